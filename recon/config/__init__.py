@@ -1,0 +1,1 @@
+"""recon.toml as typed, frozen models."""

@@ -1,0 +1,44 @@
+"""A database URL from the configuration, for a source or for the ledger."""
+
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from recon.config.fields import expanded
+from recon.errors import UsageError
+from recon.safe_text import first_line, remember_secret
+
+_DRIVERS = {"postgresql": "psycopg", "mysql": "pymysql", "mariadb": "pymysql"}
+_EXTRAS = {"psycopg": "postgres", "pymysql": "mysql"}
+# A server that stops answering must not hold the lock all night. The URL's own values win.
+_TIMEOUTS = {
+    "psycopg": {"connect_timeout": "10", "keepalives_idle": "60"},
+    "pymysql": {"connect_timeout": "10", "read_timeout": "600"},
+}
+
+
+def database_url(template: str, setting: str, folder: Path) -> sa.URL:
+    try:
+        url = sa.make_url(expanded(template, setting))
+    except (sa.exc.ArgumentError, ValueError):
+        raise UsageError(f'`{setting}` is no database URL such as "postgresql://user:${{PASSWORD}}@host/db"') from None
+    for secret in (url.password, *url.normalized_query.get("password", ())):
+        remember_secret(secret)
+    if url.host and "@" in url.host:
+        raise UsageError(f"`{setting}`: write an @ in the password as %40, or pass the password as ${{NAME}}")
+    if url.drivername in _DRIVERS:
+        url = url.set(drivername=f"{url.drivername}+{_DRIVERS[url.drivername]}")
+    if url.get_backend_name() == "sqlite":
+        return url.set(database=str(folder / (url.database or "")))
+    return url.set(query={**_TIMEOUTS.get(url.drivername.partition("+")[2], {}), **url.query})
+
+
+def database_engine(url: sa.URL, setting: str) -> sa.Engine:
+    try:
+        return sa.create_engine(url, poolclass=sa.NullPool, hide_parameters=True)
+    except ImportError as error:
+        extra = _EXTRAS.get(url.get_driver_name())
+        remedy = f"Install recon with its `{extra}` extra" if extra else "Install it"
+        raise UsageError(f"`{setting}` needs the driver {error.name}. {remedy}") from None
+    except (sa.exc.ArgumentError, ValueError) as error:
+        raise UsageError(f"`{setting}`: {first_line(error)}") from None

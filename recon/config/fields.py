@@ -1,0 +1,94 @@
+"""The kinds of value that settings take."""
+
+import difflib
+import os
+import re
+from collections.abc import Iterable
+from typing import Annotated, Any
+from urllib.parse import quote
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, StringConstraints, model_validator
+
+from recon.clock import parse_duration
+from recon.errors import UsageError
+from recon.safe_text import remember_secret
+
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+_CREDENTIALS = re.compile(r"[\w+.-]+://[^/]*@")
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown(cls, settings: Any) -> Any:
+        for name in settings if isinstance(settings, dict) else ():
+            if name not in cls.model_fields:
+                raise ValueError(unknown("setting", name, cls.model_fields))
+        return settings
+
+
+def unknown(what: str, name: str, allowed: Iterable[str]) -> str:
+    close = difflib.get_close_matches(name, list(allowed), n=1)
+    guess = f" Did you mean `{close[0]}`?" if close else ""
+    return f"unknown {what} `{name}`.{guess} Allowed here: {', '.join(allowed)}"
+
+
+def expanded(template: str, setting: str) -> str:
+    """Fills in `${NAME}`. It happens at use, so that a listing needs no password."""
+    credentials = _CREDENTIALS.match(template)
+
+    def value(found: re.Match[str]) -> str:
+        if found[1] not in os.environ:
+            raise UsageError(f"`{setting}` needs the environment variable {found[1]}, which is not set")
+        secret = os.environ[found[1]]
+        remember_secret(secret)
+        return quote(secret, safe="") if credentials and found.end() <= credentials.end() else secret
+
+    return _VARIABLE.sub(value, template)
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _filled(values: tuple[Any, ...]) -> tuple[Any, ...]:
+    if not values:
+        raise ValueError("the list is empty")
+    return values
+
+
+def _zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f'{name!r} is no time zone; write an IANA name such as "Europe/Berlin" or "UTC"') from None
+    return name
+
+
+def _regex(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"not a regular expression: {error}") from None
+    return pattern
+
+
+def _method(name: str) -> str:
+    if not re.fullmatch("[A-Za-z]+", name):
+        raise ValueError(f'{name!r} is no HTTP method; write one such as "POST" or "PUT"')
+    return name.upper()
+
+
+OneOrMany = BeforeValidator(_listed)
+NotEmpty = AfterValidator(_filled)
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Texts = Annotated[tuple[Text, ...], OneOrMany, NotEmpty]
+Word = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) is int else value)]
+Words = Annotated[tuple[Word, ...], OneOrMany]
+Duration = Annotated[int, BeforeValidator(parse_duration)]
+Zone = Annotated[str, AfterValidator(_zone)]
+Regex = Annotated[str, AfterValidator(_regex)]
+Method = Annotated[str, AfterValidator(_method)]

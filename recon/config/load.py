@@ -1,0 +1,67 @@
+"""Finds and reads recon.toml, and words what is wrong with it."""
+
+import hashlib
+import os
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from recon.config.settings import Config
+from recon.errors import UsageError
+
+_WORDING = {
+    "missing": "is required",
+    "model_type": "must be a table",
+    "dict_type": "must be a table",
+    "tuple_type": "must be a list",
+    "string_type": "must be text in quotes",
+}
+_EXAMPLES = {"memory_limit": '"500MB" or "4GB"', "github": '"owner/repo"'}
+
+
+def load(path: str | os.PathLike[str] | None = None) -> Config:
+    file = Path(path or os.environ.get("RECON_CONFIG") or "recon.toml").absolute()
+    try:
+        content = file.read_bytes()
+        settings = tomllib.loads(content.decode("utf-8-sig"))
+    except FileNotFoundError:
+        raise UsageError(f"{file} does not exist. Name one with --config, or draft one with `recon init`") from None
+    except OSError as error:
+        raise UsageError(f"{file} cannot be read: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise UsageError(f"{file} must be saved as UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{file} is not valid TOML: {error}") from None
+    return validated(settings, file, hashlib.sha256(content).hexdigest())
+
+
+def validated(settings: dict[str, Any], file: Path, sha256: str = "") -> Config:
+    try:
+        return Config.model_validate(settings).located(file, sha256)
+    except ValidationError as error:
+        # The error itself would quote the input, passwords and all.
+        problems = dict.fromkeys(_problem(detail, settings) for detail in error.errors())
+        raise UsageError("\n".join(f"{file.name}: {problem}" for problem in problems)) from None
+
+
+def _problem(detail: Any, settings: Any) -> str:
+    place = _place(detail["loc"], settings)
+    message = _WORDING.get(detail["type"], detail["msg"].removeprefix("Value error, ").replace("Input should", "must"))
+    if detail["type"] == "string_pattern_mismatch" and detail["loc"][-1] in _EXAMPLES:
+        message = f"must be written like {_EXAMPLES[detail['loc'][-1]]}"
+    return f"{place}: {message}" if place else message
+
+
+def _place(location: tuple[str | int, ...], settings: Any) -> str:
+    """Such as `interface[orders].sent.key`."""
+    place = ""
+    for step in location:
+        if isinstance(step, int) and isinstance(settings, list):
+            settings = settings[step]
+            place += f"[{settings.get('name', step + 1) if isinstance(settings, dict) else step + 1}]"
+        elif isinstance(step, str) and isinstance(settings, dict):
+            settings = settings.get(step)
+            place += f".{step}"
+    return place.lstrip(".")

@@ -1,0 +1,164 @@
+"""The top level of recon.toml and its interfaces."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar
+from zoneinfo import ZoneInfo
+
+from pydantic import Field, PrivateAttr, field_validator, model_validator
+
+from recon.clock import DAY, HOUR
+from recon.config.actions import Channel, Duty, ErrorType, Resend, Retry, Rule, Rules
+from recon.config.fields import Duration, NotEmpty, OneOrMany, Text, Zone, unknown
+from recon.config.source import Source
+from recon.errors import UsageError
+from recon.model import Side, stable_id
+from recon.worktime import WorkTime, holiday_calendar, parse_hours
+
+Sources = Annotated[tuple[Source, ...], OneOrMany, NotEmpty]
+R = TypeVar("R", bound=Rule)
+
+
+class Interface(Duty):
+    name: Text
+    direction: Text
+    sent: Sources
+    booked: Sources
+    start: Annotated[date, Field(ge=date(1990, 1, 1), le=date(2200, 1, 1))] | None = None
+    grace: Duration = 2 * HOUR
+    tolerance: Annotated[Decimal, Field(ge=0, lt=10**20, decimal_places=8)] = Decimal(0)
+    on_bad_line: Literal["skip", "fail"] = "skip"
+    cadence: Duration | None = None
+    hours: Text | None = None
+    holidays: Text | None = None
+    retry: Retry = Field(default_factory=Retry)
+    resend: Resend | None = None
+    alerts: Rules | None = None
+    errors: dict[str, ErrorType] = Field(default_factory=dict)
+
+    @field_validator("hours", "holidays")
+    @classmethod
+    def _understood(cls, text: str, setting: Any) -> str:
+        parse_hours(text) if setting.field_name == "hours" else holiday_calendar(text)
+        return text
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        for side in Side:
+            names = [source.name for source in self.sources(side)]
+            if len(names) > 1 and (None in names or len(set(names)) < len(names)):
+                raise ValueError(f"with several `{side}` sources, each needs a `name` of its own")
+            for source in self.sources(side):
+                source.check_side(side)
+        return self
+
+    def sources(self, side: Side) -> tuple[Source, ...]:
+        return self.sent if side is Side.SENT else self.booked
+
+    def all_sources(self) -> Iterator[tuple[Side, Source]]:
+        return ((side, source) for side in Side for source in self.sources(side))
+
+    def maps(self, side: Side, setting: str) -> bool:
+        return any(getattr(source, setting) for source in self.sources(side))
+
+    @property
+    def id(self) -> str:
+        return stable_id(self.name, self.direction)
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} {self.direction}"
+
+    @property
+    def redact(self) -> list[str]:
+        return [pattern for _, source in self.all_sources() for pattern in source.redact]
+
+
+class Config(Duty):
+    timezone: Zone
+    interface: Annotated[tuple[Interface, ...], OneOrMany, NotEmpty]
+    lookback: Annotated[Duration, Field(le=3660 * DAY)] = 30 * DAY
+    state_dir: Text = "state"
+    report_dir: Text = "out"
+    database: Text | None = Field(None, repr=False)
+    engine: Literal["duckdb", "spark"] = "duckdb"
+    spark: dict[str, Any] = Field(default_factory=dict, repr=False)
+    memory_limit: Annotated[str, Field(pattern=r"(?i)^[0-9]{1,6}(\.[0-9]+)? ?[MGT]i?B$")] = "1GB"
+    chunk_size: Annotated[int, Field(ge=1, strict=True)] = 100_000
+    language: Literal["en", "de"] = "en"
+    report_payloads: bool = False
+    heartbeat_url: Text | None = Field(None, repr=False)
+    metrics_file: Text | None = None
+    alerts: Rules | None = None
+    errors: dict[str, ErrorType] = Field(default_factory=dict)
+    notify: Annotated[tuple[Channel, ...], OneOrMany] = ()
+
+    _file: Path = PrivateAttr()
+    _sha256: str = PrivateAttr()
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        for label, times in Counter(interface.label for interface in self.interface).items():
+            if times > 1:
+                raise ValueError(f"two `interface` tables have the same `name` and `direction`: {label}")
+        if len({channel.id for channel in self.notify}) < len(self.notify):
+            raise ValueError("two `notify` tables name the same channel")
+        return self
+
+    def located(self, file: Path, sha256: str) -> Self:
+        self._file, self._sha256 = file, sha256
+        return self
+
+    @property
+    def file(self) -> Path:
+        return self._file
+
+    @property
+    def sha256(self) -> str:
+        return self._sha256
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    def resolve(self, path: str) -> Path:
+        return self._file.parent / Path(path).expanduser()
+
+    def work_time(self, interface: Interface) -> WorkTime:
+        return WorkTime(self.zone, interface.hours, interface.holidays)
+
+    def named(self, name: str | None) -> list[Interface]:
+        """Both directions of the interface with this name, or every interface."""
+        chosen = [interface for interface in self.interface if name in (None, interface.name)]
+        if not chosen:
+            raise UsageError(unknown("interface", str(name), dict.fromkeys(each.name for each in self.interface)))
+        return chosen
+
+    def find(self, name: str, direction: str) -> Interface | None:
+        return next((each for each in self.interface if (each.name, each.direction) == (name, direction)), None)
+
+    def duty(self, interface: Interface, error_type: str | None = None) -> Duty:
+        return Duty.model_construct(**_merged([self, interface, *self._error_types(interface, error_type)], Duty))
+
+    def rule(self, kind: type[R], name: str, interface: Interface, error_type: str | None = None) -> R:
+        """A rule's limits and people. An error type overrides the rule, and an interface the top level."""
+        layers: list[Duty | None] = [self.duty(interface), getattr(self.alerts, name, None)]
+        layers.append(getattr(interface.alerts, name, None))
+        for error in self._error_types(interface, error_type):
+            layers += [error, getattr(error.alerts, name, None)]
+        return kind.model_construct(**_merged(layers, kind))
+
+    def _error_types(self, interface: Interface, error_type: str | None) -> list[ErrorType]:
+        return [errors[error_type] for errors in (self.errors, interface.errors) if error_type in errors]
+
+
+def _merged(layers: list[Duty | None], kind: type[Duty]) -> dict[str, Any]:
+    return {
+        name: getattr(layer, name)
+        for layer in layers
+        if layer is not None
+        for name in layer.model_fields_set & kind.model_fields.keys()
+    }

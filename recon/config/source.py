@@ -1,0 +1,158 @@
+"""One side's log: where it is, and which column means what."""
+
+import json
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, StrictBool, field_validator, model_validator
+
+from recon.config.fields import Duration, OneOrMany, Regex, Table, Text, Texts, Words, Zone, unknown
+from recon.config.time_format import EPOCH_DIGITS, format_pattern
+from recon.model import Side, stable_id
+
+Format = Literal["csv", "jsonl", "json", "text", "xlsx", "parquet", "xml"]
+
+_MEANINGS = {
+    Side.SENT: ("ok", "accepted", "failed", "ignored"),
+    Side.BOOKED: ("booked", "waiting", "failed", "cancelled", "reversal", "ignored"),
+}
+_ONLY_FOR_FORMAT = {
+    "delimiter": ("csv",),
+    "columns": ("csv", "xlsx"),
+    "sheet": ("xlsx",),
+    "records": ("json", "jsonl", "xml"),
+    "select": ("text",),
+    "pattern": ("text",),
+    "encoding": ("csv", "jsonl", "json", "text", "xml"),
+}
+_NEEDS = {
+    "statuses": "status",
+    "decimal": "value",
+    "scale": "value",
+    "negative_when": "value",
+    "select": "pattern",
+    "query": "url",
+    "url": "query",
+}
+_SINGLE_COLUMNS = ("value", "currency", "type", "id", "status", "method", "retry_after", "error", "payload")
+# Changing these makes no file read differently.
+_NOT_DESCRIBING = {"name", "path", "url", "max_age", "overlap", "redact"}
+
+
+class Source(Table):
+    name: Text | None = None
+    path: Texts | None = None
+    url: Text | None = Field(None, repr=False)
+    query: Text | None = None
+    max_age: Duration | None = None
+    snapshot: bool = False
+    overlap: bool | None = None
+    format: Format | None = None
+    encoding: Text | None = None
+    delimiter: Annotated[str, Field(min_length=1, max_length=1)] | None = None
+    columns: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
+    sheet: Text | None = None
+    records: Text | None = None
+    select: Regex | None = None
+    pattern: Regex | None = None
+    derive: dict[Text, Text] = Field(default_factory=dict)
+    where: Text | None = None
+    key: Texts
+    time: Texts
+    value: Text | None = None
+    currency: Text | None = None
+    type: Text | None = None
+    id: Text | None = None
+    status: Text | None = None
+    statuses: dict[str, Words] | None = None
+    method: Text | None = None
+    retry_after: Text | None = None
+    error: Text | None = None
+    payload: Text | None = None
+    idempotency_key: Text | None = None
+    redact: Annotated[tuple[Regex, ...], OneOrMany] = ()
+    timezone: Zone | None = None
+    time_format: Text | None = None
+    decimal: Literal[".", ","] | None = None
+    scale: Annotated[int, Field(ge=0, le=8, strict=True)] = 0
+    negative_when: Text | None = None
+    key_pattern: Regex | None = None
+    key_strip_zeros: bool = False
+    key_ignore_case: bool = False
+    key_placeholders: Words = ()
+    parts: StrictBool | Text = False
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str) -> str:
+        try:
+            "".encode(name)
+        except (LookupError, ValueError):
+            raise ValueError(f'{name!r} is no encoding; write one such as "utf-8", "cp1252" or "utf-16"') from None
+        return name
+
+    @field_validator("delimiter", mode="before")
+    @classmethod
+    def _usable_delimiter(cls, mark: object) -> object:
+        if mark in ('"', "\r", "\n"):
+            raise ValueError("a quote or a line end cannot separate cells")
+        return "\t" if mark == r"\t" else mark
+
+    @field_validator("time_format")
+    @classmethod
+    def _known_directives(cls, time_format: str) -> str:
+        if time_format not in EPOCH_DIGITS:
+            format_pattern(time_format)
+        return time_format
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        given = self.model_fields_set
+        if ("path" in given) == ("url" in given):
+            raise ValueError("give either `path` for files, or `url` and `query` for a database")
+        for setting, needed in _NEEDS.items():
+            if setting in given and needed not in given:
+                raise ValueError(f"`{setting}` needs `{needed}`")
+        if self.url and (misplaced := given & {*_ONLY_FOR_FORMAT, "format", "max_age", "overlap"}):
+            raise ValueError(f"`{min(misplaced)}` is for files, not for a database")
+        if self.format and (misfit := self.misfit(self.format)):
+            raise ValueError(misfit)
+        if self.pattern and not re.compile(self.pattern).groupindex:
+            raise ValueError("`pattern` needs named groups, such as (?P<key>\\w+)")
+        if self.key_pattern and not re.compile(self.key_pattern).groups:
+            raise ValueError("`key_pattern` needs a group in parentheses around the key")
+        if self.id and self.key == (self.id,) and not self.key_pattern:
+            raise ValueError("`id` is the receiver's own document number, never the key: it would hide duplicates")
+        return self
+
+    def misfit(self, file_format: Format) -> str | None:
+        """Why these settings do not suit a format, if they do not."""
+        if file_format == "text" and not self.pattern:
+            return "a text log needs `pattern`, or else another `format`"
+        for setting, formats in _ONLY_FOR_FORMAT.items():
+            if setting in self.model_fields_set and file_format not in formats:
+                return f"`{setting}` is for the `format` {' or '.join(formats)}, not {file_format}"
+        return None
+
+    def check_side(self, side: Side) -> None:
+        if side is Side.BOOKED and self.status and not self.statuses:
+            raise ValueError(f"booked.status needs `statuses`, a table with some of: {', '.join(_MEANINGS[side])}")
+        if side is Side.BOOKED and (own := self.model_fields_set & {"method", "retry_after", "idempotency_key"}):
+            raise ValueError(f"booked.{min(own)} belongs to the sent side")
+        seen: dict[str, str] = {}
+        for meaning, values in (self.statuses or {}).items():
+            if meaning not in _MEANINGS[side]:
+                raise ValueError(f"{side}.statuses: {unknown('meaning', meaning, _MEANINGS[side])}")
+            for value in values:
+                if seen.setdefault(value, meaning) != meaning:
+                    raise ValueError(f"{side}.statuses: {value!r} is both {seen[value]} and {meaning}")
+
+    @property
+    def mapped_columns(self) -> list[str]:
+        others = [getattr(self, setting) for setting in _SINGLE_COLUMNS] + [self.idempotency_key, self.parts]
+        return [*self.key, *self.time, *(name for name in others if isinstance(name, str))]
+
+    def description(self, *context: object) -> str:
+        """Changes whenever the same file would give other events."""
+        settings = self.model_dump(exclude=_NOT_DESCRIBING, exclude_defaults=True)
+        return stable_id(json.dumps(settings, sort_keys=True), *context)

@@ -1,0 +1,55 @@
+"""Keeps secrets out of what is shown, and keeps other people's text from being taken as a command."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import quote
+
+MASK = "***"
+_SHORTEST_SECRET = 4  # masking every "1" would garble a message and hide nothing
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_URL_PASSWORD = re.compile(r"(://[^\s:/@]*:)[^\s]*@")
+_secrets: set[str] = set()
+
+
+def remember_secret(secret: str | None) -> None:
+    if secret and len(secret) >= _SHORTEST_SECRET:
+        _secrets.update((secret, quote(secret, safe="")))
+
+
+def without_secrets(text: object) -> str:
+    """For text from outside, such as a driver's error, which may quote what it was given."""
+    shown = str(text)
+    for secret in sorted(_secrets, key=len, reverse=True):
+        shown = shown.replace(secret, MASK)
+    return _URL_PASSWORD.sub(rf"\1{MASK}@", shown)
+
+
+def first_line(error: BaseException) -> str:
+    """What a library's exception says, short and without secrets."""
+    cause = getattr(error, "orig", None) or error
+    return without_secrets(cause).strip().partition("\n")[0] or type(cause).__name__
+
+
+def redacted(text: str | None, patterns: Iterable[str]) -> str | None:
+    if text:
+        for pattern in patterns:
+            text = re.sub(pattern, lambda found: MASK if found[0] else "", text)
+    return text
+
+
+def printable(text: str) -> str:
+    """One line, with control characters spelled out, so that no terminal obeys them."""
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def spreadsheet_text(text: str) -> str:
+    """A CSV cell that no spreadsheet runs as a formula."""
+    return printable("'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text)
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
