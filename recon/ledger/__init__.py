@@ -1,0 +1,1 @@
+"""The database: what was read, what was found, and what people decided."""

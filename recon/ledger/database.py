@@ -1,0 +1,117 @@
+"""Opens the ledger: connection, format version and lock."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from recon.config.database import database_engine, database_url
+from recon.config.settings import Config
+from recon.errors import ReconError, UsageError
+from recon.safe_text import first_line
+
+# Oldest first. A test compares this with the migrations, which spares every start the import of Alembic.
+REVISIONS = ("0001",)
+
+_ADVISORY_LOCK = 0x7265636F6E
+_BUSY = "another recon command holds the lock. Try again when it has finished"
+
+
+def ledger_url(config: Config) -> sa.URL:
+    if not config.database:
+        return sa.URL.create("sqlite", database=str(config.resolve(config.state_dir) / "ledger.sqlite"))
+    url = database_url(config.database, "database", config.file.parent)
+    if url.get_backend_name() not in ("sqlite", "postgresql"):
+        raise UsageError("`database` must be an SQLite or PostgreSQL URL")
+    return url
+
+
+def is_absent(url: sa.URL) -> bool:
+    return url.get_backend_name() == "sqlite" and not Path(url.database or "").exists()
+
+
+@contextmanager
+def connected(url: sa.URL) -> Iterator[sa.Connection]:
+    engine = database_engine(url, "database")
+    if engine.dialect.name == "sqlite":
+        Path(url.database or "").parent.mkdir(parents=True, exist_ok=True)
+        sa.event.listen(engine, "connect", _prepare_sqlite)
+        sa.event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("begin"))
+    else:
+        engine = engine.execution_options(isolation_level="REPEATABLE READ")
+        sa.event.listen(engine, "before_cursor_execute", _without_nul, retval=True)
+    try:
+        with engine.connect() as connection:
+            yield connection
+    except sa.exc.DBAPIError as error:
+        place = url.database if engine.dialect.name == "sqlite" else "`database`"
+        raise ReconError(f"the ledger ({place}) cannot be used: {first_line(error)}") from error
+    finally:
+        engine.dispose()
+
+
+def _prepare_sqlite(connection: Any, _record: object) -> None:
+    connection.isolation_level = None  # the driver's own transactions would leave out reads and migrations
+    for pragma in ("busy_timeout = 10000", "journal_mode = wal", "synchronous = full", "cache_size = -131072"):
+        connection.execute(f"pragma {pragma}")
+
+
+def _without_nul(_connection: object, _cursor: object, statement: str, parameters: Any, *_: object) -> tuple[str, Any]:
+    """PostgreSQL's text cannot hold the NUL that a crashed writer leaves in a log."""
+
+    def cleaned(value: Any) -> Any:
+        if isinstance(value, str):
+            return value.replace("\x00", "\ufffd")
+        if isinstance(value, dict):
+            return {name: cleaned(each) for name, each in value.items()}
+        return type(value)(map(cleaned, value)) if isinstance(value, list | tuple) else value
+
+    return statement, cleaned(parameters)
+
+
+def stored_revision(connection: sa.Connection) -> str | None:
+    """Nothing for an empty database."""
+    if not sa.inspect(connection).has_table("recon_version"):
+        return None
+    revision = connection.exec_driver_sql("select version_num from recon_version").scalar()
+    if revision is not None and revision not in REVISIONS:
+        raise ReconError(f"the ledger has format {revision}, from a newer recon; this one knows {REVISIONS[-1]}")
+    return revision
+
+
+def migrate(connection: sa.Connection) -> None:
+    if stored_revision(connection) == REVISIONS[-1]:
+        return
+    from alembic import command
+
+    command.upgrade(alembic_config(connection), "head")
+
+
+def alembic_config(connection: sa.Connection) -> Any:
+    from alembic.config import Config as AlembicConfig
+
+    settings = AlembicConfig(attributes={"connection": connection})
+    settings.set_main_option("script_location", "recon.ledger:migrations")
+    return settings
+
+
+@contextmanager
+def locked(url: sa.URL, state_dir: Path) -> Iterator[sa.Connection]:
+    """The one lock of all commands that write. It ends with the process, however that ends."""
+    from filelock import FileLock, Timeout
+
+    with ExitStack() as stack:
+        try:
+            state_dir.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(state_dir / "lock", timeout=0))
+        except Timeout:
+            raise ReconError(_BUSY) from None
+        connection = stack.enter_context(connected(url))
+        if connection.dialect.name == "postgresql":
+            # On the connection that writes: if it is lost, so is the right to write.
+            if not connection.scalar(sa.select(sa.func.pg_try_advisory_lock(_ADVISORY_LOCK))):
+                raise ReconError(_BUSY)
+            connection.commit()
+        yield connection

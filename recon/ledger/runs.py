@@ -1,0 +1,73 @@
+"""The record of each command that wrote, with its output."""
+
+import os
+import pwd
+import socket
+from typing import Any
+
+import sqlalchemy as sa
+
+from recon.clock import now
+from recon.errors import UsageError
+from recon.ledger.rows import fetch_one
+from recon.ledger.tables import runs
+from recon.model import Exit, Row
+
+RUNNING, FINISHED, FAILED = "running", "finished", "failed"
+
+
+def user_name() -> str:
+    """The person behind sudo, where there is one."""
+    try:
+        return os.environ.get("SUDO_USER") or os.environ.get("USER") or pwd.getpwuid(os.getuid()).pw_name
+    except KeyError:
+        return f"uid {os.getuid()}"
+
+
+def start(connection: sa.Connection, command: str, clock: int, **fields: Any) -> int:
+    who = {"user": user_name(), "host": socket.gethostname(), "pid": os.getpid()}
+    row = {"command": command, "state": RUNNING, "started": now(), "clock": clock, "output": "", "committed": False}
+    return int(connection.execute(runs.insert().returning(runs.c.id), row | who | fields).scalar_one())
+
+
+def update(connection: sa.Connection, run: int, **fields: Any) -> None:
+    connection.execute(runs.update().where(runs.c.id == run).values(fields))
+
+
+def append_output(connection: sa.Connection, run: int, lines: list[str]) -> None:
+    update(connection, run, output=runs.c.output + "".join(line + "\n" for line in lines))
+
+
+def finish(connection: sa.Connection, run: int, exit_status: Exit, state: str = FINISHED) -> None:
+    update(connection, run, state=state, exit_status=int(exit_status), finished=now())
+
+
+def fail_dead_runs(connection: sa.Connection) -> None:
+    """Whoever holds the lock knows that nothing else is running."""
+    note = runs.c.output + "The command ended before it had finished.\n"
+    dead = runs.update().where(runs.c.state == RUNNING)
+    connection.execute(dead.values(state=FAILED, exit_status=int(Exit.INCOMPLETE), output=note))
+
+
+def state_of(run: Row) -> str:
+    if run["state"] == RUNNING and run["host"] == socket.gethostname():
+        try:
+            os.kill(run["pid"], 0)
+        except ProcessLookupError:
+            return FAILED
+        except PermissionError:
+            pass  # alive, under another user
+    return str(run["state"])
+
+
+def output_of(connection: sa.Connection, run: int | None) -> str:
+    last_to_end = sa.func.coalesce(runs.c.finished, runs.c.started).desc()
+    query = sa.select(runs.c.output).where(runs.c.id == run if run else sa.true()).order_by(last_to_end).limit(1)
+    if (output := connection.scalar(query)) is None:
+        raise UsageError(f"there is no run {run}. `recon runs` lists them" if run else "there has been no run yet")
+    return str(output)
+
+
+def newest(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> Row | None:
+    """The last reconciliation whose results are stored."""
+    return fetch_one(connection, sa.select(runs).where(runs.c.committed, *conditions).order_by(runs.c.id.desc()))

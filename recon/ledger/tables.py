@@ -1,0 +1,160 @@
+"""The ledger's tables. Instants are microseconds since 1970; days and values are text, which every database keeps."""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+metadata = sa.MetaData()
+
+
+def _columns(kind: Any, names: str) -> list[sa.Column[Any]]:
+    return [sa.Column(name, kind) for name in names.split()]
+
+
+def _text(names: str) -> list[sa.Column[Any]]:
+    return _columns(sa.Text, names)
+
+
+def _whole(names: str) -> list[sa.Column[Any]]:
+    return _columns(sa.BigInteger, names)
+
+
+def _flag(names: str) -> list[sa.Column[Any]]:
+    return _columns(sa.Boolean, names)
+
+
+def _json(names: str) -> list[sa.Column[Any]]:
+    return _columns(sa.JSON(none_as_null=True), names)
+
+
+def _serial() -> list[sa.Column[Any]]:
+    return [sa.Column("id", sa.Integer)]
+
+
+def _table(name: str, key: str, *groups: list[sa.Column[Any]], index: str = "") -> sa.Table:
+    columns = [column for group in groups for column in group]
+    for column in columns:
+        column.autoincrement = type(column.type) is sa.Integer
+    indexes = [sa.Index(f"{name}_lookup", *index.split())] if index else []
+    return sa.Table(name, metadata, *columns, sa.PrimaryKeyConstraint(*key.split()), *indexes)
+
+
+# One row: the id that ties this ledger to its archive.
+identity = _table("identity", "id", _text("id"))
+
+runs = _table(
+    "runs",
+    "id",
+    _serial(),
+    _text("command state first_day last_day interface user host settings_sha256 output report"),
+    _whole("started finished clock exit_status pid"),
+    _flag("committed"),  # whether its results are in the ledger
+)
+
+# How far each interface has been judged. `settings` is null when every day must be judged again.
+interfaces = _table(
+    "interfaces",
+    "id",
+    _text("id name direction settings pruned_before"),
+    _whole("clock sighted_clock missing_before sent_known_until resends_seen first_event last_sent last_booked"),
+)
+
+sources = _table(
+    "sources",
+    "interface_id side name",
+    _text("interface_id side name state location"),
+    _whole("processed_lines filtered_lines failed_lines first_time last_time last_good_read file_count"),
+    _json("files errors problems notes"),
+)
+
+# The next four store archive.catalog, field by field.
+files = _table(
+    "files",
+    "id",
+    _whole("id first_read last_read size resume_at"),
+    _text("interface_id side source name description sha256 first_record"),
+    _flag("is_query whole withdrawn"),
+    _json("places counts tail_counts problems"),
+    index="interface_id",
+)
+readings = _table(
+    "readings",
+    "id",
+    _whole("id file_id run clock size"),
+    _text("interface_id name sha256 description"),
+    _flag("writable"),
+)
+portions = _table(
+    "portions",
+    "id",
+    _whole("id file_id reading rows bad_rows dated_rows first_instant last_instant"),
+    _text("interface_id description standing segment"),
+    _columns(sa.Date, "first_day last_day"),
+    index="interface_id",
+)
+segments = _table("segments", "id", _text("id interface_id sha256"), _whole("size changed"), _json("portions"))
+
+days = _table(
+    "days",
+    "interface_id day",
+    _text("interface_id day status currency sent_value booked_value value_difference"),
+    _whole("sent booked difference attempts missing duplicate unexpected reversed value_mismatch key_conflict no_key"),
+    _whole("pending held last_success last_booked newest_attempt newest_booking last_hour"),
+    # blind: judged while a source had failed. final: judged after its end plus grace. stale: to be judged again.
+    _flag("blind final stale"),
+    _json("detail pruned"),  # sql/totals.sql and its neighbours; and the same for the keys that were pruned
+)
+
+restatements = _table("restatements", "id", _serial(), _text("interface_id day"), _whole("run clock"), _json("was now"))
+
+findings = _table(
+    "findings",
+    "id",
+    _text("id interface_id kind key day first_day last_day state type"),
+    _text("sent_value booked_value sent_currency booked_currency side reason text closed_by closed_reason"),
+    _whole("attempts bookings lines first_at file_id line first_seen first_run closed_at"),
+    _flag("pruned"),
+    index="interface_id state day",
+)
+
+# What happened to a finding after it first opened. Append-only.
+finding_changes = _table(
+    "finding_changes", "id", _serial(), _text("finding_id change"), _whole("run clock"), index="finding_id"
+)
+
+# The facts of sql/queue.sql. What to do about them depends on the clock, and is worked out when asked.
+queue = _table(
+    "queue",
+    "id",
+    _text("id interface_id key day value currency outcome status retry_after method payload wire_key"),
+    _text("receiver_outcome receiver_status error error_type cause"),
+    _whole("attempts code first_at last_at entered_at"),
+    _flag("maybe_applied varied held"),
+    index="interface_id day",
+)
+
+# Append-only. `attempts` is how many a confirmed message had had.
+decisions = _table(
+    "decisions",
+    "id",
+    _serial(),
+    _text("interface_id action subject user reason"),
+    _whole("at attempts"),
+    index="subject",
+)
+
+# Each is recorded before it is made; `code` stays 0 unless an answer is recorded too.
+resends = _table("resends", "id", _serial(), _text("interface_id key method retry_after error"), _whole("run at code"))
+polls = _table("polls", "id", _serial(), _text("message_id result"), _whole("run at code"))
+
+alerts = _table(
+    "alerts",
+    "id",
+    _text("id interface_id rule subject state summary owner deputy acknowledged_by"),
+    _whole("raised_at due resolved_at acknowledged_at"),
+    _json("wording"),
+)
+
+# A channel is told nothing of alerts that were resolved before `since`.
+channels = _table("channels", "id", _text("id"), _whole("since"))
+deliveries = _table("deliveries", "channel_id subject step", _text("channel_id subject step"), _whole("at"))

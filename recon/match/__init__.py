@@ -1,0 +1,1 @@
+"""Runs the files in sql/, where matching is defined, on DuckDB or Spark."""
