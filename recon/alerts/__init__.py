@@ -1,0 +1,1 @@
+"""The alert rules, the life of an alert, and its delivery."""

@@ -1,0 +1,116 @@
+"""The alert rules, as pure functions. Each gives the alert's wording if it fires."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from recon.clock import SECOND
+from recon.config.actions import Counting, OldestOpen, QueueGrowth, RateLimited, ReceiverBacklog, StaleSuccess
+from recon.model import DayStatus, Row
+from recon.worktime import WorkTime
+
+
+@dataclass(frozen=True)
+class Wording:
+    """Kept apart, so that the report can translate it. `a|b` is singular and plural, by `count`."""
+
+    text: str
+    values: dict[str, Any]  # `day` is a day, `at` an instant, `span` a duration
+
+
+def daily_difference(day: Row, open_findings: int, rule: Counting) -> Wording | None:
+    if day["status"] not in (DayStatus.DIFFERENCE, DayStatus.OFFSETTING) or open_findings <= rule.limit:
+        return None
+    values = {"day": day["day"], "count": open_findings, "sent": day["sent"], "booked": day["booked"]}
+    if day["status"] == DayStatus.OFFSETTING:
+        return Wording(
+            "{day}: the totals agree, yet {count} finding is open|{day}: the totals agree, yet {count} findings are open",
+            values,
+        )
+    return Wording(
+        "{day}: {sent} sent, {booked} booked, {count} open finding|{day}: {sent} sent, {booked} booked, {count} open findings",
+        values,
+    )
+
+
+def queue_growth(entered: Sequence[int], rule: QueueGrowth) -> Wording | None:
+    times = sorted(entered)
+    bursts = ((bisect_right(times, first + rule.window) - at, -first) for at, first in enumerate(times))
+    count, since = max(bursts, default=(0, 0))
+    if count <= rule.limit:
+        return None
+    values = {"count": count, "span": rule.window, "at": -since}
+    return Wording("{count} of the queue's messages entered it within {span}, from {at}", values)
+
+
+def oldest_open(first_sent: int | None, clock: int, work: WorkTime, rule: OldestOpen) -> Wording | None:
+    if first_sent is None or first_sent >= work.before(clock, rule.limit):
+        return None
+    return Wording("The oldest message in the queue was first sent at {at}", {"at": first_sent})
+
+
+def retries_exhausted(messages: int, rule: Counting) -> Wording | None:
+    if messages <= rule.limit:
+        return None
+    return Wording(
+        "{count} message has had all its retries|{count} messages have had all their retries", {"count": messages}
+    )
+
+
+def stale_success(
+    since: int | None, cadence: int | None, clock: int, work: WorkTime, rule: StaleSuccess
+) -> Wording | None:
+    if not since or not cadence or since >= work.before(clock, max(cadence * rule.cadences, rule.limit)):
+        return None
+    return Wording("Nothing has been booked since {at}; the usual cadence is {span}", {"at": since, "span": cadence})
+
+
+def rate_limited(hours: Sequence[Row], rule: RateLimited) -> Wording | None:
+    """`hours` are recent rows of sql/hours.sql."""
+    attempts, limited = Counter[int](), Counter[int]()
+    for hour in hours:
+        attempts[hour["hour"]] += hour["attempts"]
+        limited[hour["hour"]] += hour["limited"]
+    over = [hour for hour in sorted(attempts) if limited[hour] * 100 > rule.limit * attempts[hour]]
+    if not over:
+        return None
+    worst = max(over, key=lambda hour: limited[hour] / attempts[hour])
+    values = {"count": limited[worst], "attempts": attempts[worst], "at": worst}
+    return Wording("429 answered {count} of {attempts} attempts in the hour from {at}", values)
+
+
+def receiver_backlog(backlog: Sequence[int], rule: ReceiverBacklog) -> Wording | None:
+    """`backlog` is counted at the start of each hour, and now."""
+    if len(backlog) < 2 or any(after - before <= rule.limit for before, after in pairwise(backlog)):
+        return None
+    values = {"count": backlog[-1] - backlog[0], "hours": len(backlog) - 1}
+    return Wording(
+        "Messages answered with 2xx and not yet booked grew in each of the last {hours} hours, by {count} in all",
+        values,
+    )
+
+
+def clock_skew(delays: Sequence[Row]) -> Wording | None:
+    """`delays` are recent rows of sql/delays.sql, which has applied the rule's limit."""
+    early = [day for day in delays if day["early"]]
+    if not early:
+        return None
+    seconds = -max(early, key=lambda day: day["early"])["early_median"]
+    # Booking takes a moment, so the offset is a little more than is seen.
+    rounded = round(seconds / 60) * 60 if seconds > 600 else seconds
+    values = {"count": sum(day["early"] for day in early), "span": rounded * SECOND, "seconds": seconds}
+    return Wording(
+        "The receiver's clock is about {span} behind the sender's ({seconds} s; bookings before their message: {count})",
+        values,
+    )
+
+
+def source_failed(failed: Sequence[str], unreadable_lines: int) -> Wording | None:
+    if failed:
+        return Wording("A source failed, so nothing was judged: {sources}", {"sources": ", ".join(failed)})
+    if unreadable_lines:
+        return Wording("{count} line is unreadable|{count} lines are unreadable", {"count": unreadable_lines})
+    return None

@@ -1,0 +1,1 @@
+"""What is safe to do about an unbooked message, and doing it."""

@@ -1,0 +1,133 @@
+"""The retry rules, as pure functions. docs/retry-rules.md says the same in words."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from recon.config.actions import Retry
+from recon.model import Action, Cause, Outcome, Row
+from recon.retry.answers import fits_header, retry_after
+
+# The first row that holds an HTTP code says what that answer means. Sections are those of RFC 9110.
+ANSWERS: tuple[tuple[range | tuple[int, ...], Cause], ...] = (
+    ((202,), Cause.ACCEPTED),  # 15.3.3: accepted, not completed
+    (range(200, 300), Cause.SILENT_LOSS),  # 15.3: success, and yet no booking
+    ((409,), Cause.CONFLICT),  # 15.5.10
+    ((408, 429), Cause.UNKNOWN),  # 15.5.9, and RFC 6585, 4: may be repeated
+    ((501, 505), Cause.REFUSED),  # 15.6.2, 15.6.6: repeating changes nothing
+    (range(300, 500), Cause.REFUSED),  # 15.4, 15.5; an unknown code counts as its class (15)
+)
+OTHER_ANSWERS = Cause.UNKNOWN  # 15.6: a 5xx may follow a booking. So may no answer, and an invalid code (15)
+
+IDEMPOTENT_METHODS = frozenset({"GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE"})  # 9.2.2
+
+_MEANINGS = {Outcome.OK: Cause.SILENT_LOSS, Outcome.ACCEPTED: Cause.ACCEPTED, Outcome.FAILED: Cause.REFUSED}
+_RECEIVER_SAYS = {Outcome.FAILED: Cause.RECEIVER_FAILED, Outcome.WAITING: Cause.ACCEPTED}
+
+STEPS = {
+    Cause.RECEIVER_FAILED: (Action.FIX, "The receiver has it and failed: mend it there and reprocess; do not resend."),
+    Cause.ACCEPTED: (
+        Action.POLL,
+        "The receiver accepted it and has not booked it yet: ask for its status; do not resend.",
+    ),
+    Cause.SILENT_LOSS: (
+        Action.INVESTIGATE,
+        "The sender saw success, yet nothing is booked: search at the receiver first.",
+    ),
+    Cause.CONFLICT: (Action.CHECK, "It may be booked already or still running: check at the receiver; do not resend."),
+    Cause.REFUSED: (
+        Action.FIX,
+        "It was refused: mend the cause, then send it with the same key, or a new key if changed.",
+    ),
+}
+SAFE = {
+    "confirmed": "Safe to retry: the receiver confirmed that it never applied it.",
+    "method": "Safe to retry: the method is idempotent.",
+    "idempotent": "Safe to retry: the call is idempotent by its meaning.",
+    "retention": "Safe to retry: the receiver still rejects this key if it is repeated.",
+}
+DOUBTS = {
+    "varied": "Its attempts differ from each other: decide which one is right before anything is sent.",
+    "held": "An unreadable line has this key: mend that line before anything is sent.",
+    "exhausted": "It has had all its retries: agree with the receiver how to deliver it.",
+    "expired": "The time for retries is over: agree with the receiver how to deliver it.",
+    "disproved": "A repeated key was booked twice, so repeats are not safe here: ask the receiver, then `recon confirm`.",
+    "unproved": "It may have been applied, and nothing proves a retry safe: ask the receiver, then `recon confirm`.",
+    "header": "Its key cannot be sent as an HTTP header: deliver it by hand.",
+}
+
+
+class Step(NamedTuple):
+    action: Action
+    advice: str
+    not_before: int | None = None
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    """What is known beyond the message's own attempts."""
+
+    policy: Retry
+    clock: int
+    disproved: bool = False  # a key that was sent more than once is an open duplicate
+
+
+def meaning_of(code: int, policy: Retry) -> Cause:
+    override = policy.codes.get(code)
+    if override and override.cause:
+        return Cause(override.cause)
+    return next((cause for codes, cause in ANSWERS if code in codes), OTHER_ANSWERS)
+
+
+def refusals(policy: Retry) -> list[int]:
+    """The codes after which the receiver has certainly applied nothing."""
+    return [code for code in range(1000) if meaning_of(code, policy) in (Cause.REFUSED, Cause.CONFLICT)]
+
+
+def cause_of(receiver_outcome: str | None, outcome: str, code: int | None, maybe_applied: bool, policy: Retry) -> Cause:
+    if receiver_outcome in _RECEIVER_SAYS:
+        return _RECEIVER_SAYS[Outcome(receiver_outcome)]
+    cause = _MEANINGS[Outcome(outcome)] if code is None else meaning_of(code, policy)
+    return Cause.CONFLICT if cause is Cause.REFUSED and maybe_applied else cause
+
+
+def waits_after(code: int | None, policy: Retry) -> tuple[int, ...]:
+    override = policy.codes.get(code) if code is not None else None
+    return override.waits if override and override.waits is not None else policy.waits
+
+
+def proof_of(message: Row, known: Circumstances) -> str | None:
+    """A proof that does not rest on anyone's word about this one message."""
+    policy = known.policy
+    if (message["method"] or policy.method) in IDEMPOTENT_METHODS:
+        return "method"
+    if policy.idempotent:
+        return "idempotent"
+    if policy.dedupe_retention and known.clock - message["first_at"] < policy.dedupe_retention:
+        return "retention"
+    return None
+
+
+def next_step(message: Row, known: Circumstances) -> Step:
+    """`message` is a row of the queue, with `confirmed` and `polled_at`."""
+    policy, cause = known.policy, Cause(message["cause"])
+    if message["varied"]:
+        return Step(Action.DECIDE, DOUBTS["varied"])
+    asked_to_wait = retry_after(message["retry_after"], message["last_at"]) or 0
+    if cause is Cause.ACCEPTED:
+        due = max(message["last_at"], message["polled_at"] or 0) + policy.poll_after
+        return Step(*STEPS[cause], max(due, asked_to_wait))
+    if cause is not Cause.UNKNOWN:
+        return Step(*STEPS[cause])
+    waits = waits_after(message["code"], policy)
+    proof = "confirmed" if message["confirmed"] else proof_of(message, known)
+    doubts = {
+        "held": message["held"],
+        "exhausted": message["attempts"] > len(waits),
+        "expired": known.clock - message["first_at"] >= policy.give_up_after,
+        "unproved": proof is None,
+        "disproved": known.disproved and proof != "confirmed",
+        "header": not fits_header(message["wire_key"] or message["key"]),
+    }
+    if doubt := next((name for name, holds in doubts.items() if holds), None):
+        return Step(Action.DECIDE, DOUBTS[doubt])
+    return Step(Action.RETRY, SAFE[str(proof)], max(message["last_at"] + waits[message["attempts"] - 1], asked_to_wait))
