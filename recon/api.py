@@ -1,0 +1,73 @@
+"""The nightly job as a function."""
+
+import os
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from recon.model import Row
+
+if TYPE_CHECKING:  # `import recon` stays quick, and so does the command's start
+    import pandas
+
+    from recon.workspace import Workspace
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """The tables have the fields of the listings. Values are `Decimal`; days and times are text."""
+
+    exit_status: int  # as `recon run` would exit
+    summary: str
+    report: Path | None  # None after a dry run
+    days: "pandas.DataFrame"
+    findings: "pandas.DataFrame"  # the open ones
+    queue: "pandas.DataFrame"
+
+
+def run(
+    config: str | os.PathLike[str] | None = None,
+    *,
+    from_day: date | str | None = None,
+    to_day: date | str | None = None,
+    interface: str | None = None,
+    as_of: datetime | str | None = None,
+    reread: bool = False,
+    dry_run: bool = False,
+) -> Result:
+    """Does what `recon run` does. `config` is the path of a recon.toml.
+
+    Raises `UsageError` for a wrong setting or argument, and `ReconError` if the run could not be carried out.
+    A failed source raises nothing: it gives exit status 3 and `incomplete` days.
+    """
+    from recon import job
+    from recon.clock import parse_day, parse_instant
+    from recon.config.load import load
+    from recon.listings import Filter, Listings
+
+    settings = load(config)
+    first, last = parse_day(from_day, "from_day"), parse_day(to_day, "to_day")
+    tables: dict[str, list[Row]] = {}
+
+    def collect(workspace: "Workspace") -> None:
+        listings = Listings(settings, workspace.ledger)
+        covered = Filter(interface, first_day=first, last_day=last)
+        tables["days"], tables["queue"] = list(listings.days(covered)), list(listings.queue(covered))
+        tables["findings"] = list(listings.findings(Filter(interface, first_day=first, last_day=last, state="open")))
+
+    clock = parse_instant(as_of, settings.zone, "as_of")
+    outcome = job.run(settings, job.Options(first, last, interface, clock, reread, dry_run, inspect=collect))
+    frames = {name: _frame(name, rows) for name, rows in tables.items()}
+    return Result(int(outcome.status), "\n".join(outcome.lines), outcome.report, **frames)
+
+
+def _frame(name: str, rows: list[Row]) -> "pandas.DataFrame":
+    import pandas
+
+    from recon.listings import FIELDS, VALUE_FIELDS
+
+    exact = [row | {field: Decimal(row[field]) for field in VALUE_FIELDS if row.get(field)} for row in rows]
+    frame = pandas.DataFrame(exact, columns=list(FIELDS[name]))
+    return frame.astype({"line": "Int64"}) if "line" in frame else frame

@@ -1,0 +1,41 @@
+"""The command line: argument parsing and printing. The exit status is chosen here and nowhere else."""
+
+import os
+import sys
+import traceback
+
+from recon.errors import ReconError, UsageError
+from recon.model import Exit
+from recon.safe_text import first_line, without_secrets
+
+
+def main() -> None:
+    from recon.cli import actions, browsing, running, setting_up  # noqa: F401 (they register the commands)
+    from recon.cli.app import app
+    from recon.cli.output import complain
+
+    _keep_pandas_out()
+    try:
+        app(prog_name="recon")
+    except UsageError as error:
+        complain(without_secrets(error))
+        sys.exit(Exit.USAGE)
+    except (ReconError, OSError) as error:
+        complain(without_secrets(error))
+        sys.exit(Exit.INCOMPLETE)
+    except Exception as error:  # uncaught, it would exit 1, which means "findings"
+        details = traceback.format_exc() if os.environ.get("RECON_DEBUG") else "RECON_DEBUG=1 shows where"
+        complain(f"internal error: {type(error).__name__}: {first_line(error)}\n{without_secrets(details)}")
+        sys.exit(Exit.INCOMPLETE)
+
+
+class _NoPandas:
+    """pyarrow imports pandas if it can, which costs half a second. Only Spark needs it in a command."""
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas" and "pyspark" not in sys.modules:
+            raise ModuleNotFoundError(name, name=name)
+
+
+def _keep_pandas_out() -> None:
+    sys.meta_path.insert(0, _NoPandas())

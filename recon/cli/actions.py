@@ -1,0 +1,136 @@
+"""The commands by which people decide, and the two that write to other systems."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from recon.cli.app import Apply, ConfigFile, Day, Direction, InterfaceName, app, configuration
+from recon.cli.browsing import selection
+from recon.cli.output import say
+from recon.model import AlertRule, Kind
+
+if TYPE_CHECKING:
+    from recon.decisions import Choice, Decisions
+
+Ids = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", show_default=False)]
+Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why. It is kept.")]
+OptionalReason = Annotated[str | None, typer.Option(metavar="TEXT", help="Why. It is kept.")]
+By = Annotated[str | None, typer.Option(metavar="NAME", help="Who decides. Default: the login name.")]
+FindingKind = Annotated[Kind | None, typer.Option(help="Only this kind.")]
+
+
+@contextmanager
+def _deciding(config: Path | None, by: str | None, reason: str | None) -> Iterator[tuple["Decisions", list[str]]]:
+    """What is added to the list is printed once the decision is stored."""
+    from recon.decisions import Decisions
+    from recon.workspace import writing
+
+    lines: list[str] = []
+    with writing(configuration(config)) as workspace:
+        yield Decisions(workspace, by, reason), lines
+        workspace.ledger.commit()
+    say(*lines)
+
+
+def _choice(
+    ids: list[str] | None, interface: str | None, direction: str | None, day: str | None, kind: str | None
+) -> "Choice":
+    from recon.decisions import Choice
+
+    return Choice(ids or [], selection(interface, direction, (day, None, None), kind=kind))
+
+
+@app.command()
+def close(
+    reason: Reason,
+    ids: Ids = None,
+    config: ConfigFile = None,
+    interface: InterfaceName = None,
+    direction: Direction = None,
+    day: Day = None,
+    kind: FindingKind = None,
+    by: By = None,
+) -> None:
+    """Close findings that are explained, and take their messages out of the queue."""
+    with _deciding(config, by, reason) as (decisions, lines):
+        lines += decisions.close(_choice(ids, interface, direction, day, kind))
+
+
+@app.command()
+def reopen(
+    ids: Ids = None,
+    reason: OptionalReason = None,
+    config: ConfigFile = None,
+    interface: InterfaceName = None,
+    direction: Direction = None,
+    day: Day = None,
+    kind: FindingKind = None,
+    by: By = None,
+) -> None:
+    """Open closed findings again."""
+    with _deciding(config, by, reason) as (decisions, lines):
+        lines += decisions.reopen(_choice(ids, interface, direction, day, kind))
+
+
+@app.command()
+def confirm(
+    reason: Reason,
+    ids: Ids = None,
+    config: ConfigFile = None,
+    interface: InterfaceName = None,
+    direction: Direction = None,
+    day: Day = None,
+    kind: FindingKind = None,
+    by: By = None,
+) -> None:
+    """Record the receiver's word that it never applied a message, which makes one retry safe."""
+    with _deciding(config, by, reason) as (decisions, lines):
+        lines += decisions.confirm(_choice(ids, interface, direction, day, kind))
+
+
+@app.command()
+def ack(
+    ids: Ids = None,
+    reason: OptionalReason = None,
+    config: ConfigFile = None,
+    interface: InterfaceName = None,
+    direction: Direction = None,
+    day: Day = None,
+    rule: Annotated[AlertRule | None, typer.Option("--rule", "--kind", help="Only this rule.")] = None,
+    by: By = None,
+) -> None:
+    """Acknowledge alerts, so that they do not go to the deputy."""
+    with _deciding(config, by, reason) as (decisions, lines):
+        lines += decisions.acknowledge(_choice(ids, interface, direction, day, rule))
+
+
+@app.command()
+def withdraw(
+    file: Path, reason: Reason, config: ConfigFile = None, interface: InterfaceName = None, by: By = None
+) -> None:
+    """Take back everything that a wrong file gave, and skip that content from now on."""
+    with _deciding(config, by, reason) as (decisions, lines):
+        lines += decisions.withdraw(file, interface)
+
+
+@app.command()
+def resend(config: ConfigFile = None, interface: InterfaceName = None, apply: Apply = False) -> None:
+    """Send the retries that are safe and due, and poll accepted messages. Without --apply, print the plan."""
+    from recon import outbound
+
+    raise typer.Exit(outbound.resend(configuration(config), say, apply, interface))
+
+
+@app.command()
+def notify(
+    config: ConfigFile = None,
+    apply: Apply = False,
+    trial: Annotated[bool, typer.Option("--test", help="Send each channel a trial message instead.")] = False,
+) -> None:
+    """Deliver alerts to the configured channels. Without --apply, print the plan."""
+    from recon import outbound
+
+    raise typer.Exit(outbound.notify(configuration(config), say, apply, trial))

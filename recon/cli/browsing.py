@@ -1,0 +1,178 @@
+"""The commands that show what is stored. They take no lock and change nothing."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from recon.cli.app import (
+    ConfigFile,
+    Day,
+    Direction,
+    FirstDay,
+    Format,
+    InterfaceName,
+    LastDay,
+    OutputFormat,
+    app,
+    configuration,
+)
+from recon.cli.output import say, show
+from recon.clock import parse_day
+from recon.errors import UsageError
+from recon.model import Action, AlertRule, DayStatus, Kind, SourceState
+
+if TYPE_CHECKING:
+    from recon.listings import Filter
+
+Key = Annotated[str | None, typer.Option("--key", metavar="KEY", help="Only this key.")]
+
+_MAIN_FIELDS = {
+    "days": "interface direction day type sent booked difference sent_value booked_value currency pending status",
+    "findings": "id interface direction day kind key state attempts bookings sent_value booked_value file line reason",
+    "sources": "interface direction side name state files total_lines processed_lines filtered_lines failed_lines error",
+    "queue": "id interface direction key attempts status cause action not_before poll owner advice",
+    "alerts": "id interface direction rule state owner due acknowledged_by summary",
+    "runs": "id command state exit_status clock interface from to user report",
+}
+
+
+def selection(
+    interface: str | None, direction: str | None, days: Sequence[str | None] = (None,) * 3, **more: Any
+) -> "Filter":
+    """`days` are the options --day, --from and --to."""
+    from recon.listings import Filter
+
+    day, first, last = map(parse_day, days, ("--day", "--from", "--to"))
+    if day and (first or last):
+        raise UsageError("give either --day, or --from and --to")
+    return Filter(interface, direction, day or first, day or last, **more)
+
+
+def _list(name: str, config: Path | None, style: Format, wanted: "Filter", by: str | None = None) -> None:
+    from recon.listings import FIELDS, Listings, day_fields
+    from recon.workspace import reading
+
+    settings = configuration(config)
+    with reading(settings) as workspace:
+        listings = Listings(settings, workspace.ledger)
+        listings.chosen(wanted)
+        rows, fields = (
+            (listings.days(wanted, by), day_fields(by)) if by else (getattr(listings, name)(wanted), FIELDS[name])
+        )
+        show(rows, fields, [field for field in _MAIN_FIELDS[name].split() if field in fields], style)
+
+
+@app.command()
+def days(
+    config: ConfigFile = None,
+    style: OutputFormat = Format.TABLE,
+    interface: InterfaceName = None,
+    direction: Direction = None,
+    day: Day = None,
+    first: FirstDay = None,
+    last: LastDay = None,
+    status: Annotated[DayStatus | None, typer.Option(help="Only days with this status.")] = None,
+    by: Annotated[Literal["type", "currency"] | None, typer.Option(help="Split each row.")] = None,
+) -> None:
+    """List the daily rows."""
+    _list("days", config, style, selection(interface, direction, (day, first, last), state=status), by)
+
+
+@app.command()
+def findings(
+    config: ConfigFile = None,
+    style: OutputFormat = Format.TABLE,
+    interface: InterfaceName = None,
+    direction: Direction = None,
+    day: Day = None,
+    first: FirstDay = None,
+    last: LastDay = None,
+    kind: Annotated[Kind | None, typer.Option(help="Only this kind.")] = None,
+    key: Key = None,
+    state: Annotated[Literal["open", "healed", "closed", "all"], typer.Option(help="Only this state.")] = "open",
+) -> None:
+    """List the findings."""
+    _list(
+        "findings", config, style, selection(interface, direction, (day, first, last), state=state, kind=kind, key=key)
+    )
+
+
+@app.command()
+def sources(
+    config: ConfigFile = None,
+    style: OutputFormat = Format.TABLE,
+    interface: InterfaceName = None,
+    direction: Direction = None,
+    state: Annotated[SourceState | None, typer.Option(help="Only this state.")] = None,
+) -> None:
+    """List the sources, with their state and line counts."""
+    _list("sources", config, style, selection(interface, direction, state=state))
+
+
+@app.command()
+def queue(
+    config: ConfigFile = None,
+    style: OutputFormat = Format.TABLE,
+    interface: InterfaceName = None,
+    direction: Direction = None,
+    day: Day = None,
+    first: FirstDay = None,
+    last: LastDay = None,
+    action: Annotated[Action | None, typer.Option(help="Only this action.")] = None,
+    key: Key = None,
+) -> None:
+    """List the unbooked messages, and what is safe to do about each."""
+    _list("queue", config, style, selection(interface, direction, (day, first, last), kind=action, key=key))
+
+
+@app.command()
+def alerts(
+    config: ConfigFile = None,
+    style: OutputFormat = Format.TABLE,
+    interface: InterfaceName = None,
+    direction: Direction = None,
+    rule: Annotated[AlertRule | None, typer.Option(help="Only this rule.")] = None,
+    state: Annotated[Literal["open", "resolved", "all"], typer.Option(help="Only this state.")] = "open",
+) -> None:
+    """List the alerts."""
+    _list("alerts", config, style, selection(interface, direction, state=state, kind=rule))
+
+
+@app.command()
+def runs(
+    config: ConfigFile = None,
+    style: OutputFormat = Format.TABLE,
+    limit: Annotated[int | None, typer.Option(min=1, max=10**9, metavar="N", help="Only the last N.")] = None,
+) -> None:
+    """List the runs, and the calls of resend, notify and prune."""
+    _list("runs", config, style, selection(None, None, limit=limit))
+
+
+@app.command()
+def log(
+    run: Annotated[int | None, typer.Argument(min=1, max=2**31 - 1, help="Default: the last to end.")] = None,
+    config: ConfigFile = None,
+) -> None:
+    """Show a run's stored output."""
+    from recon.ledger.runs import output_of
+    from recon.workspace import reading
+
+    with reading(configuration(config)) as workspace:
+        say(*output_of(workspace.ledger, run).splitlines())
+
+
+@app.command()
+def trace(
+    key: str, config: ConfigFile = None, style: OutputFormat = Format.TABLE, interface: InterfaceName = None
+) -> None:
+    """Show one key's attempts and bookings, with file and line."""
+    from recon import trace as tracing
+    from recon.workspace import reading
+
+    with reading(configuration(config)) as workspace:
+        events = list(tracing.trace(workspace, key, interface))
+        show(events, tracing.FIELDS, tracing.FIELDS[:-1], style)
+        if style is Format.TABLE:
+            say(*tracing.verdicts(workspace, events, key, interface))

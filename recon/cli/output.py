@@ -1,0 +1,106 @@
+"""Printing. A closed pipe ends the output, never the command."""
+
+import csv
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TextIO
+
+from recon.model import Row
+from recon.safe_text import printable, shortened, spreadsheet_text
+
+_WIDEST_CELL = 160
+
+
+def write(text: str, stream: TextIO | None = None) -> None:
+    stream = stream or sys.stdout
+    try:
+        stream.write(text.encode(stream.encoding, "backslashreplace").decode(stream.encoding))
+        stream.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def say(*lines: str) -> None:
+    write("".join(printable(line) + "\n" for line in lines))
+
+
+def complain(message: str) -> None:
+    write("".join(f"recon: {printable(line)}\n" for line in message.split("\n")), sys.stderr)
+
+
+def show(rows: Iterable[Row], fields: Sequence[str], main_fields: Sequence[str], style: str) -> None:
+    if style == "table":
+        _table(list(rows), main_fields)
+        return
+    buffer = _Buffer()
+    if style == "json":
+        opening = "["
+        for row in rows:
+            buffer.write(f"{opening}\n{json.dumps(row)}")
+            opening = ","
+        buffer.write("[]\n" if opening == "[" else "\n]\n")
+    else:
+        writer = csv.writer(buffer, lineterminator="\n")
+        writer.writerow(fields)
+        writer.writerows([_csv_cell(name, row[name]) for name in fields] for row in rows)
+    buffer.flush()
+
+
+class _Buffer:
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+
+    def write(self, text: str) -> None:
+        self._pieces.append(text)
+        if len(self._pieces) >= 1000:
+            self.flush()
+
+    def flush(self) -> None:
+        write("".join(self._pieces))
+        self._pieces.clear()
+
+
+def _is_number(name: str, cell: object) -> bool:
+    return isinstance(cell, int) or name in ("value", "sent_value", "booked_value", "value_difference")
+
+
+def _csv_cell(name: str, cell: object) -> object:
+    return spreadsheet_text(cell) if isinstance(cell, str) and not _is_number(name, cell) else cell
+
+
+def _table(rows: list[Row], fields: Sequence[str]) -> None:
+    """Columns that are empty throughout are left out."""
+    if not rows:
+        say("(none)")
+        return
+    columns = []
+    for name in fields:
+        cells = [printable(shortened("" if row[name] is None else str(row[name]), _WIDEST_CELL)) for row in rows]
+        if any(cells):
+            width = max(len(name), *map(len, cells))
+            pad = str.rjust if any(_is_number(name, row[name]) for row in rows) else str.ljust
+            columns.append([pad(cell, width) for cell in (name, *cells)])
+    write("".join("  ".join(line).rstrip() + "\n" for line in zip(*columns, strict=True)))
+
+
+@contextmanager
+def progress_bars(wanted: bool) -> Iterator[Callable[[str, int], Callable[[int], None]] | None]:
+    if not (wanted and sys.stderr.isatty()):
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), DownloadColumn(), TimeRemainingColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bars:
+
+        def start(name: str, size: int) -> Callable[[int], None]:
+            for task in bars.tasks:
+                bars.update(task.id, visible=not task.finished)
+            task_id = bars.add_task(printable(name), total=size or None)
+            return lambda count: bars.advance(task_id, count)
+
+        yield start

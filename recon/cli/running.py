@@ -1,0 +1,102 @@
+"""The commands that reconcile and report."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from recon.cli.app import Apply, ConfigFile, FirstDay, InterfaceName, LastDay, app, configuration
+from recon.cli.output import progress_bars, say, write
+from recon.clock import parse_day, parse_instant
+from recon.errors import ReconError
+from recon.model import Exit
+
+
+class AuditFormat(StrEnum):
+    HTML = "html"
+    JSON = "json"
+
+
+@app.command()
+def run(
+    config: ConfigFile = None,
+    first: FirstDay = None,
+    last: LastDay = None,
+    interface: InterfaceName = None,
+    as_of: Annotated[str | None, typer.Option(metavar="TIME", help="Set the run's clock to a past time.")] = None,
+    reread: Annotated[
+        bool, typer.Option("--reread", help="Replace what each present file gave by what it holds now.")
+    ] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Store nothing.")] = False,
+    quiet: Annotated[bool, typer.Option("--quiet", help="Print nothing unless a person is needed.")] = False,
+) -> None:
+    """Read the logs, match every key, store the results and write the report.
+
+    Exit status: 0 nothing needs a person, 1 findings or alerts are open, 2 wrong usage or configuration,
+    3 not everything could be checked.
+    """
+    settings = configuration(config)
+    days = parse_day(first, "--from"), parse_day(last, "--to")
+    clock = parse_instant(as_of, settings.zone, "--as-of")
+    from recon import job
+
+    try:
+        with progress_bars(not quiet) as progress:
+            outcome = job.run(settings, job.Options(*days, interface, clock, reread, dry_run, progress))
+    except KeyboardInterrupt:
+        raise ReconError("interrupted") from None
+    if not quiet or outcome.status is not Exit.CLEAN:
+        say(*outcome.lines)
+    raise typer.Exit(outcome.status)
+
+
+@app.command()
+def report(config: ConfigFile = None) -> None:
+    """Render the report again from what is stored."""
+    from recon.report.publish import publish_again
+    from recon.workspace import writing
+
+    with writing(configuration(config)) as workspace:
+        say(f"Report: {publish_again(workspace)}")
+
+
+@app.command()
+def audit(
+    month: Annotated[str, typer.Option(metavar="YYYY-MM", help="Such as 2026-06.")],
+    config: ConfigFile = None,
+    style: Annotated[
+        AuditFormat, typer.Option("--format", help="HTML goes to a file; JSON is printed.")
+    ] = AuditFormat.HTML,
+    output: Annotated[Path | None, typer.Option(metavar="FILE", help="Write to this file.")] = None,
+) -> None:
+    """Collect a month's evidence that the logs were written, read and reconciled."""
+    from recon.audit import as_html, as_json, evidence
+    from recon.files import publish_text
+    from recon.workspace import reading
+
+    settings = configuration(config)
+    with reading(settings) as workspace:
+        found = evidence(workspace, month)
+    if style is AuditFormat.JSON and not output:
+        write(as_json(found))
+        return
+    path = output or settings.resolve(settings.report_dir) / f"audit-{found['month']}.html"
+    publish_text(path, as_json(found) if style is AuditFormat.JSON else as_html(found, settings))
+    say(f"Audit: {path}")
+
+
+@app.command()
+def prune(
+    before: Annotated[str, typer.Option(metavar="DAY", help="The first day to keep.")],
+    config: ConfigFile = None,
+    apply: Apply = False,
+) -> None:
+    """Remove old events, payloads and reports. Daily rows, decisions and open findings stay."""
+    from recon.prune import prune as remove
+    from recon.workspace import reading, writing
+
+    day = parse_day(before, "--before")
+    assert day
+    with (writing if apply else reading)(configuration(config)) as workspace:
+        say(*remove(workspace, day, apply))

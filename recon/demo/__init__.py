@@ -1,0 +1,1 @@
+"""`recon demo`: a month of believable logs with known faults."""

@@ -1,0 +1,1 @@
+"""`recon init`: drafts a configuration from two sample files."""

@@ -1,0 +1,176 @@
+"""The nightly run: read, match, store, report."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+import pyarrow as pa
+import sqlalchemy as sa
+
+from recon import health
+from recon.alerts.watch import Watch, resolve_unconfigured
+from recon.archive.catalog import id_sequence
+from recon.archive.compaction import compact
+from recon.clock import MINUTE, day_of, day_start, now, rfc3339, whole_seconds
+from recon.config.database import database_engine, database_url
+from recon.config.settings import Config, Interface
+from recon.duck import DuckError
+from recon.errors import ReconError, UsageError
+from recon.intake.context import Intake, Progress
+from recon.judge.interface import Judge
+from recon.judge.reading import read_interface
+from recon.ledger import runs, tables
+from recon.match.engine import DuckEngine, Engine
+from recon.match.spark import SparkEngine, require_spark
+from recon.model import VERDICTS, Exit
+from recon.normalise.expressions import Expressions
+from recon.report.publish import publish
+from recon.safe_text import first_line, printable
+from recon.summary import summarise
+from recon.workspace import Workspace, writing
+
+
+@dataclass(frozen=True)
+class Options:
+    first_day: date | None = None
+    last_day: date | None = None
+    interface: str | None = None
+    as_of: int | None = None
+    reread: bool = False
+    dry_run: bool = False
+    progress: Progress | None = None
+    inspect: Callable[[Workspace], None] | None = None  # sees the results, even those of a dry run
+
+    @property
+    def ranged(self) -> bool:
+        return bool(self.first_day or self.last_day)
+
+
+@dataclass
+class Outcome:
+    status: Exit = Exit.CLEAN
+    lines: list[str] = field(default_factory=list)
+    report: Path | None = None
+    dry: bool = False
+
+
+def run(config: Config, options: Options) -> Outcome:
+    watched = not (options.dry_run or options.ranged)
+    notes = health.ping(config, health.START) if watched else []
+    outcome = Outcome(Exit.INCOMPLETE)
+    try:
+        _check(config, options)
+        with writing(config, options.dry_run) as workspace:
+            outcome = reconcile(workspace, options)
+    finally:
+        if watched:
+            notes += health.ping(config, health.SUCCESS if outcome.status <= Exit.FINDINGS else health.FAILURE)
+    outcome.lines += dict.fromkeys(notes)
+    return outcome
+
+
+def reconcile(workspace: Workspace, options: Options) -> Outcome:
+    config, ledger, clock = workspace.config, workspace.ledger, options.as_of or now()
+    outcome = _begin(workspace, options, clock)
+    scope = {
+        name: getattr(options, name) and str(getattr(options, name)) for name in ("first_day", "last_day", "interface")
+    }
+    unstored = nullcontext((ledger.scalar(sa.select(sa.func.max(tables.runs.c.id))) or 0) + 1)
+    with unstored if outcome.dry else workspace.recorded("run", clock, **scope) as run_id:
+        engine: Engine = SparkEngine(config.spark) if config.engine == "spark" else DuckEngine(workspace.duck)
+        ids = id_sequence(run_id)
+        with _explained(workspace, outcome.dry):
+            for interface in config.named(options.interface):
+                status, lines = _interface(workspace, engine, interface, options, run_id, ids, clock, outcome.dry)
+                outcome.status, outcome.lines = max(outcome.status, status), outcome.lines + lines
+            engine.clear()
+        resolve_unconfigured(ledger, config, whole_seconds(clock))
+        outcome.lines.append(f"{VERDICTS[outcome.status]}.")
+        if options.inspect:
+            options.inspect(workspace)
+        if outcome.dry:
+            ledger.rollback()
+            return outcome
+        runs.update(ledger, run_id, committed=True, exit_status=int(outcome.status))
+        runs.append_output(ledger, run_id, list(map(printable, outcome.lines)))
+        ledger.commit()  # the one commit point
+
+        outcome.report = publish(workspace, run_id)
+        runs.finish(ledger, run_id, outcome.status)
+        closing = [] if options.ranged else health.write_metrics(config, ledger, outcome.status, clock)
+        closing.append(f"Report: {outcome.report}")
+        runs.append_output(ledger, run_id, closing)
+        ledger.commit()
+    outcome.lines += closing
+    return outcome
+
+
+def _interface(
+    workspace: Workspace,
+    engine: Engine,
+    interface: Interface,
+    options: Options,
+    run_id: int,
+    ids: Iterator[int],
+    clock: int,
+    dry: bool,
+) -> tuple[Exit, list[str]]:
+    config = workspace.config
+    store, stored = workspace.store(interface.id, ids, dry)
+    earliest = day_start(options.first_day, config.zone) if options.first_day else clock
+    intake = Intake(config, interface, store, run_id, clock, earliest, options.reread, options.progress)
+    sources = read_interface(workspace, intake)
+    judged = Judge(workspace, engine, intake, sources).judge(options.first_day, options.last_day)
+    alerts = Watch(workspace.ledger, judged).update(options.ranged)
+    if not dry:
+        compact(store)
+    stored.save(workspace.ledger)
+    return summarise(workspace.ledger, judged, alerts)
+
+
+def _begin(workspace: Workspace, options: Options, clock: int) -> Outcome:
+    newest = runs.newest(workspace.ledger)
+    if options.as_of and newest and clock < newest["clock"]:
+        when = rfc3339(whole_seconds(newest["clock"]), workspace.config.zone)
+        return Outcome(
+            lines=[f"Dry run, since --as-of is before the newest stored run ({when}): nothing is stored."], dry=True
+        )
+    return Outcome(lines=["Dry run: nothing is stored."], dry=True) if options.dry_run else Outcome()
+
+
+def _check(config: Config, options: Options) -> None:
+    """Whatever is wrong with the request shows before anything is read."""
+    if options.as_of and options.as_of > now() + MINUTE:
+        raise UsageError("--as-of must be a past time")
+    today = day_of(options.as_of or now(), config.zone)
+    if options.first_day and options.first_day > min(options.last_day or today, today):
+        raise UsageError(f"--from {options.first_day} is after {'today' if options.first_day > today else '--to'}")
+    if config.engine == "spark":
+        require_spark()
+    for interface in config.named(options.interface):
+        for side, source in interface.all_sources():
+            try:
+                Expressions(source)
+                if source.url:
+                    database_engine(database_url(source.url, "url", config.file.parent), "url")
+            except UsageError as error:
+                raise UsageError(f"{config.file.name}: interface[{interface.name}].{side}: {error}") from None
+
+
+@contextmanager
+def _explained(workspace: Workspace, dry: bool) -> Iterator[None]:
+    """An error from the engine may mean that an archive file has rotted since it was last hashed."""
+    try:
+        yield
+    except (DuckError, pa.ArrowException) as error:
+        workspace.ledger.rollback()
+        faults: list[str] = []
+        for interface in () if dry else workspace.config.interface:
+            store, stored = workspace.store(interface.id, iter(()))
+            faults += store.damaged(thorough=True).values()
+            stored.save(workspace.ledger)
+            workspace.ledger.commit()
+        hint = ". Raise `memory_limit`" if "Out of Memory" in str(error) else ""
+        raise ReconError("\n".join(faults) or f"matching failed: {first_line(error)}{hint}") from error

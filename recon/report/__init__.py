@@ -1,0 +1,1 @@
+"""Ledger, then view model, then HTML, workbook and JSON."""

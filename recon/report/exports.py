@@ -1,0 +1,94 @@
+"""The days and findings as a workbook and as JSON."""
+
+import json
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from recon.listings import FIELDS, VALUE_FIELDS, Filter, Listings
+from recon.model import FindingState, Row
+from recon.safe_text import printable
+
+# Beyond these, `recon findings` is the better tool, and writing the files would take longer than the run.
+MOST_IN_WORKBOOK = 20_000
+MOST_IN_JSON = 200_000
+
+_EXACT_DIGITS = 15  # a spreadsheet's numbers hold no more
+_WIDTHS = {
+    "id": 18,
+    "key": 22,
+    "last_success": 26,
+    "first_seen": 26,
+    "closed_at": 26,
+    "file": 30,
+    "reason": 40,
+    "text": 40,
+}
+
+
+def exported(listings: Listings, scope: Filter, with_text: bool) -> dict[str, list[Row]]:
+    """Open findings come first, so that a limit cuts off history."""
+    states = (FindingState.OPEN, FindingState.CLOSED, FindingState.HEALED)
+    found = (row for state in states for row in listings.findings(replace(scope, state=state, limit=MOST_IN_JSON + 1)))
+    findings = list(islice(found, MOST_IN_JSON + 1))
+    for row in () if with_text else findings:
+        row["text"] = None
+    return {"days": list(listings.days(scope)), "findings": findings}
+
+
+def write_json(path: Path, run: Row, tables: dict[str, list[Row]]) -> None:
+    findings = tables["findings"]
+    content = {
+        "run": run,
+        "days": tables["days"],
+        "findings": findings[:MOST_IN_JSON],
+        "complete": len(findings) <= MOST_IN_JSON,
+    }
+    path.write_text(json.dumps(content) + "\n", "utf-8")
+
+
+def write_workbook(path: Path, scratch: Path, tables: dict[str, list[Row]], overflow: str) -> None:
+    import xlsxwriter
+
+    with path.open("wb") as file, xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch}) as workbook:
+        styles = {
+            name: workbook.add_format(style)
+            for name, style in {
+                "head": {"bold": True, "bottom": 1},
+                "day": {"num_format": "yyyy-mm-dd"},
+                "value": {"num_format": "#,##0.00######"},
+                "key": {"num_format": "@"},
+            }.items()
+        }
+        for name, rows in tables.items():
+            sheet, fields = workbook.add_worksheet(name), FIELDS[name]
+            for column, field in enumerate(fields):
+                sheet.set_column(column, column, _WIDTHS.get(field, max(len(field) + 4, 12)))
+                sheet.write_string(0, column, field, styles["head"])
+            shown = rows[:MOST_IN_WORKBOOK] if name == "findings" else rows
+            for number, row in enumerate(shown, 1):
+                for column, field in enumerate(fields):
+                    if row[field] is not None:
+                        _write_cell(sheet, number, column, field, row[field], styles)
+            if len(shown) < len(rows):
+                sheet.write_string(len(shown) + 2, 0, overflow)
+            sheet.freeze_panes(1, 0)
+            sheet.autofilter(0, 0, len(shown), len(fields) - 1)
+
+
+def _write_cell(sheet: Any, row: int, column: int, field: str, cell: Any, styles: dict[str, Any]) -> None:
+    if isinstance(cell, int):
+        sheet.write_number(row, column, cell)
+    elif field == "day":
+        sheet.write_datetime(row, column, date.fromisoformat(cell), styles["day"])
+    elif field in VALUE_FIELDS and len(cell.replace(".", "").strip("-0")) <= _EXACT_DIGITS:
+        sheet.write_number(row, column, Decimal(cell), styles["value"])
+    else:
+        text = printable(cell)
+        # XlsxWriter would take this for rich-text XML.
+        sheet.write_string(
+            row, column, text + " " * (text.startswith("<r>") and text.endswith("</r>")), styles.get(field)
+        )

@@ -1,0 +1,73 @@
+"""The report's words, dates and numbers in the configured language."""
+
+import tomllib
+from datetime import date, tzinfo
+from decimal import Decimal, localcontext
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from babel import Locale, dates, numbers
+
+from recon.clock import SECOND, duration_text, moment_of, rfc3339, whole_seconds
+from recon.model import EXACT
+
+_PATTERNS = {
+    "en": {"day": "d MMM y", "long_day": "EEEE, d MMMM y", "short_day": "d MMM"},
+    "de": {"day": "dd.MM.y", "long_day": "EEEE, d. MMMM y", "short_day": "dd.MM."},
+}
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    """English text, and its translation."""
+    return (
+        {}
+        if language == "en"
+        else tomllib.loads(files("recon.reports").joinpath(f"{language}.toml").read_text("utf-8"))
+    )
+
+
+class Language:
+    def __init__(self, code: str, zone: tzinfo) -> None:
+        self.code, self._zone, self._locale = code, zone, Locale.parse(code)
+        self._marks = str.maketrans(",.-", numbers.get_group_symbol(code) + numbers.get_decimal_symbol(code) + "−")
+        self.day = cache(self._day)
+
+    def say(self, text: str, **values: Any) -> str:
+        """`a|b` is singular and plural, by `count`. `day` is a day, `at` an instant, `span` a duration."""
+        forms = catalogue(self.code).get(text, text).split("|")
+        special = {"day": self.day, "at": self.time, "span": self.span}
+        shown = {
+            name: special[name](value) if name in special else self.number(value) if isinstance(value, int) else value
+            for name, value in values.items()
+        }
+        return forms[0 if values.get("count") == 1 else -1].format(**shown)
+
+    def number(self, count: int, signed: bool = False) -> str:
+        return f"{count:{'+' if signed and count else ''},}".translate(self._marks)
+
+    def amount(self, value: Decimal | str | None, signed: bool = False) -> str:
+        if value is None:
+            return ""
+        with localcontext(EXACT):
+            exact = Decimal(value) + 0
+            places = max(2, len(f"{exact:f}".partition(".")[2].rstrip("0")))
+            return f"{exact:{'+' if signed and exact else ''},.{places}f}".translate(self._marks)
+
+    def _day(self, day: date | str, style: str = "day") -> str:
+        return dates.format_date(date.fromisoformat(str(day)), _PATTERNS[self.code].get(style, style), self._locale)
+
+    def clock(self, instant: int, seconds: bool = False) -> str:
+        return moment_of(instant, self._zone).strftime("%H:%M:%S" if seconds else "%H:%M")
+
+    def time(self, instant: int, seconds: bool = False) -> str:
+        return f"{self.day(moment_of(instant, self._zone).date())} {self.clock(instant, seconds)}"
+
+    def stamp(self, instant: int) -> str | None:
+        return rfc3339(whole_seconds(instant), self._zone)
+
+    def span(self, duration: int) -> str:
+        units = {"d": "d" if self.code == "en" else "Tg.", "h": "h", "m": "min", "s": "s"}
+        parts = (f"{part[:-1]}\xa0{units[part[-1]]}" for part in duration_text(abs(duration)).split())
+        return ("−" if duration <= -SECOND else "") + " ".join(parts)

@@ -1,0 +1,49 @@
+"""Renders the templates in reports/."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from recon.model import COUNTED_VERDICTS
+from recon.report.language import Language
+from recon.safe_text import printable, shortened
+
+_LONGEST_TEXT = 400
+
+
+def _resource(name: str) -> str:
+    return files("recon.reports").joinpath(name).read_text("utf-8")
+
+
+def _plain(value: Any) -> Any:
+    """Applied to everything that a template prints, before it is escaped."""
+    if value is None:
+        return ""
+    return (
+        printable(shortened(value, _LONGEST_TEXT))
+        if isinstance(value, str) and not isinstance(value, Markup)
+        else value
+    )
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FunctionLoader(_resource),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_plain,
+        optimized=False,
+    )
+    environment.filters["cut"] = lambda text, length=80: shortened(text or "", length)
+    return environment
+
+
+def render(template: str, language: Language, **values: Any) -> str:
+    assets = {name: Markup(_resource(f"report.{name}")) for name in ("css", "js")}
+    helpers = {"lang": language, "t": language.say, "number": language.number, "amount": language.amount}
+    return _environment().get_template(template).render(**assets, **helpers, verdicts=COUNTED_VERDICTS, **values)
