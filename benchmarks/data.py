@@ -1,0 +1,58 @@
+"""Logs for the benchmarks: the same on every call, with 0.1 % faults."""
+
+from pathlib import Path
+
+import duckdb
+
+FIRST_DAY = "2025-06-01"
+CONFIG = """timezone = "UTC"
+{top}
+[[interface]]
+name = "orders"
+direction = "shop->erp"
+[interface.sent]
+{sent}
+key = "key"
+time = "time"
+value = "value"
+[interface.booked]
+{booked}
+key = "key"
+time = "time"
+value = "value"
+"""
+_OPTIONS = {"csv": "header", "jsonl": "format json", "log": "header false, delimiter ' '"}
+_PATTERN = r"pattern = '^(?P<key>\S+) (?P<time>\S+) (?P<value>\S+)'"
+
+
+def logs(per_day: int, days: range) -> dict[str, str]:
+    """Each side as a query. Of every 4000 messages one is lost, one doubled, one changed and one has a stray twin."""
+    base = f"""
+        select
+            i, 'ORD-' || lpad(i::varchar, 10, '0') as key,
+            timestamp '{FIRST_DAY}' + to_seconds(i * 86400 // {per_day}) as sent_at,
+            ((i * 7919 % 99991 + 1) * 0.01)::decimal(12, 2) as value, i * 2654435761 % 1000003 % 4000 as dice
+        from range({days.start * per_day}, {days.stop * per_day}) numbers(i)"""
+    stamp = "strftime({}, '%Y-%m-%dT%H:%M:%SZ') as time"
+    booked_at = stamp.format("sent_at + to_seconds(1 + i % 50)")
+    return {
+        "sent": f"select key, {stamp.format('sent_at')}, value from ({base})",
+        "booked": f"""
+            select key, {booked_at}, value + (dice = 1)::int as value from ({base}) where dice <> 0
+            union all select key, {booked_at}, value from ({base}) where dice = 2
+            union all select 'X' || key, {booked_at}, value from ({base}) where dice = 3""",
+    }
+
+
+def write_logs(folder: Path, per_day: int, days: range, ending: str = "csv", outage: bool = False) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for side, query in logs(per_day, days).items():
+        kept = "limit 0" if outage and side == "booked" else ""
+        path = folder / f"{side}-{days.start:03}.{ending}"
+        duckdb.sql(f"copy (from ({query}) {kept}) to '{path}' ({_OPTIONS[ending]})")
+    write_config(folder, ending)
+
+
+def write_config(folder: Path, ending: str = "csv", top: str = "") -> None:
+    sides = {side: f'path = "{side}-*.{ending}"\n{_PATTERN if ending == "log" else ""}' for side in ("sent", "booked")}
+    (folder / "recon.toml").write_text(CONFIG.format(top=top, **sides))
