@@ -49,7 +49,9 @@ def compare(title: str, contenders: dict[str, Callable[[], Measure]]) -> dict[st
     print(f"\n| {title} | Seconds | Peak GiB |\n|---|--:|--:|")
     results = {}
     for name in contenders:
-        seconds, gib = (statistics.median(getattr(each[name], field) for each in rounds) for field in ("seconds", "gib"))
+        seconds, gib = (
+            statistics.median(getattr(each[name], field) for each in rounds) for field in ("seconds", "gib")
+        )
         results[name] = Measure(seconds, gib, rounds[-1][name].output)
         print(f"| {name} | {seconds:.2f} | {gib:.2f} |", flush=True)
     return results
@@ -94,7 +96,9 @@ def million() -> None:
 
 def rivals() -> None:
     labels = ("bare DuckDB query", "datacompy on Polars", "pandas merge", "pyarrow, parsing only")
-    against(5_000_000, dict(zip(labels, ("duckdb_query", "datacompy_polars", "pandas_merge", "pyarrow_parse"), strict=True)))
+    against(
+        5_000_000, dict(zip(labels, ("duckdb_query", "datacompy_polars", "pandas_merge", "pyarrow_parse"), strict=True))
+    )
 
 
 def memory() -> None:
@@ -150,7 +154,9 @@ def outage() -> None:
     folders = {"healthy": WORK / "healthy", "nothing booked": WORK / "outage"}
     for name, folder in folders.items():
         write_logs(folder, 1_000_000, range(1), outage=name != "healthy")
-    compare("One day of 1,000,000 messages", {name: lambda f=folder: first_run(f, 1) for name, folder in folders.items()})
+    compare(
+        "One day of 1,000,000 messages", {name: lambda f=folder: first_run(f, 1) for name, folder in folders.items()}
+    )
 
 
 def small() -> None:
@@ -161,7 +167,10 @@ def small() -> None:
             write_config(folder, top=f'database = "{server.new_database()}"')
             return first_run(folder)
 
-        contenders = {"10,000 lines, new ledger on PostgreSQL": fresh, "recon --help": lambda: once([*RECON, "--help"], folder)}
+        contenders = {
+            "10,000 lines, new ledger on PostgreSQL": fresh,
+            "recon --help": lambda: once([*RECON, "--help"], folder),
+        }
         compare("Small jobs", contenders)
 
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
+from threading import Thread
 
 import pyarrow as pa
 import sqlalchemy as sa
@@ -26,6 +27,7 @@ from recon.match.engine import DuckEngine, Engine
 from recon.match.spark import SparkEngine, require_spark
 from recon.model import VERDICTS, Exit
 from recon.normalise.expressions import Expressions
+from recon.report.pages import warm_up
 from recon.report.publish import publish
 from recon.safe_text import first_line, printable
 from recon.summary import summarise
@@ -122,6 +124,7 @@ def _interface(
     earliest = day_start(options.first_day, config.zone) if options.first_day else clock
     intake = Intake(config, interface, store, run_id, clock, earliest, options.reread, options.progress)
     sources = read_interface(workspace, intake)
+    Thread(target=warm_up).start()
     judged = Judge(workspace, engine, intake, sources).judge(options.first_day, options.last_day)
     alerts = Watch(workspace.ledger, judged).update(options.ranged)
     if not dry:

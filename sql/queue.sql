@@ -2,7 +2,8 @@
 
 select
     key, day, attempts, first_at, last_at, date_alone, sent_value as value, sent_currency as currency,
-    outcome, code, status, retry_after, method, payload, idempotency_key, written_key, maybe_applied, held,
+    outcome, code, status, retry_after, method, payload, maybe_applied, held,
+    coalesce(idempotency_key, written_key) as wire_key,
     conflicting or called_differently as varied,
     receiver_outcome,
     receiver_status,

@@ -1,51 +1,34 @@
--- One row per key that needs a closer look, and one per group of routine keys (there, key is null).
+-- One row per group of routine keys (there, key is null), and one per regular key whose two sides differ.
 -- A routine key has one successful attempt, one booking, and no difference: verdicts.sql would call it matched.
--- Most keys are routine, and this single pass is all that they cost.
+-- Most keys are routine, and cost no more than this join.
 
-with per_key as (
+with pairs as (
     select
-        key,
-        count(*) as events,
-        max(vagueness) as vagueness,
-        min(case when side = 'sent' then day end) as day,
-        min(case when outcome in ('ok', 'accepted') then instant end) as sent_at,
-        min(case when outcome = 'booked' then instant end) as booked_at,
-        min(case when side = 'sent' then value end) as sent_value,
-        min(case when side = 'booked' then value end) as booked_value,
-        min(case when side = 'sent' then currency end) as sent_currency,
-        min(case when side = 'booked' then currency end) as booked_currency,
-        min(case when side = 'sent' then type end) as sent_type,
-        min(case when side = 'booked' then type end) as booked_type
-    from events
-    where key is not null
-    group by key
-),
-
-marked as (
-    select
-        *,
-        $screening
-        and events = 2
-        and sent_at is not null
-        and booked_at is not null
-        and (sent_value is not distinct from booked_value or not $compare_values)
-        and coalesce(sent_currency = booked_currency, true)
-        and key not in (select key from held) as routine
-    from per_key
+        case
+            when ($compare_values and sent.value is distinct from booked.value) or sent.currency <> booked.currency
+                then sent.key
+        end as key,
+        sent.day,
+        sent.instant - (sent.instant + $hour_shift) % 3600000000 as hour,
+        coalesce(sent.type, booked.type) as type,
+        sent.currency as sent_currency,
+        booked.currency as booked_currency,
+        case
+            when sent.vagueness = 0 and booked.vagueness = 0
+                then cast(floor((booked.instant - sent.instant) / 1e6) as bigint)
+        end as delay,
+        booked.instant as booked_at,
+        sent.value as sent_value,
+        booked.value as booked_value
+    from (select * from events where side = 'sent' and key not in (select key from irregular)) as sent
+    inner join (select * from events where side = 'booked') as booked on sent.key = booked.key
 )
 
 select
-    case when not routine then key end as key,
-    day,
-    sent_at - (sent_at + $hour_shift) % 3600000000 as hour,
-    coalesce(sent_type, booked_type) as type,
-    sent_currency,
-    booked_currency,
-    case when vagueness = 0 then cast(floor((booked_at - sent_at) / 1e6) as bigint) end as delay,
+    key, day, hour, type, sent_currency, booked_currency, delay,
     count(*) as keys,
-    max(events) as events,
     max(booked_at) as last_booked,
     sum(sent_value) as sent_value,
     sum(booked_value) as booked_value
-from marked
-group by 1, 2, 3, 4, 5, 6, 7
+from pairs
+group by key, day, hour, type, sent_currency, booked_currency, delay

@@ -1,11 +1,12 @@
 """The alert rules, as pure functions. Each gives the alert's wording if it fires."""
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
+
+import numpy as np
 
 from recon.clock import SECOND
 from recon.config.actions import Counting, OldestOpen, QueueGrowth, RateLimited, ReceiverBacklog, StaleSuccess
@@ -37,12 +38,12 @@ def daily_difference(day: Row, open_findings: int, rule: Counting) -> Wording | 
 
 
 def queue_growth(entered: Sequence[int], rule: QueueGrowth) -> Wording | None:
-    times = sorted(entered)
-    bursts = ((bisect_right(times, first + rule.window) - at, -first) for at, first in enumerate(times))
-    count, since = max(bursts, default=(0, 0))
+    times = np.sort(np.array(entered, np.int64))
+    bursts = np.searchsorted(times, times + rule.window, "right") - np.arange(len(times))
+    count = int(bursts.max(initial=0))
     if count <= rule.limit:
         return None
-    values = {"count": count, "span": rule.window, "at": -since}
+    values = {"count": count, "span": rule.window, "at": int(times[bursts.argmax()])}
     return Wording("{count} of the queue's messages entered it within {span}, from {at}", values)
 
 

@@ -1,5 +1,7 @@
 """The command line: argument parsing and printing. The exit status is chosen here and nowhere else."""
 
+import atexit
+import gc
 import os
 import sys
 import traceback
@@ -15,6 +17,9 @@ def main() -> None:
     from recon.cli.output import complain
 
     _keep_pandas_out()
+    # Imports and big result sets make many objects and hardly any cycles; searching them costs a fifth of a run.
+    gc.set_threshold(200_000, 50, 100)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="recon")
     except UsageError as error:

@@ -10,7 +10,7 @@ import typer
 from recon.cli.app import Apply, ConfigFile, Day, Direction, InterfaceName, app, configuration
 from recon.cli.browsing import selection
 from recon.cli.output import say
-from recon.model import AlertRule, Kind
+from recon.model import AlertRule, Exit, Kind
 
 if TYPE_CHECKING:
     from recon.decisions import Choice, Decisions
@@ -129,8 +129,13 @@ def notify(
     config: ConfigFile = None,
     apply: Apply = False,
     trial: Annotated[bool, typer.Option("--test", help="Send each channel a trial message instead.")] = False,
+    quiet: Annotated[bool, typer.Option("--quiet", help="Print nothing unless a delivery fails.")] = False,
 ) -> None:
     """Deliver alerts to the configured channels. Without --apply, print the plan."""
     from recon import outbound
 
-    raise typer.Exit(outbound.notify(configuration(config), say, apply, trial))
+    held: list[str] = []
+    status = outbound.notify(configuration(config), held.append if quiet else say, apply, trial)
+    if status is not Exit.CLEAN:
+        say(*held)
+    raise typer.Exit(status)

@@ -10,7 +10,7 @@ from recon.clock import instant_of
 from recon.config.load import load
 from recon.decisions import Choice, Decisions
 from recon.demo.logs import write_logs
-from recon.demo.traffic import ZONE, month_of_traffic
+from recon.demo.traffic import ZONE, at, month_of_traffic
 from recon.errors import UsageError
 from recon.listings import Filter
 from recon.model import Kind
@@ -23,7 +23,10 @@ def run_demo(folder: Path) -> list[str]:
     _clear(folder)
     (folder / "recon.toml").write_text(files("recon.demo").joinpath("recon.toml").read_text("utf-8"), "utf-8")
     config, now = load(folder / "recon.toml"), datetime.now(ZONE)
-    traffic, yesterday = month_of_traffic(now.date()), now - timedelta(days=1)
+    traffic, yesterday = (
+        month_of_traffic(now.date()),
+        min(now - timedelta(days=1), at(now.date() - timedelta(days=1), 6)),
+    )
 
     write_logs(folder, traffic, yesterday)
     job.run(config, job.Options(as_of=instant_of(yesterday)))

@@ -105,7 +105,7 @@ def _plant_order_faults(orders: dict[date, list[Message]], today: date) -> None:
     message, _, booking = on(15, 80)
     message.bookings.append(later(booking, 30, key=""))
     _, _, booking = on(2, 110)
-    booking.at += timedelta(days=1, hours=8)  # missing at first, then healed
+    booking.at += timedelta(days=1, hours=2)  # missing at first, then healed
 
 
 def _plant_delivery_faults(deliveries: dict[date, list[Message]], today: date) -> None:

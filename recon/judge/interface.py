@@ -11,13 +11,13 @@ from recon.archive.store import Selection
 from recon.clock import ONE_DAY, day_end, day_of, days_between
 from recon.intake.context import Intake, SourceResult
 from recon.judge.day_rows import record_days
-from recon.judge.keys import on_days, record_findings, record_queue
+from recon.judge.keys import record_findings, record_queue
 from recon.judge.lines import HELD, bad_lines
 from recon.judge.setup import criteria_for, matcher_for, settings_of
 from recon.ledger import days as ledger_days
 from recon.ledger import findings as ledger_findings
 from recon.ledger.findings import HEALED, Moment
-from recon.ledger.rows import fetch, fetch_one, upsert
+from recon.ledger.rows import fetch, fetch_one, on_days, upsert
 from recon.ledger.tables import days, findings, interfaces, queue, resends
 from recon.match.engine import Engine
 from recon.match.matching import Matcher
@@ -145,7 +145,7 @@ class Judge:
                 self._ledger.execute(
                     table.delete().where(table.c.interface_id == self._id, on_days(table.c.day, outside))
                 )
-            ledger_findings.record(self._ledger, self._id, self._moment, ["id"], [], on_days(findings.c.day, outside))
+            ledger_findings.record(self._ledger, self._id, self._moment, [], on_days(findings.c.day, outside))
 
     def _record_lines(self, start: date, first: date, last: date) -> pa.Table:
         closed = ledger_findings.closed_ids(self._ledger, self._id, Kind.UNREADABLE)
@@ -157,9 +157,8 @@ class Judge:
         ]
         judged = (findings.c.kind == Kind.UNREADABLE.value) & (findings.c.last_day >= since)
         judged &= findings.c.first_day <= last.isoformat()
-        names = list(found[0]) if found else ["id"]
-        rows = (tuple(row.values()) for row in found)
-        ledger_findings.record(self._ledger, self._id, self._moment, names, rows, judged)
+        columns = [{name: [row[name] for row in found] for name in found[0]}] if found else []
+        ledger_findings.record(self._ledger, self._id, self._moment, columns, judged)
         return lines.held
 
     def _match(self, wanted: set[date], start: date, held: pa.Table) -> None:
@@ -171,8 +170,8 @@ class Judge:
             sorted(wanted), live, whole, self._criteria, held, refusals(self._interface.retry)
         )
         if not self._blind:
-            record_findings(self._ledger, self._interface, self._moment, wanted, matched.findings, matched.queue)
-            record_queue(self._ledger, self._config, self._interface, wanted, matched.queue)
+            record_findings(self._workspace, self._interface, self._moment, wanted, matched)
+            record_queue(self._workspace, self._interface, wanted, matched)
         record_days(self._ledger, self._interface, self._moment, wanted, start, matched, self._stored, self._blind)
 
     def _standing_findings(self, wanted: set[date]) -> pa.Table:

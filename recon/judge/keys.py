@@ -2,95 +2,77 @@
 
 from collections.abc import Iterator
 from datetime import date
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
-import sqlalchemy as sa
 
 from recon.clock import day_end
-from recon.config.settings import Config, Interface
+from recon.config.settings import Interface
+from recon.duck import Duck, identifier, literal
 from recon.ledger import findings as ledger_findings
-from recon.ledger.findings import Moment, finding_id
-from recon.ledger.rows import chunks, upsert_plain
+from recon.ledger.findings import Columns, Moment, finding_id
+from recon.ledger.rows import on_days, upsert_columns
 from recon.ledger.tables import findings, queue
-from recon.model import Kind, decimal_text
-from recon.normalise.columns import each_distinct
+from recon.match.matching import Matched
+from recon.model import Kind
 from recon.retry.answers import problem
 from recon.retry.rules import cause_of
-
-_BATCH = 50_000
-_ONLY_FOR_DERIVING = ("failed_at", "date_alone", "idempotency_key", "written_key")
-
-
-def on_days(column: sa.Column[Any], days: set[date]) -> sa.ColumnElement[bool]:
-    """As runs of consecutive days, since a first run may cover thousands."""
-    ordinals = sorted(day.toordinal() for day in days)
-    firsts = [day for day in ordinals if date.fromordinal(day - 1) not in days]
-    lasts = [day for day in ordinals if date.fromordinal(day + 1) not in days]
-    if len(firsts) > 100:
-        return column.in_([day.isoformat() for day in days])
-    spans = zip(map(date.fromordinal, firsts), map(date.fromordinal, lasts), strict=True)
-    return sa.or_(sa.false(), *(column.between(first.isoformat(), last.isoformat()) for first, last in spans))
+from recon.workspace import Workspace
 
 
 def record_findings(
-    connection: sa.Connection, interface: Interface, moment: Moment, days: set[date], found: pa.Table, queued: pa.Table
+    workspace: Workspace, interface: Interface, moment: Moment, days: set[date], matched: Matched
 ) -> None:
-    def rows() -> Iterator[tuple[Any, ...]]:
-        for batch in found.to_batches(_BATCH):
-            columns = _plain(batch)
-            ids = map(partial(finding_id, interface.id), columns["kind"], columns["key"])
-            yield from zip(ids, *columns.values(), strict=True)
-
     # A message that a person took out of the queue before it was missing stays closed while it is unbooked.
-    closed = ledger_findings.closed_ids(connection, interface.id, Kind.MISSING)
-    waiting = {finding_id(interface.id, Kind.MISSING, key) for key in queued["key"].to_pylist()} if closed else set()
+    closed = ledger_findings.closed_ids(workspace.ledger, interface.id, Kind.MISSING)
+    waiting = matched.queue["key"].to_pylist() if closed else []
+    spared = closed.intersection(finding_id(interface.id, Kind.MISSING, key) for key in waiting)
     judged = on_days(findings.c.day, days) & (findings.c.kind != Kind.UNREADABLE.value) & ~findings.c.pruned
-    names = ["id", *found.column_names]
-    ledger_findings.record(connection, interface.id, moment, names, rows(), judged, (closed & waiting).__contains__)
+    found = _as_stored(workspace.duck, matched.findings, interface.id, "kind")
+    ledger_findings.record(workspace.ledger, interface.id, moment, found, judged, spared)
 
 
-def record_queue(
-    connection: sa.Connection, config: Config, interface: Interface, days: set[date], found: pa.Table
-) -> None:
-    connection.execute(queue.delete().where(queue.c.interface_id == interface.id, on_days(queue.c.day, days)))
-    work, cause = config.work_time(interface), cache(partial(cause_of, policy=interface.retry))
+def record_queue(workspace: Workspace, interface: Interface, days: set[date], matched: Matched) -> None:
+    config, ledger = workspace.config, workspace.ledger
+    ledger.execute(queue.delete().where(queue.c.interface_id == interface.id, on_days(queue.c.day, days)))
+    work, cause = config.work_time(interface), cache(lambda *answer: cause_of(interface.retry, *answer).value)
 
-    def entered(failed_at: int | None, first_at: int, date_alone: bool, day: str) -> int:
-        return failed_at or work.after(
-            day_end(date.fromisoformat(day), config.zone) if date_alone else first_at, interface.grace
-        )
+    def entered(failed_at: int | None, date_alone: bool, first_at: int, day: str) -> int:
+        sent = day_end(date.fromisoformat(day), config.zone) if date_alone else first_at
+        return failed_at or work.after(sent, interface.grace)
 
-    for batch in found.to_batches(_BATCH):
-        columns = _plain(batch)
-        derived = {
-            "id": [finding_id(interface.id, Kind.MISSING, key) for key in columns["key"]],
-            "interface_id": [interface.id] * len(batch),
-            "wire_key": pc.coalesce(batch["idempotency_key"], batch["written_key"]).to_pylist(),
-            "error_type": [details.type if (details := problem(error)) else None for error in columns["error"]],
-            "cause": map(
-                str, map(cause, *(columns[name] for name in ("receiver_outcome", "outcome", "code", "maybe_applied")))
-            ),
-            "entered_at": map(entered, *(columns[name] for name in ("failed_at", "first_at", "date_alone", "day"))),
+    for columns in _as_stored(workspace.duck, matched.queue, interface.id, literal(Kind.MISSING)):
+        answers = (columns[name] for name in ("receiver_outcome", "outcome", "code", "maybe_applied"))
+        times = columns.pop("failed_at"), columns.pop("date_alone"), columns["first_at"], columns["day"]
+        derived: Columns = {
+            "interface_id": [interface.id] * len(columns["id"]),
+            "error_type": [(details := error and problem(error)) and details.type for error in columns["error"]],
+            "cause": list(map(cause, *answers)),
+            "entered_at": list(map(entered, *times)),
         }
-        stored = derived | {name: values for name, values in columns.items() if name not in _ONLY_FOR_DERIVING}
-        for chunk in chunks(zip(*stored.values(), strict=True)):
-            upsert_plain(connection, queue, list(stored), chunk)
+        upsert_columns(ledger, queue, columns | derived)
 
 
-def _plain(batch: pa.RecordBatch) -> dict[str, list[Any]]:
-    """Columns as the ledger stores them: days and values as text."""
-    columns = {}
-    for name, column in zip(batch.column_names, batch.columns, strict=True):
-        if column.null_count == len(column):
-            columns[name] = [None] * len(column)
-            continue
-        if pa.types.is_decimal(column.type):
-            column = each_distinct(column, decimal_text, pa.string())
-        elif pa.types.is_date(column.type):
-            column = column.cast(pa.string())
-        quick = pa.types.is_string(column.type) or not column.null_count
-        columns[name] = column.to_numpy(zero_copy_only=False).tolist() if quick else column.to_pylist()
-    return columns
+def _as_stored(duck: Duck, rows: pa.Table, interface_id: str, kind: str) -> Iterator[Columns]:
+    """`finding_id` and `decimal_text` for whole columns. In the order of the ids, the ledger's index grows fastest."""
+    if not len(rows):
+        return
+    columns = [f"left(sha256(concat_ws(chr(0), {literal(interface_id)}, {kind}, key)), 16) as id"]
+    for field in rows.schema:
+        name = text = identifier(field.name)
+        if pa.types.is_decimal(field.type):
+            text = f"regexp_replace({name}::varchar, '0{{1,6}}$', '')"
+        elif pa.types.is_date(field.type):
+            text = f"{name}::varchar"
+        columns.append(f"{text} as {name}")
+    duck.register("results", rows)
+    for batch in duck.batches(f"select {', '.join(columns)} from results order by id"):
+        yield {name: _listed(batch[name]) for name in batch.column_names}
+
+
+def _listed(column: pa.Array) -> list[Any]:
+    if column.null_count == len(column):
+        return [None] * len(column)
+    quick = pa.types.is_string(column.type) or not column.null_count
+    return list(column.to_numpy(zero_copy_only=False).tolist() if quick else column.to_pylist())

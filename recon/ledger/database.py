@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import sqlalchemy as sa
 
 from recon.config.database import database_engine, database_url
 from recon.config.settings import Config
 from recon.errors import ReconError, UsageError
+from recon.ledger import tables
 from recon.safe_text import first_line
 
 # Oldest first. A test compares this with the migrations, which spares every start the import of Alembic.
@@ -54,7 +56,13 @@ def connected(url: sa.URL) -> Iterator[sa.Connection]:
 
 def _prepare_sqlite(connection: Any, _record: object) -> None:
     connection.isolation_level = None  # the driver's own transactions would leave out reads and migrations
-    for pragma in ("busy_timeout = 10000", "journal_mode = wal", "synchronous = full", "cache_size = -131072"):
+    for pragma in (
+        "busy_timeout = 10000",
+        "page_size = 16384",
+        "journal_mode = wal",
+        "synchronous = full",
+        "cache_size = -131072",
+    ):
         connection.execute(f"pragma {pragma}")
 
 
@@ -82,11 +90,25 @@ def stored_revision(connection: sa.Connection) -> str | None:
 
 
 def migrate(connection: sa.Connection) -> None:
-    if stored_revision(connection) == REVISIONS[-1]:
-        return
-    from alembic import command
+    revision = stored_revision(connection)
+    if revision is None:
+        _create(connection)
+    elif revision != REVISIONS[-1]:
+        from alembic import command
 
-    command.upgrade(alembic_config(connection), "head")
+        command.upgrade(alembic_config(connection), "head")
+
+
+def _create(connection: sa.Connection) -> None:
+    """What the migrations would build; a test holds the two equal."""
+    if taken := sorted(tables.metadata.tables.keys() & set(sa.inspect(connection).get_table_names())):
+        raise UsageError(
+            f"`database` already has a table `{taken[0]}`. Give the ledger a database or schema of its own"
+        )
+    tables.metadata.create_all(connection, checkfirst=False)
+    connection.execute(tables.identity.insert(), {"id": uuid4().hex})
+    connection.exec_driver_sql("create table recon_version (version_num varchar(32) primary key)")
+    connection.exec_driver_sql(f"insert into recon_version values ('{REVISIONS[-1]}')")
 
 
 def alembic_config(connection: sa.Connection) -> Any:

@@ -9,7 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from recon.clock import days_between
-from recon.ledger.findings import CLOSED, HEALED, OPEN
+from recon.ledger.findings import CLOSED, OPEN, STANDING
 from recon.ledger.rows import fetch, upsert
 from recon.ledger.tables import days, findings, interfaces
 from recon.model import COUNTED_VERDICTS, EXACT, MIXED, DayStatus, Kind, Row, decimal_text
@@ -107,14 +107,16 @@ def refresh(connection: sa.Connection, interface_id: str, covered: tuple[date, d
 
 def findings_per_day(connection: sa.Connection, interface_id: str) -> Counter[tuple[str, str]]:
     """By day and state, with open unreadable lines apart. A line without a date counts on every day of its file."""
-    own = findings.c.interface_id == interface_id
+    own = findings.c.interface_id == interface_id, findings.c.state.in_(STANDING)
     counts: Counter[tuple[str, str]] = Counter()
     is_line = findings.c.kind == Kind.UNREADABLE.value
-    keys = sa.select(findings.c.day, findings.c.state, sa.func.count()).where(own, findings.c.state != HEALED, ~is_line)
-    for day, state, count in connection.execute(keys.group_by(findings.c.state, findings.c.day)):
-        counts[day, state] += count
+    groups = findings.c.state, findings.c.kind, findings.c.day
+    for state, kind, day, count in connection.execute(
+        sa.select(*groups, sa.func.count()).where(*own).group_by(*groups)
+    ):
+        counts[day, state] += count if kind != Kind.UNREADABLE else 0
     lines = sa.select(findings.c.first_day, findings.c.last_day, findings.c.state).distinct()
-    for first, last, state in connection.execute(lines.where(own, findings.c.state != HEALED, is_line)):
+    for first, last, state in connection.execute(lines.where(*own, is_line)):
         for each in days_between(date.fromisoformat(first), date.fromisoformat(last)):
             counts[each.isoformat(), Kind.UNREADABLE if state == OPEN else state] += 1
     return counts

@@ -2,19 +2,24 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import sqlalchemy as sa
 
-from recon.ledger.rows import chunks, upsert_plain
+from recon.ledger.rows import chunks, upsert_columns
 from recon.ledger.tables import finding_changes, findings
 from recon.model import FindingState, Kind, stable_id
 
 OPEN, HEALED, CLOSED = FindingState.OPEN.value, FindingState.HEALED.value, FindingState.CLOSED.value
+STANDING = (OPEN, CLOSED)
 KEYLESS = "\x1e"  # begins the key that sql/records.sql makes up
 
 # A closed finding opens again when one of these changes.
 _SUBSTANCE = ("bookings", "sent_value", "booked_value", "lines")
+_FRESH = {"state": OPEN, "pruned": False}
+
+Columns = dict[str, list[Any]]
 
 
 def finding_id(interface_id: str, kind: str, subject: str) -> str:
@@ -31,36 +36,40 @@ def record(
     connection: sa.Connection,
     interface_id: str,
     moment: Moment,
-    names: Sequence[str],
-    found: Iterable[tuple[Any, ...]],
+    found: Iterable[Columns],
     judged: sa.ColumnElement[bool],
-    spared: Callable[[str], bool] = lambda _: False,
+    spared: Collection[str] = (),
 ) -> None:
-    """Stores what the data shows now. `names` starts with `id`. What `judged` selects and is not found has healed."""
+    """Stores what the data shows now. What `judged` selects and is not found has healed."""
     own = findings.c.interface_id == interface_id
-    columns = [findings.c[name] for name in names]
-    substance = [at for at, name in enumerate(names) if name in _SUBSTANCE]
-    unseen = set(connection.scalars(sa.select(findings.c.id).where(own, findings.c.state != HEALED, judged)))
+    unseen = set(connection.scalars(sa.select(findings.c.id).where(own, findings.c.state.in_(STANDING), judged)))
     any_stored = connection.scalar(sa.select(sa.exists().where(own)))
-    reopened, first = [], (interface_id, moment.clock, moment.run, False)
-    for chunk in chunks(found):
-        ids = [row[0] for row in chunk]
-        unseen.difference_update(ids)
-        query = sa.select(*columns, findings.c.state).where(findings.c.id.in_(ids))
-        stored = {row[0]: tuple(row) for row in connection.execute(query)} if any_stored else {}
-        changed = []
-        for row in chunk:
-            old = stored.get(row[0])
-            state = old[-1] if old else OPEN
-            if old and (state == HEALED or (state == CLOSED and any(old[at] != row[at] for at in substance))):
-                state = OPEN
-                reopened.append(row[0])
-            if (*row, state) != old:
-                changed.append((*row, state, *first))
-        constant = ("interface_id", "first_seen", "first_run", "pruned")
-        upsert_plain(connection, findings, [*names, "state", *constant], changed, keep=constant)
-    change_state(connection, reopened, OPEN, moment)
-    change_state(connection, sorted(each for each in unseen if not spared(each)), HEALED, moment)
+    first = {"interface_id": interface_id, "first_seen": moment.clock, "first_run": moment.run}
+    for columns in found:
+        unseen.difference_update(columns["id"])
+        changed, reopened = _changes(connection, columns) if any_stored else (columns, [])
+        constants = {name: [value] * len(changed["id"]) for name, value in (first | _FRESH).items()}
+        upsert_columns(connection, findings, changed | constants, keep=[*first, "state"])
+        change_state(connection, reopened, OPEN, moment)
+    change_state(connection, sorted(unseen.difference(spared)), HEALED, moment)
+
+
+def _changes(connection: sa.Connection, columns: Columns) -> tuple[Columns, list[str]]:
+    """The findings that are new or differ from the stored ones, and the ids of those that open again."""
+    query = sa.select(findings.c.id, findings.c.state, *(findings.c[name].label(f"old_{name}") for name in columns))
+    stored = {
+        row[0]: (row[1], row[2:])
+        for ids in chunks(columns["id"])
+        for row in connection.execute(query.where(findings.c.id.in_(ids)))
+    }
+    substance = [at for at, name in enumerate(columns) if name in _SUBSTANCE]
+    differs, reopened = [], []
+    for identity, row in zip(columns["id"], zip(*columns.values(), strict=True), strict=True):
+        state, old = stored.get(identity, (OPEN, ()))
+        differs.append(row != old)
+        if state == HEALED or (state == CLOSED and any(old[at] != row[at] for at in substance)):
+            reopened.append(identity)
+    return {name: list(compress(cells, differs)) for name, cells in columns.items()}, reopened
 
 
 def change_state(connection: sa.Connection, ids: Collection[str], state: str, moment: Moment, **closure: Any) -> None:

@@ -1,14 +1,18 @@
 """Reading and writing many rows."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date
 from itertools import islice
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
+from recon.clock import ONE_DAY
 from recon.model import Row
 
 T = TypeVar("T")
+_MOST_SPANS = 100
 _CHUNK = 10_000  # well below the databases' limits on bound parameters
 
 
@@ -43,23 +47,31 @@ def upsert(connection: sa.Connection, table: sa.Table, rows: Sequence[Row]) -> N
     connection.execute(insert.on_conflict_do_update(index_elements=keys, set_=changes), rows)
 
 
-def upsert_plain(
-    connection: sa.Connection,
-    table: sa.Table,
-    names: Sequence[str],
-    rows: Iterable[Sequence[Any]],
-    keep: Sequence[str] = (),
+def upsert_columns(
+    connection: sa.Connection, table: sa.Table, columns: Mapping[str, list[Any]], keep: Sequence[str] = ()
 ) -> None:
     """The same straight through the driver, for a million rows of text and numbers. `keep` is only ever inserted."""
+    if not columns["id"]:
+        return
     quoted = connection.dialect.identifier_preparer.quote
-    postgres = connection.dialect.name == "postgresql"
-    changes = ", ".join(f"{quoted(name)} = excluded.{quoted(name)}" for name in names if name not in ("id", *keep))
-    statement = (
-        f"insert into {table.name} ({', '.join(map(quoted, names))})"
-        f" values ({', '.join(['%s' if postgres else '?'] * len(names))}) on conflict (id) do update set {changes}"
+    # Binding is most of the cost, so a plain value that every row has goes into the statement.
+    literals = {name: text for name, cells in columns.items() if name != "id" and (text := _shared_literal(cells))}
+    values = [literals.get(name, "%s" if connection.dialect.name == "postgresql" else "?") for name in columns]
+    changes = [f"{quoted(name)} = excluded.{quoted(name)}" for name in columns if name not in ("id", *keep)]
+    connection.exec_driver_sql(
+        f"insert into {table.name} ({', '.join(map(quoted, columns))}) values ({', '.join(values)})"
+        f" on conflict (id) do update set {', '.join(changes)}",
+        list(zip(*(cells for name, cells in columns.items() if name not in literals), strict=True)),
     )
-    for chunk in chunks(rows):
-        connection.exec_driver_sql(statement, chunk)
+
+
+def _shared_literal(cells: list[Any]) -> str | None:
+    first = cells[0]
+    if first != cells[-1] or cells.count(first) < len(cells):
+        return None
+    if isinstance(first, str):
+        return f"'{first}'" if re.fullmatch(r"[A-Za-z0-9_.-]*", first) else None
+    return "null" if first is None else str(first)
 
 
 def _insert_of(connection: sa.Connection) -> Any:
@@ -70,3 +82,13 @@ def _insert_of(connection: sa.Connection) -> Any:
     from sqlalchemy.dialects import sqlite
 
     return sqlite.insert
+
+
+def on_days(column: sa.Column[Any], days: set[date]) -> sa.ColumnElement[bool]:
+    """As runs of consecutive days where they are few, since a first run may cover thousands of days."""
+    firsts, lasts = (sorted(day for day in days if day + step not in days) for step in (-ONE_DAY, ONE_DAY))
+    if len(firsts) > _MOST_SPANS:
+        return column.in_([day.isoformat() for day in days])
+    return sa.or_(
+        sa.false(), *(column.between(str(first), str(last)) for first, last in zip(firsts, lasts, strict=True))
+    )

@@ -114,7 +114,7 @@ findings = _table(
     _text("sent_value booked_value sent_currency booked_currency side reason text closed_by closed_reason"),
     _whole("attempts bookings lines first_at file_id line first_seen first_run closed_at"),
     _flag("pruned"),
-    index="interface_id state day",
+    index="interface_id state kind day",
 )
 
 # What happened to a finding after it first opened. Append-only.

@@ -16,8 +16,11 @@ from recon.model import Row, Side
 
 RESENDS = 0  # the portion, reading and file id of recon's own attempts
 
-_STEPS = ("records", "messages", "documents", "bookings", "receipts", "verdicts")
-_USED_ONCE = {"messages", "bookings", "receipts"}
+_STEPS = (
+    *("irregular", "screened", "examined", "distinct_events", "records"),
+    *("messages", "documents", "bookings", "receipts", "verdicts"),
+)
+_USED_ONCE = {"examined", "distinct_events", "messages", "bookings", "receipts"}
 _PORTIONS = pa.schema(
     {
         **dict.fromkeys(("portion", "file_id", "reading", "generation", "vanished"), pa.int64()),
@@ -85,9 +88,6 @@ class Matcher:
             engine.view("events", "select * from archive")
         else:
             engine.keep("events", sql_file("events_in_scope"), parameters)
-        engine.keep("screened", sql_file("screened"), parameters)
-        engine.view("examined", "select key, events from screened where key is not null")
-        engine.view("distinct_events", sql_file("distinct_events"))
         for step in _STEPS:
             if step in _USED_ONCE:
                 engine.view(step, sql_file(step))

@@ -13,8 +13,8 @@ from recon.model import FindingState, Row
 from recon.safe_text import printable
 
 # Beyond these, `recon findings` is the better tool, and writing the files would take longer than the run.
-MOST_IN_WORKBOOK = 20_000
-MOST_IN_JSON = 200_000
+MOST_IN_WORKBOOK = 10_000
+MOST_IN_JSON = 100_000
 
 _EXACT_DIGITS = 15  # a spreadsheet's numbers hold no more
 _WIDTHS = {

@@ -68,6 +68,6 @@ class Language:
         return rfc3339(whole_seconds(instant), self._zone)
 
     def span(self, duration: int) -> str:
-        units = {"d": "d" if self.code == "en" else "Tg.", "h": "h", "m": "min", "s": "s"}
+        units = {"d": "d" if self.code == "en" else "T", "h": "h", "m": "min", "s": "s"}
         parts = (f"{part[:-1]}\xa0{units[part[-1]]}" for part in duration_text(abs(duration)).split())
         return ("−" if duration <= -SECOND else "") + " ".join(parts)

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from recon.model import COUNTED_VERDICTS
 from recon.report.language import Language
+from recon.retry.answers import error_in_words
 from recon.safe_text import printable, shortened
 
 _LONGEST_TEXT = 400
@@ -40,7 +41,15 @@ def _environment() -> jinja2.Environment:
         optimized=False,
     )
     environment.filters["cut"] = lambda text, length=80: shortened(text or "", length)
+    environment.filters["in_words"] = error_in_words
     return environment
+
+
+@cache
+def warm_up() -> None:
+    """Compiles the report's templates. Matching leaves the interpreter idle, so a thread can do it meanwhile."""
+    for name in ("report", "base", "parts", "now", "days", "records", "changes", "history"):
+        _environment().get_template(f"{name}.html")
 
 
 def render(template: str, language: Language, **values: Any) -> str:

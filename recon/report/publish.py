@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import sqlalchemy as sa
+from markupsafe import Markup
 
 from recon.config.settings import Config
 from recon.errors import UsageError
@@ -76,10 +77,13 @@ def _write(workspace: Workspace, run: Row, pages: list[Path]) -> None:
         exports.write_json(
             draft, {"id": run["id"], "clock": language.stamp(run["clock"]), "timezone": config.timezone}, rows
         )
-    shown = view(workspace, run, language)
+    # Rendered once. A page's links differ by where it lies, and no escaped text can hold these marks.
+    links = {"stem": Markup("<stem>"), "root": Markup("<root>"), "in_workbook": exports.MOST_IN_WORKBOOK}
+    text = render("report.html", language, **view(workspace, run, language), **links)
     for page in pages:
         for ending in _ENDINGS[:-1] if page != first else ():
             with published(page.with_suffix(ending)) as draft:
                 shutil.copyfile(first.with_suffix(ending), draft)
-        links = {"stem": page.stem, "root": "" if page.parent == _folder(config) else "../"}
-        publish_text(page, render("report.html", language, **shown, **links, in_workbook=exports.MOST_IN_WORKBOOK))
+        publish_text(
+            page, text.replace("<stem>", page.stem).replace("<root>", "" if page.parent == _folder(config) else "../")
+        )

@@ -57,13 +57,11 @@ class Records:
         self._open = [findings.c.state == OPEN, *finding_conditions(scope)]
 
     def kinds(self) -> list[KindView]:
-        query = sa.select(findings.c.kind, sa.func.count()).where(*self._open).group_by(findings.c.kind)
-        counts = {
-            each.id: {
-                kind: count for kind, count in self._ledger.execute(query.where(findings.c.interface_id == each.id))
-            }
-            for each in self._interfaces
-        }
+        groups = findings.c.interface_id, findings.c.kind
+        query = sa.select(*groups, sa.func.count()).where(*self._open).group_by(*groups)
+        counts: dict[str, dict[str, int]] = {interface.id: {} for interface in self._interfaces}
+        for interface_id, kind, count in self._ledger.execute(query.where(findings.c.interface_id.in_(list(counts)))):
+            counts[interface_id][kind] = count
         views = {kind: KindView(kind, sum(own.get(kind, 0) for own in counts.values())) for kind in Kind}
         for interface in self._interfaces:
             samples = []

@@ -53,6 +53,11 @@ def problem(error: str | None) -> Problem | None:
     return Problem(kind or "about:blank", title, detail)
 
 
+def error_in_words(error: str | None) -> str | None:
+    details = problem(error)
+    return ": ".join(filter(None, (details.title, details.detail))) or details.type if details else error
+
+
 def _text(member: object) -> str | None:
     return shortened(member, 500).encode(errors="replace").decode() if isinstance(member, str) else None
 

@@ -83,7 +83,7 @@ def refusals(policy: Retry) -> list[int]:
     return [code for code in range(1000) if meaning_of(code, policy) in (Cause.REFUSED, Cause.CONFLICT)]
 
 
-def cause_of(receiver_outcome: str | None, outcome: str, code: int | None, maybe_applied: bool, policy: Retry) -> Cause:
+def cause_of(policy: Retry, receiver_outcome: str | None, outcome: str, code: int | None, maybe_applied: bool) -> Cause:
     if receiver_outcome in _RECEIVER_SAYS:
         return _RECEIVER_SAYS[Outcome(receiver_outcome)]
     cause = _MEANINGS[Outcome(outcome)] if code is None else meaning_of(code, policy)

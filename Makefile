@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: install demo test lint spark bench
+
+install: .venv/.has-recon
+
+demo: install
+	$(BIN)/recon demo demo
+
+test: .venv/.has-test
+	$(BIN)/python -m pytest --numprocesses auto
+
+lint: .venv/.has-test .venv/.has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+spark: .venv/.has-spark
+
+bench: .venv/.has-test spark benchmarks/.work/rivals
+	BENCH_RIVAL_PYTHON=$(CURDIR)/benchmarks/.work/rivals/bin/python $(BIN)/python benchmarks/run.py $(SCENARIOS)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.has-recon: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/.has-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable '.[$*]'
+	touch $@
+
+# datacompy limits the versions of pandas and Polars, so it gets an environment of its own.
+benchmarks/.work/rivals:
+	$(PYTHON) -m venv $@
+	$@/bin/python -m pip install --quiet datacompy==1.1.0
