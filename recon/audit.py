@@ -147,7 +147,7 @@ class _Month:
         query = sa.select(readings).where(
             readings.c.interface_id == self._interface.id, readings.c.clock >= self._start
         )
-        closed, writable = set(), {}
+        closed, writable = set[int](), dict[int, Row]()
         for row in fetch(self._ledger, query.order_by(readings.c.id)):
             file = catalog.files[row["file_id"]]
             if file.id in closed or (row["clock"] > self._end and file.id not in chosen):

@@ -84,7 +84,7 @@ def parse_duration(text: object) -> int:
 
 def duration_text(duration: int) -> str:
     """The two largest units of a duration, such as `2h 5m`."""
-    parts = []
+    parts: list[str] = []
     for unit, length in _UNITS.items():
         count, duration = divmod(duration, length)
         if count or parts:

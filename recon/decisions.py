@@ -110,7 +110,7 @@ class Decisions:
 
     def _queued(self, choice: Choice) -> list[Row]:
         table, where = tables.queue, choice.where
-        conditions = [table.c.id.in_(choice.ids)] if choice.ids else []
+        conditions: list[sa.ColumnElement[bool]] = [table.c.id.in_(choice.ids)] if choice.ids else []
         conditions += [table.c.day == where.first_day.isoformat()] if where.first_day else []
         chosen = self._listings.chosen(where) if where.kind in (None, Kind.MISSING) else []
         interfaces = [interface for interface in self._config.interface if interface.id in chosen]

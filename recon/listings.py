@@ -16,7 +16,7 @@ from recon.ledger import days as ledger_days
 from recon.ledger import runs as ledger_runs
 from recon.ledger import tables
 from recon.ledger.findings import KEYLESS
-from recon.ledger.rows import stream
+from recon.ledger.rows import Query, stream
 from recon.model import BAR_IN_PART, COUNTED_VERDICTS, Row, shown_key
 from recon.retry.queue import Queue
 from recon.safe_text import redacted
@@ -26,78 +26,20 @@ _LINES = ("processed_lines", "filtered_lines", "failed_lines")
 
 VALUE_FIELDS = (*ledger_days.VALUES, "value")
 FIELDS = {
-    "days": (
-        *_NAMES,
-        "day",
-        *ledger_days.COUNTS,
-        *ledger_days.VALUES,
-        "currency",
-        "last_success",
-        *COUNTED_VERDICTS,
-        "status",
-    ),
-    "findings": (
-        *(
-            "id",
-            *_NAMES,
-            "day",
-            "kind",
-            "key",
-            "state",
-            "attempts",
-            "bookings",
-            "sent_value",
-            "booked_value",
-            "currency",
-        ),
-        *("type", "first_seen", "file", "line", "reason", "text", "closed_by", "closed_at", "closed_reason"),
-    ),
-    "sources": (*_NAMES, "side", "name", "state", "files", "total_lines", *_LINES, "first_time", "last_time", "error"),
-    "queue": (
-        *(
-            "id",
-            *_NAMES,
-            "day",
-            "key",
-            "value",
-            "attempts",
-            "first_attempt",
-            "last_attempt",
-            "status",
-            "receiver_status",
-        ),
-        *(
-            "error",
-            "error_type",
-            "cause",
-            "action",
-            "not_before",
-            "advice",
-            "poll",
-            "owner",
-            "deputy",
-            "due",
-            "payload",
-        ),
-    ),
-    "alerts": (
-        *("id", *_NAMES, "rule", "state", "summary", "owner", "deputy", "due", "raised_at", "resolved_at"),
-        *("acknowledged_by", "acknowledged_at"),
-    ),
-    "runs": (
-        "id",
-        "command",
-        "state",
-        "exit_status",
-        "clock",
-        "started",
-        "finished",
-        "interface",
-        "from",
-        "to",
-        "user",
-        "report",
-    ),
+    listing: tuple(names.split())
+    for listing, names in {
+        "days": "interface direction day sent booked difference attempts sent_value booked_value value_difference"
+        f" currency last_success {' '.join(COUNTED_VERDICTS)} status",
+        "findings": "id interface direction day kind key state attempts bookings sent_value booked_value currency type"
+        " first_seen file line reason text closed_by closed_at closed_reason",
+        "sources": "interface direction side name state files total_lines processed_lines filtered_lines failed_lines"
+        " first_time last_time error",
+        "queue": "id interface direction day key value attempts first_attempt last_attempt status receiver_status"
+        " error error_type cause action not_before advice poll owner deputy due payload",
+        "alerts": "id interface direction rule state summary owner deputy due raised_at resolved_at acknowledged_by"
+        " acknowledged_at",
+        "runs": "id command state exit_status clock started finished interface from to user report",
+    }.items()
 }
 
 
@@ -209,7 +151,7 @@ class Listings:
             row |= {"state": ledger_runs.state_of(row), "from": row["first_day"], "to": row["last_day"]}
             yield {name: row[name] for name in FIELDS["runs"]}
 
-    def _rows(self, query: sa.Select[Any], table: sa.Table, wanted: Filter) -> Iterator[Row]:
+    def _rows(self, query: Query, table: sa.Table, wanted: Filter) -> Iterator[Row]:
         for interface_id in self.chosen(wanted):
             name, direction = self._names[interface_id]
             for row in stream(self._ledger, query.where(table.c.interface_id == interface_id)):

@@ -66,7 +66,8 @@ def _source_lines(source: SourceResult, reread: bool) -> Iterator[str]:
     if len(source.errors) > _MOST_ERRORS:
         yield f"{label}: and {counted(len(source.errors) - _MOST_ERRORS, 'more failure')}"
     if source.counts.failed and source.problems:
-        yield f"{label}: {source.counts.failed:,} of {counted(source.counts.total, 'line')} unreadable in {source.location}"
+        share = f"{source.counts.failed:,} of {counted(source.counts.total, 'line')}"
+        yield f"{label}: {share} unreadable in {source.location}"
         yield from (f"  {count:,} × {problem}" for problem, count in source.problems.most_common(5))
     if source.withdrawn or reread:
         yield f"{label}: withdrew {counted(source.withdrawn, 'event')}"

@@ -32,7 +32,7 @@ def verdicts(workspace: Workspace, events: list[Row], key: str, name: str | None
     for stored in sorted({key, *(event["key"] for event in events)}):
         for finding in listings.findings(Filter(name, key=stored)):
             line = f" ({finding['file']}:{finding['line']}: {finding['reason']})" if finding["reason"] else ""
-            yield f"{finding['interface']} {finding['direction']}: {finding['kind']}{line}, {finding['state']}, id {finding['id']}"
+            yield "{interface} {direction}: {kind}{}, {state}, id {id}".format(line, **finding)
         for message in listings.queue(Filter(name, key=stored)):
             yield f"{message['interface']} {message['direction']}: {message['action']}. {message['advice']}"
 

@@ -20,7 +20,7 @@ Window = tuple[int, int, int]  # weekday, then start and end in minutes after it
 
 def parse_hours(text: str) -> tuple[Window, ...]:
     """Read `Mon-Fri 06:00-20:00, Sat 08:00-12:00`. A window that ends before it starts runs past midnight."""
-    rest, windows = " ".join(text.lower().replace("–", "-").split()), []
+    rest, windows = " ".join(text.lower().replace("–", "-").split()), list[Window]()
     while rest or not windows:
         rule = _RULE.match(rest)
         if not rule or not (rule[1] or rule[2]) or rule[2] == "24:00":

@@ -39,7 +39,7 @@ class AppriseChannel:
 
         client = apprise.Apprise(self._for(address))
         attach = str(attachment) if attachment and all(server.attachment_support for server in client) else None
-        with apprise.LogCapture(level=logging.WARNING, fmt="%(message)s") as log:
+        with apprise.LogCapture(level=logging.WARNING, fmt="%(message)s") as log:  # type: ignore[no-untyped-call]
             if not client.notify(body, subject, body_format=apprise.NotifyFormat.TEXT, attach=attach):
                 raise ReconError(without_secrets(log.getvalue().strip().partition("\n")[0] or "it was not accepted"))
 

@@ -28,11 +28,13 @@ def daily_difference(day: Row, open_findings: int, rule: Counting) -> Wording | 
     values = {"day": day["day"], "count": open_findings, "sent": day["sent"], "booked": day["booked"]}
     if day["status"] == DayStatus.OFFSETTING:
         return Wording(
-            "{day}: the totals agree, yet {count} finding is open|{day}: the totals agree, yet {count} findings are open",
+            "{day}: the totals agree, yet {count} finding is open|"
+            "{day}: the totals agree, yet {count} findings are open",
             values,
         )
     return Wording(
-        "{day}: {sent} sent, {booked} booked, {count} open finding|{day}: {sent} sent, {booked} booked, {count} open findings",
+        "{day}: {sent} sent, {booked} booked, {count} open finding|"
+        "{day}: {sent} sent, {booked} booked, {count} open findings",
         values,
     )
 
@@ -104,7 +106,8 @@ def clock_skew(delays: Sequence[Row]) -> Wording | None:
     rounded = round(seconds / 60) * 60 if seconds > 600 else seconds
     values = {"count": sum(day["early"] for day in early), "span": rounded * SECOND, "seconds": seconds}
     return Wording(
-        "The receiver's clock is about {span} behind the sender's ({seconds} s; bookings before their message: {count})",
+        "The receiver's clock is about {span} behind the sender's "
+        "({seconds} s; bookings before their message: {count})",
         values,
     )
 

@@ -31,7 +31,8 @@ Key = Annotated[str | None, typer.Option("--key", metavar="KEY", help="Only this
 _MAIN_FIELDS = {
     "days": "interface direction day type sent booked difference sent_value booked_value currency pending status",
     "findings": "id interface direction day kind key state attempts bookings sent_value booked_value file line reason",
-    "sources": "interface direction side name state files total_lines processed_lines filtered_lines failed_lines error",
+    "sources": "interface direction side name state files total_lines processed_lines filtered_lines failed_lines"
+    " error",
     "queue": "id interface direction key attempts status cause action not_before poll owner advice",
     "alerts": "id interface direction rule state owner due acknowledged_by summary",
     "runs": "id command state exit_status clock interface from to user report",

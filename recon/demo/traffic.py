@@ -1,8 +1,9 @@
 """A month of messages between a shop, an ERP and a warehouse, with faults planted in it."""
 
 import random
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
+from typing import Any
 from zoneinfo import ZoneInfo
 
 ZONE = ZoneInfo("Europe/Berlin")
@@ -42,8 +43,8 @@ def at(day: date, hour: int, minute: int = 0, second: int = 0) -> datetime:
     return datetime.combine(day, time(hour, minute, second), ZONE)
 
 
-def later(line: Line, seconds: int, **changes: object) -> Line:
-    return Line(**vars(line) | {"at": line.at + timedelta(seconds=seconds)} | changes)
+def later(line: Line, seconds: int, **changes: Any) -> Line:
+    return replace(line, at=line.at + timedelta(seconds=seconds), **changes)
 
 
 def month_of_traffic(today: date) -> Traffic:

@@ -41,7 +41,7 @@ class Guess:
 
 
 def guess_time(sample: Sample, zone: ZoneInfo) -> list[Guess]:
-    columns = {(name,): column for name, column in sample.columns.items()}
+    columns: dict[tuple[str, ...], Any] = {(name,): column for name, column in sample.columns.items()}
     for pair in pairwise(sample.columns):
         if re.fullmatch(r"\d{1,2}:\d\d(:\d\d)?|\d{6}", sample.columns[pair[1]][0].as_py().strip()):
             columns[pair] = pc.binary_join_element_wise(
@@ -79,47 +79,33 @@ def guess_time(sample: Sample, zone: ZoneInfo) -> list[Guess]:
 
 
 def guess_keys(samples: list[Sample], taken: list[set[str]]) -> list[list[Guess]]:
-    best: tuple[tuple[float, bool], tuple[str, ...], dict[str, bool]] | None = None
-    rival = 0.0
+    records = min(len(next(iter(sample.columns.values()))) for sample in samples)
+    fits = []
     for rules in _KEY_RULES:
-        source = Source.model_construct(key=(), time=(), **rules)  # type: ignore[arg-type]
-        sent, booked = (
-            {
-                name: set(parse_keys([column], source).drop_null().to_pylist())
-                for name, column in sample.columns.items()
-                if name not in used
-            }
-            for sample, used in zip(samples, taken, strict=True)
-        )
-        records = min(len(next(iter(sample.columns.values()))) for sample in samples)
+        sent, booked = (_keys(sample, used, rules) for sample, used in zip(samples, taken, strict=True))
         for names in product(sent, booked):
             shared = sent[names[0]] & booked[names[1]]
             # Amounts overlap as well as keys do.
-            share = (
-                len(shared)
-                / records
-                / (
-                    3
-                    if any(re.fullmatch(r"-?\d+[.,]\d+", key) for key in shared) or _VALUE_NAME.search(names[0])
-                    else 1
-                )
-            )
-            score = (round(min(share, 1), 2), all(_KEY_NAME.search(name) for name in names))
-            if not best or score > best[0]:
-                rival = best[0][0] if best and best[1] != names else rival
-                best = (score, names, rules)
-            elif names != best[1]:
-                rival = max(rival, score[0])
-    if not best:
+            is_amount = _VALUE_NAME.search(names[0]) or any(re.fullmatch(r"-?\d+[.,]\d+", key) for key in shared)
+            share = round(min(len(shared) / records, 1) / (3 if is_amount else 1), 2)
+            fits.append((share, all(_KEY_NAME.search(name) for name in names), names, rules))
+    if not fits:
         return [[Guess("key", next(iter(sample.columns)), "no column is left for a key", False)] for sample in samples]
-    (share, _), names, rules = best
-    remark = f"{share:.0%} of the smaller sample's records share it" + (
-        "; another column does about as well" if rival > share * 0.9 > 0 else ""
-    )
-    return [
-        [Guess("key", name, remark, share >= _SURE and rival <= share * 0.9), *(Guess(rule, True) for rule in rules)]
-        for name in names
-    ]
+    share, _, names, rules = max(fits, key=lambda fit: fit[:2])
+    contested = any(fit[2] != names and fit[0] > share * 0.9 for fit in fits)
+    remark = f"{share:.0%} of the smaller sample's records share it"
+    remark += "; another column does about as well" if contested else ""
+    sure = share >= _SURE and not contested
+    return [[Guess("key", name, remark, sure), *(Guess(rule, True) for rule in rules)] for name in names]
+
+
+def _keys(sample: Sample, taken: set[str], rules: dict[str, Any]) -> dict[str, set[str]]:
+    source = Source.model_construct(key=(), time=(), **rules)
+    return {
+        name: set(parse_keys([column], source).drop_null().to_pylist())
+        for name, column in sample.columns.items()
+        if name not in taken
+    }
 
 
 def guess_values(samples: list[Sample], taken: list[set[str]]) -> list[list[Guess]]:
@@ -156,7 +142,7 @@ def _amounts(sample: Sample, taken: set[str]) -> dict[tuple[str, str | None, int
 
 
 def guess_others(sample: Sample, is_sent: bool) -> list[Guess]:
-    guesses = {}
+    guesses: dict[str, Guess] = {}
     for name, column in sample.columns.items():
         values = set(pc.unique(column).to_pylist()) - {""}
         if (

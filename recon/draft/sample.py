@@ -120,7 +120,7 @@ def _repeated_element(data: bytes) -> str | None:
 
     def start(name: str, attributes: dict[str, str]) -> None:
         name = name.rpartition(":")[2]
-        repeats[name] += (last_child[-1] == name) * 1000 - len(last_child) / 1000
+        repeats[name] += (last_child[-1] == name) * 1_000_000 - len(last_child)  # without repeats, the outermost
         parents.update([name] if attributes else [], last_child[-2:-1])
         last_child[-1] = name
         last_child.append("")

@@ -67,7 +67,7 @@ class LogFiles:
             (sighting, file)
             for sighting in sightings
             for file in sighting.begins_with
-            if not file.withdrawn and sum(file.counts) and self._may_be(file, sighting)
+            if not file.withdrawn and any(file.counts) and self._may_be(file, sighting)
         ]
         pairs.sort(key=lambda pair: (pair[0].size != pair[1].size, -pair[1].size, pair[0].name != pair[1].name))
         origins: dict[str, LogFile] = {}

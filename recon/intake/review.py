@@ -91,7 +91,8 @@ class Review:
             with new as (select {FIELDS}, count(*) as copies from new_events group by all),
             fewer as (
                 select old.*, 1 - coalesce(new.copies, 0) / old.copies as share
-                from (select {FIELDS}, count(*) as copies from old_events group by all) old left join new on {SAME_EVENT}
+                from (select {FIELDS}, count(*) as copies from old_events group by all) old
+                left join new on {SAME_EVENT}
                 where old.copies > coalesce(new.copies, 0)
             )
             select old.*, new.share from old_events old join fewer new on {SAME_EVENT}""")

@@ -60,8 +60,9 @@ def _check_overlap(source: SourceIntake) -> None:
     for key, day, *files in repeated:
         names = " and ".join(source.catalog.files[file].name for file in files)
         source.result.errors.append(
-            f"{names} hold the same booking ({shown_key(key) or 'no key'}, {day}) with only a date. Set `overlap = true`"
-            " if the files repeat each other, or `overlap = false` if these are two bookings; or map `id`"
+            f"{names} hold the same booking ({shown_key(key) or 'no key'}, {day}) with only a date."
+            " Set `overlap = true` if the files repeat each other, or `overlap = false` if these are two bookings;"
+            " or map `id`"
         )
 
 

@@ -63,7 +63,8 @@ def bad_lines(store: Store, duck: Duck, zone: ZoneInfo, start: date, clock: int,
 
     open_groups = []
     for group in duck.rows(
-        f"select portion, day, min(line) as line, count(*) as lines from {lines} where text is null group by all order by all"
+        f"select portion, day, min(line) as line, count(*) as lines from {lines}"
+        " where text is null group by all order by all"
     ):
         row = finding(group, f"more {portions[group['portion']].file_id} {group['day']}")
         row["lines"] += group["lines"]

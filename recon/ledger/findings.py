@@ -1,6 +1,6 @@
 """The life of a finding: it opens, heals or is closed, and may open again. None is ever dropped."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any

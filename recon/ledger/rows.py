@@ -12,6 +12,7 @@ from recon.clock import ONE_DAY
 from recon.model import Row
 
 T = TypeVar("T")
+Query = sa.Select[*tuple[Any, ...]]
 _MOST_SPANS = 100
 _CHUNK = 10_000  # well below the databases' limits on bound parameters
 
@@ -33,7 +34,7 @@ def fetch(connection: sa.Connection, query: sa.Executable) -> list[Row]:
     return list(stream(connection, query))
 
 
-def fetch_one(connection: sa.Connection, query: sa.Select[Any]) -> Row | None:
+def fetch_one(connection: sa.Connection, query: Query) -> Row | None:
     return next(iter(fetch(connection, query.limit(1))), None)
 
 

@@ -29,7 +29,7 @@ _FIXED = {"spark.sql.ansi.enabled": "true", "spark.sql.decimalOperations.allowPr
 
 def spark_settings(table: dict[str, Any], prefix: str = "") -> dict[str, str]:
     """TOML makes tables of dotted names; Spark wants them flat, and starting with `spark.`."""
-    flat = {}
+    flat: dict[str, str] = {}
     for name, value in table.items():
         if isinstance(value, dict):
             flat |= spark_settings(value, f"{prefix}{name}.")

@@ -1,6 +1,7 @@
 """The report's words, dates and numbers in the configured language."""
 
 import tomllib
+from collections.abc import Callable
 from datetime import date, tzinfo
 from decimal import Decimal, localcontext
 from functools import cache
@@ -37,7 +38,7 @@ class Language:
     def say(self, text: str, **values: Any) -> str:
         """`a|b` is singular and plural, by `count`. `day` is a day, `at` an instant, `span` a duration."""
         forms = catalogue(self.code).get(text, text).split("|")
-        special = {"day": self.day, "at": self.time, "span": self.span}
+        special: dict[str, Callable[[Any], str]] = {"day": self.day, "at": self.time, "span": self.span}
         shown = {
             name: special[name](value) if name in special else self.number(value) if isinstance(value, int) else value
             for name, value in values.items()

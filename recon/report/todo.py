@@ -26,7 +26,8 @@ HEADLINES = {
     Kind.DUPLICATE: "{count} message was booked more than once|{count} messages were booked more than once",
     Kind.UNEXPECTED: "{count} record at the receiver was never sent|{count} records at the receiver were never sent",
     Kind.REVERSED: "{count} booking was reversed|{count} bookings were reversed",
-    Kind.VALUE_MISMATCH: "{count} message was booked with another value|{count} messages were booked with another value",
+    Kind.VALUE_MISMATCH: "{count} message was booked with another value|"
+    "{count} messages were booked with another value",
     Kind.KEY_CONFLICT: "{count} key was sent with different contents|{count} keys were sent with different contents",
     Kind.NO_KEY: "{count} record has no key|{count} records have no key",
     Kind.UNREADABLE: "{count} line is unreadable|{count} lines are unreadable",
@@ -133,14 +134,12 @@ class Todo:
 
     def _money(self, own: tuple[sa.ColumnElement[bool], ...]) -> dict[str, dict[str | None, Decimal]]:
         """What is at stake. Credits do not offset debits."""
-        columns = [
-            findings.c[name] for name in ("kind", "sent_value", "booked_value", "sent_currency", "booked_currency")
-        ]
+        table = findings.c
+        columns = table.kind, table.sent_value, table.booked_value, table.sent_currency, table.booked_currency
+        query = sa.select(*columns, sa.func.count()).where(*own).group_by(*columns)
         money: dict[str, dict[str | None, Decimal]] = defaultdict(lambda: defaultdict(Decimal))
         with localcontext(EXACT):
-            for kind, sent, booked, sent_in, booked_in, count in self.ledger.execute(
-                sa.select(*columns, sa.func.count()).where(*own).group_by(*columns)
-            ):
+            for kind, sent, booked, sent_in, booked_in, count in self.ledger.execute(query):
                 if sent is not None or booked is not None:
                     comparable = kind != Kind.KEY_CONFLICT and len({sent_in, booked_in} - {None}) < 2
                     stake = Decimal(sent or 0) - Decimal(booked or 0) if comparable else Decimal(sent or booked)

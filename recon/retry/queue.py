@@ -7,13 +7,13 @@ import sqlalchemy as sa
 
 from recon.config.settings import Interface
 from recon.ledger.findings import CLOSED, OPEN
-from recon.ledger.rows import fetch, stream
+from recon.ledger.rows import Query, fetch, stream
 from recon.ledger.tables import decisions, findings, interfaces, polls, queue
 from recon.model import Kind, Row
 from recon.retry.rules import Circumstances, next_step
 
 
-def queued(interface: Interface, *columns: Any) -> sa.Select[Any]:
+def queued(interface: Interface, *columns: Any) -> Query:
     """Selects from the interface's queue, less what a person has closed."""
     closed = sa.select(findings.c.id).where(findings.c.interface_id == interface.id, findings.c.state == CLOSED)
     return sa.select(*columns).select_from(queue).where(queue.c.interface_id == interface.id, queue.c.id.not_in(closed))

@@ -34,7 +34,7 @@ class Resender:
     def __init__(self, config: Config, interface: Interface, say: Callable[[str], None]) -> None:
         assert interface.resend
         self._config, self._interface, self._settings = config, interface, interface.resend
-        self._say = lambda line: say(f"{interface.label}: {line}")
+        self._say: Callable[[str], None] = lambda line: say(f"{interface.label}: {line}")
         self._url, self._status_url = (_address(self._settings, name) for name in ("url", "status_url"))
         self._headers = {
             name: expanded(value, "resend.headers").strip() for name, value in self._settings.headers.items()

@@ -50,7 +50,8 @@ DOUBTS = {
     "held": "An unreadable line has this key: mend that line before anything is sent.",
     "exhausted": "It has had all its retries: agree with the receiver how to deliver it.",
     "expired": "The time for retries is over: agree with the receiver how to deliver it.",
-    "disproved": "A repeated key was booked twice, so repeats are not safe here: ask the receiver, then `recon confirm`.",
+    "disproved": "A repeated key was booked twice, so repeats are not safe here: "
+    "ask the receiver, then `recon confirm`.",
     "unproved": "It may have been applied, and nothing proves a retry safe: ask the receiver, then `recon confirm`.",
     "header": "Its key cannot be sent as an HTTP header: deliver it by hand.",
 }

@@ -88,7 +88,7 @@ _TABLES: dict[str, tuple[str, str, dict[Any, str]]] = {
     ),
     "findings": (
         "id",
-        "interface_id state day",
+        "interface_id state kind day",
         {
             sa.Text: "id interface_id kind key day first_day last_day state type sent_value booked_value "
             "sent_currency booked_currency side reason text closed_by closed_reason",
