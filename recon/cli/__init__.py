@@ -12,26 +12,31 @@ from recon.safe_text import first_line, without_secrets
 
 
 def main() -> None:
+    sys.meta_path.insert(0, _NoPandas())
+    # Imports and big result sets make many objects and hardly any cycles; searching them costs a fifth of a run.
+    gc.set_threshold(200_000, 50, 100)
+    atexit.register(gc.freeze)
+    sys.exit(invoke(sys.argv[1:]))
+
+
+def invoke(arguments: list[str]) -> int:
     from recon.cli import actions, browsing, running, setting_up  # noqa: F401 (they register the commands)
     from recon.cli.app import app
     from recon.cli.output import complain
 
-    _keep_pandas_out()
-    # Imports and big result sets make many objects and hardly any cycles; searching them costs a fifth of a run.
-    gc.set_threshold(200_000, 50, 100)
-    atexit.register(gc.freeze)
     try:
-        app(prog_name="recon")
+        app(arguments, prog_name="recon")
+    except SystemExit as ending:
+        return int(ending.code or 0)
     except UsageError as error:
         complain(without_secrets(error))
-        sys.exit(Exit.USAGE)
+        return Exit.USAGE
     except (ReconError, OSError) as error:
         complain(without_secrets(error))
-        sys.exit(Exit.INCOMPLETE)
     except Exception as error:  # uncaught, it would exit 1, which means "findings"
         details = traceback.format_exc() if os.environ.get("RECON_DEBUG") else "RECON_DEBUG=1 shows where"
         complain(f"internal error: {type(error).__name__}: {first_line(error)}\n{without_secrets(details)}")
-        sys.exit(Exit.INCOMPLETE)
+    return Exit.INCOMPLETE
 
 
 class _NoPandas:
@@ -40,7 +45,3 @@ class _NoPandas:
     def find_spec(self, name: str, *_: object) -> None:
         if name == "pandas" and "pyspark" not in sys.modules:
             raise ModuleNotFoundError(name, name=name)
-
-
-def _keep_pandas_out() -> None:
-    sys.meta_path.insert(0, _NoPandas())

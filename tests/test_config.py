@@ -1,0 +1,61 @@
+import pytest
+from harness import T, interface
+
+
+@pytest.mark.parametrize(
+    ("settings", "named"),
+    [
+        ({"top": {"timezone": None}}, "timezone: is required"),
+        ({"top": {"timezone": "Berlin"}}, "IANA name"),
+        ({"top": {"lookbak": "3d"}}, "Did you mean `lookback`?"),
+        ({"top": {"engine": "polars"}}, "'duckdb' or 'spark'"),
+        ({"top": {"chunk_size": 0}}, "chunk_size"),
+        ({"top": {"memory_limit": "lots"}}, '"500MB"'),
+        ({"top": {"database": "mysql://host/db"}}, "SQLite or PostgreSQL"),
+        ({"top": {"interface": [interface(), interface()]}}, "same `name` and `direction`"),
+        ({"top": {"notify": [{"github": "a/b"}]}}, "needs `token`"),
+        ({"top": {"alerts": {"queue_grows": {}}}}, "queue_growth"),
+        ({"grace": 2}, "interface[orders].grace"),
+        ({"tolerance": "-1"}, "tolerance"),
+        ({"hours": "9 to 5"}, "Mon-Fri 06:00-20:00"),
+        ({"holidays": "Bavaria"}, "DE-BY"),
+        ({"retry": {"waits": ["soon"]}}, "retry.waits"),
+        ({"sent": {"key": None}}, "sent.key: is required"),
+        ({"sent": {"encoding": "ansi-ish"}}, "sent.encoding"),
+        ({"sent": {"time_format": "%Q"}}, "%Q"),
+        ({"sent": {"where": "value >"}}, "`where`"),
+        ({"sent": {"derive": {"x": "nonsense(key)"}}}, "`derive.x`"),
+        ({"sent": {"key_pattern": "("}}, "key_pattern"),
+        ({"sent": {"format": "csv", "sheet": "One"}}, "`sheet`"),
+        ({"sent": {"url": "sqlite:///x.db"}}, "`query`"),
+        ({"sent": {"url": "postgresql://u:${UNSET_PASSWORD}@127.0.0.1/db", "query": "select"}}, "UNSET_PASSWORD"),
+        ({"booked": {"status": "state"}}, "`statuses`"),
+        ({"booked": {"status": "state", "statuses": {"done": "53"}}}, "unknown meaning `done`"),
+        ({"booked": {"id": "key"}}, "never the key"),
+    ],
+)
+def test_a_wrong_setting_exits_2_and_is_named(job, settings, named):
+    job.configure(**settings)
+    run = job.run()
+    assert (run.status, named in run) == (2, True), run.output
+    assert not (job.folder / "state").exists()
+
+
+def test_broken_toml_names_its_line(job):
+    job.write("recon.toml", 'timezone = "UTC"\nlookback = 30d\n')
+    run = job.run()
+    assert (run.status, "line 2" in run) == (2, True)
+
+
+def test_paths_start_at_the_configuration_wherever_it_is_named(job, twin, monkeypatch):
+    job.sent(f"A,{T},1")
+    job.booked(f"A,{T},1")
+    assert twin.run("--config", job.folder / "recon.toml").status == 0
+    monkeypatch.setenv("RECON_CONFIG", str(job.folder / "recon.toml"))
+    assert twin.day("status") == "ok"
+    assert [path.name for path in twin.folder.iterdir()] == ["recon.toml"]
+
+
+def test_sql_in_the_configuration_cannot_read_files(job):
+    job.configure(sent={"derive": {"x": "(select content from read_text('recon.toml'))"}})
+    assert job.run().status == 2
