@@ -48,7 +48,12 @@ def test_a_message_can_leave_the_queue_before_it_is_missing(job):
 
 @pytest.mark.parametrize(
     "arguments",
-    [["--reason", "all of them"], ["0123456789abcdef", "--reason", "x"], ["--day", DAY], ["--day", DAY, "--reason", " "]],
+    [
+        ["--reason", "all of them"],
+        ["0123456789abcdef", "--reason", "x"],
+        ["--day", DAY],
+        ["--day", DAY, "--reason", " "],
+    ],
 )
 def test_an_unclear_decision_changes_nothing(job, arguments):
     assert job.recon("close", *arguments).status == 2

@@ -125,7 +125,12 @@ def test_a_late_booking_heals_and_a_late_duplicate_restates_its_day(job):
         ({}, T, "2026-06-01T12:00:00", "2026-06-01T12:00:01"),
         ({}, DAY, "2026-06-02T02:00:00", "2026-06-02T02:00:01"),
         # Wednesday evening; Thursday is Corpus Christi.
-        ({"hours": "Mon-Fri 06:00-20:00", "holidays": "DE-BY"}, "2026-06-03 19:00", "2026-06-05T07", "2026-06-05T07:01"),
+        (
+            {"hours": "Mon-Fri 06:00-20:00", "holidays": "DE-BY"},
+            "2026-06-03 19:00",
+            "2026-06-05T07",
+            "2026-06-05T07:01",
+        ),
     ],
 )
 def test_grace_ends_on_time(job, settings, sent_at, still_pending, missing):

@@ -134,7 +134,9 @@ def test_an_internal_error_exits_3_not_1(job):
 def test_help_imports_no_heavy_library(job):
     imports = job.process("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "Usage: recon" in imports
-    assert [name for name in ("pyarrow", "duckdb", "pandas", "sqlalchemy", "pydantic", "numpy") if name in imports] == []
+    assert [
+        name for name in ("pyarrow", "duckdb", "pandas", "sqlalchemy", "pydantic", "numpy") if name in imports
+    ] == []
 
 
 def test_trace_shows_a_key_s_events_with_file_and_line(job):

@@ -1,6 +1,7 @@
 """A database URL from the configuration, for a source or for the ledger."""
 
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -35,10 +36,20 @@ def database_url(template: str, setting: str, folder: Path) -> sa.URL:
 
 def database_engine(url: sa.URL, setting: str) -> sa.Engine:
     try:
-        return sa.create_engine(url, poolclass=sa.NullPool, hide_parameters=True)
+        engine = sa.create_engine(url, poolclass=sa.NullPool, hide_parameters=True)
     except ImportError as error:
         extra = _EXTRAS.get(url.get_driver_name())
         remedy = f"Install recon with its `{extra}` extra" if extra else "Install it"
         raise UsageError(f"`{setting}` needs the driver {error.name}. {remedy}") from None
     except (sa.exc.ArgumentError, ValueError) as error:
         raise UsageError(f"`{setting}`: {first_line(error)}") from None
+    if engine.driver == "pymysql":
+        sa.event.listen(engine, "do_connect", _connect_mysql)
+    return engine
+
+
+def _connect_mysql(dialect: Any, _record: object, arguments: list[Any], options: dict[str, Any]) -> Any:
+    """PyMySQL waits for the server's greeting as long as for a query, and has no setting for it."""
+    connection = dialect.connect(*arguments, **options | {"read_timeout": options["connect_timeout"]})
+    connection._read_timeout = options["read_timeout"]
+    return connection

@@ -76,7 +76,8 @@ def _is_currency(word: str) -> bool:
         return word[-1] != "¢" and re.fullmatch("[A-Z]{0,2}", word[:-1]) is not None
     from babel.numbers import list_currencies
 
-    return word.upper() in list_currencies()
+    # Many codes are also words, such as `top` and `all`.
+    return word in list_currencies() or word.lower() in ("eur", "usd", "gbp", "chf")
 
 
 def parse_values(column: pa.Array, typed: pa.Array | None, mark: str | None, scale: int) -> tuple[pa.Array, pa.Array]:

@@ -1,0 +1,64 @@
+"""The format versions of the ledger and the archive."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+import sqlalchemy as sa
+from alembic import command
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from harness import T
+
+from recon.ledger import database, tables
+from recon.ledger.findings import finding_id
+
+
+@pytest.fixture
+def stored(job):
+    job.sent(f"A,{T},1")
+    job.booked()
+    job.run()
+    return job
+
+
+@pytest.mark.parametrize("backend", ["sqlite", "postgres"])
+def test_the_migrations_build_what_a_new_ledger_gets(backend, request, tmp_path):
+    url = f"sqlite:///{tmp_path}/ledger" if backend == "sqlite" else request.getfixturevalue(backend).new_database()
+    with database.connected(sa.make_url(url.replace("postgresql:", "postgresql+psycopg:"))) as connection:
+        settings = database.alembic_config(connection)
+        command.upgrade(settings, "head")
+        context = MigrationContext.configure(connection, opts={"version_table": "recon_version"})
+        assert compare_metadata(context, tables.metadata) == []
+        assert len(connection.execute(sa.select(tables.identity)).all()) == 1
+        revisions = [script.revision for script in ScriptDirectory.from_config(settings).walk_revisions()]
+        assert tuple(reversed(revisions)) == database.REVISIONS
+        assert database.stored_revision(connection) == revisions[0]
+
+
+@pytest.mark.parametrize("arguments", [["run"], ["days"]])
+def test_a_newer_ledger_is_refused(stored, arguments):
+    with closing(sqlite3.connect(stored.folder / "state/ledger.sqlite")) as ledger, ledger:
+        ledger.execute("update recon_version set version_num = '9999'")
+    outcome = stored.recon(*arguments)
+    assert (outcome.status, "format 9999, from a newer recon" in outcome) == (3, True)
+
+
+@pytest.mark.parametrize("arguments", [["run"], ["trace", "A"]])
+def test_a_newer_archive_is_refused(stored, arguments):
+    marker = stored.folder / "state/archive/format.json"
+    marker.write_text(json.dumps(json.loads(marker.read_text()) | {"format": 99}))
+    outcome = stored.recon(*arguments)
+    assert (outcome.status, "format 99, from a newer recon" in outcome) == (3, True)
+
+
+def test_an_archive_whose_ledger_is_gone_is_not_swept_away(stored):
+    stored.remove("state/ledger.sqlite*")
+    assert "does not belong to this ledger" in stored.run()
+    assert list(stored.folder.glob("state/archive/*/sent/*.parquet"))
+
+
+def test_ids_stay_as_they_are_stored(stored):
+    assert stored.list("findings", "id") == [finding_id("33b4fd29096cbde4", "missing", "A")] == ["5e23f2b96f850350"]

@@ -1,0 +1,99 @@
+from datetime import UTC, datetime, timedelta, timezone
+from zoneinfo import ZoneInfo
+
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from recon.clock import duration_text, instant_of, parse_duration, rfc3339
+from recon.normalise.times import TimeRules, parse_times
+
+BERLIN = ZoneInfo("Europe/Berlin")
+CLOCK = instant_of(datetime(2026, 6, 3, tzinfo=UTC))
+MOMENTS = st.datetimes(datetime(1991, 1, 1), datetime(2199, 1, 1))
+OFFSETS = st.integers(-14 * 60, 14 * 60).map(lambda minutes: timezone(timedelta(minutes=minutes)))
+ZONES = st.sampled_from(["Europe/Berlin", "America/Sao_Paulo", "Asia/Kathmandu", "Australia/Lord_Howe"]).map(ZoneInfo)
+
+
+def read(*texts, time_format=None, zone=BERLIN):
+    times = parse_times(pa.array(texts), None, TimeRules(zone, zone, time_format, CLOCK))
+    return [
+        (instant, day) if problem is None else problem
+        for instant, day, problem in zip(
+            *(c.to_pylist() for c in (times.instant, times.day, times.problem)), strict=True
+        )
+    ]
+
+
+@given(MOMENTS, OFFSETS, ZONES)
+def test_a_time_with_an_offset_is_read_back_exactly(wall, offset, zone):
+    moment = wall.replace(tzinfo=offset)
+    whole, day = moment.replace(microsecond=0), moment.astimezone(zone).date()
+    exact = moment.isoformat(), moment.isoformat().lower(), f"{moment:%Y-%m-%d %H:%M:%S.%f000 %z}"
+    coarse = [f"{moment:{form}}" for form in ("%d/%b/%Y:%H:%M:%S %z", "%a, %d %b %Y %T %z", "%a %b %e %T %z %Y")]
+    assert read(*exact, *coarse, zone=zone) == [(instant_of(moment), day)] * 3 + [(instant_of(whole), day)] * 3
+
+
+@given(MOMENTS, ZONES)
+def test_a_local_time_is_read_back_exactly_and_stays_on_its_day(wall, zone):
+    wall = wall.replace(microsecond=0)
+    forms = "%Y-%m-%dT%T", "%d.%m.%Y %T", "%-d.%-m.%Y %-H:%M:%S", "%Y/%m/%d %T", "%B %-d, %Y %I:%M:%S %p", "%d %b %Y %T"
+    ((instant, day),) = set(read(*(f"{wall:{form}}" for form in forms), zone=zone))
+    assert day == wall.date()
+    assert instant in {instant_of(wall.replace(tzinfo=zone, fold=fold)) for fold in (0, 1)}
+
+
+@given(MOMENTS, st.sampled_from(["%d/%m/%Y %H:%M:%S.%f", "%Y%m%d%H%M%S%f", "%Y %j %I.%M.%S,%f %p"]))
+def test_a_configured_format_is_read_back_exactly(wall, form):
+    instant, utc = instant_of(wall.replace(tzinfo=UTC)), ZoneInfo("UTC")
+    assert read(f"{wall:{form}}", time_format=form, zone=utc) == [(instant, wall.date())]
+    for unit, text in (("epoch_us", instant), ("epoch_s", f"{instant // 10**6}.{instant % 10**6:06}")):
+        assert read(str(text), time_format=unit, zone=utc) == [(instant, wall.date())]
+
+
+@given(
+    st.lists(
+        st.text() | st.text("0123456789-:.+TZ /") | st.from_regex(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-]\d\d:\d\d"),
+        min_size=1,
+    ),
+    st.sampled_from([None, "epoch_ms", "%d/%m/%y", "%b %d"]),
+)
+def test_any_text_is_read_or_reported_whatever_its_neighbours(texts, form):
+    assert read(*texts, time_format=form) == [read(text, time_format=form)[0] for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("2026-06-01", "2026-06-01T00:00:00+02:00"),
+        ("2026-06-01 09:15", "2026-06-01T09:15:00+02:00"),
+        ("2026-06-01 09:15:00+02", "2026-06-01T09:15:00+02:00"),
+        ("2016-12-31T23:59:60Z", "2017-01-01T00:59:59.999999+01:00"),
+        ("2026-10-25 02:30", "2026-10-25T02:30:00+02:00"),
+        ("2026-03-29 02:30", "2026-03-29T03:30:00+02:00"),
+        ("2040-07-01 12:00:00", "2040-07-01T12:00:00+02:00"),
+        ("Jul  3 09:15:00", "2026-07-03T09:15:00+02:00"),
+        ("Jul  5 09:15:00", "2025-07-05T09:15:00+02:00"),
+    ],
+)
+def test_forms(text, expected):
+    assert rfc3339(read(text)[0][0], BERLIN) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("03/04/2026", "two days"),
+        *((text, "`time_format`") for text in ("01.02.26", "infinity", "epoch", "1780000000", "1989-12-31 10:00")),
+        *((text, "not exist") for text in ("2026-02-30", "2026-06-01T10:00:00+99:00", "2026-06-01T10:00:60Z")),
+        (" ", "empty"),
+    ],
+)
+def test_doubtful_times_are_reported(text, reason):
+    assert reason in read(text)[0]
+
+
+@given(st.integers(1, 23), st.sampled_from("smhd"))
+def test_a_duration_is_read_back(count, unit):
+    assert duration_text(parse_duration(f"{count}{unit}")) == f"{count}{unit}"

@@ -1,0 +1,57 @@
+from decimal import Decimal
+
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from recon.normalise.values import AMBIGUOUS, parse_value, parse_values
+
+AMOUNTS = st.integers(-(10**22) + 1, 10**22 - 1).map(lambda cents: Decimal(cents).scaleb(-2))
+MARKS = st.sampled_from([("", "."), ("", ","), (",", "."), (".", ","), (" ", ","), ("'", "."), ("\u202f", ",")])
+MINUS = st.sampled_from(["-{}", "{}-", "({})", "−{}"])
+CURRENCY = st.sampled_from(["{}", "{} €", "${}", "EUR {}", "{} chf", " {} "])
+
+
+def read(*texts, mark=None, scale=0):
+    values, problems = parse_values(pa.array(texts), None, mark, scale)
+    return [problem or value for value, problem in zip(values.to_pylist(), problems.to_pylist(), strict=True)]
+
+
+@given(AMOUNTS, MARKS, MINUS, CURRENCY)
+def test_every_accepted_spelling_is_read_back_exactly(amount, marks, minus, currency):
+    digits = f"{abs(amount):,.2f}".translate({ord(","): marks[0], ord("."): marks[1]})
+    text = currency.format(minus.format(digits) if amount < 0 else digits)
+    assert read(text) == read(text, mark=marks[1]) == [amount]
+    assert read(text, scale=2) == [amount / 100]
+
+
+@given(
+    st.lists(st.text() | st.text("0123456789.,-", max_size=30) | st.text("0159.,-+()eE '€", max_size=9), min_size=1),
+    st.sampled_from([None, ".", ","]),
+    st.integers(0, 8),
+)
+def test_any_text_is_read_or_reported_and_a_column_reads_like_its_cells(texts, mark, scale):
+    texts = [text.strip() or "0" for text in texts]
+    assert read(*texts, mark=mark, scale=scale) == [parse_value(text, mark, scale) for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("1.2345E+3", "1234.5"), ("0.123", "0.123"), ("0.000000005", "1e-8"), ("1,23,456.70", "123456.7")],
+)
+def test_spellings(text, value):
+    assert read(text) == [Decimal(value)]
+
+
+def test_three_decimals_need_the_mark_and_empty_is_not_zero():
+    assert read("1.234", "1,234", "") == [AMBIGUOUS, AMBIGUOUS, None]
+    assert read("1.234", "1,234", mark=",") == [1234, Decimal("1.234")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["1_000", "NaN", "inf", "12 CR", "3 Mio", "top10", "bad1", "all 5", "--1", "1.2.3", "12%", "1e999", "1" * 21],
+)
+def test_what_is_no_amount_is_reported(text):
+    assert isinstance(read(text)[0], str)
