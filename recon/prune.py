@@ -88,7 +88,7 @@ class _Pruning:
     def _check_settled(self) -> None:
         days = tables.days
         unsettled = self._ledger.scalar(
-            sa.select(sa.func.min(days.c.day)).where(*self._old_days, days.c.stale | ~days.c.final)
+            sa.select(sa.func.min(days.c.day)).where(*self._old_days, days.c.stale | days.c.final.is_not(True))
         )
         if self._state and (unsettled or not self._state["settings"]):
             what = unsettled or "a decision since the last run"

@@ -98,7 +98,8 @@ def test_a_connection_lost_mid_read_fails_the_source_and_the_next_run_is_whole(j
     table = Table(request.getfixturevalue(server).new_database())
     if server == "mariadb":
         table.execute("create function hang_up() returns int begin kill connection_id(); return 1; end")
-    view = f"create or replace view v as select seq as ref, '{T}' as at, case when seq = 25000 then {{}} else 1 end as total from {numbers}"
+    total = "case when seq = 25000 then {} else 1 end"
+    view = f"create or replace view v as select seq as ref, '{T}' as at, {total} as total from {numbers}"
     table.execute(view.format(hang_up))
     job.configure({"chunk_size": 1000}, booked=table.source(query="select * from v"))
     job.sent(*(f"{n},{T},1" for n in range(1, 30_001)))
@@ -140,7 +141,8 @@ def test_no_password_reaches_output_or_a_stored_file(job, mariadb, monkeypatch):
     shown = ""
     for password, status in ((PASSWORD + "x", 3), (PASSWORD, 0)):
         monkeypatch.setenv("PW", password)
-        assert (run := job.run()).status == status
+        run = job.run()
+        assert run.status == status
         shown += run.output + job.recon("preview").output + job.recon("sources").output
     stored = b"".join(path.read_bytes() for path in job.folder.rglob("*") if path.is_file())
     assert b"s3cr3t" not in stored + shown.encode()

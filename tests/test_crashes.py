@@ -1,0 +1,170 @@
+"""Real processes that die, collide or run out of room. The next run must give an undisturbed one's figures."""
+
+import os
+import resource
+import shutil
+import signal
+import sys
+import tarfile
+
+import pytest
+from harness import DAY, MORNING, Job, T, finished
+
+NEXT = "2026-06-04T06:00"
+# Runs the command, and signals itself before or after the n-th call of a function.
+INTERRUPTED = """
+import itertools, os, pkgutil, sys
+from recon.cli import main
+place, when, nth, number = os.environ["INTERRUPT"].split()
+owner, _, name = place.rpartition(".")
+owner, calls = pkgutil.resolve_name(owner), itertools.count(1)
+original = getattr(owner, name)
+def interrupted(*arguments, **options):
+    due = next(calls) == int(nth)
+    if due and when == "before":
+        os.kill(os.getpid(), int(number))
+    result = original(*arguments, **options)
+    if due and when == "after":
+        os.kill(os.getpid(), int(number))
+    return result
+setattr(owner, name, interrupted)
+main()
+"""
+POINTS = [
+    "recon.normalise.records.Normaliser.events before 3",
+    "pyarrow.parquet.ParquetWriter.write_table after 1",
+    "recon.archive.segments.publish before 1",
+    "recon.archive.segments.publish after 2",
+    "recon.judge.interface.record_queue before 1",
+    "recon.ledger.catalog.StoredCatalog.save after 1",
+    "sqlalchemy.Connection.commit before 3",
+    "sqlalchemy.Connection.commit after 3",
+    *(f"recon.files.publish before {n}" for n in (1, 3, 6)),
+    "recon.files.publish after 6",
+    "sqlalchemy.Connection.commit before 4",
+]
+
+
+def second_night(job):
+    job.configure({"chunk_size": 500})
+    job.sent(f"A,{T},1", f"B,{T},1")
+    job.booked(f"A,{T},1")
+    job.run()
+    rows = [f"K{n},2026-06-03 10:00,{n}" for n in range(3000)]
+    job.append("sent.csv", *rows)
+    job.booked(f"B,{DAY} 23:00,1", *rows[1:], rows[-1], file="booked-2.csv")
+    return job
+
+
+def outcome_of(job):
+    assert job.run(at=NEXT).status == 1
+    files = [path.suffix for path in (job.folder / "state/archive").rglob("*") if path.is_file()]
+    return job.figures(), job.list("findings", "id state", "--state", "all"), job.list("alerts", "id"), sorted(files)
+
+
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    return outcome_of(second_night(Job(tmp_path_factory.mktemp("undisturbed"))))
+
+
+def interrupted(job, point, number, *arguments):
+    command, environment = [sys.executable, "-c", INTERRUPTED], {"INTERRUPT": f"{point} {number}"}
+    return job.start(*arguments or ("run", "--as-of", NEXT), command=command, env=environment)
+
+
+def paused(job, point):
+    process = interrupted(job, point, signal.SIGSTOP)
+    assert os.WIFSTOPPED(os.waitpid(process.pid, os.WUNTRACED)[1])
+    return process
+
+
+def resumed(process):
+    process.send_signal(signal.SIGCONT)
+    return finished(process)
+
+
+@pytest.mark.parametrize("point", POINTS)
+def test_kill_9(job, undisturbed, point):
+    old_page, old_figures = second_night(job).page(), job.figures()
+    assert finished(interrupted(job, point, signal.SIGKILL)).status == -9
+    assert job.page() == old_page or (job.page().rstrip().endswith("</html>") and "K0" in job.page())
+    assert job.figures() in (old_figures, undisturbed[0])
+    assert job.list("runs", "id state") == [(1, "finished"), (2, "failed")]
+    assert outcome_of(job) == undisturbed
+
+
+def test_a_kill_while_the_first_ledger_is_created(job):
+    job.sent(f"A,{T},1")
+    job.booked(f"A,{T},1")
+    finished(interrupted(job, "sqlalchemy.MetaData.create_all after 1", signal.SIGKILL))
+    assert job.rows("days") == []
+    assert job.run().status == 0
+
+
+@pytest.mark.parametrize(
+    "point", ["recon.archive.segments.publish after 1", "recon.workspace.Workspace.sweep before 2"]
+)
+def test_a_kill_while_pruning(job, undisturbed, point):
+    second_night(job).run(at=NEXT)
+    pruning = interrupted(job, point, signal.SIGKILL, "prune", "--before", "2026-06-03", "--apply")
+    assert finished(pruning).status == -9
+    job.run("--from", DAY, at=NEXT)
+    assert job.figures() == undisturbed[0]
+
+
+@pytest.mark.parametrize("room", [0, 20_000, 40_000, 100_000])
+def test_a_disk_that_takes_no_more(job, undisturbed, room):
+    """A limit on the size of files fails writes as a full disk does, and needs no privileges."""
+    old_page = second_night(job).page()
+    limit = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))}
+    assert job.process("run", "--as-of", NEXT, env={"PYTHONDONTWRITEBYTECODE": "1"}, **limit).status == 3
+    assert job.page() == old_page
+    assert outcome_of(job) == undisturbed
+
+
+def test_during_a_run_a_second_is_refused_and_a_reader_sees_the_old_state(job, undisturbed):
+    old_figures = second_night(job).figures()
+    first = paused(job, "sqlalchemy.Connection.commit before 3")
+    try:
+        second = job.process("run")
+        assert (second.status, "holds the lock" in second) == (3, True)
+        assert (job.figures(), len(job.rows("trace", "B"))) == (old_figures, 1)
+        assert (2, "running") in job.list("runs", "id state")
+    finally:
+        assert resumed(first).status == 1
+    assert outcome_of(job) == undisturbed
+
+
+def test_a_log_that_grows_while_it_is_read(job, undisturbed):
+    log = second_night(job).folder / "sent.csv"
+    whole = log.read_bytes()
+    cut = whole.index(b"K2000,") + 9
+    log.write_bytes(whole[:cut])
+    process = paused(job, "recon.intake.log_files.read_pass before 1")
+    with log.open("ab") as file:
+        file.write(whole[cut:])
+    assert resumed(process).status == 1
+    assert outcome_of(job)[0] == undisturbed[0]
+
+
+@pytest.mark.parametrize("harm", [os.remove, lambda path: os.truncate(path, 100)])
+def test_a_damaged_archive_file_is_named_and_reread_rebuilds_it(job, undisturbed, harm):
+    second_night(job).run(at=NEXT)
+    path = min(job.folder.glob("state/archive/*/sent/*.parquet"))
+    harm(path)
+    run = job.run(at=NEXT)
+    assert (run.status, path.name in run) == (3, True)
+    assert job.findings() == [("K0", "missing"), ("K2999", "duplicate")]
+    job.run("--reread", at=NEXT)
+    assert job.figures() == undisturbed[0]
+
+
+def test_a_restored_backup_catches_up(job, undisturbed):
+    with tarfile.open(second_night(job).folder / "backup.tar", "w") as backup:
+        backup.add(job.folder / "state", "state")
+    job.run(at=NEXT)
+    shutil.rmtree(job.folder / "state")
+    with tarfile.open(job.folder / "backup.tar") as backup:
+        backup.extractall(job.folder, filter="data")
+    assert job.list("runs", "clock") == [f"{MORNING}:00+02:00"]
+    assert outcome_of(job) == undisturbed

@@ -1,0 +1,109 @@
+"""The manual's examples run, and it covers every command and setting."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+from harness import DAY, ROOT, T, ago
+from partners import Endpoint
+from servers import program
+
+from recon.cli import invoke
+from recon.cli.app import app
+from recon.config.fields import Table
+from recon.listings import FIELDS
+
+PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+MANUAL = "\n".join(PAGES.values())
+RECIPES = {text.partition("\n")[0]: text for text in PAGES[ROOT / "docs/recipes.md"].split("\n## ")[1:]}
+
+
+def block(text, language):
+    return re.search(f"```{language}\n(.*?)```", text, re.DOTALL)[1]
+
+
+@pytest.mark.parametrize("title", RECIPES)
+def test_recipe(job, title):
+    recipe, settings = RECIPES[title], block(RECIPES[title], "toml")
+    other = "booked" if "interface.sent" in settings else "sent"
+    head = 'timezone = "Europe/Berlin"\n[[interface]]\nname = "a"\ndirection = "b"\n'
+    job.write("recon.toml", f'{head}{other} = {{ path = "none.csv", key = "key", time = "time" }}\n{settings}')
+    job.sent(file="none.csv")
+    job.write(
+        re.search(r"`(.*)`\n```text", recipe)[1], block(recipe, "text"), "cp1252" if "cp1252" in settings else "utf-8"
+    )
+    assert job.run().status == 1
+    promised = dict(re.findall(r"`(\w+) = ([\d.]+)`", recipe.partition("Gives")[2]))
+    (row,) = job.rows("days", "--day", DAY)
+    assert promised and {name: str(row[name]) for name in promised} == promised
+
+
+def test_the_readme_s_example_prints_what_it_shows(job):
+    readme = PAGES[ROOT / "README.md"]
+    job.write("recon.toml", block(readme, "toml"))
+    job.write("shop/out-1.csv", f"order_id,sent_at,amount\nA,{T},100\nB,{DAY} 10:05,100\n")
+    job.write("erp/in-1.csv", f"reference,booked_at,total\nA,{T},100\nA,{T},100\n")
+    assert "$ recon run\n" + job.run(at="2026-06-02T06:00").output.replace(str(job.folder), "/srv/recon") == block(
+        readme, "console"
+    )
+
+
+def test_every_command_option_setting_and_field_is_documented(job):
+    invoke(["--version"])
+    assert job.recon("sources").status == 0
+    commands = typer.main.get_command(app).commands
+    options = {
+        option for command in commands.values() for each in command.params for option in each.opts if "--" in option
+    }
+
+    def tables(kind):
+        return [kind, *(table for child in kind.__subclasses__() for table in tables(child))]
+
+    names = {name for table in tables(Table) for name in table.model_fields} | {f for fs in FIELDS.values() for f in fs}
+    assert len(commands) > 15 and len(names) > 100
+    assert [name for name in commands if f"recon {name}" not in MANUAL] == []
+    assert [option for option in options if option not in MANUAL] == []
+    assert [name for name in names if f"`{name}`" not in MANUAL] == []
+
+
+def test_every_link_leads_somewhere():
+    for page, text in PAGES.items():
+        for file, anchor in re.findall(r"\]\((?!https:)([\w/.-]*)(?:#([\w-]+))?\)", text):
+            target = (page.parent / file).resolve() if file else page
+            assert target.exists(), f"{page.name}: {file}"
+            headings = re.findall("^#+ (.*)", PAGES[target], re.MULTILINE) if anchor else []
+            assert not anchor or anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+@pytest.mark.parametrize("schedule", ["30 4 * * *", "#*/15 * * * *"])
+def test_the_crontab_s_own_line_works_in_an_empty_environment(job, stack, schedule):
+    hook, crontab = stack.enter_context(Endpoint()), (ROOT / "cron/recon").read_text()
+    assert crontab.endswith("\n") and "%" not in crontab
+    (command,) = re.findall(rf"^{re.escape(schedule)} recon (.*)", crontab, re.MULTILINE)
+    installed = crontab.replace("/opt/recon/bin", str(Path(sys.executable).parent)).replace(
+        "/etc/recon", str(job.folder)
+    )
+    environment = dict(re.findall(r"^(\w+)=(.*)", installed, re.MULTILINE))
+    job.configure({"notify": {"url": "${HOOK}"}})
+    job.write("secrets", f"HOOK={shlex.quote(f'json://127.0.0.1:{hook.port}/')}\n")
+    job.sent(f"A,{ago(hours=5)},1")
+    job.booked(f"A,{ago(hours=5)},1")
+
+    def cron():
+        done = subprocess.run(["/bin/sh", "-c", command], env=environment, cwd="/", capture_output=True, text=True)
+        return done.stdout + done.stderr
+
+    assert (cron(), hook.calls, "</html>" in job.page()) == ("", [], True)
+    job.remove("booked.csv")
+    cron()
+    assert "A source failed" in hook.calls[0].body
+
+
+def test_systemd_accepts_the_units():
+    units = sorted(ROOT.glob("cron/recon.*"))
+    done = subprocess.run([program("systemd-analyze"), "verify", *units], capture_output=True, text=True)
+    assert (len(units), done.returncode, "recon" in done.stderr) == (2, 0, False)

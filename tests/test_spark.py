@@ -1,0 +1,51 @@
+"""The matching tests once more, on Spark."""
+
+import random
+from importlib.util import find_spec
+
+import pytest
+from harness import Job
+from servers import Absent, program
+from test_matching import *  # noqa: F403
+from test_planted_faults import FAULTS, HARMLESS, NIGHTS, configure, details, from_scratch, traffic, write
+
+pytestmark = pytest.mark.xdist_group("spark")  # one worker, so one JVM
+LOOPBACK = {"driver.host": "127.0.0.1", "driver.bindAddress": "127.0.0.1", "sql.shuffle.partitions": 2}
+
+
+@pytest.fixture
+def spark(monkeypatch):
+    program("java")
+    if not find_spec("pyspark"):
+        raise Absent("the spark extra is not installed")
+    monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+
+
+class OnSpark(Job):
+    def configure(self, top=None, **settings):
+        super().configure({"engine": "spark", "spark": LOOPBACK | {"master": "local[2]"}} | (top or {}), **settings)
+
+
+@pytest.fixture
+def job(tmp_path, spark):
+    return OnSpark(tmp_path / "job [1]")
+
+
+def test_a_cluster_gives_the_same_as_duckdb(job, twin):
+    dice = random.Random(1)
+    sent, booked, planted = traffic(dice, dice.choices(FAULTS + HARMLESS, k=300))
+    from_scratch(twin, dice, sent, booked)
+    configure(job, spark=LOOPBACK | {"master": "local-cluster[2,1,1024]"})
+    write(job, "sent.csv", sent)
+    write(job, "booked.csv", booked)
+    run = job.process("run", "--as-of", NIGHTS[-1].isoformat(), env={"SPARK_WORKER_DIR": str(job.folder / "work")})
+    assert run.status == 1, run.output
+    assert job.findings() == planted
+    assert job.figures() == twin.figures()
+    assert [detail for _, detail in details(job)] == [detail for _, detail in details(twin)]
+
+
+def test_without_java_the_error_says_what_to_install(job, monkeypatch):
+    monkeypatch.setenv("JAVA_HOME", str(job.folder))
+    run = job.run()
+    assert (run.status, "needs Java 17" in run) == (2, True)
