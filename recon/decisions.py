@@ -46,7 +46,10 @@ class Decisions:
 
     def reopen(self, choice: Choice) -> list[str]:
         chosen = self._findings(choice, CLOSED)
-        return self._change("reopen", chosen, OPEN, {}, f"Reopened {counted(len(chosen), 'finding')}.")
+        line = f"Reopened {counted(len(chosen), 'finding')}."
+        if pruned := sum(bool(row["pruned"]) for row in chosen):
+            line += f" The events of {pruned:,} are pruned, so no run can heal or queue those."
+        return self._change("reopen", chosen, OPEN, {}, line)
 
     def confirm(self, choice: Choice) -> list[str]:
         chosen = self._queued(choice)
@@ -98,9 +101,24 @@ class Decisions:
             raise UsageError(f"{path} has given no events: no run has read it, or it is withdrawn already")
         return [*lines, "Runs skip this content from now on. `recon run` brings the figures up to date."]
 
+    def readmit(self, path: Path, interface_name: str | None) -> list[str]:
+        from recon.intake.identity import files_at
+
+        lines = []
+        for interface in self._config.named(interface_name):
+            store, stored = self._workspace.store(interface.id, iter(()))
+            for file in files_at(path, store.catalog, self._config, withdrawn=True):
+                self._record("readmit", [{"interface_id": interface.id, "id": f"{file.name} (sha256 {file.sha256})"}])
+                file.size, file.places = 0, {}  # so no file is recognised as this one
+                lines.append(f"{interface.label} {file.side}: the next run reads {file.name} again, if it is there.")
+            stored.save(self._ledger)
+        if not lines:
+            raise UsageError(f"{path} is not withdrawn")
+        return lines
+
     def _findings(self, choice: Choice, state: str) -> list[Row]:
         table = tables.findings
-        query = sa.select(table.c.id, table.c.interface_id, table.c.kind).where(
+        query = sa.select(table.c.id, table.c.interface_id, table.c.kind, table.c.pruned).where(
             table.c.interface_id.in_(self._listings.chosen(choice.where)),
             *finding_conditions(replace(choice.where, state=state)),
         )

@@ -89,6 +89,8 @@ def reconcile(workspace: Workspace, options: Options) -> Outcome:
                 outcome.status, outcome.lines = max(outcome.status, status), outcome.lines + lines
             engine.clear()
         resolve_unconfigured(ledger, config, whole_seconds(clock))
+        if options.ranged and not _has_days(workspace, options):
+            outcome.status = Exit.INCOMPLETE
         outcome.lines.append(f"{VERDICTS[outcome.status]}.")
         if options.inspect:
             options.inspect(workspace)
@@ -131,6 +133,12 @@ def _interface(
         compact(store)
     stored.save(workspace.ledger)
     return summarise(workspace.ledger, judged, alerts)
+
+
+def _has_days(workspace: Workspace, options: Options) -> bool:
+    days, ids = tables.days, [interface.id for interface in workspace.config.named(options.interface)]
+    in_range = days.c.day.between(str(options.first_day or date.min), str(options.last_day or date.max))
+    return bool(workspace.ledger.scalar(sa.select(sa.exists().where(days.c.interface_id.in_(ids), in_range))))
 
 
 def _begin(workspace: Workspace, options: Options, clock: int) -> Outcome:

@@ -90,7 +90,7 @@ class Listings:
         files = {
             row["id"]: row["name"] for row in stream(self._ledger, sa.select(tables.files.c.id, tables.files.c.name))
         }
-        query = sa.select(table).where(*finding_conditions(wanted)).limit(wanted.limit)
+        query = sa.select(table).where(*finding_conditions(wanted), *self._with_key(table, wanted)).limit(wanted.limit)
         for row in self._rows(
             query.order_by(table.c.first_day, table.c.kind, table.c.key, table.c.line, table.c.id), table, wanted
         ):
@@ -115,7 +115,9 @@ class Listings:
         table = tables.queue
         for interface in filter(None, map(self._interfaces.get, self.chosen(wanted))):
             duty = lru_cache(lambda error_type, own=interface: self._config.duty(own, error_type))
-            for row in Queue(self._ledger, interface).messages(*_on_days(table, wanted), *_with_key(table, wanted)):
+            for row in Queue(self._ledger, interface).messages(
+                *_on_days(table, wanted), *self._with_key(table, wanted)
+            ):
                 if wanted.kind not in (None, row["action"]):
                     continue
                 people = duty(row["error_type"])
@@ -158,6 +160,18 @@ class Listings:
                 row["interface"], row["direction"] = name, direction
                 yield row
 
+    def _with_key(self, table: sa.Table, wanted: Filter) -> list[sa.ColumnElement[bool]]:
+        if wanted.key is None:
+            return []
+        from recon.normalise.keys import spellings
+
+        shown = sa.func.replace(table.c.key, BAR_IN_PART, "|") == wanted.key
+        as_logged = (
+            (table.c.interface_id == each.id) & table.c.key.in_(spellings(wanted.key, each))
+            for each in self._config.interface
+        )
+        return [sa.or_(shown, *as_logged)]
+
     def _split(self, row: Row, by: str) -> Iterator[Row]:
         split = ledger_days.split_by_type if by == "type" else ledger_days.split_by_currency
         for group, totals in (split(row["detail"]["totals"]) or {None: []}).items():
@@ -189,7 +203,7 @@ def finding_conditions(wanted: Filter) -> list[sa.ColumnElement[bool]]:
         days.append(sa.func.coalesce(table.c.day, table.c.last_day) >= wanted.first_day.isoformat())
     if wanted.last_day:
         days.append(sa.func.coalesce(table.c.day, table.c.first_day) <= wanted.last_day.isoformat())
-    return [*days, *_equal(table.c.state, wanted.state), *_equal(table.c.kind, wanted.kind), *_with_key(table, wanted)]
+    return [*days, *_equal(table.c.state, wanted.state), *_equal(table.c.kind, wanted.kind)]
 
 
 def _equal(column: sa.Column[Any], value: str | None) -> list[sa.ColumnElement[bool]]:
@@ -200,7 +214,3 @@ def _on_days(table: sa.Table, wanted: Filter) -> list[sa.ColumnElement[bool]]:
     if not (wanted.first_day or wanted.last_day):
         return []
     return [table.c.day.between((wanted.first_day or date.min).isoformat(), (wanted.last_day or date.max).isoformat())]
-
-
-def _with_key(table: sa.Table, wanted: Filter) -> list[sa.ColumnElement[bool]]:
-    return [] if wanted.key is None else [sa.func.replace(table.c.key, BAR_IN_PART, "|") == wanted.key]

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import sqlalchemy as sa
 
 from recon.alerts.watch import DAILY, SOURCE_FAILED
-from recon.clock import DAY, now
 from recon.intake.context import SourceResult
 from recon.judge.interface import Judged
 from recon.ledger.days import stored_days
@@ -19,6 +18,7 @@ from recon.safe_text import counted, shortened
 _MOST_DAYS = 5
 _MOST_ERRORS = 5
 _MOST_KEYS = 2
+_DAY = sa.func.coalesce(findings.c.day, findings.c.last_day)  # a line without a date is named on its file's last day
 
 
 def summarise(connection: sa.Connection, judged: Judged, alerts: list[Row]) -> tuple[Exit, list[str]]:
@@ -53,9 +53,6 @@ def summarise(connection: sa.Connection, judged: Judged, alerts: list[Row]) -> t
         f"alert {alert['rule']}: {alert['summary']}" for alert in alerts if alert["rule"] not in (DAILY, SOURCE_FAILED)
     ]
     lines += [f"note: {note}" for note in judged.notes]
-    for source in judged.sources:
-        if source.span and source.span[1] > max(judged.intake.clock, now()) + DAY:
-            lines.append(f"note: {source.side} has times more than a day in the future. They do not count until then")
     head = f"{interface.label}: {counted(len(rows), 'day')}, {sent:,} sent, {booked:,} booked{waiting}"
     return status, [head, *(f"  {line}" for line in lines)]
 
@@ -75,18 +72,18 @@ def _source_lines(source: SourceResult, reread: bool) -> Iterator[str]:
 
 
 def _open_findings(connection: sa.Connection, judged: Judged) -> dict[str, dict[str, int]]:
-    covered = findings.c.day.between(judged.first_day.isoformat(), judged.last_day.isoformat())
-    query = sa.select(findings.c.day, findings.c.kind, sa.func.sum(sa.func.coalesce(findings.c.lines, 1)))
+    covered = _DAY.between(judged.first_day.isoformat(), judged.last_day.isoformat())
+    query = sa.select(_DAY, findings.c.kind, sa.func.sum(sa.func.coalesce(findings.c.lines, 1)))
     query = query.where(findings.c.interface_id == judged.intake.interface.id, findings.c.state == OPEN, covered)
     found: dict[str, dict[str, int]] = defaultdict(dict)
-    for day, kind, count in connection.execute(query.group_by(findings.c.day, findings.c.kind)):
+    for day, kind, count in connection.execute(query.group_by(_DAY, findings.c.kind)):
         found[day][kind] = int(count)
     return found
 
 
 def _named(connection: sa.Connection, judged: Judged, day: str, kind: Kind, count: int) -> str:
     """Such as `3 missing (A, B, …)`, or for lines `1 unreadable (out.csv:17)`."""
-    own = findings.c.interface_id == judged.intake.interface.id, findings.c.state == OPEN, findings.c.day == day
+    own = findings.c.interface_id == judged.intake.interface.id, findings.c.state == OPEN, _DAY.in_([day])
     query = sa.select(findings.c.key, findings.c.file_id, findings.c.line).where(*own, findings.c.kind == kind.value)
     files, names = judged.intake.store.catalog.files, []
     for key, file_id, line in connection.execute(query.order_by(findings.c.key, findings.c.line).limit(_MOST_KEYS)):

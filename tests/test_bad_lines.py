@@ -112,3 +112,60 @@ def test_what_precedes_a_break_is_kept_and_the_whole_file_adds_only_the_rest(job
     assert 1000 < job.day("sent") < 5000
     job.write("sent.csv.gz", gzip.decompress(whole))
     assert (job.run().status, job.day("attempts")) == (0, 5000)
+
+
+LATER = "C,2026-06-02 10:00,1"
+
+
+@pytest.mark.parametrize(("rest", "on_bad_line"), [(b"\xff\n", "skip"), (f"X,{T},x\n".encode(), "fail")])
+@pytest.mark.parametrize("put_back", [True, False])
+def test_a_failed_file_stays_failed_when_it_is_rotated_away(job, rest, on_bad_line, put_back):
+    job.configure(on_bad_line=on_bad_line)
+    job.write("sent.csv", f"key,time,value\n{GOOD}\n".encode() + rest + f"B,{T},1\n".encode())
+    job.booked(GOOD, LATER)
+    job.run()
+    (job.folder / "sent.csv").rename(job.folder / "sent.csv.1")
+    job.sent(LATER)
+    assert (job.run().status, job.rows("findings")) == (3, [])
+    job.remove("sent.csv.1")
+    run = job.run()
+    ((finding, file),) = job.list("findings", "id file")
+    assert (run.status, file, f"recon close {finding}" in run) == (3, "sent.csv.1", True)
+    assert job.day("status") == "incomplete"
+    if put_back:
+        job.sent(GOOD, f"B,{T},1", file="sent-restored.csv")
+        assert (job.run().status, job.findings()) == (1, [("B", "missing")])
+    else:
+        job.recon("close", finding, "--reason", "no backup")
+        assert job.run().status == (0 if on_bad_line == "skip" else 1)
+        assert job.lines()[0] == "succeeded"
+
+
+def test_the_next_log_under_the_same_name_does_not_mend_a_failed_file(job):
+    job.write("sent.csv", f"key,time,value\n{GOOD}\n".encode() + b"\xff\n")
+    job.booked(GOOD, LATER)
+    job.run()
+    job.sent(LATER)
+    assert "sent.csv is gone, and was never read to its end (line 3" in job.run()
+
+
+def test_a_failed_file_is_forgotten_if_it_was_empty_or_path_leaves_it_out(job):
+    job.sent(GOOD)
+    job.booked(GOOD)
+    job.write("sent-empty.csv", "")
+    job.write("sent-readme.txt", "These are the shop's logs.\n")
+    assert job.run().status == 3
+    job.remove("sent-empty.csv")
+    job.configure(sent={"path": "sent*.csv"})
+    assert job.run().status == 0
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_line_that_is_mended_and_then_rotated_heals(job, order):
+    job.configure(booked={"overlap": False})
+    job.sent(GOOD, f"B,{T},1", LATER)
+    job.booked(*[GOOD, f"B,{T},x"][::order])
+    job.run()
+    job.booked(*[GOOD, f"B,{T},1"][::order], file="booked.csv.1")
+    job.booked(LATER)
+    assert (job.run().status, job.day("booked")) == (0, 2)

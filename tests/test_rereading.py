@@ -117,3 +117,15 @@ def test_a_half_written_last_line_is_read_again_once_it_is_whole(job):
     job.append("booked.csv", "5")
     assert job.run().status == 0
     assert job.lines("booked") == ("succeeded", 2, 2, 0, 0)
+
+
+def test_a_withdrawal_is_named_by_each_run_and_can_be_undone(job):
+    job.sent(A)
+    job.booked(A)
+    job.run()
+    job.recon("withdraw", "booked.csv", "--reason", "wrong file")
+    assert "booked.csv is skipped" in job.run()
+    assert job.findings() == [("A", "missing")]
+    assert job.recon("withdraw", "booked.csv", "--undo", "--reason", "it was right").status == 0
+    assert (job.run().status, job.day("booked")) == (0, 1)
+    assert job.recon("withdraw", "booked.csv", "--undo", "--reason", "again").status == 2

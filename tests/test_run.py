@@ -164,3 +164,31 @@ def test_the_python_api_returns_data_frames(job):
     with pytest.raises(recon.UsageError, match="from_day"):
         recon.run(job.folder / "recon.toml", from_day="June")
     assert recon.__all__ == ["ReconError", "Result", "UsageError", "run"]
+
+
+def test_a_run_says_what_it_did_not_count(job):
+    job.configure(booked={"where": "key = 'none'"})
+    job.sent(f"A,{T},1", "B,2126-06-01 10:00,1")
+    job.booked(f"A,{T},1")
+    run = job.run()
+    assert "booked: every line is filtered" in run
+    assert "1 event dated in the future, first at sent.csv:3" in run
+    early = job.run("--from", "2026-05-01", "--to", "2026-05-02")
+    assert (early.status, f"nothing was checked: its first day is {DAY}" in early) == (3, True)
+
+
+def test_a_line_without_a_date_is_named_in_the_summary(job):
+    job.sent(f"A,{T},1", "Total,,1")
+    job.booked(f"A,{T},1")
+    run = job.run()
+    assert ("1 unreadable (sent.csv:3)" in run, "`where`" in run) == (True, True)
+
+
+def test_listings_find_a_key_as_it_was_logged_and_refuse_a_backward_range(job):
+    job.configure(sent={"key_strip_zeros": True})
+    job.sent(f"0042,{T},1")
+    job.booked()
+    job.run()
+    assert job.list("findings", "key", "--key", "0042") == job.list("queue", "key", "--key", "0042") == ["42"]
+    assert job.recon("trace", "0042").output.count("missing, open") == 1
+    assert job.recon("days", "--from", "2026-06-02", "--to", DAY).status == 2

@@ -6,6 +6,8 @@ from datetime import date
 from enum import StrEnum
 from itertools import count
 
+from recon.model import stable_id
+
 _IDS_PER_RUN = 2**24
 
 
@@ -38,6 +40,13 @@ class LogFile:
     tail_counts: list[int] = field(default_factory=lambda: [0, 0, 0])  # the tail's share of those
     problems: dict[str, int] = field(default_factory=dict)  # why lines failed
     withdrawn: bool = False
+    # Only in the entries of intake.failed_files, which were never read:
+    failure: str = ""
+    last_instant: int | None = None
+
+    @property
+    def finding_id(self) -> str:
+        return stable_id("lost file", str(self.id))
 
 
 @dataclass

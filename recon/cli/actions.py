@@ -109,11 +109,16 @@ def ack(
 
 @app.command()
 def withdraw(
-    file: Path, reason: Reason, config: ConfigFile = None, interface: InterfaceName = None, by: By = None
+    file: Path,
+    reason: Reason,
+    config: ConfigFile = None,
+    interface: InterfaceName = None,
+    by: By = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Stop skipping it, so that it is read again.")] = False,
 ) -> None:
     """Take back everything that a wrong file gave, and skip that content from now on."""
     with _deciding(config, by, reason) as (decisions, lines):
-        lines += decisions.withdraw(file, interface)
+        lines += (decisions.readmit if undo else decisions.withdraw)(file, interface)
 
 
 @app.command()

@@ -48,6 +48,8 @@ def selection(
     day, first, last = map(parse_day, days, ("--day", "--from", "--to"))
     if day and (first or last):
         raise UsageError("give either --day, or --from and --to")
+    if first and last and first > last:
+        raise UsageError(f"--from {first} is after --to")
     return Filter(interface, direction, day or first, day or last, **more)
 
 

@@ -36,6 +36,8 @@ def init(
 
     if output.exists():
         raise UsageError(f"{output} exists already. Name another file with --output")
+    if not output.parent.is_dir():
+        raise UsageError(f"the folder {output.parent} does not exist")
     text = draft(sent, booked, output.absolute().parent, timezone, encoding)
     output.write_text(text, "utf-8")
     say(*text.splitlines(), "", f"Wrote {output}. Check the lines marked CHECK, then try `recon preview`.")

@@ -33,15 +33,21 @@ def draft(sent: Path, booked: Path, folder: Path, timezone: str | None, encoding
         _line(Guess("name", "interface", "what is exchanged, such as orders")),
         _line(Guess("direction", "sender->receiver", "name and direction identify the history: settle them first")),
         _line(Guess("grace", "2h", "how long a message may stay unbooked")),
+        _line(Guess("# cadence", "1h", "how often it normally books; without this, a silent day is only idle", False)),
     ]
     for side, sample, own in zip(Side, samples, guesses, strict=True):
         settings = [Guess(name, value, sure=name != "records") for name, value in sample.settings.items()]
         lines += ["", f"[interface.{side}]", printable(shortened(f"# columns: {', '.join(sample.columns)}", 600))]
-        lines += map(_line, [_path(sample, samples, folder), *settings, *own, *guess_others(sample, side is Side.SENT)])
+        path = _path(sample, samples, folder)
+        if not path.sure:
+            settings.insert(0, Guess("# max_age", "26h", "for a daily export, so that an absent file shows", False))
+        lines += map(_line, [path, *settings, *own, *guess_others(sample, side is Side.SENT)])
     return "\n".join(lines) + "\n"
 
 
 def _sample(path: Path, encoding: str | None) -> Sample:
+    if path.is_dir():
+        raise UsageError(f"{path} is a folder. Name one file in it")
     try:
         return read_sample(path, encoding)
     except (SourceError, OSError) as error:

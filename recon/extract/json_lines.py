@@ -21,7 +21,9 @@ def read(content: Content, request: Request) -> Iterator[Batch]:
                 value = DECODER.decode(line)
                 check_nesting(value, line)
             except json.JSONDecodeError as error:
-                builder.add_garbled(f"not JSON: {error.msg}", number, line)
+                builder.add_garbled(
+                    f"not JSON: {error.msg.removesuffix(' at').removesuffix(' starting')}", number, line
+                )
             except RecursionError:
                 builder.add_garbled(TOO_DEEP, number, line)
             else:

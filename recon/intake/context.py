@@ -34,6 +34,7 @@ class Intake:
     progress: Progress | None = None
     unpruned: Callable[[pa.Table], pa.Table] = lambda events: events
     last_good_reads: dict[tuple[str, str], int | None] = field(default_factory=dict)
+    closed_lines: set[str] = field(default_factory=set)  # the ids of closed `unreadable` findings
     interrupted: Event = field(default_factory=Event)
     # Whose keys must be matched again:
     changed_portions: list[Portion] = field(default_factory=list)
@@ -80,6 +81,9 @@ class SourceIntake:
         self.redescribed = newest is not None and newest.description != self.description
 
     def known_files(self) -> list[LogFile]:
+        return [file for file in self.own_files() if file.description]
+
+    def own_files(self) -> list[LogFile]:
         """Its own, and those of sources that are no longer configured, since it may be one of them renamed."""
         others = {source.name or "" for source in self.intake.interface.sources(self.side)} - {self.name}
         return [

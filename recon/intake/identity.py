@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from recon.archive.catalog import Catalog, LogFile, Standing
+from recon.archive.catalog import Catalog, LogFile, Standing, instant_span
 from recon.config.settings import Config
 from recon.errors import SourceError
 from recon.extract.content import Content
@@ -49,9 +49,9 @@ def sight(content: Content, name: str, known: list[LogFile]) -> Sighting:
     return Sighting(name, content.stat, digest.hexdigest(), size, begins_with, bool(content.broken))
 
 
-def files_at(path: Path, catalog: Catalog, config: Config) -> list[LogFile]:
+def files_at(path: Path, catalog: Catalog, config: Config, withdrawn: bool = False) -> list[LogFile]:
     """Per source, the file that was read with this content or, failing that, last read under this name."""
-    known = [file for file in catalog.files.values() if not (file.withdrawn or file.is_query)]
+    known = [file for file in catalog.files.values() if file.description and file.size and file.withdrawn == withdrawn]
     known.sort(key=lambda file: (file.last_read, file.id))
     spellings = {path.resolve(), config.resolve(str(path)).resolve()}
     found = [
@@ -66,11 +66,19 @@ def files_at(path: Path, catalog: Catalog, config: Config) -> list[LogFile]:
 
 
 def holds_all_of(source: SourceIntake, file: LogFile, done: Pass) -> bool:
-    """Whether a reading has every record of a known file, though its bytes differ."""
-    if not file.first_record or file.first_record != done.first_record:
+    """Whether a reading has every record of a known file, though its bytes differ. Bad lines may have been mended."""
+    processed, _, failed = file.counts
+    if processed and failed:
+        old_span = instant_span(source.catalog.of_file(file, Standing.CURRENT, Standing.TAIL)) or (0, 0)
+        new_span = instant_span(done.portions) or (1, -1)
+        likely, compared = new_span[0] <= old_span[1] and old_span[0] <= new_span[1], "outcome <> 'unreadable'"
+    else:
+        likely, compared = bool(file.first_record) and file.first_record == done.first_record, "true"
+    if not likely:
         return False
     old, new = _relations(source, file, done)
-    return not source.duck.run(f"(select {FIELDS} from {old} except all select {FIELDS} from {new}) limit 1")
+    lacking = f"select {FIELDS} from {old} where {compared} except all select {FIELDS} from {new}"
+    return not source.duck.run(f"({lacking}) limit 1")
 
 
 def is_edit_of(source: SourceIntake, file: LogFile, done: Pass) -> bool:

@@ -11,6 +11,7 @@ from recon.extract.batch import Request
 from recon.extract.content import Content
 from recon.extract.formats import matching_files, read_file
 from recon.intake.context import SourceIntake
+from recon.intake.failed_files import FailedFiles
 from recon.intake.identity import Sighting, holds_all_of, is_edit_of, sight, signature
 from recon.intake.reading import Pass, read_pass, record
 from recon.intake.review import Review
@@ -26,6 +27,7 @@ class LogFiles:
         self._known = source.known_files()
         self._by_place = {name: (file, mark) for file in self._known for name, mark in file.places.items()}
         self._by_name = {file.name: file for file in sorted(self._known, key=lambda file: (file.last_read, file.id))}
+        self._failed = FailedFiles(source)
         self._claimed: set[int] = set()
         self._by_content: dict[str, LogFile] = {}
         self._written: list[int] = []
@@ -41,6 +43,8 @@ class LogFiles:
         # Files that are known by their bytes go first, so that none is taken for another's edit.
         for sighting in sorted(sightings, key=lambda sighting: sighting.name not in origins):
             self._take(sighting, origins.get(sighting.name))
+        placed = {name: file for file in self._source.known_files() for name in file.places}
+        self._failed.settle([(each, placed[each.name]) for each in sightings if each.name in placed])
         self._check_age()
 
     def _look_at(self, name: str) -> Sighting | None:
@@ -53,9 +57,11 @@ class LogFiles:
                 self._place(file, name, stat)
                 return None
             with Content(self._folder / name) as content:
-                return sight(content, name, self._known)
+                return sight(content, name, self._known + self._failed.entries)
         except OSError as error:
             self._result.errors.append(f"{name}: {error.strerror}")
+            if not isinstance(error, FileNotFoundError):
+                self._failed.note(name, str(error.strerror))
             return None
 
     def _is_settled(self, file: LogFile) -> bool:
@@ -94,14 +100,18 @@ class LogFiles:
             return
         skip = max((file.resume_at + any(file.tail_counts) for file in withdrawn if file.resume_at), default=0)
         try:
-            self._read(sighting, origin, skip)
+            done = self._read(sighting, origin, skip)
+            failure = done.error
         except SourceError as error:
-            self._result.errors.append(f"{sighting.name}: {error}")
+            done, failure = None, str(error)
+        if failure:
+            self._result.errors.append(f"{sighting.name}: {failure}")
+            self._failed.note(sighting.name, failure, sighting, done)
 
     def _is_whole(self, file: LogFile) -> bool:
         return self._is_settled(file) and file.whole
 
-    def _read(self, sighting: Sighting, origin: LogFile | None, skip: int) -> None:
+    def _read(self, sighting: Sighting, origin: LogFile | None, skip: int) -> Pass:
         source = self._source
         resumed = origin if origin and origin.resume_at and self._is_whole(origin) else None
         request = Request(source.source, source.mapping.columns, self._intake.config.chunk_size, skip)
@@ -128,10 +138,10 @@ class LogFiles:
             self._claimed.add(file.id)
             if not done.error:
                 self._place(file, sighting.name, sighting.stat)
-                return
+                return done
         self._result.counts += done.counts
         self._result.problems += done.problems
-        raise SourceError(done.error)
+        return done
 
     def _reopened(self, sighting: Sighting) -> Content:
         try:

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from recon.archive.catalog import Standing, day_span, instant_span
 from recon.archive.store import Selection
+from recon.clock import DAY, now
 from recon.duck import Duck
 from recon.events import WHOLE_DAY
 from recon.intake.context import Intake, SourceIntake, SourceResult
@@ -40,6 +41,7 @@ def _read(source: SourceIntake) -> SourceResult:
         LogFiles(source).read()
         _check_overlap(source)
     _note_losses(source)
+    _note_uncounted(source)
     source.result.span = instant_span(source.portions())
     outdated = [portion for portion in source.portions() if portion.description != source.description]
     if (days := day_span(outdated)) and source.redescribed and not source.result.errors:
@@ -75,8 +77,22 @@ def _note_losses(source: SourceIntake) -> None:
         if lost:
             source.result.notes.append(
                 f"{file.name} has lost {counted(round(lost), 'event')} since it was last read, and they still count."
-                " Set `snapshot = true` if each reading replaces the last"
+                " Set `snapshot = true` if each reading replaces the last, or `recon run --reread` if it was corrected"
             )
+
+
+def _note_uncounted(source: SourceIntake) -> None:
+    counts, notes = source.result.counts, source.result.notes
+    if counts.filtered and counts.filtered == counts.total and not source.portions():
+        notes.append("every line is filtered. Check `where`, `select` and `statuses`")
+    notes += [f"{name} is skipped: it was withdrawn" for f in source.known_files() if f.withdrawn for name in f.places]
+    horizon = now() + DAY
+    for portion in source.portions():
+        if (portion.last_instant or 0) > horizon:
+            ahead = source.store.select([portion]).where(f"instant > {horizon}")
+            count, line = source.duck.run(f"select count(*), min(line) from {ahead.sql}")[0]
+            place = source.catalog.files[portion.file_id].name + (f":{line}" if line else "")
+            notes.append(f"{counted(count, 'event')} dated in the future, first at {place}, will not count until then")
 
 
 def _unread(intake: Intake, faults: dict[str, str]) -> list[SourceResult]:

@@ -12,7 +12,7 @@ from recon.clock import ONE_DAY, day_end, day_of, days_between
 from recon.intake.context import Intake, SourceResult
 from recon.judge.day_rows import record_days
 from recon.judge.keys import record_findings, record_queue
-from recon.judge.lines import HELD, bad_lines
+from recon.judge.lines import HELD, bad_lines, lost_files
 from recon.judge.setup import criteria_for, matcher_for, settings_of
 from recon.ledger import days as ledger_days
 from recon.ledger import findings as ledger_findings
@@ -77,7 +77,7 @@ class Judge:
                 {day for day in finished if day_end(day, self._config.zone) < self._criteria.missing_before}, final=True
             )
         ledger_days.refresh(self._ledger, self._id, (first, last))
-        return Judged(self._intake, self._sources, first, last, self._notes(), self._matcher)
+        return Judged(self._intake, self._sources, first, last, self._notes(start, covered), self._matcher)
 
     def _start(self, asked: date | None) -> date:
         if self._interface.start:
@@ -148,8 +148,9 @@ class Judge:
             ledger_findings.record(self._ledger, self._id, self._moment, [], on_days(findings.c.day, outside))
 
     def _record_lines(self, start: date, first: date, last: date) -> pa.Table:
-        closed = ledger_findings.closed_ids(self._ledger, self._id, Kind.UNREADABLE)
-        lines = bad_lines(self._store, self._workspace.duck, self._config.zone, start, self._clock, closed)
+        zone, closed = self._config.zone, self._intake.closed_lines
+        lines = bad_lines(self._store, self._workspace.duck, zone, start, self._clock, closed)
+        lines.findings += lost_files(self._store, zone, start)
         # A run from the start also answers for lines that lie before it.
         since = "" if first == start else first.isoformat()
         found = [
@@ -180,7 +181,9 @@ class Judge:
         rows = fetch(self._ledger, query.where(*conditions, findings.c.kind != Kind.UNREADABLE.value))
         return pa.Table.from_pylist(rows, HELD)
 
-    def _notes(self) -> list[str]:
+    def _notes(self, start: date, covered: set[date]) -> list[str]:
+        if not covered:
+            return [f"nothing was checked: its first day is {start}"]
         sent, booked = (day_span(self._store.catalog.live(side)) for side in Side)
         if self._interface.start or self._state.get("pruned_before") or not (sent and booked):
             return []

@@ -84,6 +84,25 @@ def bad_lines(store: Store, duck: Duck, zone: ZoneInfo, start: date, clock: int,
     return BadLines(list(found.values()), pa.table([keys, pa.repeat(PENDING, len(keys))], schema=HELD))
 
 
+def lost_files(store: Store, zone: ZoneInfo, start: date) -> list[Row]:
+    """A finding for each file that failed and is gone, so that a person can give it up."""
+    found: list[Row] = []
+    for file in store.catalog.files.values():
+        if file.failure and not file.places:
+            day = str(max(start, day_of(min(file.last_instant or file.first_read, file.first_read), zone)))
+            found.append(
+                {"id": file.finding_id, "kind": Kind.UNREADABLE.value}
+                | {"side": file.side, "file_id": file.id, "day": day, "first_day": day, "last_day": day}
+                | {
+                    "key": None,
+                    "line": None,
+                    "reason": f"the file is gone, and was never read to its end: {file.failure}",
+                }
+                | {"text": None, "lines": 1, "attempts": 0, "bookings": 0}
+            )
+    return found
+
+
 def _days_of(store: Store, file: LogFile, zone: ZoneInfo) -> tuple[date, date]:
     """A file without any readable date is held against the night on which it was first read."""
     first_read = day_of(file.first_read, zone)

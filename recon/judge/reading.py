@@ -12,8 +12,9 @@ from recon.archive.store import Store
 from recon.intake.context import Intake, SourceResult
 from recon.intake.sources import read_sources
 from recon.ledger import sources as ledger_sources
+from recon.ledger.findings import closed_ids
 from recon.ledger.tables import interfaces
-from recon.model import Outcome, Row, SourceState
+from recon.model import Kind, Outcome, Row, SourceState
 from recon.workspace import Workspace
 
 _FILES_NAMED = 5
@@ -23,6 +24,7 @@ _ERRORS_KEPT = 20
 def read_interface(workspace: Workspace, intake: Intake) -> list[SourceResult]:
     ledger, interface_id = workspace.ledger, intake.interface.id
     intake.last_good_reads = ledger_sources.last_good_reads(ledger, interface_id)
+    intake.closed_lines = closed_ids(ledger, interface_id, Kind.UNREADABLE)
     pruned_before = ledger.scalar(sa.select(interfaces.c.pruned_before).where(interfaces.c.id == interface_id))
     if pruned_before and not intake.store.damaged():
         intake.unpruned = _without_pruned(workspace, intake.store, date.fromisoformat(pruned_before))

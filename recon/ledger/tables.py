@@ -71,8 +71,8 @@ sources = _table(
 files = _table(
     "files",
     "id",
-    _whole("id first_read last_read size resume_at"),
-    _text("interface_id side source name description sha256 first_record"),
+    _whole("id first_read last_read size resume_at last_instant"),
+    _text("interface_id side source name description sha256 first_record failure"),
     _flag("is_query whole withdrawn"),
     _json("places counts tail_counts problems"),
     index="interface_id",

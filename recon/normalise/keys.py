@@ -8,6 +8,7 @@ from functools import partial, reduce
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from recon.config.settings import Interface
 from recon.config.source import Source
 from recon.model import BAR_IN_PART
 from recon.normalise.columns import each_distinct, null_if_empty, trimmed
@@ -53,3 +54,16 @@ def _composed(text: str) -> str:
 def _extracted(pattern: re.Pattern[str], text: str) -> str:
     found = pattern.search(text)
     return (found[1] or "").strip() if found else ""
+
+
+def spellings(key: str, interface: Interface) -> set[str]:
+    """The key as recon shows it, and as any source's key rules would read it."""
+    first, *rest = key.split("|", 6)
+    found = {first}
+    for part in rest:
+        found = {start + bar + part for start in found for bar in ("|", BAR_IN_PART)}
+    for _, source in interface.all_sources():
+        parts = key.split("|") if len(source.key) > 1 else [key]
+        for rules in (source, source.model_copy(update={"key_pattern": None})):
+            found.add(parse_keys([pa.array([part]) for part in parts], rules)[0].as_py() or key)
+    return found

@@ -16,7 +16,7 @@ from recon.events import REPEATED_HOUR, WHOLE_DAY
 from recon.normalise import time_forms
 from recon.normalise.columns import Flags, Integers, each_distinct, flags, trimmed
 
-EMPTY = "is empty"
+EMPTY = "is empty. If such lines are no records, drop them with `where`"
 UNKNOWN_FORM = "is in no known form. Set `time_format`"
 TWO_READINGS = 'could be two days. Set `time_format`, such as "%d/%m/%Y %H:%M"'
 OTHER_FORMAT = "does not fit `time_format`"

@@ -44,8 +44,8 @@ _TABLES: dict[str, tuple[str, str, dict[Any, str]]] = {
         "id",
         "interface_id",
         {
-            sa.BigInteger: "id first_read last_read size resume_at",
-            sa.Text: "interface_id side source name description sha256 first_record",
+            sa.BigInteger: "id first_read last_read size resume_at last_instant",
+            sa.Text: "interface_id side source name description sha256 first_record failure",
             sa.Boolean: "is_query whole withdrawn",
             sa.JSON: "places counts tail_counts problems",
         },
