@@ -147,6 +147,7 @@ def test_two_sheets_that_fit_need_the_sheet_setting(job):
         ("sent.json", json.dumps([RECORDS[0], {"key": "B", "time": "soon"}], indent=1), {}, 7),
         ("sent.log", f"007 {T}\nnoise\n", {"pattern": r"(?P<key>\S+) (?P<time>.+)(?P<value>)"}, 2),
         ("sent.xlsx", workbook([], ["key", "time", "value"], ["007", T], ["B", "soon"]), {}, 4),
+        ("sent-error.xlsx", workbook(["key", "time", "value"], ["007", T, 1], ["B", T, "#DIV/0!"]), {}, 3),
         (
             "sent.xml",
             f'<a><r key="A" time="{T}"/>\n<r key="B"/></a>',
@@ -170,6 +171,12 @@ def test_a_file_in_another_format_fails_its_source(job, name):
     job.write(name, PLAIN)
     job.booked()
     assert f"sent FAILED: {name}" in job.run()
+
+
+def test_a_document_saved_as_json_lines_names_the_setting(job):
+    job.write("sent.jsonl", json.dumps(RECORDS, indent=1))
+    job.booked()
+    assert 'Set `format = "json"`' in job.run()
 
 
 def test_key_rules(job):

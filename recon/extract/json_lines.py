@@ -21,9 +21,9 @@ def read(content: Content, request: Request) -> Iterator[Batch]:
                 value = DECODER.decode(line)
                 check_nesting(value, line)
             except json.JSONDecodeError as error:
-                builder.add_garbled(
-                    f"not JSON: {error.msg.removesuffix(' at').removesuffix(' starting')}", number, line
-                )
+                reason = error.msg.removesuffix(" at").removesuffix(" starting")
+                hint = '. Set `format = "json"` if the file is one document' if line in ("[", "{") else ""
+                builder.add_garbled(f"not JSON: {reason}{hint}", number, line)
             except RecursionError:
                 builder.add_garbled(TOO_DEEP, number, line)
             else:

@@ -1,5 +1,6 @@
 """Excel workbooks: the named sheet, or the one that holds the configured columns."""
 
+import io
 import re
 import zipfile
 import zlib
@@ -18,6 +19,7 @@ from recon.extract.header import SEARCHED_LINES, Header, find_header, positions_
 _LARGEST_UNPACKED = 2 * 2**30
 _MOST_CELLS = 50_000_000
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,7})"[^>/]*>')
+_ERROR_CELL = re.compile(rb' t="e"(?=[^<>]*>)')
 
 
 def read(content: Content, request: Request) -> Iterator[Batch]:
@@ -41,8 +43,10 @@ def read(content: Content, request: Request) -> Iterator[Batch]:
 
 def sheets(content: Content, wanted: str | None) -> list[CalamineSheet]:
     try:
-        _check_size(content.seekable())
-        workbook = CalamineWorkbook.from_filelike(content.seekable())
+        with zipfile.ZipFile(content.seekable()) as archive:
+            _check_size(archive)
+            mended = _with_errors_as_text(archive)
+        workbook = CalamineWorkbook.from_filelike(mended or content.seekable())
         names = [name for name in workbook.sheet_names if wanted is None or folded(name) == folded(wanted)]
         if not names:
             raise SourceError(f"no `sheet` {wanted!r}. It has: {', '.join(workbook.sheet_names)}")
@@ -74,19 +78,46 @@ def _table(candidates: list[CalamineSheet], request: Request) -> tuple[CalamineS
     return found[0]
 
 
-def _check_size(file: IO[bytes]) -> None:
-    with zipfile.ZipFile(file) as archive:
-        if sum(member.file_size for member in archive.infolist()) > _LARGEST_UNPACKED:
-            raise SourceError("it unpacks past the limit of 2 GiB")
-        for member in archive.infolist():
-            if "worksheets/" in member.filename and _area(archive.open(member)) > _MOST_CELLS:
-                raise SourceError(f"a sheet spans more than the limit of {_MOST_CELLS:,} cells")
+def _check_size(archive: zipfile.ZipFile) -> None:
+    if sum(member.file_size for member in archive.infolist()) > _LARGEST_UNPACKED:
+        raise SourceError("it unpacks past the limit of 2 GiB")
+    if any(_area(archive.open(name)) > _MOST_CELLS for name in _worksheets(archive)):
+        raise SourceError(f"a sheet spans more than the limit of {_MOST_CELLS:,} cells")
+
+
+def _with_errors_as_text(archive: zipfile.ZipFile) -> IO[bytes] | None:
+    """calamine gives an error such as #DIV/0! as an empty cell, which would pass for a record without a value."""
+    faulty = [name for name in _worksheets(archive) if any(map(_ERROR_CELL.search, _pieces(archive.open(name))))]
+    if not faulty:
+        return None
+    copy = io.BytesIO()
+    with zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as target:
+        for name in dict.fromkeys(archive.namelist()):
+            with target.open(name, "w") as member:
+                for piece in _pieces(archive.open(name)):
+                    member.write(_ERROR_CELL.sub(b' t="str"', piece) if name in faulty else piece)
+    copy.seek(0)
+    return copy
+
+
+def _worksheets(archive: zipfile.ZipFile) -> list[str]:
+    return [name for name in archive.namelist() if "worksheets/" in name]
+
+
+def _pieces(member: IO[bytes]) -> Iterator[bytes]:
+    """Cut between tags."""
+    rest = b""
+    while data := member.read(2**22):
+        end = data.rfind(b">") + 1 or len(data)
+        yield rest + data[:end]
+        rest = data[end:]
+    yield rest
 
 
 def _area(sheet: IO[bytes]) -> int:
     """calamine holds the whole rectangle in memory, so one far-off cell could take all of it."""
     width = height = 0
-    while data := sheet.read(2**22):
+    for data in _pieces(sheet):
         if cells := _FILLED_CELL.findall(data):
             height = max(height, int(cells[-1][1]))
             for letters in {letters for letters, _ in cells}:
