@@ -9,6 +9,9 @@ from recon.report.todo import HEADLINES
 from recon.retry.rules import DOUBTS, SAFE, STEPS
 
 ROOT = Path(__file__).parent.parent
+AUDIT_HEADINGS = """
+    interface direction days day offset_seconds early_bookings time run was now side source lines first last
+    time_formats remark file read bytes sha256 key value runs first_run last_run action subject kind user reason"""
 
 
 def english_texts():
@@ -19,6 +22,7 @@ def english_texts():
     }
     texts |= {"sent", "new", "still open", "healed", "closed", "done", "running", "not found"}
     texts |= {"difference", "attempts", "sent value", "booked value", "value difference", "currency"}
+    texts |= {field.replace("_", " ") for field in AUDIT_HEADINGS.split()}
     for template in (ROOT / "reports").glob("*.html"):
         source = template.read_text("utf-8")
         texts |= {found[1] for found in re.findall(r"""\bt\((["'])(.+?)\1[,)]""", source)}

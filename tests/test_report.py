@@ -42,6 +42,20 @@ def test_a_failed_source_is_never_green(job):
     assert "Not everything could be checked" in re.search("<title>.*</title>", job.page())[0]
 
 
+def test_a_failed_source_leads_the_to_do_list(job):
+    job.sent(f"A,{T},1", f"B,{T},much")
+    job.run(at=MORNING_AFTER)
+    page = words(job.page())
+    assert page.index("A source failed, so") < page.index("1 line is unreadable")
+
+
+def test_a_message_names_its_setting_as_code_and_keeps_a_cell_as_text(job):
+    job.sent(f"A,{T},1", "B,`<i>soon</i>`,1")
+    job.booked(f"A,{T},1")
+    job.run()
+    assert "<code>time_format</code>" in job.page() and "<i>soon" not in job.page()
+
+
 def test_german(job):
     job.configure({"language": "de"})
     job.sent(f"A,{T},1234.5")

@@ -1,11 +1,12 @@
 """Renders the templates in reports/."""
 
+import re
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from recon.model import COUNTED_VERDICTS
 from recon.report.language import Language
@@ -30,6 +31,11 @@ def _plain(value: Any) -> Any:
     )
 
 
+def _coded(text: str | None) -> Markup:
+    """Messages name settings and commands in backticks."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(_plain(text)))))
+
+
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -41,7 +47,7 @@ def _environment() -> jinja2.Environment:
         optimized=False,
     )
     environment.filters["cut"] = lambda text, length=80: shortened(text or "", length)
-    environment.filters["in_words"] = error_in_words
+    environment.filters |= {"in_words": error_in_words, "coded": _coded}
     return environment
 
 

@@ -51,6 +51,14 @@ class QueueView:
     disproofs: list[Row] = field(default_factory=list)
 
 
+def _shares(counts: dict[str, int]) -> dict[str, int]:
+    """A kind's samples, divided evenly. What one interface does not need goes to the others."""
+    shares: dict[str, int] = {}
+    for name in sorted(counts, key=counts.__getitem__):
+        shares[name] = min(counts[name], (SAMPLES_PER_KIND - sum(shares.values())) // (len(counts) - len(shares)))
+    return shares
+
+
 class Records:
     def __init__(self, workspace: Workspace, interfaces: list[Interface], scope: Filter, clock: int) -> None:
         self._workspace, self._ledger, self._interfaces, self._clock = workspace, workspace.ledger, interfaces, clock
@@ -63,13 +71,11 @@ class Records:
         for interface_id, kind, count in self._ledger.execute(query.where(findings.c.interface_id.in_(list(counts)))):
             counts[interface_id][kind] = count
         views = {kind: KindView(kind, sum(own.get(kind, 0) for own in counts.values())) for kind in Kind}
+        shares = {kind: _shares({name: own[kind] for name, own in counts.items() if kind in own}) for kind in Kind}
         for interface in self._interfaces:
             samples = []
             for kind in counts[interface.id]:
-                share = max(SAMPLES_PER_KIND // sum(kind in own for own in counts.values()), 1)
-                own = self._findings(
-                    interface, Kind(kind), min(share, SAMPLES_PER_KIND - len(views[Kind(kind)].samples))
-                )
+                own = self._findings(interface, Kind(kind), shares[Kind(kind)][interface.id])
                 views[Kind(kind)].samples += own
                 samples += own
             if samples:

@@ -47,6 +47,11 @@ class Task:
     notes: list[str] = field(default_factory=list)
 
 
+def _worst_first(task: Task) -> tuple[int, bool, Decimal, int]:
+    # A failed source hides more than any number of unreadable lines.
+    return task.rank, task.anchor != "sources", -max(task.money.values(), default=Decimal()), -task.count
+
+
 @dataclass
 class Todo:
     ledger: sa.Connection
@@ -69,9 +74,12 @@ class Todo:
                 if losses and alert["rule"] in _QUEUE_RULES and not alert["subject"]:
                     losses.notes.append(alert["text"])  # the same outage
                 else:
-                    tasks.append(Task(OTHER, interface, alert["text"], "alerts", alert["owner"], alert["due"]))
+                    notes = [alert["error_type"]] if alert["error_type"] else []
+                    tasks.append(
+                        Task(OTHER, interface, alert["text"], "alerts", alert["owner"], alert["due"], notes=notes)
+                    )
             found += tasks
-        return sorted(found, key=lambda task: (task.rank, -max(task.money.values(), default=0), -task.count))
+        return sorted(found, key=_worst_first)
 
     def _blind_spots(self, state: Row, sources: list[Row], alerts: list[Row], tasks: list[Task]) -> list[Task]:
         interface, say = state["interface"], self.language.say

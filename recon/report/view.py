@@ -5,7 +5,7 @@ from datetime import date
 import sqlalchemy as sa
 
 from recon.clock import ONE_DAY, day_of
-from recon.config.settings import Interface
+from recon.config.settings import Config, Interface
 from recon.ledger import tables
 from recon.ledger.findings import OPEN
 from recon.ledger.rows import fetch, fetch_one
@@ -19,7 +19,7 @@ from recon.report.todo import BLIND, Task, Todo
 from recon.retry.queue import queued
 from recon.workspace import Workspace
 
-_WORST_FIRST = [None, *DayStatus]
+_WORST_FIRST = [None, *DayStatus]  # ends with idle and ok, which the page may fold away
 _MOST_ALERTS = 100
 
 
@@ -59,11 +59,7 @@ def view(workspace: Workspace, run: Row, language: Language) -> Row:
         "booked_anyway": records.booked_anyway(scope.first_day or focus, last),
         "alerts": alerts[:_MOST_ALERTS],
         "alert_count": len(alerts),
-        "unassigned": [
-            (each, gaps)
-            for each in interfaces
-            if (gaps := [name for name, value in config.duty(each) if value is None])
-        ],
+        "unassigned": _unassigned(config, interfaces),
         "changes": changes(ledger, interfaces, run["clock"]),
     }
 
@@ -73,6 +69,15 @@ def _verdict(tasks: list[Task], rows: list[DayView]) -> str:
         return "incomplete" if tasks[0].rank == BLIND else "difference"
     statuses = {day.row["status"] for day in rows if day.row}
     return "idle" if statuses <= {DayStatus.IDLE} else "pending" if DayStatus.PENDING in statuses else "ok"
+
+
+def _unassigned(config: Config, interfaces: list[Interface]) -> dict[str, list[str]]:
+    """The interfaces that lack an owner, a deputy or a deadline, by what they lack."""
+    lacking: dict[str, list[str]] = {}
+    for interface in interfaces:
+        if gaps := ", ".join(name for name, value in config.duty(interface) if value is None):
+            lacking.setdefault(gaps, []).append(interface.label)
+    return lacking
 
 
 def _rows_of(
@@ -99,6 +104,6 @@ def _alerts(ledger: sa.Connection, interfaces: list[Interface], scope: Filter, l
     alerts = [alert for interface in interfaces for alert in _rows_of(ledger, table, interface, *conditions)]
     for alert in alerts:
         values = alert["wording"]["values"]
-        kind = f" ({values['error_type']})" if "error_type" in values else ""
-        alert["text"] = language.say(alert["wording"]["text"], **values) + kind
+        alert["text"] = language.say(alert["wording"]["text"], **values)
+        alert["error_type"] = values.get("error_type")
     return sorted(alerts, key=lambda alert: (alert["raised_at"], alert["rule"], alert["subject"]), reverse=True)
