@@ -20,7 +20,7 @@ with pairs as (
         booked.instant as booked_at,
         sent.value as sent_value,
         booked.value as booked_value
-    from (select * from events where side = 'sent' and key not in (select key from irregular)) as sent
+    from (select * from events anti join irregular on events.key = irregular.key where side = 'sent') as sent
     inner join (select * from events where side = 'booked') as booked on sent.key = booked.key
 )
 

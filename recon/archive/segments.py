@@ -50,6 +50,7 @@ class SegmentWriter:
             self._writer = pq.ParquetWriter(
                 draft_of(self.path),
                 SCHEMA.with_metadata({"recon.archive_format": str(FORMAT)}),
+                write_batch_size=2**15,
                 use_dictionary=_REPETITIVE,
                 column_encoding={"instant": "DELTA_BINARY_PACKED", "line": "DELTA_BINARY_PACKED"},
                 write_statistics=["key", "instant", "day", "outcome", "portion"],

@@ -14,7 +14,7 @@ from recon.clock import DAY, HOUR, MINUTE, SECOND, day_of, instant_of, moment_of
 from recon.config.time_format import EPOCH_DIGITS, format_pattern
 from recon.events import REPEATED_HOUR, WHOLE_DAY
 from recon.normalise import time_forms
-from recon.normalise.columns import Flags, Integers, each_distinct, flags, trimmed
+from recon.normalise.columns import Flags, Integers, each_distinct, fits_shape, flags, trimmed
 
 EMPTY = "is empty. If such lines are no records, drop them with `where`"
 UNKNOWN_FORM = "is in no known form. Set `time_format`"
@@ -77,7 +77,7 @@ class _Parser:
         self._form_names = [""]
 
     def read_quickly(self, pattern: str, zone: str | None, allowed: Flags) -> None:
-        rows, texts = self._matching(pattern, allowed)
+        rows, texts = self._matching(pattern, allowed, by_shape=True)
         if not len(rows):
             return
         try:
@@ -137,10 +137,10 @@ class _Parser:
             problem=pa.DictionaryArray.from_arrays(pa.array(self._problem - 1, mask=~bad), list(_PROBLEMS[1:])),
         )
 
-    def _matching(self, pattern: str, allowed: Flags) -> tuple[Integers, pa.Array]:
+    def _matching(self, pattern: str, allowed: Flags, by_shape: bool = False) -> tuple[Integers, pa.Array]:
         rows = np.flatnonzero(self._unread & allowed)
         texts = self._column if len(rows) == len(self._column) else self._column.take(rows)
-        matches = flags(pc.match_substring_regex(texts, pattern))
+        matches = fits_shape(texts, pattern) if by_shape else flags(pc.match_substring_regex(texts, pattern))
         return (rows, texts) if matches.all() else (rows[matches], texts.filter(matches))
 
     def _keep(self, rows: Integers, instants: Integers, form: str, detail: pa.Array | None = None) -> None:

@@ -5,13 +5,12 @@ import unicodedata
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from recon.events import VALUE
 from recon.model import EXACT
-from recon.normalise.columns import each_distinct, flags, trimmed
+from recon.normalise.columns import each_distinct, fits_shape, trimmed
 
 AMBIGUOUS = 'has two readings. Set `decimal` to "." or ","'
 NO_AMOUNT = "is no amount"
@@ -95,8 +94,8 @@ def _parse_column(column: pa.Array, mark: str | None, scale: int) -> tuple[pa.Ar
     # Three decimals could be thousands, unless the mark is known.
     lengths = "|".join(rf"\d{{{length}}}" for length in range(1, 9 - scale) if mark or length != 3)
     fraction = f"(?:[{mark or '.,'}](?:{lengths}))?" if lengths else ""
-    plain = pc.match_substring_regex(column, rf"^-?\d{{1,20}}{fraction}$")
-    all_plain = bool(np.all(flags(plain)))
+    plain = fits_shape(column, rf"^-?\d{{1,20}}{fraction}$")
+    all_plain = bool(plain.all())
     digits = column if all_plain else pc.if_else(plain, column, None)
     if mark != "." and b"," in column.buffers()[2].to_pybytes():
         digits = pc.replace_substring(digits, ",", ".")
