@@ -182,7 +182,8 @@ class Decisions:
         common = {"action": action, "user": self._user, "reason": self._reason, "at": self._now}
         for chunk in chunks(rows):
             own = [
-                {"interface_id": row["interface_id"], "subject": row["id"], "attempts": row.get("attempts")}
+                {"interface_id": row["interface_id"], "subject": row["id"]}
+                | {name: row.get(name) for name in ("attempts", "last_at")}
                 for row in chunk
             ]
             self._ledger.execute(tables.decisions.insert(), [common | row for row in own])

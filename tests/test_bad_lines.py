@@ -169,3 +169,20 @@ def test_a_line_that_is_mended_and_then_rotated_heals(job, order):
     job.booked(*[GOOD, f"B,{T},1"][::order], file="booked.csv.1")
     job.booked(LATER)
     assert (job.run().status, job.day("booked")) == (0, 2)
+
+
+@pytest.mark.parametrize(("time", "status"), [(T, 0), (DAY, 0), ("2026-06-02 10:00", 3), ("2026-06-02", 3)])
+def test_a_file_without_a_readable_record_is_mended_only_by_one_from_before_its_writing(job, time, status):
+    job.write("sent.csv", f"key,time,value\nMü,{T},1\n", "cp1252")
+    job.booked(f"Mü,{time},1")
+    job.run(at="2026-06-02T04:00")
+    job.sent(f"Mü,{time},1")
+    assert job.run().status == status
+
+
+def test_a_bad_line_does_not_heal_by_scrolling_out_of_a_rolling_export(job):
+    job.sent(GOOD, f"B,{T},1")
+    job.booked(GOOD, f"B,{T},x", f"B,{DAY} 12:00,1")
+    job.run()
+    job.booked(f"B,{DAY} 12:00,1")
+    assert job.run().status == job.run().status == 3

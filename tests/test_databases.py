@@ -186,3 +186,13 @@ def test_a_database_with_other_tables_is_not_taken_over(job):
         other.execute("create table runs (distance)")
     job.configure({"database": "sqlite:///app.sqlite"})
     assert "already has a table `runs`" in job.run()
+
+
+def test_an_edited_query_keeps_the_rows_that_the_receiver_had_purged(job, table):
+    job.configure(booked=table.source())
+    job.sent(f"A,{T},1")
+    for statement in (row("A"), "delete from inbox"):
+        table.execute(statement)
+        job.run()
+    job.configure(booked=table.source(query=QUERY.replace("select", "SELECT")))
+    assert job.run().status == 0

@@ -58,3 +58,11 @@ def test_a_message_can_leave_the_queue_before_it_is_missing(job):
 def test_an_unclear_decision_changes_nothing(job, arguments):
     assert job.recon("close", *arguments).status == 2
     assert len(job.findings()) == 4
+
+
+def test_a_decision_outlasts_an_unreadable_line_of_its_key(job):
+    job.recon("close", "--kind", "duplicate", "--reason", "refunded")
+    for value in ("much", 1):
+        job.sent(f"A,{DAY} 10:30,{value}", file="sent-2.csv")
+        job.run()
+        assert job.findings("--state", "closed") == [("A", "duplicate")]

@@ -55,3 +55,26 @@ def test_a_day_that_is_not_finally_judged_is_not_pruned(job):
     job.run(at="2026-06-02T00:30")
     assert "not finally judged" in job.recon("prune", "--before", "2026-06-02", "--apply")
     assert len(job.rows("trace", "A")) == 1
+
+
+def test_a_mistyped_start_costs_no_pruned_day_and_no_decision(job):
+    job.sent(f"A,{T},1", f"B,{T},1", "C,2026-06-02 10:00,1")
+    job.booked(f"A,{T},1")
+    job.run()
+    job.recon("close", "--kind", "missing", "--reason", "test orders")
+    job.recon("prune", "--before", "2026-06-02", "--apply")
+    before = job.figures(), job.rows("findings", "--state", "all")
+    for start, status in (("2027-06-01", 2), ("2026-06-03", 0), (None, 0)):
+        job.configure(start=start)
+        assert job.run().status == status
+    assert (job.figures(), job.rows("findings", "--state", "all")) == before
+
+
+def test_a_late_file_for_a_pruned_day_is_named(job):
+    job.sent(f"A,{T},1")
+    job.booked(f"A,{T},1")
+    job.run()
+    job.recon("prune", "--before", "2026-06-02", "--apply")
+    job.sent(f"B,{T},1", file="sent-late.csv")
+    assert "sent-late.csv brings 1 event for pruned days" in job.run()
+    assert "pruned days" not in job.run("--reread")

@@ -129,3 +129,46 @@ def test_a_withdrawal_is_named_by_each_run_and_can_be_undone(job):
     assert job.recon("withdraw", "booked.csv", "--undo", "--reason", "it was right").status == 0
     assert (job.run().status, job.day("booked")) == (0, 1)
     assert job.recon("withdraw", "booked.csv", "--undo", "--reason", "again").status == 2
+
+
+def test_reread_takes_the_next_log_for_a_new_file_but_a_corrected_one_for_the_old(job):
+    job.sent(A)
+    job.booked()
+    job.run()
+    job.sent("N,2026-06-02 10:00,9")
+    job.booked("N,2026-06-02 10:00,1")
+    job.run("--reread")
+    job.sent("N,2026-06-02 10:00,1")
+    job.run("--reread")
+    assert job.findings() == [("A", "missing")]
+
+
+def test_reread_does_not_rebuild_a_damaged_archive_from_the_next_log(job):
+    job.sent(A)
+    job.booked()
+    job.run()
+    job.remove("state/archive/*/sent/*.parquet")
+    (job.folder / "sent.csv").rename(job.folder / "backup.csv")
+    job.sent()
+    assert (job.run("--reread").status, job.findings()) == (3, [("A", "missing")])
+    (job.folder / "backup.csv").rename(job.folder / "sent.csv.1")
+    assert (job.run("--reread").status, job.findings()) == (1, [("A", "missing")])
+
+
+def test_withdrawing_twice_does_not_take_the_previous_log_of_that_name(job):
+    job.sent(A)
+    job.booked(A)
+    job.run()
+    job.booked("X,2026-06-02 10:00,1")
+    job.run()
+    assert [job.recon("withdraw", "booked.csv", "--reason", "wrong").status for _ in range(2)] == [0, 2]
+    assert job.run().status == 0
+
+
+def test_a_changed_description_keeps_what_had_vanished_before(job):
+    job.sent(A, B, C)
+    for rows in ((A, B, C), (A, C)):
+        job.booked(*rows)
+        job.run()
+    job.configure(booked={"decimal": "."})
+    assert job.run().status == 0

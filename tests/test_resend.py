@@ -149,3 +149,23 @@ def test_a_poll_s_done_is_shown_and_closes_nothing(job, receiver):
     apply(job)
     assert [(call.method, call.path) for call in receiver.calls] == [("GET", "/jobs/A")]
     assert job.list("queue", "action poll") == [("poll", "done")]
+
+
+def test_an_attempt_that_overwrites_the_last_one_voids_a_confirmation(job, receiver):
+    job.configure(sent={"status": "http", "payload": "body", "snapshot": True}, resend={"url": receiver.url})
+    job.sent(f"A,{ago(minutes=60)},1,504,order", more="http,body")
+    job.run(at=None)
+    assert "1 may now be retried" in job.recon("confirm", "--interface", "orders", "--reason", "never applied")
+    job.sent(f"A,{ago(minutes=10)},1,504,order", more="http,body")
+    apply(job)
+    assert (receiver.calls, job.list("queue", "action")) == ([], ["decide"])
+
+
+def test_renaming_an_interface_does_not_send_what_was_closed(job, receiver):
+    failed(job, receiver, "A", "B")
+    job.recon("close", *job.list("queue", "id", "--key", "A"), "--reason", "cancelled")
+    settings = job.folder / "recon.toml"
+    settings.write_text(settings.read_text().replace("shop->erp", "shop -> erp"))
+    assert "without the decisions of orders shop->erp" in job.run(at=None)
+    assert "A is not sent: it was closed" in apply(job)
+    assert receiver.keys == ["B"]

@@ -192,3 +192,24 @@ def test_listings_find_a_key_as_it_was_logged_and_refuse_a_backward_range(job):
     assert job.list("findings", "key", "--key", "0042") == job.list("queue", "key", "--key", "0042") == ["42"]
     assert job.recon("trace", "0042").output.count("missing, open") == 1
     assert job.recon("days", "--from", "2026-06-02", "--to", DAY).status == 2
+
+
+def test_an_unbooked_key_conflict_becomes_missing_when_its_grace_ends(job):
+    job.sent(f"A,{T},1", f"A,{DAY} 10:05,2")
+    job.booked()
+    job.run(at=f"{DAY}T10:30")
+    job.recon("close", "--kind", "key_conflict", "--reason", "corrected")
+    assert (job.run().status, job.findings()) == (1, [("A", "missing")])
+
+
+def test_a_withdrawn_export_vouches_for_nothing(job):
+    job.configure(booked={"max_age": "26h"})
+    job.sent(f"A,{T},1", "B,2026-06-02 10:00,1")
+    written = datetime.fromisoformat(f"{DAY}T12:00+02:00").timestamp()
+    os.utime(job.booked(f"A,{T},1"), (written, written))
+    job.booked("X,2026-06-02 10:00,1", file="booked-test.csv")
+    job.run()
+    job.recon("withdraw", "booked-test.csv", "--reason", "from the test system")
+    assert "longer ago than `max_age`" in job.run()
+    job.remove("booked.csv")
+    assert "is withdrawn, so none meets `max_age`" in job.run()

@@ -1,6 +1,7 @@
 """A file that failed keeps its source failed after it is gone. Otherwise rotation would turn its days green."""
 
 from recon.archive.catalog import LogFile, Portion, Standing, instant_span
+from recon.clock import DAY
 from recon.intake.context import SourceIntake
 from recon.intake.identity import Sighting
 from recon.intake.reading import Pass
@@ -21,12 +22,16 @@ class FailedFiles:
         free, portions = [entry for entry in self.entries if not entry.places], done.portions if done else []
         earlier = [entry for entry in free if sighting and entry in sighting.begins_with]
         earlier += [entry for entry in free if self._is_replaced(entry, name, portions)]
+        earlier += [entry for entry in free if entry.name == name and not (sighting and entry.size)]  # unopened
         entry = earlier[0] if earlier else self._source.new_file(name)
         entry.name, entry.failure, entry.places, entry.source = name, failure, {name: ""}, self._source.name
         if sighting:
             entry.sha256, entry.size = sighting.sha256, sighting.size
         if done and (span := instant_span(portions)):
             entry.first_record, entry.last_instant = done.first_record, span[1]
+        elif not entry.last_instant:  # it can hold nothing from after it was written
+            clock = self._source.intake.clock
+            entry.last_instant = min(sighting.stat.st_mtime_ns // 1000, clock) if sighting else clock
 
     def settle(self, read: list[tuple[Sighting, LogFile]]) -> None:
         """`read` are the files that changed since the last run and were read to their end."""
@@ -58,4 +63,6 @@ class FailedFiles:
         if entry.name != name:
             return False
         span = instant_span(portions)
-        return self._source.source.snapshot or not entry.last_instant or bool(span and span[0] <= entry.last_instant)
+        # Against the time of writing, a date alone must be over: the next export begins on that very day.
+        margin = DAY if not entry.first_record and any(portion.dated_rows for portion in portions) else 0
+        return self._source.source.snapshot or bool(span and span[0] + margin <= (entry.last_instant or 0))

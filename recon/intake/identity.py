@@ -51,7 +51,8 @@ def sight(content: Content, name: str, known: list[LogFile]) -> Sighting:
 
 def files_at(path: Path, catalog: Catalog, config: Config, withdrawn: bool = False) -> list[LogFile]:
     """Per source, the file that was read with this content or, failing that, last read under this name."""
-    known = [file for file in catalog.files.values() if file.description and file.size and file.withdrawn == withdrawn]
+    known = [file for file in catalog.files.values() if file.description and file.size]
+    known = [file for file in known if file.withdrawn or not withdrawn]
     known.sort(key=lambda file: (file.last_read, file.id))
     spellings = {path.resolve(), config.resolve(str(path)).resolve()}
     found = [
@@ -62,16 +63,15 @@ def files_at(path: Path, catalog: Catalog, config: Config, withdrawn: bool = Fal
             same = [file for file in sight(content, present.name, known).begins_with if sum(file.counts)]
         # Another source's file may have the same bytes without being meant.
         found += [file for file in same if not found or (file.side, file.source) in {(f.side, f.source) for f in found}]
-    return list({(file.side, file.source): file for file in found}.values())
+    # If the last one is withdrawn already, an older file of that name is not meant.
+    return [file for file in {(file.side, file.source): file for file in found}.values() if file.withdrawn == withdrawn]
 
 
 def holds_all_of(source: SourceIntake, file: LogFile, done: Pass) -> bool:
     """Whether a reading has every record of a known file, though its bytes differ. Bad lines may have been mended."""
     processed, _, failed = file.counts
     if processed and failed:
-        old_span = instant_span(source.catalog.of_file(file, Standing.CURRENT, Standing.TAIL)) or (0, 0)
-        new_span = instant_span(done.portions) or (1, -1)
-        likely, compared = new_span[0] <= old_span[1] and old_span[0] <= new_span[1], "outcome <> 'unreadable'"
+        likely, compared = _overlaps(source, file, done), "outcome <> 'unreadable'"
     else:
         likely, compared = bool(file.first_record) and file.first_record == done.first_record, "true"
     if not likely:
@@ -83,14 +83,20 @@ def holds_all_of(source: SourceIntake, file: LogFile, done: Pass) -> bool:
 
 def is_edit_of(source: SourceIntake, file: LogFile, done: Pass) -> bool:
     """Whether other content under a known file's name is still that file."""
-    if source.source.snapshot or source.intake.reread or not sum(file.counts):
+    if source.source.snapshot or not sum(file.counts) or (source.intake.reread and _overlaps(source, file, done)):
         return True
     links = [SAME_EVENT, "old.key = new.key and 'unreadable' in (old.outcome, new.outcome)"]
-    if file.description != source.description:
+    if file.description != source.description or source.intake.reread:
         links += [f"old.line = new.line and old.{field} = new.{field}" for field in ("key", "instant")]
         links.append("old.key = new.key and old.instant = new.instant")
     old, new = _relations(source, file, done)
     return any(source.duck.run(f"select 1 from {old} old join {new} new on {link} limit 1") for link in links)
+
+
+def _overlaps(source: SourceIntake, file: LogFile, done: Pass) -> bool:
+    old = instant_span(source.catalog.of_file(file, Standing.CURRENT, Standing.TAIL))
+    new = instant_span(done.portions)
+    return bool(old and new and new[0] <= old[1] and old[0] <= new[1])
 
 
 def _relations(source: SourceIntake, file: LogFile, done: Pass) -> tuple[str, str]:

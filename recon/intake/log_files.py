@@ -16,6 +16,7 @@ from recon.intake.identity import Sighting, holds_all_of, is_edit_of, sight, sig
 from recon.intake.reading import Pass, read_pass, record
 from recon.intake.review import Review
 from recon.normalise.records import SAMPLES_PER_FILE, Counts, Normaliser
+from recon.safe_text import counted
 
 _ALMOST_A_YEAR = 300 * DAY
 
@@ -30,7 +31,7 @@ class LogFiles:
         self._failed = FailedFiles(source)
         self._claimed: set[int] = set()
         self._by_content: dict[str, LogFile] = {}
-        self._written: list[int] = []
+        self._written: dict[str, int] = {}
 
     def read(self) -> None:
         for file in self._known:
@@ -51,7 +52,7 @@ class LogFiles:
         """Nothing, if the file is as it was or cannot be opened."""
         try:
             stat = (self._folder / name).stat()
-            self._written.append(stat.st_mtime_ns // 1000)
+            self._written[name] = stat.st_mtime_ns // 1000
             file, mark = self._by_place.get(name, (None, None))
             if file and mark == signature(stat) and self._is_settled(file):
                 self._place(file, name, stat)
@@ -127,6 +128,10 @@ class LogFiles:
             done = read_pass(source, normaliser, read_file(content, request), before)
         if not done.refused:
             file = origin or self._earlier_self(sighting, done) or source.new_file(sighting.name)
+            if done.pruned and (resumed or not file.description):
+                self._result.notes.append(
+                    f"{sighting.name} brings {counted(done.pruned, 'event')} for pruned days, which cannot be checked"
+                )
             if resumed:
                 self._extend(file, done)
             else:
@@ -184,7 +189,11 @@ class LogFiles:
         max_age, clock = self._source.source.max_age, self._intake.clock
         if max_age is None or not self._written:
             return
-        self._result.vouched = newest = min(max(self._written), clock)
+        withdrawn = {name for file in self._known if file.withdrawn for name in file.places}
+        if not (times := [at for name, at in self._written.items() if name not in withdrawn]):
+            self._result.errors.append(f"every file of {self._result.location} is withdrawn, so none meets `max_age`")
+            return
+        self._result.vouched = newest = min(max(times), clock)
         if clock - newest > max_age:
             written = rfc3339(whole_seconds(newest), self._intake.config.zone)
             self._result.errors.append(

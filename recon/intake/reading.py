@@ -25,6 +25,7 @@ class Pass:
     problems: Counter[str] = field(default_factory=Counter)
     first_record: str = ""
     first_problem: str = ""
+    pruned: int = 0  # events left out because their days are pruned
     error: str | None = None
     reached_end: bool = True
     refused: bool = False  # nothing of it may be taken
@@ -50,9 +51,9 @@ def read_pass(source: SourceIntake, normaliser: Normaliser, batches: Iterator[Ba
             if counts.failed and not done.first_problem:
                 first = events.take([events["outcome"].index(Outcome.UNREADABLE.value).as_py()]).to_pylist()[0]
                 done.first_problem = (f"line {first['line']}: " if first["line"] else "") + str(first["reason"])
-            append(
-                writer, tail if batch.unfinished else body, with_constant(intake.unpruned(events), "run", intake.run)
-            )
+            kept = intake.unpruned(events)
+            done.pruned += len(events) - len(kept)
+            append(writer, tail if batch.unfinished else body, with_constant(kept, "run", intake.run))
     except SourceError as error:
         done.error, done.reached_end = str(error), False
     done.portions = store.finish(writer, [body, tail])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from recon.archive.catalog import LogFile, Portion, Standing, instant_span
-from recon.clock import DAY
+from recon.clock import DAY, FOREVER
 from recon.duck import literal
 from recon.events import IDENTITY
 from recon.intake.context import SourceIntake
@@ -14,14 +14,15 @@ SAME_EVENT = " and ".join(f"old.{name} is not distinct from new.{name}" for name
 
 _BAD = "outcome = 'unreadable'"
 _KEY_IS_BACK = "key in (select key from new_events where key is not null)"
+_KEY_HAS_NEW_ROW = "key in (select key from added_events where key is not null)"
 
 
 @dataclass(frozen=True)
 class Window:
     """The times that a query was asked for, with a day's margin on both ends."""
 
-    since: int = -(2**62)
-    until: int = 2**62
+    since: int = -FOREVER
+    until: int = FOREVER
 
     @property
     def certain(self) -> tuple[int, int]:
@@ -41,6 +42,9 @@ class Review:
         if last and self._source.source.id:
             self._inherit_runs(last)
         self._view("new_events", self._done.portions)
+        added = f"select {FIELDS} from new_events except all select {FIELDS} from {self._store.select(last).sql}"
+        has_bad_lines = any(portion.bad_rows for portion in last + kept)
+        self._duck.run(f"create or replace temp view added_events as from ({added}) where {has_bad_lines}")
         if last:
             self._note_changes(last)
             self._review(last, is_last=True)
@@ -118,15 +122,17 @@ class Review:
             return "true"
         if self._done.error or not (self._replacing or redescribed):
             return "false"
+        # What had vanished before cannot be read under a new description, so its absence says nothing.
+        absence_counts = self._replacing or is_last
         if self._window:
             # Near the window's edge, a row may just have dropped out of it.
             rewritten = "exists (from new_events new where new.key = lost.key and new.instant = lost.instant)"
             moved = f"{redescribed} and instant >= {self._window.since} and {_KEY_IS_BACK}"
-            return f"({self._in_window()} or {rewritten} or {moved})"
+            return f"({absence_counts} and {self._in_window()} or {rewritten} or {moved})"
         if self._replacing:
             return "true"
         first, last = instant_span(self._done.portions) or (0, 0)
-        return f"(instant between {first} and {last} or {_KEY_IS_BACK})"
+        return f"({absence_counts} and instant between {first} and {last} or {_KEY_IS_BACK})"
 
     def _heals(self, old: Portion, is_last: bool) -> str:
         """An SQL condition: which unreadable lines were mended, rather than rotated away."""
@@ -136,7 +142,7 @@ class Review:
             return "false"
         inside = f"coalesce({self._in_window()}, true)"
         mended = f"{is_last} and not exists (from lost where not {_BAD} and {self._in_window()})"
-        return f"({_KEY_IS_BACK} or {inside} and ({self._replacing} or {mended}) or {self._goes(old, is_last)})"
+        return f"({_KEY_HAS_NEW_ROW} or {inside} and ({self._replacing} or {mended}) or {self._goes(old, is_last)})"
 
     def _in_window(self) -> str:
         first, last = (self._window or Window()).certain

@@ -1,13 +1,17 @@
 """Reads all sources of an interface, and checks what only shows across files."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
-from recon.archive.catalog import Standing, day_span, instant_span
+from recon.archive.catalog import LogFile, Standing, day_span, instant_span
 from recon.archive.store import Selection
 from recon.clock import DAY, now
 from recon.duck import Duck
 from recon.events import WHOLE_DAY
+from recon.extract.content import Content
+from recon.extract.formats import matching_files
 from recon.intake.context import Intake, SourceIntake, SourceResult
+from recon.intake.identity import sight
 from recon.intake.log_files import LogFiles
 from recon.intake.query import read_query
 from recon.intake.review import FIELDS, SAME_EVENT
@@ -108,8 +112,20 @@ def _unread(intake: Intake, faults: dict[str, str]) -> list[SourceResult]:
 
 def _give_up_damaged(intake: Intake) -> None:
     catalog, faults = intake.store.catalog, intake.store.damaged(thorough=True)
-    for portion in catalog.live():
-        file = catalog.files[portion.file_id]
-        present = file.is_query or any(intake.config.resolve(name).exists() for name in file.places)
-        if portion.segment in faults and present:
+    damaged = [portion for portion in catalog.live() if portion.segment in faults]
+    present = _still_present(intake, [catalog.files[each] for each in {portion.file_id for portion in damaged}])
+    for portion in damaged:
+        if (file := catalog.files[portion.file_id]).is_query or file in present:
             portion.standing, file.whole = Standing.WITHDRAWN, False
+
+
+def _still_present(intake: Intake, files: list[LogFile]) -> list[LogFile]:
+    """By content: the next log under a rotated one's name cannot rebuild it."""
+    folder, present = intake.config.file.parent, []
+    for side, source in intake.interface.all_sources():
+        own = [file for file in files if file.side == side]
+        for name in matching_files(source, folder) if own and source.path else ():
+            with suppress(OSError), Content(folder / name) as content:
+                present += sight(content, name, own).begins_with
+            present += [file for file in own if source.snapshot and name in file.places]
+    return present

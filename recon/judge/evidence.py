@@ -4,6 +4,7 @@ from collections.abc import Collection
 from datetime import date
 from itertools import count
 
+from recon.clock import FOREVER
 from recon.config.settings import Interface
 from recon.judge.setup import matcher_for
 from recon.match.engine import DuckEngine
@@ -12,14 +13,13 @@ from recon.safe_text import redacted
 from recon.workspace import Workspace
 
 _RESEND = "recon resend"
-_FOREVER = 2**62
 
 
 def events_of(
     workspace: Workspace,
     interface: Interface,
     keys: Collection[str],
-    clock: int = _FOREVER,
+    clock: int = FOREVER,
     days: tuple[date, date] = (date.min, date.max),
 ) -> list[Row]:
     store, _ = workspace.store(interface.id, count())

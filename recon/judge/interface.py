@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from recon.archive.catalog import day_span, instant_span
 from recon.archive.store import Selection
 from recon.clock import ONE_DAY, day_end, day_of, days_between
+from recon.errors import UsageError
 from recon.intake.context import Intake, SourceResult
 from recon.judge.day_rows import record_days
 from recon.judge.keys import record_findings, record_queue
@@ -16,7 +17,7 @@ from recon.judge.lines import HELD, bad_lines, lost_files
 from recon.judge.setup import criteria_for, matcher_for, settings_of
 from recon.ledger import days as ledger_days
 from recon.ledger import findings as ledger_findings
-from recon.ledger.findings import HEALED, Moment
+from recon.ledger.findings import HEALED, OPEN, Moment
 from recon.ledger.rows import fetch, fetch_one, on_days, upsert
 from recon.ledger.tables import days, findings, interfaces, queue, resends
 from recon.match.engine import Engine
@@ -80,15 +81,22 @@ class Judge:
         return Judged(self._intake, self._sources, first, last, self._notes(start, covered), self._matcher)
 
     def _start(self, asked: date | None) -> date:
-        if self._interface.start:
-            return self._interface.start
+        if start := self._interface.start:
+            if self._stored and start > max(self._today, *self._stored):
+                raise UsageError(
+                    f"{self._interface.label}: `start` ({start}) is in the future, but days have been judged"
+                )
+            return start
         span = day_span(self._store.catalog.live())
         pruned = [min(self._stored)] if self._state.get("pruned_before") and self._stored else []
         return min([span[0] if span else asked or self._today, self._today, *pruned])
 
     def _is_unsettled(self, day: date) -> bool:
         row = self._stored.get(day)
-        return row is None or self._blind or row["stale"] or row["pending"] > row["held"]
+        if row is None or self._blind or row["stale"]:
+            return True
+        # An unbooked key conflict turns into a missing message when its grace ends.
+        return bool(row["pending"] > row["held"] or (row["key_conflict"] and not row["final"]))
 
     def _stale_days(self) -> set[date]:
         """The stored days whose result can have changed since the last run."""
@@ -141,11 +149,12 @@ class Judge:
     def _drop_outside(self, start: date) -> None:
         """Days before a `start` that has moved, or after a clock that has gone back, are no longer judged."""
         if outside := {day for day in self._stored if not start <= day <= self._today}:
-            for table in (days, queue):
-                self._ledger.execute(
-                    table.delete().where(table.c.interface_id == self._id, on_days(table.c.day, outside))
-                )
-            ledger_findings.record(self._ledger, self._id, self._moment, [], on_days(findings.c.day, outside))
+            # Nothing could bring back a pruned day's row, or a person's decision.
+            rebuildable = {day for day in outside if str(day) >= (self._state["pruned_before"] or "")}
+            for table, gone in ((days, rebuildable), (queue, outside)):
+                self._ledger.execute(table.delete().where(table.c.interface_id == self._id, on_days(table.c.day, gone)))
+            unjudged = on_days(findings.c.day, outside) & (findings.c.state == OPEN) & ~findings.c.pruned
+            ledger_findings.record(self._ledger, self._id, self._moment, [], unjudged)
 
     def _record_lines(self, start: date, first: date, last: date) -> pa.Table:
         zone, closed = self._config.zone, self._intake.closed_lines
@@ -158,6 +167,7 @@ class Judge:
         ]
         judged = (findings.c.kind == Kind.UNREADABLE.value) & (findings.c.last_day >= since)
         judged &= findings.c.first_day <= last.isoformat()
+        judged &= (findings.c.state == OPEN) | (findings.c.last_day >= start.isoformat())
         columns = [{name: [row[name] for row in found] for name in found[0]}] if found else []
         ledger_findings.record(self._ledger, self._id, self._moment, columns, judged)
         return lines.held
@@ -171,7 +181,7 @@ class Judge:
             sorted(wanted), live, whole, self._criteria, held, refusals(self._interface.retry)
         )
         if not self._blind:
-            record_findings(self._workspace, self._interface, self._moment, wanted, matched)
+            record_findings(self._workspace, self._interface, self._moment, wanted, matched, held)
             record_queue(self._workspace, self._interface, wanted, matched)
         record_days(self._ledger, self._interface, self._moment, wanted, start, matched, self._stored, self._blind)
 
@@ -184,6 +194,8 @@ class Judge:
     def _notes(self, start: date, covered: set[date]) -> list[str]:
         if not covered:
             return [f"nothing was checked: its first day is {start}"]
+        if not self._state and (former := self._former_labels()):
+            return [f"it starts a history of its own, without the decisions of {', '.join(former)}, now unconfigured"]
         sent, booked = (day_span(self._store.catalog.live(side)) for side in Side)
         if self._interface.start or self._state.get("pruned_before") or not (sent and booked):
             return []
@@ -193,6 +205,12 @@ class Judge:
             f"the sent log begins on {sent[0]} and the booked log on {booked[0]}. "
             f"If the days between cannot be compared, set `start = {max(sent[0], booked[0])}`"
         ]
+
+    def _former_labels(self) -> list[str]:
+        gone = interfaces.c.id.not_in([interface.id for interface in self._config.interface])
+        return sorted(
+            f"{row['name']} {row['direction']}" for row in fetch(self._ledger, sa.select(interfaces).where(gone))
+        )
 
 
 def _share(first: date | None, last: date | None, wanted: set[date]) -> float:

@@ -6,12 +6,13 @@ from functools import cache
 from typing import Any
 
 import pyarrow as pa
+import sqlalchemy as sa
 
 from recon.clock import day_end
 from recon.config.settings import Interface
 from recon.duck import Duck, identifier, literal
 from recon.ledger import findings as ledger_findings
-from recon.ledger.findings import Columns, Moment, finding_id
+from recon.ledger.findings import CLOSED, Columns, Moment
 from recon.ledger.rows import on_days, upsert_columns
 from recon.ledger.tables import findings, queue
 from recon.match.matching import Matched
@@ -22,15 +23,20 @@ from recon.workspace import Workspace
 
 
 def record_findings(
-    workspace: Workspace, interface: Interface, moment: Moment, days: set[date], matched: Matched
+    workspace: Workspace, interface: Interface, moment: Moment, days: set[date], matched: Matched, held: pa.Table
 ) -> None:
-    # A message that a person took out of the queue before it was missing stays closed while it is unbooked.
-    closed = ledger_findings.closed_ids(workspace.ledger, interface.id, Kind.MISSING)
-    waiting = matched.queue["key"].to_pylist() if closed else []
-    spared = closed.intersection(finding_id(interface.id, Kind.MISSING, key) for key in waiting)
+    spared = _still_closed(workspace, interface, matched, held)
     judged = on_days(findings.c.day, days) & (findings.c.kind != Kind.UNREADABLE.value) & ~findings.c.pruned
     found = _as_stored(workspace.duck, matched.findings, interface.id, "kind")
     ledger_findings.record(workspace.ledger, interface.id, moment, found, judged, spared)
+
+
+def _still_closed(workspace: Workspace, interface: Interface, matched: Matched, held: pa.Table) -> set[str]:
+    """A decision outlasts a time without verdict: before a message is missing, or while a bad line holds its key."""
+    own = findings.c.interface_id == interface.id, findings.c.state == CLOSED
+    closed = workspace.ledger.execute(sa.select(findings.c.id, findings.c.kind, findings.c.key).where(*own)).all()
+    waiting, undecided = (set(table["key"].to_pylist() if closed else ()) for table in (matched.queue, held))
+    return {each for each, kind, key in closed if key in undecided or (kind == Kind.MISSING and key in waiting)}
 
 
 def record_queue(workspace: Workspace, interface: Interface, days: set[date], matched: Matched) -> None:

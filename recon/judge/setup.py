@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from recon.archive.segments import SegmentWriter
 from recon.archive.store import Store
-from recon.clock import HOUR, SECOND, day_of, moment_of
+from recon.clock import FOREVER, HOUR, SECOND, day_of, moment_of
 from recon.config.actions import ClockSkew
 from recon.config.settings import Config, Interface
 from recon.events import EXACT_TIME
@@ -20,8 +20,6 @@ from recon.match.matching import RESENDS, Criteria, Matcher
 from recon.model import Side, stable_id
 from recon.normalise.statuses import http_answer
 from recon.workspace import Workspace
-
-_FOREVER = 2**62
 
 
 def criteria_for(config: Config, interface: Interface, clock: int, sources: list[SourceResult]) -> Criteria:
@@ -36,7 +34,7 @@ def criteria_for(config: Config, interface: Interface, clock: int, sources: list
     return Criteria(
         missing_before=missing_before,
         missing_before_day=day_of(missing_before - 1, zone),
-        sent_known_until=sent_known_until or _FOREVER,
+        sent_known_until=sent_known_until or FOREVER,
         sent_unknown_from=day_of(sent_known_until, zone) if sent_known_until else date(9000, 1, 1),
         tolerance=interface.tolerance,
         compare_values=all(interface.maps(side, "value") for side in Side),

@@ -133,13 +133,13 @@ queue = _table(
     index="interface_id day",
 )
 
-# Append-only. `attempts` is how many a confirmed message had had.
+# Append-only. `attempts` and `last_at` say which attempts of a message were confirmed.
 decisions = _table(
     "decisions",
     "id",
     _serial(),
     _text("interface_id action subject user reason"),
-    _whole("at attempts"),
+    _whole("at attempts last_at"),
     index="subject",
 )
 

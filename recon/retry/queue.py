@@ -35,8 +35,8 @@ class Queue:
         clock = clock or connection.scalar(sa.select(interfaces.c.sighted_clock).where(interfaces.c.id == interface.id))
         self.disproof = disproof(connection, interface)
         self.known = Circumstances(interface.retry, clock or 0, self.disproof is not None)
-        confirmations = sa.select(decisions.c.subject, decisions.c.attempts).where(decisions.c.action == "confirm")
-        self._confirmed = {(subject, attempts) for subject, attempts in connection.execute(confirmations)}
+        confirmations = sa.select(decisions.c.subject, decisions.c.attempts, decisions.c.last_at)
+        self._confirmed = set(map(tuple, connection.execute(confirmations.where(decisions.c.action == "confirm"))))
         asked = sa.select(polls).where(polls.c.message_id.in_(queued(interface, queue.c.id))).order_by(polls.c.id)
         self._polls = {poll["message_id"]: poll for poll in fetch(connection, asked)}
 
@@ -47,5 +47,5 @@ class Queue:
             poll = self._polls.get(message["id"], {})
             message["polled_at"], message["poll"] = poll.get("at"), poll.get("result")
             # A later attempt voids a confirmation.
-            message["confirmed"] = (message["id"], message["attempts"]) in self._confirmed
+            message["confirmed"] = (message["id"], message["attempts"], message["last_at"]) in self._confirmed
             yield message | next_step(message, self.known)._asdict()

@@ -14,7 +14,7 @@ from recon.config.fields import expanded
 from recon.config.settings import Config, Interface
 from recon.errors import UsageError
 from recon.extract.json_fields import DECODER, cells
-from recon.ledger.findings import OPEN
+from recon.ledger.findings import CLOSED, OPEN
 from recon.ledger.tables import findings, polls, queue, resends, sources
 from recon.model import Action, Cause, Exit, Kind, Row, Side, SourceState, shown_key
 from recon.retry.answers import fits_header
@@ -56,10 +56,14 @@ class Resender:
         self._queue = Queue(ledger, self._interface, now())
         wanted = [action for action, url in ((Action.RETRY, self._url), (Action.POLL, self._status_url)) if url]
         causes = queue.c.cause.in_([Cause.UNKNOWN.value, Cause.ACCEPTED.value])
-        due, status, later = [], Exit.CLEAN, []
+        due, status, later, given_up = [], Exit.CLEAN, [], self._closed_under_former_names(ledger)
         for message in (each for each in self._queue.messages(causes) if each["action"] in wanted):
             if message["not_before"] > now():
                 later.append(message["not_before"])
+            elif message["action"] is Action.RETRY and message["key"] in given_up:
+                self._say(
+                    f"{shown_key(message['key'])} is not sent: it was closed in an interface that is now unconfigured"
+                )
             elif lacking := self._lacking(message):
                 self._say(f"{shown_key(message['key'])} is not sent: its `{lacking}` is empty")
                 status = Exit.INCOMPLETE
@@ -101,6 +105,12 @@ class Resender:
             return "a source has failed"
         unreadable = findings.c.interface_id == own, findings.c.state == OPEN, findings.c.kind == Kind.UNREADABLE.value
         return "an unreadable line is open" if ledger.scalar(sa.select(sa.exists().where(*unreadable))) else None
+
+    def _closed_under_former_names(self, ledger: sa.Connection) -> set[str]:
+        """Renaming an interface starts a new history, which must not send what a person has called off."""
+        former = findings.c.interface_id.not_in([interface.id for interface in self._config.interface])
+        closed = findings.c.state == CLOSED, findings.c.kind == Kind.MISSING.value
+        return set(ledger.scalars(sa.select(findings.c.key).where(former, *closed)))
 
     def _method(self, message: Row) -> str:
         """The one that the proof is about."""

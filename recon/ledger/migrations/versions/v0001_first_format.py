@@ -114,7 +114,7 @@ _TABLES: dict[str, tuple[str, str, dict[Any, str]]] = {
     "decisions": (
         "id",
         "subject",
-        {sa.Integer: "id", sa.Text: "interface_id action subject user reason", sa.BigInteger: "at attempts"},
+        {sa.Integer: "id", sa.Text: "interface_id action subject user reason", sa.BigInteger: "at attempts last_at"},
     ),
     "resends": (
         "id",
