@@ -9,6 +9,7 @@ from recon.errors import UsageError
 from recon.files import published
 from recon.ledger import tables
 from recon.ledger.findings import OPEN
+from recon.ledger.runs import UNRANGED
 from recon.model import DayStatus, Exit
 from recon.retry.queue import queued
 from recon.safe_text import first_line, remember_secret
@@ -44,7 +45,7 @@ def write_metrics(config: Config, ledger: sa.Connection, status: Exit, clock: in
 
     runs, findings, days = tables.runs, tables.findings, tables.days
     good = sa.select(sa.func.max(runs.c.finished)).where(
-        runs.c.command == "run", runs.c.exit_status <= Exit.FINDINGS.value
+        runs.c.command == "run", runs.c.exit_status <= Exit.FINDINGS.value, *UNRANGED, runs.c.interface.is_(None)
     )
     gauge("last_run_timestamp_seconds", "When the last run ended").set(now() // SECOND)
     gauge("last_run_exit_status", "The last run's exit status").set(status)

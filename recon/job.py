@@ -49,6 +49,11 @@ class Options:
     def ranged(self) -> bool:
         return bool(self.first_day or self.last_day)
 
+    @property
+    def watched(self) -> bool:
+        """Whether a monitor may take this run for the whole job, now."""
+        return not (self.dry_run or self.ranged or self.interface or self.as_of)
+
 
 @dataclass
 class Outcome:
@@ -59,15 +64,14 @@ class Outcome:
 
 
 def run(config: Config, options: Options) -> Outcome:
-    watched = not (options.dry_run or options.ranged)
-    notes = health.ping(config, health.START) if watched else []
+    notes = health.ping(config, health.START) if options.watched else []
     outcome = Outcome(Exit.INCOMPLETE)
     try:
         _check(config, options)
         with writing(config, options.dry_run) as workspace:
             outcome = reconcile(workspace, options)
     finally:
-        if watched:
+        if options.watched:
             notes += health.ping(config, health.SUCCESS if outcome.status <= Exit.FINDINGS else health.FAILURE)
     outcome.lines += dict.fromkeys(notes)
     return outcome
@@ -103,7 +107,7 @@ def reconcile(workspace: Workspace, options: Options) -> Outcome:
 
         outcome.report = publish(workspace, run_id)
         runs.finish(ledger, run_id, outcome.status)
-        closing = [] if options.ranged else health.write_metrics(config, ledger, outcome.status, clock)
+        closing = health.write_metrics(config, ledger, outcome.status, clock) if options.watched else []
         closing.append(f"Report: {outcome.report}")
         runs.append_output(ledger, run_id, closing)
         ledger.commit()

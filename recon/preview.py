@@ -66,7 +66,7 @@ def _preview(preview: Preview, config: Config, side: Side, source: Source, file:
                 break
         normaliser.check_columns()
     except (SourceError, OSError) as error:
-        preview.remarks.append(f"FAILED: {error}")
+        preview.remarks.append(f"FAILED: {redacted(str(error), source.redact)}")
         preview.failed = True
     preview.remarks.append(
         f"The first {counted(counts.total, 'line')}: {counts.processed:,} read ({keyless:,} without a key), "

@@ -1,13 +1,15 @@
 """Keeps secrets out of what is shown, and keeps other people's text from being taken as a command."""
 
+import json
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from urllib.parse import quote
 
 MASK = "***"
 _SHORTEST_SECRET = 4  # masking every "1" would garble a message and hide nothing
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _URL_PASSWORD = re.compile(r"(://[^\s:/@]*:)[^\s]*@")
+_JSON_ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[\\/]")
 _secrets: set[str] = set()
 
 
@@ -30,10 +32,22 @@ def first_line(error: BaseException) -> str:
     return without_secrets(cause).strip().partition("\n")[0] or type(cause).__name__
 
 
-def redacted(text: str | None, patterns: Iterable[str]) -> str | None:
-    if text:
-        for pattern in patterns:
-            text = re.sub(pattern, lambda found: MASK if found[0] else "", text)
+def redacted(text: str | None, patterns: Sequence[str]) -> str | None:
+    if not (text and patterns):
+        return text
+    text = _masked(text, patterns)
+    # JSON may spell a letter or a slash as an escape, which no pattern foresees.
+    spelled_out = _JSON_ESCAPE.sub(
+        lambda found: json.dumps(json.loads(f'"{found[0]}"'), ensure_ascii=False)[1:-1], text
+    )
+    if spelled_out == text or (masked := _masked(spelled_out, patterns)) == spelled_out:
+        return text
+    return masked.encode(errors="backslashreplace").decode()
+
+
+def _masked(text: str, patterns: Sequence[str]) -> str:
+    for pattern in patterns:
+        text = re.sub(pattern, lambda found: MASK if found[0] else "", text)
     return text
 
 

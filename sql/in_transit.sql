@@ -1,18 +1,6 @@
--- One row per message that was first sent between $since and $until, and had no booking by $until.
+-- One row per key of unbooked_at_end.sql, with its message's value.
 
-with keys as (
-    select
-        key,
-        min(case when side = 'sent' then instant end) as sent_at,
-        min(case when outcome = 'booked' then instant end) as booked_at,
-        min(case when side = 'sent' then value end) as value,
-        min(case when side = 'sent' then currency end) as currency
-    from archive
-    where key in (select key from archive where side = 'sent' and instant between $since and $until)
-    group by key
-)
-
-select *
-from keys
-where sent_at >= $since and coalesce(booked_at > $until, true)
-order by sent_at desc, key
+select examined.key, sent_at, booked_at, value, currency
+from examined
+inner join messages on examined.key = messages.key
+order by sent_at desc, examined.key

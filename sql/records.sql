@@ -29,6 +29,11 @@ added_lines as (
     select
         *,
         sum(value) over (partition by subject, side, source, document, outcome, code, record) as total,
+        coalesce(
+            min(currency) over (partition by subject, side, source, document, outcome, code, record)
+            <> max(currency) over (partition by subject, side, source, document, outcome, code, record),
+            false
+        ) as mixed,
         row_number() over (
             partition by subject, side, source, document, outcome, code, record order by instant, fields, file_id, copy
         ) as position
@@ -38,11 +43,11 @@ added_lines as (
 whole as (
     select * from added_lines where position = 1
     union all
-    select *, 1 as record, value as total, 1 as position from keyed where part is null
+    select *, 1 as record, value as total, false as mixed, 1 as position from keyed where part is null
 )
 
 select
-    subject as key, key is null as keyless, side, instant, vagueness, day, total as value, has_value, currency, type,
-    document, part is not null as in_parts, status, code, outcome, method, retry_after, error, payload,
-    idempotency_key, written_key, file_id, line, run, fields, copy
+    subject as key, key is null as keyless, side, instant, vagueness, day, total as value, has_value, type, document,
+    case when mixed then 'mixed' else currency end as currency, part is not null as in_parts, status, code, outcome,
+    method, retry_after, error, payload, idempotency_key, written_key, file_id, line, run, fields, copy
 from whole

@@ -107,3 +107,22 @@ def test_an_alert_keeps_its_id_rests_while_a_source_has_failed_and_comes_back_as
     job.append("booked.csv", f"A,{T},1")
     job.run(at="2026-06-06")
     assert len({first, *job.list("alerts", "id")}) == 2
+
+
+def test_a_failed_source_is_announced_although_a_line_was_unreadable_before(job):
+    job.sent(f"A,{T},1", f"B,{T},much")
+    job.booked(f"A,{T},1")
+    job.run()
+    job.recon("ack", "--interface", "orders", "--by", "ops")
+    job.remove("booked.csv")
+    job.run()
+    assert job.list("alerts", "rule acknowledged_by") == [("source_failed", "ops"), ("source_failed", None)]
+
+
+def test_an_unreadable_line_neither_resolves_nor_repeats_its_day_s_alert(job):
+    job.sent(f"A,{T},1")
+    job.booked(f"A,{T},1", f"A,{T},1")
+    for rows in ([], [f"A,{DAY} 11:00,much"], [f"A,{DAY} 11:00,1"]):
+        job.sent(*rows, file="sent-2.csv")
+        job.run()
+    assert job.list("alerts", "state", "--state", "all", "--rule", "daily_difference") == ["open"]

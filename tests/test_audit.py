@@ -24,3 +24,11 @@ def test_a_month_s_evidence(job):
     assert job.recon("audit", "--month", "2026-06").status == 0
     assert "test &lt;order&gt;" in job.page("audit-2026-06.html")
     assert job.recon("audit", "--month", "June").status == 2
+
+
+def test_a_message_in_transit_has_the_value_of_all_its_lines(job):
+    job.configure(sent={"parts": True})
+    job.sent("A,2026-06-30 23:59,10", "A,2026-06-30 23:59,90")
+    job.booked("A,2026-07-01 00:02,100")
+    job.run(at="2026-07-01T06:00")
+    assert [row["value"] for row in job.rows("audit", "--month", "2026-06")["in_transit"]] == ["100.00"]

@@ -55,3 +55,12 @@ def test_preview_says_why_lines_were_dropped_and_stores_nothing(job):
     ):
         assert words in preview
     assert (preview.status, (job.folder / "state").exists()) == (3, False)
+
+
+def test_init_takes_the_amount_for_the_value_although_quantities_agree_better(job):
+    job.remove("recon.toml")
+    for name, column, last in (("out.csv", "amount", "30.50"), ("in.csv", "total", "3.05")):
+        job.write(name, f"order,time,qty,{column}\nX1,{T},1,10.50\nX2,{T},2,20.50\nX3,{T},3,{last}\n")
+    job.recon("init", "out.csv", "in.csv", "--timezone", "UTC")
+    (drafted,) = tomllib.loads((job.folder / "recon.toml").read_text())["interface"]
+    assert (drafted["sent"]["value"], drafted["booked"]["value"]) == ("amount", "total")

@@ -170,3 +170,11 @@ def test_key_parts_never_run_together(job):
     job.run()
     assert job.day("missing unexpected sent_value") == (2, 2, None)
     assert job.list("findings", "key", "--kind", "missing") == ["12|3", "x|y|z"]
+
+
+def test_lines_in_two_currencies_do_not_add_up_to_a_match(job):
+    job.configure(sent={"parts": True, "currency": "cur"}, booked={"parts": True, "currency": "cur"})
+    job.sent(f"A,{T},10,EUR", f"A,{T},90,EUR", more="cur")
+    job.booked(f"A,{T},10,EUR", f"A,{T},90,USD", more="cur")
+    job.run()
+    assert job.findings() == [("A", "value_mismatch")]

@@ -109,3 +109,15 @@ def test_reports_are_kept_and_linked_and_can_be_rendered_again(job):
     job.recon("close", "--kind", "missing", "--reason", "entered by phone")
     job.recon("report")
     assert ("entered by phone" in job.page(), "entered by phone" in job.page("runs/000001.html")) == (True, False)
+
+
+def test_redaction_reaches_a_source_error_and_escaped_json(job):
+    redact = [r"DE\d+", "Müller", r"cust/\d+"]
+    job.configure(sent={"status": "http", "error": "error", "redact": redact}, booked={"redact": redact})
+    job.sent(rf'A,{T},1,422,"{{""detail"": ""M\u00fcller cust\/4711 blocked""}}"', more="http,error")
+    job.booked()
+    job.run()
+    job.write("booked-2.csv", f"A,{T},1,DE8937\n")
+    shown = job.run().output + job.page() + job.recon("preview").output + job.recon("queue").output
+    assert "*** *** blocked" in job.page()
+    assert not any(secret in shown for secret in ("DE8937", "Müller", "cust/4711"))

@@ -213,3 +213,44 @@ def test_a_withdrawn_export_vouches_for_nothing(job):
     assert "longer ago than `max_age`" in job.run()
     job.remove("booked.csv")
     assert "is withdrawn, so none meets `max_age`" in job.run()
+
+
+def test_a_range_after_unjudged_days_knows_their_last_booking_and_raises_no_stale_alert(job):
+    job.configure(cadence="1h")
+    rows = f"A,{DAY} 01:00,1", f"B,{DAY} 23:50,1"
+    job.sent(*rows)
+    job.booked(*rows)
+    assert job.run("--from", "2026-06-02", at="2026-06-02T00:30").status == 0
+    assert job.list("days", "last_success") == [f"{DAY}T23:50:00+02:00"]
+
+
+def test_a_clean_range_is_clean_whatever_lies_outside_it(job):
+    job.configure(cadence="1h")
+    job.sent(f"A,{T},much", "B,2026-06-02 10:00,1")
+    job.booked("B,2026-06-02 10:00,1")
+    assert job.run().status == 3
+    assert job.run("--from", "2026-06-02").status == 0
+    assert "Action needed" not in job.page("runs/000002.html")
+
+
+def test_a_longer_grace_makes_a_finished_day_unfinished(job):
+    job.sent(f"A,{T},1", f"A,{DAY} 10:05,2")
+    job.booked()
+    job.run(at="2026-06-02T04:00")
+    job.configure(grace="2d")
+    job.run(at="2026-06-02T05:00")
+    job.run(at="2026-06-05T05:00")
+    assert job.findings() == [("A", "missing")]
+
+
+@pytest.mark.parametrize(("start", "status"), [("2026-06-10", 0), ("2027-06-01", 2)])
+def test_a_start_may_lie_a_little_ahead_but_not_a_year(job, start, status):
+    job.configure(start=start)
+    job.sent(f"A,{T},1")
+    job.booked()
+    assert job.run().status == status
+
+
+@pytest.mark.parametrize("arguments", [["trace", "M\udcfc"], ["audit", "--month", "2026-06", "--output", "."]])
+def test_an_unusable_argument_is_wrong_usage(job, arguments):
+    assert job.recon(*arguments).status == 2

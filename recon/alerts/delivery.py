@@ -125,7 +125,7 @@ class _Outbox:
 
     def _summaries(self, channel: AppriseChannel) -> Iterator[Delivery]:
         """One a day, about the newest run over all interfaces."""
-        whole = tables.runs.c.first_day.is_(None), tables.runs.c.last_day.is_(None), tables.runs.c.interface.is_(None)
+        whole = *runs.UNRANGED, tables.runs.c.interface.is_(None)
         if not (run := runs.newest(self._ledger, *whole, tables.runs.c.report.is_not(None))):
             return
         day = day_of(run["clock"], self._config.zone) - ONE_DAY

@@ -112,9 +112,13 @@ def clock_skew(delays: Sequence[Row]) -> Wording | None:
     )
 
 
-def source_failed(failed: Sequence[str], unreadable_lines: int) -> Wording | None:
-    if failed:
-        return Wording("A source failed, so nothing was judged: {sources}", {"sources": ", ".join(failed)})
-    if unreadable_lines:
-        return Wording("{count} line is unreadable|{count} lines are unreadable", {"count": unreadable_lines})
-    return None
+def source_failed(failed: Sequence[str]) -> Wording | None:
+    if not failed:
+        return None
+    return Wording("A source failed, so nothing was judged: {sources}", {"sources": ", ".join(failed)})
+
+
+def unreadable_lines(count: int) -> Wording | None:
+    if not count:
+        return None
+    return Wording("{count} line is unreadable|{count} lines are unreadable", {"count": count})

@@ -24,13 +24,14 @@ from recon.retry.rules import waits_after
 
 RESOLVED = "resolved"
 DAILY, SOURCE_FAILED = "daily_difference", "source_failed"
+_LINES = "lines"  # an alert of its own, so that a failure on top of unreadable lines is still announced
 R = TypeVar("R", bound=actions.Rule)
 
 
 @dataclass(frozen=True)
 class Check:
     rule: str
-    subject: str  # a day, an error type, or nothing
+    subject: str  # a day, an error type, `lines`, or nothing
     settings: actions.Rule
     wording: Wording | None
 
@@ -65,7 +66,7 @@ class Watch:
         standing = {(alert["rule"], alert["subject"]): alert for alert in stored if alert["state"] == OPEN}
         episodes = Counter((alert["rule"], alert["subject"]) for alert in stored)
         firing = []
-        for check in self._checks():
+        for check in self._checks(ranged):
             if check.wording and check.settings.enabled:
                 key = check.rule, check.subject
                 # The day keeps a new ledger's alerts apart from those that an old one has delivered.
@@ -76,7 +77,7 @@ class Watch:
         def concerns(alert: Row) -> bool:
             if alert["rule"] == DAILY:
                 return not ranged or str(judged.first_day) <= alert["subject"] <= str(judged.last_day)
-            return alert["rule"] == SOURCE_FAILED or judged.last_day == self._today
+            return alert["rule"] == SOURCE_FAILED or not ranged
 
         quiet = list(filter(concerns, standing.values()))
         frozen = [
@@ -84,12 +85,13 @@ class Watch:
         ]
         over = [{"id": each["id"], "state": RESOLVED, "resolved_at": clock} for each in quiet if each not in frozen]
         upsert(self._ledger, alerts, over)
-        return firing + frozen
+        # Within a range, an unreadable line shows in its day's status.
+        return [alert for alert in firing + frozen if not (ranged and alert["subject"] == _LINES)]
 
     def _row(self, check: Check, alert: Row) -> Row:
         assert check.wording
         settings, wording = check.settings, check.wording
-        if check.subject and check.rule != DAILY:
+        if check.subject and check.rule not in (DAILY, SOURCE_FAILED):
             wording = Wording(wording.text, wording.values | {"error_type": check.subject})
         kind = f" ({check.subject})" if "error_type" in wording.values else ""
         return {
@@ -113,22 +115,21 @@ class Watch:
         settings = self._rule(kind, name, error_type or None)
         return Check(name, error_type, settings, getattr(rules, name)(*facts, settings))
 
-    def _checks(self) -> Iterator[Check]:
-        yield self._sources()
-        if not self._judged.blind:
-            yield from self._days()
-            if self._judged.last_day == self._today:
-                yield from self._queue()
-                yield from self._traffic()
-
-    def _sources(self) -> Check:
+    def _checks(self, ranged: bool) -> Iterator[Check]:
         failed = [
             f"{each.side} {each.name}".strip() for each in self._judged.sources if each.state is SourceState.FAILED
         ]
+        settings = self._rule(actions.Rule, SOURCE_FAILED)
+        yield Check(SOURCE_FAILED, "", settings, rules.source_failed(failed))
+        if failed:
+            return
         own = findings.c.interface_id == self._interface.id, findings.c.state == OPEN
         lines = sa.select(sa.func.sum(findings.c.lines)).where(*own, findings.c.kind == Kind.UNREADABLE.value)
-        wording = rules.source_failed(failed, int(self._ledger.scalar(lines) or 0))
-        return Check(SOURCE_FAILED, "", self._rule(actions.Rule, SOURCE_FAILED), wording)
+        yield Check(SOURCE_FAILED, _LINES, settings, rules.unreadable_lines(int(self._ledger.scalar(lines) or 0)))
+        yield from self._days()
+        if not ranged:  # these need every day to be up to date
+            yield from self._queue()
+            yield from self._traffic()
 
     def _days(self) -> Iterator[Check]:
         settings, counts = self._rule(actions.Counting, DAILY), findings_per_day(self._ledger, self._interface.id)
@@ -137,7 +138,7 @@ class Watch:
                 yield Check(
                     DAILY, row["day"], settings, rules.daily_difference(row, counts[row["day"], OPEN], settings)
                 )
-                if row["status"] == DayStatus.INCOMPLETE and counts[row["day"], OPEN]:
+                if row["status"] == DayStatus.INCOMPLETE and (row["held"] or counts[row["day"], OPEN]):
                     self._undecided.add(row["day"])  # an unreadable line resolves nothing
 
     def _queue(self) -> Iterator[Check]:

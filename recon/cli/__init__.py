@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 import traceback
+from pathlib import Path
 
 from recon.errors import ReconError, UsageError
 from recon.model import Exit
@@ -12,6 +13,7 @@ from recon.safe_text import first_line, without_secrets
 
 
 def main() -> None:
+    sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115 (started with stdout closed)
     sys.meta_path.insert(0, _NoPandas())
     # Imports and big result sets make many objects and hardly any cycles; searching them costs a fifth of a run.
     gc.set_threshold(200_000, 50, 100)
@@ -25,6 +27,8 @@ def invoke(arguments: list[str]) -> int:
     from recon.cli.output import complain
 
     try:
+        if garbled := [each for each in arguments if each.encode(errors="replace").decode() != each]:
+            raise UsageError(f"the argument {garbled[0]} is not UTF-8 text")
         app(arguments, prog_name="recon")
     except SystemExit as ending:
         return int(ending.code or 0)

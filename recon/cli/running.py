@@ -68,7 +68,7 @@ def audit(
     style: Annotated[
         AuditFormat, typer.Option("--format", help="HTML goes to a file; JSON is printed.")
     ] = AuditFormat.HTML,
-    output: Annotated[Path | None, typer.Option(metavar="FILE", help="Write to this file.")] = None,
+    output: Annotated[Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Write to this file.")] = None,
 ) -> None:
     """Collect a month's evidence that the logs were written, read and reconciled."""
     from recon.audit import as_html, as_json, evidence

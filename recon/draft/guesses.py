@@ -117,7 +117,8 @@ def guess_values(samples: list[Sample], taken: list[set[str]]) -> list[list[Gues
 
     if not (pairs := [pair for pair in product(sent, booked) if any(score(pair)[:2])]):
         return [[], []]
-    best = max(pairs, key=score)
+    # Quantities agree at least as well as amounts do, so among columns that agree at all, the name decides.
+    best = max(pairs, key=lambda pair: (all(score(pair)[:2]), score(pair)))
     agree = score(best)[0] >= _SURE * min(len(sent[best[0]]), len(booked[best[1]]))
     return [
         [Guess("value", name, "" if agree else "few amounts appear on both sides", agree)]

@@ -135,6 +135,6 @@ def _repeated_element(data: bytes) -> str | None:
     )
     try:
         parser.Parse(data)
-    except expat.ExpatError as error:
+    except (expat.ExpatError, ValueError, LookupError) as error:
         raise SourceError(f"it is not XML: {error}") from None
     return "Ntry" if "Ntry" in repeats else next((name for name, _ in repeats.most_common() if name in parents), None)

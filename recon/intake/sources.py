@@ -16,7 +16,7 @@ from recon.intake.log_files import LogFiles
 from recon.intake.query import read_query
 from recon.intake.review import FIELDS, SAME_EVENT
 from recon.model import Side, shown_key
-from recon.safe_text import counted
+from recon.safe_text import counted, redacted
 
 _RESTORE = "Restore it from a backup. Failing that, `recon run --reread` rebuilds it from the files still present"
 
@@ -50,6 +50,8 @@ def _read(source: SourceIntake) -> SourceResult:
     outdated = [portion for portion in source.portions() if portion.description != source.description]
     if (days := day_span(outdated)) and source.redescribed and not source.result.errors:
         source.result.notes.append(f"{days[0]} to {days[1]} still hold events read under the old source description")
+    for texts in (source.result.errors, source.result.notes):  # they may quote a line
+        texts[:] = [redacted(text, source.intake.interface.redact) or "" for text in texts]
     return source.result
 
 

@@ -1,7 +1,7 @@
 """One interface's part of a run, once its sources are read."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 import pyarrow as pa
 import sqlalchemy as sa
@@ -27,6 +27,7 @@ from recon.retry.rules import refusals
 from recon.workspace import Workspace
 
 _SUSPICIOUS_LEAD = 2 * ONE_DAY
+_LONGEST_WAIT = 31 * ONE_DAY
 
 
 @dataclass
@@ -73,19 +74,19 @@ class Judge:
         if wanted:
             self._match(wanted, start, held)
         if not self._blind:
-            finished = {day for day in covered if not self._stored.get(day, {}).get("final")}
-            self._mark(
-                {day for day in finished if day_end(day, self._config.zone) < self._criteria.missing_before}, final=True
-            )
+            over = {day for day in covered if day_end(day, self._config.zone) < self._criteria.missing_before}
+            final = {day for day in covered if self._stored.get(day, {}).get("final")}
+            self._mark(over - final, final=True)
+            self._mark(final - over, final=False)  # `grace` has grown
         ledger_days.refresh(self._ledger, self._id, (first, last))
         return Judged(self._intake, self._sources, first, last, self._notes(start, covered), self._matcher)
 
     def _start(self, asked: date | None) -> date:
         if start := self._interface.start:
-            if self._stored and start > max(self._today, *self._stored):
-                raise UsageError(
-                    f"{self._interface.label}: `start` ({start}) is in the future, but days have been judged"
-                )
+            # An interface may be set up ahead of time. A mistyped year must not keep it unchecked and green.
+            if start > max([self._today, *self._stored]) + (timedelta() if self._stored else _LONGEST_WAIT):
+                why = "although days have been judged" if self._stored else f"by more than {_LONGEST_WAIT.days} days"
+                raise UsageError(f"{self._interface.label}: `start` ({start}) is in the future, {why}")
             return start
         span = day_span(self._store.catalog.live())
         pruned = [min(self._stored)] if self._state.get("pruned_before") and self._stored else []
@@ -175,6 +176,8 @@ class Judge:
     def _match(self, wanted: set[date], start: date, held: pa.Table) -> None:
         live = self._store.catalog.live() if self._intact else []
         touched = sum(portion.rows * _share(portion.first_day, portion.last_day, wanted) for portion in live)
+        # After days that were never judged, the first wanted day must know the newest booking before it.
+        start = start if min(wanted) - ONE_DAY in self._stored else min(wanted)
         whole = start in wanted or touched > sum(portion.rows for portion in live) / 3
         held = self._standing_findings(wanted) if self._blind else held
         matched = self._matcher.match(

@@ -47,29 +47,36 @@ def record(
     first = {"interface_id": interface_id, "first_seen": moment.clock, "first_run": moment.run}
     for columns in found:
         unseen.difference_update(columns["id"])
-        changed, reopened = _changes(connection, columns) if any_stored else (columns, [])
+        changed, returning = _changes(connection, columns) if any_stored else (columns, {})
         constants = {name: [value] * len(changed["id"]) for name, value in (first | _FRESH).items()}
         upsert_columns(connection, findings, changed | constants, keep=[*first, "state"])
-        change_state(connection, reopened, OPEN, moment)
+        for state, ids in returning.items():
+            change_state(connection, ids, state, moment)
     change_state(connection, sorted(unseen.difference(spared)), HEALED, moment)
 
 
-def _changes(connection: sa.Connection, columns: Columns) -> tuple[Columns, list[str]]:
-    """The findings that are new or differ from the stored ones, and the ids of those that open again."""
-    query = sa.select(findings.c.id, findings.c.state, *(findings.c[name].label(f"old_{name}") for name in columns))
+def _changes(connection: sa.Connection, columns: Columns) -> tuple[Columns, dict[str, list[str]]]:
+    """The findings that are new or differ from the stored ones, and the ids of those that return to a state."""
+    # A message that was called off stays so, even if it was pending for a while in between.
+    called_off = (findings.c.kind == Kind.MISSING.value) & findings.c.closed_at.is_not(None)
+    olds = (findings.c[name].label(f"old_{name}") for name in columns)
+    query = sa.select(findings.c.id, findings.c.state, called_off, *olds)
     stored = {
-        row[0]: (row[1], row[2:])
+        row[0]: (row[1], row[2], row[3:])
         for ids in chunks(columns["id"])
         for row in connection.execute(query.where(findings.c.id.in_(ids)))
     }
     substance = [at for at, name in enumerate(columns) if name in _SUBSTANCE]
-    differs, reopened = [], []
+    differs: list[bool] = []
+    returning: dict[str, list[str]] = {OPEN: [], CLOSED: []}
     for identity, row in zip(columns["id"], zip(*columns.values(), strict=True), strict=True):
-        state, old = stored.get(identity, (OPEN, ()))
+        state, was_called_off, old = stored.get(identity, (OPEN, False, ()))
         differs.append(row != old)
-        if state == HEALED or (state == CLOSED and any(old[at] != row[at] for at in substance)):
-            reopened.append(identity)
-    return {name: list(compress(cells, differs)) for name, cells in columns.items()}, reopened
+        if state != OPEN and any(old[at] != row[at] for at in substance):
+            returning[OPEN].append(identity)
+        elif state == HEALED:
+            returning[CLOSED if was_called_off else OPEN].append(identity)
+    return {name: list(compress(cells, differs)) for name, cells in columns.items()}, returning
 
 
 def change_state(connection: sa.Connection, ids: Collection[str], state: str, moment: Moment, **closure: Any) -> None:

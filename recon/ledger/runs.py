@@ -14,6 +14,7 @@ from recon.ledger.tables import runs
 from recon.model import Exit, Row
 
 RUNNING, FINISHED, FAILED = "running", "finished", "failed"
+UNRANGED = runs.c.first_day.is_(None), runs.c.last_day.is_(None)
 
 
 def user_name() -> str:

@@ -21,6 +21,7 @@ _STEPS = (
     *("messages", "documents", "bookings", "receipts", "verdicts"),
 )
 _USED_ONCE = {"examined", "distinct_events", "messages", "bookings", "receipts"}
+_KEYED = "select * from archive where key is not null"
 _PORTIONS = pa.schema(
     {
         **dict.fromkeys(("portion", "file_id", "reading", "generation", "vanished"), pa.int64()),
@@ -108,13 +109,18 @@ class Matcher:
 
     def in_transit(self, since: int, until: int) -> pa.Table:
         self._offer(self.store.catalog.live())
-        return self.engine.fetch(sql_file("in_transit"), {"since": since, "until": until})
+        self.engine.keep("examined", sql_file("unbooked_at_end"), {"since": since, "until": until})
+        self.engine.table("refusals", pa.table({"code": pa.array([], pa.int16())}))
+        self.engine.view("events", _KEYED)
+        for step in ("distinct_events", "records", "messages"):
+            self.engine.view(step, sql_file(step))
+        return self.engine.fetch(sql_file("in_transit"), {})
 
     def events_of(self, keys: Collection[str], portions: list[Portion]) -> list[Row]:
         """Each key's attempts and booked rows, every one once, in order of time."""
         self._offer(portions)
         self.engine.table("examined", pa.table({"key": pa.array(keys, pa.string()), "events": [0] * len(keys)}))
-        self.engine.view("events", "select * from archive where key is not null")
+        self.engine.view("events", _KEYED)
         rows: list[Row] = self.engine.fetch(sql_file("distinct_events"), {}).to_pylist()
         return sorted(
             rows, key=lambda row: (row["instant"], row["side"] != Side.SENT, row["file_id"], row["line"] or 0)

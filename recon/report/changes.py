@@ -28,7 +28,7 @@ class Changes:
 def changes(ledger: sa.Connection, interfaces: list[Interface], clock: int) -> Changes:
     findings, history, restatements = tables.findings, tables.finding_changes, tables.restatements
     by_id = {interface.id: interface for interface in interfaces}
-    previous = runs.newest(ledger, tables.runs.c.clock <= clock - _A_NIGHT, tables.runs.c.first_day.is_(None))
+    previous = runs.newest(ledger, tables.runs.c.clock <= clock - _A_NIGHT, *runs.UNRANGED)
     since = previous["clock"] if previous else 0
     changed = findings.c.id.in_(sa.select(history.c.finding_id).where(history.c.clock > since))
     is_new = (findings.c.first_seen > since) | changed

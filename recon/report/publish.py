@@ -38,8 +38,7 @@ def publish(workspace: Workspace, run_id: int) -> Path:
 
 def publish_again(workspace: Workspace) -> Path:
     """The morning's report, with the decisions made since. Kept reports stay as they were."""
-    whole = tables.runs.c.first_day.is_(None), tables.runs.c.last_day.is_(None)
-    if not (run := runs.newest(workspace.ledger, *whole) or runs.newest(workspace.ledger)):
+    if not (run := runs.newest(workspace.ledger, *runs.UNRANGED) or runs.newest(workspace.ledger)):
         raise UsageError("there is nothing to report yet: `recon run` comes first")
     index = _folder(workspace.config) / "index.html"
     _write(workspace, run, [index])

@@ -99,8 +99,8 @@ def _state(ledger: sa.Connection, interface: Interface) -> Row:
 def _alerts(ledger: sa.Connection, interfaces: list[Interface], scope: Filter, language: Language) -> list[Row]:
     table = tables.alerts
     conditions = [table.c.state == OPEN]
-    if scope.last_day:
-        conditions.append(table.c.subject.between(str(scope.first_day or date.min), str(scope.last_day)))
+    if scope.first_day or scope.last_day:
+        conditions.append(table.c.subject.between(str(scope.first_day or date.min), str(scope.last_day or date.max)))
     alerts = [alert for interface in interfaces for alert in _rows_of(ledger, table, interface, *conditions)]
     for alert in alerts:
         values = alert["wording"]["values"]

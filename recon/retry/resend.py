@@ -60,7 +60,7 @@ class Resender:
         for message in (each for each in self._queue.messages(causes) if each["action"] in wanted):
             if message["not_before"] > now():
                 later.append(message["not_before"])
-            elif message["action"] is Action.RETRY and message["key"] in given_up:
+            elif message["action"] is Action.RETRY and (message["key"], message["first_at"]) in given_up:
                 self._say(
                     f"{shown_key(message['key'])} is not sent: it was closed in an interface that is now unconfigured"
                 )
@@ -106,11 +106,12 @@ class Resender:
         unreadable = findings.c.interface_id == own, findings.c.state == OPEN, findings.c.kind == Kind.UNREADABLE.value
         return "an unreadable line is open" if ledger.scalar(sa.select(sa.exists().where(*unreadable))) else None
 
-    def _closed_under_former_names(self, ledger: sa.Connection) -> set[str]:
+    def _closed_under_former_names(self, ledger: sa.Connection) -> set[tuple[str, int]]:
         """Renaming an interface starts a new history, which must not send what a person has called off."""
         former = findings.c.interface_id.not_in([interface.id for interface in self._config.interface])
         closed = findings.c.state == CLOSED, findings.c.kind == Kind.MISSING.value
-        return set(ledger.scalars(sa.select(findings.c.key).where(former, *closed)))
+        query = sa.select(findings.c.key, findings.c.first_at).where(former, *closed)
+        return {(key, first_at) for key, first_at in ledger.execute(query)}
 
     def _method(self, message: Row) -> str:
         """The one that the proof is about."""
