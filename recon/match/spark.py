@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
@@ -63,6 +64,7 @@ class SparkEngine:
     def __init__(self, settings: dict[str, Any]) -> None:
         from pyspark.sql import SparkSession
 
+        warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # recon passes it only Arrow
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
         with _spark_errors():
             self._spark = SparkSession.builder.config(map=_DEFAULTS | spark_settings(settings) | _FIXED).getOrCreate()
