@@ -6,7 +6,6 @@ import shutil
 import statistics
 import subprocess
 import sys
-import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -34,13 +33,11 @@ class Measure:
 
 
 def once(command: list[str], folder: Path) -> Measure:
-    start = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True)
-    output = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) > 1 or os.waitstatus_to_exitcode(status) < 0:
+    measured = subprocess.check_output([sys.executable, HERE / "measure.py", *command], cwd=folder)
+    status, seconds, gib, output = json.loads(measured)
+    if status not in (0, 1):
         raise SystemExit(f"{command} failed: {output}")
-    return Measure(time.perf_counter() - start, usage.ru_maxrss / 2**20, output)
+    return Measure(seconds, gib, output)
 
 
 def compare(title: str, contenders: dict[str, Callable[[], Measure]]) -> dict[str, Measure]:

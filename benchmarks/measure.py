@@ -1,0 +1,16 @@
+"""Runs a command and prints its exit status, seconds, peak GiB and output as JSON.
+
+It is a small process of its own because Linux starts a child's peak memory at its parent's.
+"""
+
+import json
+import resource
+import subprocess
+import sys
+import time
+
+start = time.perf_counter()
+process = subprocess.run(sys.argv[1:], stdout=subprocess.PIPE, text=True, check=False)
+seconds = time.perf_counter() - start
+gib = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20
+print(json.dumps([process.returncode, seconds, gib, process.stdout]))
