@@ -12,16 +12,16 @@ import atheris
 import pyarrow as pa
 
 with atheris.instrument_imports(include=["recon"]):
-    from recon import clock
     from recon.config.source import Source
     from recon.config.time_format import format_pattern
     from recon.errors import SourceError
-    from recon.extract import delimited, json_document, json_lines, xml  # noqa: F401 - imported later, uninstrumented
-    from recon.extract.batch import Request
-    from recon.extract.content import Content
-    from recon.extract.formats import read_file
-    from recon.normalise.times import TimeRules, parse_times
-    from recon.normalise.values import parse_value, parse_values
+    from recon.model import clock
+    from recon.read.formats import delimited, json_document, json_lines, xml  # noqa: F401 - imported later, uninstrumented
+    from recon.read.formats.batch import Request
+    from recon.read.formats.content import Content
+    from recon.read.formats.formats import read_file
+    from recon.read.parse.times import TimeRules, parse_times
+    from recon.read.parse.values import parse_value, parse_values
     from recon.retry import answers
 
 BERLIN = ZoneInfo("Europe/Berlin")

@@ -7,7 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from recon.model import Row
+from recon.model.vocabulary import Row
 
 if TYPE_CHECKING:  # `import recon` stays quick, and so does the command's start
     import pandas
@@ -43,9 +43,10 @@ def run(
     A failed source raises nothing: it gives exit status 3 and `incomplete` days.
     """
     from recon import job
-    from recon.clock import parse_day, parse_instant
     from recon.config.load import load
-    from recon.listings import Filter, Listings
+    from recon.model.clock import parse_day, parse_instant
+    from recon.model.selection import Filter
+    from recon.report.listings import Listings
 
     settings = load(config)
     first, last = parse_day(from_day, "from_day"), parse_day(to_day, "to_day")
@@ -66,7 +67,7 @@ def run(
 def _frame(name: str, rows: list[Row]) -> "pandas.DataFrame":
     import pandas
 
-    from recon.listings import FIELDS, VALUE_FIELDS
+    from recon.report.listings import FIELDS, VALUE_FIELDS
 
     exact = [row | {field: Decimal(row[field]) for field in VALUE_FIELDS if row.get(field)} for row in rows]
     frame = pandas.DataFrame(exact, columns=list(FIELDS[name]))

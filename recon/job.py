@@ -10,27 +10,27 @@ from threading import Thread
 import pyarrow as pa
 import sqlalchemy as sa
 
-from recon import health
+from recon.alerts import health
 from recon.alerts.watch import Watch, resolve_unconfigured
 from recon.archive.catalog import id_sequence
 from recon.archive.compaction import compact
-from recon.clock import MINUTE, day_of, day_start, now, rfc3339, whole_seconds
 from recon.config.database import database_engine, database_url
 from recon.config.settings import Config, Interface
-from recon.duck import DuckError
 from recon.errors import ReconError, UsageError
-from recon.intake.context import Intake, Progress
 from recon.judge.interface import Judge
 from recon.judge.reading import read_interface
 from recon.ledger import runs, tables
 from recon.match.engine import DuckEngine, Engine
 from recon.match.spark import SparkEngine, require_spark
-from recon.model import VERDICTS, Exit
-from recon.normalise.expressions import Expressions
+from recon.model.clock import MINUTE, day_of, day_start, now, rfc3339, whole_seconds
+from recon.model.vocabulary import VERDICTS, Exit
+from recon.read.history.context import Intake, Progress
+from recon.read.parse.expressions import Expressions
 from recon.report.pages import warm_up
 from recon.report.publish import publish
-from recon.safe_text import first_line, printable
-from recon.summary import summarise
+from recon.report.summary import summarise
+from recon.support.duck import DuckError
+from recon.support.safe_text import first_line, printable
 from recon.workspace import Workspace, writing
 
 

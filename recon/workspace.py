@@ -13,13 +13,13 @@ import sqlalchemy as sa
 from recon.config.settings import Config
 from recon.errors import ReconError
 from recon.ledger import database, runs, tables
-from recon.model import Exit
-from recon.safe_text import first_line
+from recon.model.vocabulary import Exit
+from recon.support.safe_text import first_line
 
 if TYPE_CHECKING:  # listings start faster without DuckDB and pyarrow
     from recon.archive.store import Store
-    from recon.duck import Duck
     from recon.ledger.catalog import StoredCatalog
+    from recon.support.duck import Duck
 
 
 class Workspace:
@@ -30,7 +30,7 @@ class Workspace:
 
     @cached_property
     def duck(self) -> "Duck":
-        from recon.duck import Duck
+        from recon.support.duck import Duck
 
         duck = Duck.open(self.scratch, self.config.memory_limit)
         self._stack.callback(duck.close)

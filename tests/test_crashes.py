@@ -31,7 +31,7 @@ setattr(owner, name, interrupted)
 main()
 """
 POINTS = [
-    "recon.normalise.records.Normaliser.events before 3",
+    "recon.read.parse.records.Normaliser.events before 3",
     "pyarrow.parquet.ParquetWriter.write_table after 1",
     "recon.archive.segments.publish before 1",
     "recon.archive.segments.publish after 2",
@@ -39,8 +39,8 @@ POINTS = [
     "recon.ledger.catalog.StoredCatalog.save after 1",
     "sqlalchemy.Connection.commit before 3",
     "sqlalchemy.Connection.commit after 3",
-    *(f"recon.files.publish before {n}" for n in (1, 3, 6)),
-    "recon.files.publish after 6",
+    *(f"recon.support.files.publish before {n}" for n in (1, 3, 6)),
+    "recon.support.files.publish after 6",
     "sqlalchemy.Connection.commit before 4",
 ]
 
@@ -140,7 +140,7 @@ def test_a_log_that_grows_while_it_is_read(job, undisturbed):
     whole = log.read_bytes()
     cut = whole.index(b"K2000,") + 9
     log.write_bytes(whole[:cut])
-    process = paused(job, "recon.intake.log_files.read_pass before 1")
+    process = paused(job, "recon.read.history.log_files.read_pass before 1")
     with log.open("ab") as file:
         file.write(whole[cut:])
     assert resumed(process).status == 1

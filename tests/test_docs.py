@@ -15,7 +15,7 @@ from servers import program
 from recon.cli import invoke
 from recon.cli.app import app
 from recon.config.fields import Table
-from recon.listings import FIELDS
+from recon.report.listings import FIELDS
 
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
 MANUAL = "\n".join(PAGES.values())

@@ -5,7 +5,7 @@ import tomllib
 
 from harness import DAY, T
 
-from recon.model import FINDING_VERDICTS
+from recon.model.vocabulary import FINDING_VERDICTS
 
 
 def test_the_demo_plants_every_kind_of_fault_and_is_an_ordinary_job(job):

@@ -2,7 +2,7 @@ import ast
 import re
 from pathlib import Path
 
-from recon.model import VERDICTS, Action, Cause, DayStatus, Kind, Outcome, SourceState
+from recon.model.vocabulary import VERDICTS, Action, Cause, DayStatus, Kind, Outcome, SourceState
 from recon.report.language import catalogue
 from recon.report.records import ADVICE
 from recon.report.todo import HEADLINES

@@ -5,8 +5,8 @@ from harness import DAY, T
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recon.clock import HOUR, MINUTE, SECOND, instant_of
 from recon.config.actions import Retry
+from recon.model.clock import HOUR, MINUTE, SECOND, instant_of
 from recon.retry.answers import problem, retry_after
 from recon.retry.rules import Circumstances, cause_of, next_step
 

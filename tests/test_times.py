@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recon.clock import duration_text, instant_of, parse_duration, rfc3339
-from recon.normalise.times import TimeRules, parse_times
+from recon.model.clock import duration_text, instant_of, parse_duration, rfc3339
+from recon.read.parse.times import TimeRules, parse_times
 
 BERLIN = ZoneInfo("Europe/Berlin")
 CLOCK = instant_of(datetime(2026, 6, 3, tzinfo=UTC))

@@ -8,7 +8,7 @@ from urllib.parse import quote, urlsplit
 from recon.config.actions import Channel
 from recon.config.fields import expanded
 from recon.errors import ReconError, UsageError
-from recon.safe_text import remember_secret, without_secrets
+from recon.support.safe_text import remember_secret, without_secrets
 
 _ADDRESS = re.compile(r"[^\s@<>,;]+@[^\s@<>,;]+")
 

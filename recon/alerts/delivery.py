@@ -11,13 +11,13 @@ from recon.alerts import messages
 from recon.alerts.apprise_channel import AppriseChannel
 from recon.alerts.github_channel import GitHubChannel
 from recon.alerts.messages import OVERDUE, RAISED, RESOLVED, Notice
-from recon.clock import DAY, ONE_DAY, day_of, now
 from recon.config.actions import Channel
 from recon.errors import ReconError
 from recon.ledger import runs, tables
 from recon.ledger.rows import fetch, upsert
-from recon.model import VERDICTS, Exit, Row
-from recon.safe_text import counted
+from recon.model.clock import DAY, ONE_DAY, day_of, now
+from recon.model.vocabulary import VERDICTS, Exit, Row
+from recon.support.safe_text import counted
 from recon.workspace import Workspace
 
 _TRIAL = "recon: trial message", "This channel works. Nothing needs to be done."

@@ -12,8 +12,8 @@ from recon.alerts.messages import OVERDUE, RAISED, RESOLVED, Notice, duty, headl
 from recon.config.actions import Channel
 from recon.config.fields import expanded
 from recon.errors import ReconError, UsageError
-from recon.model import Row
-from recon.safe_text import first_line, remember_secret, shortened
+from recon.model.vocabulary import Row
+from recon.support.safe_text import first_line, remember_secret, shortened
 
 _MARKER = re.compile(r"<!-- recon:\w+:\w+ -->")
 _LONGEST_WAIT = 90  # seconds; a longer rate limit is left to the next call

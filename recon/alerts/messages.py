@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
 
-from recon.clock import rfc3339
-from recon.model import Row
-from recon.safe_text import counted, printable, shortened
+from recon.model.clock import rfc3339
+from recon.model.vocabulary import Row
+from recon.support.safe_text import counted, printable, shortened
 
 RAISED, OVERDUE, RESOLVED = "raised", "overdue", "resolved"
 

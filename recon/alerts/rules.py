@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from recon.clock import SECOND
 from recon.config.actions import Counting, OldestOpen, QueueGrowth, RateLimited, ReceiverBacklog, StaleSuccess
-from recon.model import DayStatus, Row
-from recon.worktime import WorkTime
+from recon.model.clock import SECOND
+from recon.model.vocabulary import DayStatus, Row
+from recon.model.worktime import WorkTime
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ import sqlalchemy as sa
 
 from recon.alerts import rules
 from recon.alerts.rules import Wording
-from recon.clock import HOUR, ONE_DAY, day_of, day_start, duration_text, rfc3339, whole_seconds
 from recon.config import actions
 from recon.config.settings import Config
 from recon.judge.interface import Judged
@@ -18,7 +17,9 @@ from recon.ledger.days import findings_per_day, stored_days
 from recon.ledger.findings import OPEN
 from recon.ledger.rows import fetch, upsert
 from recon.ledger.tables import alerts, days, findings, interfaces, queue
-from recon.model import Cause, DayStatus, Kind, Row, Side, SourceState, stable_id
+from recon.model.clock import HOUR, ONE_DAY, day_of, day_start, duration_text, rfc3339, whole_seconds
+from recon.model.ids import stable_id
+from recon.model.vocabulary import Cause, DayStatus, Kind, Row, Side, SourceState
 from recon.retry.queue import queued
 from recon.retry.rules import waits_after
 

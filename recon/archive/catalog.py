@@ -6,7 +6,7 @@ from datetime import date
 from enum import StrEnum
 from itertools import count
 
-from recon.model import stable_id
+from recon.model.ids import stable_id
 
 _IDS_PER_RUN = 2**24
 

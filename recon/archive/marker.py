@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from recon.errors import ReconError
-from recon.files import publish_text
+from recon.support.files import publish_text
 
 FORMAT = 1
 _MARKER = "format.json"

@@ -9,9 +9,9 @@ import pyarrow.parquet as pq
 
 from recon.archive.catalog import Portion
 from recon.archive.marker import FORMAT
-from recon.events import SCHEMA, WHOLE_DAY
-from recon.files import draft_of, publish
-from recon.model import Outcome
+from recon.archive.schema import SCHEMA, WHOLE_DAY
+from recon.model.vocabulary import Outcome
+from recon.support.files import draft_of, publish
 
 _GROUP_ROWS = 100_000
 _GROUP_BYTES = 64 * 2**20

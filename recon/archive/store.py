@@ -9,11 +9,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from recon.archive.catalog import Catalog, Portion, Segment
+from recon.archive.schema import SCHEMA
 from recon.archive.segments import SegmentWriter, count_into, with_constant
-from recon.duck import parquet_files
 from recon.errors import ReconError
-from recon.events import SCHEMA
-from recon.files import sha256_of
+from recon.support.duck import parquet_files
+from recon.support.files import sha256_of
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ import traceback
 from pathlib import Path
 
 from recon.errors import ReconError, UsageError
-from recon.model import Exit
-from recon.safe_text import first_line, without_secrets
+from recon.model.vocabulary import Exit
+from recon.support.safe_text import first_line, without_secrets
 
 
 def main() -> None:

@@ -10,10 +10,10 @@ import typer
 from recon.cli.app import Apply, ConfigFile, Day, Direction, InterfaceName, app, configuration
 from recon.cli.browsing import selection
 from recon.cli.output import say
-from recon.model import AlertRule, Exit, Kind
+from recon.model.vocabulary import AlertRule, Exit, Kind
 
 if TYPE_CHECKING:
-    from recon.decisions import Choice, Decisions
+    from recon.commands.decide import Choice, Decisions
 
 Ids = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", show_default=False)]
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why. It is kept.")]
@@ -25,7 +25,7 @@ FindingKind = Annotated[Kind | None, typer.Option(help="Only this kind.")]
 @contextmanager
 def _deciding(config: Path | None, by: str | None, reason: str | None) -> Iterator[tuple["Decisions", list[str]]]:
     """What is added to the list is printed once the decision is stored."""
-    from recon.decisions import Decisions
+    from recon.commands.decide import Decisions
     from recon.workspace import writing
 
     lines: list[str] = []
@@ -38,7 +38,7 @@ def _deciding(config: Path | None, by: str | None, reason: str | None) -> Iterat
 def _choice(
     ids: list[str] | None, interface: str | None, direction: str | None, day: str | None, kind: str | None
 ) -> "Choice":
-    from recon.decisions import Choice
+    from recon.commands.decide import Choice
 
     return Choice(ids or [], selection(interface, direction, (day, None, None), kind=kind))
 
@@ -124,7 +124,7 @@ def withdraw(
 @app.command()
 def resend(config: ConfigFile = None, interface: InterfaceName = None, apply: Apply = False) -> None:
     """Send the retries that are safe and due, and poll accepted messages. Without --apply, print the plan."""
-    from recon import outbound
+    from recon.commands import outbound
 
     raise typer.Exit(outbound.resend(configuration(config), say, apply, interface))
 
@@ -137,7 +137,7 @@ def notify(
     quiet: Annotated[bool, typer.Option("--quiet", help="Print nothing unless a delivery fails.")] = False,
 ) -> None:
     """Deliver alerts to the configured channels. Without --apply, print the plan."""
-    from recon import outbound
+    from recon.commands import outbound
 
     held: list[str] = []
     status = outbound.notify(configuration(config), held.append if quiet else say, apply, trial)

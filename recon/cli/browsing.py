@@ -19,12 +19,12 @@ from recon.cli.app import (
     configuration,
 )
 from recon.cli.output import say, show
-from recon.clock import parse_day
 from recon.errors import UsageError
-from recon.model import Action, AlertRule, DayStatus, Kind, SourceState
+from recon.model.clock import parse_day
+from recon.model.vocabulary import Action, AlertRule, DayStatus, Kind, SourceState
 
 if TYPE_CHECKING:
-    from recon.listings import Filter
+    from recon.model.selection import Filter
 
 Key = Annotated[str | None, typer.Option("--key", metavar="KEY", help="Only this key.")]
 
@@ -43,7 +43,7 @@ def selection(
     interface: str | None, direction: str | None, days: Sequence[str | None] = (None,) * 3, **more: Any
 ) -> "Filter":
     """`days` are the options --day, --from and --to."""
-    from recon.listings import Filter
+    from recon.model.selection import Filter
 
     day, first, last = map(parse_day, days, ("--day", "--from", "--to"))
     if day and (first or last):
@@ -54,7 +54,7 @@ def selection(
 
 
 def _list(name: str, config: Path | None, style: Format, wanted: "Filter", by: str | None = None) -> None:
-    from recon.listings import FIELDS, Listings, day_fields
+    from recon.report.listings import FIELDS, Listings, day_fields
     from recon.workspace import reading
 
     settings = configuration(config)
@@ -171,7 +171,7 @@ def trace(
     key: str, config: ConfigFile = None, style: OutputFormat = Format.TABLE, interface: InterfaceName = None
 ) -> None:
     """Show one key's attempts and bookings, with file and line."""
-    from recon import trace as tracing
+    from recon.commands import trace as tracing
     from recon.workspace import reading
 
     with reading(configuration(config)) as workspace:

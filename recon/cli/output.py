@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TextIO
 
-from recon.model import Row
-from recon.safe_text import printable, shortened, spreadsheet_text
+from recon.model.vocabulary import Row
+from recon.support.safe_text import printable, shortened, spreadsheet_text
 
 _WIDEST_CELL = 160
 

@@ -8,9 +8,9 @@ import typer
 
 from recon.cli.app import Apply, ConfigFile, FirstDay, InterfaceName, LastDay, app, configuration
 from recon.cli.output import progress_bars, say, write
-from recon.clock import parse_day, parse_instant
 from recon.errors import ReconError
-from recon.model import Exit
+from recon.model.clock import parse_day, parse_instant
+from recon.model.vocabulary import Exit
 
 
 class AuditFormat(StrEnum):
@@ -71,8 +71,8 @@ def audit(
     output: Annotated[Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Write to this file.")] = None,
 ) -> None:
     """Collect a month's evidence that the logs were written, read and reconciled."""
-    from recon.audit import as_html, as_json, evidence
-    from recon.files import publish_text
+    from recon.commands.audit import as_html, as_json, evidence
+    from recon.support.files import publish_text
     from recon.workspace import reading
 
     settings = configuration(config)
@@ -93,7 +93,7 @@ def prune(
     apply: Apply = False,
 ) -> None:
     """Remove old events, payloads and reports. Daily rows, decisions and open findings stay."""
-    from recon.prune import prune as remove
+    from recon.commands.prune import prune as remove
     from recon.workspace import reading, writing
 
     day = parse_day(before, "--before")

@@ -8,13 +8,13 @@ import typer
 from recon.cli.app import ConfigFile, InterfaceName, app, configuration
 from recon.cli.output import say, show
 from recon.errors import UsageError
-from recon.model import Exit
+from recon.model.vocabulary import Exit
 
 
 @app.command()
 def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("recon-demo")) -> None:
     """Write a month of logs with known faults, reconcile them, and print the report's path."""
-    from recon.demo.scenario import run_demo
+    from recon.commands.demo.scenario import run_demo
 
     say(*run_demo(folder))
 
@@ -32,7 +32,7 @@ def init(
     encoding: Annotated[str | None, typer.Option(metavar="NAME", help="Of a sample that is not UTF-8.")] = None,
 ) -> None:
     """Draft a recon.toml from two sample files."""
-    from recon.draft.writer import draft
+    from recon.commands.init.writer import draft
 
     if output.exists():
         raise UsageError(f"{output} exists already. Name another file with --output")
@@ -50,7 +50,7 @@ def preview(
     rows: Annotated[int, typer.Option(min=1, metavar="N", help="How many records to show per source.")] = 5,
 ) -> None:
     """Show each source's first records as they are understood, and why other lines are not."""
-    from recon.preview import FIELDS, previews
+    from recon.commands.preview import FIELDS, previews
 
     status = Exit.CLEAN
     for each in previews(configuration(config), interface, rows):

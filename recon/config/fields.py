@@ -10,9 +10,9 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, StringConstraints, model_validator
 
-from recon.clock import parse_duration
 from recon.errors import UsageError
-from recon.safe_text import remember_secret
+from recon.model.clock import parse_duration
+from recon.support.safe_text import remember_secret
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _CREDENTIALS = re.compile(r"[\w+.-]+://[^/]*@")

@@ -10,13 +10,14 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, PrivateAttr, field_validator, model_validator
 
-from recon.clock import DAY, HOUR
 from recon.config.actions import Channel, Duty, ErrorType, Resend, Retry, Rule, Rules
 from recon.config.fields import Duration, NotEmpty, OneOrMany, Text, Zone, unknown
 from recon.config.source import Source
 from recon.errors import UsageError
-from recon.model import Side, stable_id
-from recon.worktime import WorkTime, holiday_calendar, parse_hours
+from recon.model.clock import DAY, HOUR
+from recon.model.ids import stable_id
+from recon.model.vocabulary import Side
+from recon.model.worktime import WorkTime, holiday_calendar, parse_hours
 
 Sources = Annotated[tuple[Source, ...], OneOrMany, NotEmpty]
 R = TypeVar("R", bound=Rule)

@@ -8,7 +8,8 @@ from pydantic import Field, StrictBool, field_validator, model_validator
 
 from recon.config.fields import Duration, OneOrMany, Regex, Table, Text, Texts, Words, Zone, unknown
 from recon.config.time_format import EPOCH_DIGITS, format_pattern
-from recon.model import Side, stable_id
+from recon.model.ids import stable_id
+from recon.model.vocabulary import Side
 
 Format = Literal["csv", "jsonl", "json", "text", "xlsx", "parquet", "xml"]
 

@@ -12,7 +12,9 @@ from recon.ledger.findings import Moment
 from recon.ledger.rows import upsert
 from recon.ledger.tables import days, restatements
 from recon.match.matching import Matched
-from recon.model import MATCHED, PENDING, Row, Side, decimal_text, shown_key
+from recon.model.keys import shown_key
+from recon.model.values import decimal_text
+from recon.model.vocabulary import MATCHED, PENDING, Row, Side
 
 
 def details(matched: Matched) -> dict[date, Row]:

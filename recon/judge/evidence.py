@@ -4,12 +4,12 @@ from collections.abc import Collection
 from datetime import date
 from itertools import count
 
-from recon.clock import FOREVER
 from recon.config.settings import Interface
 from recon.judge.setup import matcher_for
 from recon.match.engine import DuckEngine
-from recon.model import Row
-from recon.safe_text import redacted
+from recon.model.clock import FOREVER
+from recon.model.vocabulary import Row
+from recon.support.safe_text import redacted
 from recon.workspace import Workspace
 
 _RESEND = "recon resend"

@@ -8,9 +8,7 @@ import sqlalchemy as sa
 
 from recon.archive.catalog import day_span, instant_span
 from recon.archive.store import Selection
-from recon.clock import ONE_DAY, day_end, day_of, days_between
 from recon.errors import UsageError
-from recon.intake.context import Intake, SourceResult
 from recon.judge.day_rows import record_days
 from recon.judge.keys import record_findings, record_queue
 from recon.judge.lines import HELD, bad_lines, lost_files
@@ -22,7 +20,9 @@ from recon.ledger.rows import fetch, fetch_one, on_days, upsert
 from recon.ledger.tables import days, findings, interfaces, queue, resends
 from recon.match.engine import Engine
 from recon.match.matching import Matcher
-from recon.model import Kind, Row, Side, SourceState
+from recon.model.clock import ONE_DAY, day_end, day_of, days_between
+from recon.model.vocabulary import Kind, Row, Side, SourceState
+from recon.read.history.context import Intake, SourceResult
 from recon.retry.rules import refusals
 from recon.workspace import Workspace
 

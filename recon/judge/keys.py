@@ -8,17 +8,17 @@ from typing import Any
 import pyarrow as pa
 import sqlalchemy as sa
 
-from recon.clock import day_end
 from recon.config.settings import Interface
-from recon.duck import Duck, identifier, literal
 from recon.ledger import findings as ledger_findings
 from recon.ledger.findings import CLOSED, Columns, Moment
 from recon.ledger.rows import on_days, upsert_columns
 from recon.ledger.tables import findings, queue
 from recon.match.matching import Matched
-from recon.model import Kind
+from recon.model.clock import day_end
+from recon.model.vocabulary import Kind
 from recon.retry.answers import problem
 from recon.retry.rules import cause_of
+from recon.support.duck import Duck, identifier, literal
 from recon.workspace import Workspace
 
 

@@ -9,12 +9,12 @@ import pyarrow as pa
 
 from recon.archive.catalog import LogFile, Standing, day_span
 from recon.archive.store import Store
-from recon.clock import ONE_DAY, day_of
-from recon.duck import Duck
 from recon.ledger.findings import finding_id
-from recon.model import PENDING, Kind, Row
-from recon.normalise.records import SAMPLES_PER_FILE
-from recon.safe_text import counted
+from recon.model.clock import ONE_DAY, day_of
+from recon.model.vocabulary import PENDING, Kind, Row
+from recon.read.parse.records import SAMPLES_PER_FILE
+from recon.support.duck import Duck
+from recon.support.safe_text import counted
 
 HELD = pa.schema({"key": pa.string(), "verdict": pa.string()})
 

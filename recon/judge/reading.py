@@ -9,12 +9,12 @@ import pyarrow.compute as pc
 import sqlalchemy as sa
 
 from recon.archive.store import Store
-from recon.intake.context import Intake, SourceResult
-from recon.intake.sources import read_sources
 from recon.ledger import sources as ledger_sources
 from recon.ledger.findings import closed_ids
 from recon.ledger.tables import interfaces
-from recon.model import Kind, Outcome, Row, SourceState
+from recon.model.vocabulary import Kind, Outcome, Row, SourceState
+from recon.read.history.context import Intake, SourceResult
+from recon.read.history.sources import read_sources
 from recon.workspace import Workspace
 
 _FILES_NAMED = 5

@@ -6,19 +6,20 @@ from pathlib import Path
 import pyarrow as pa
 import sqlalchemy as sa
 
+from recon.archive.schema import EXACT_TIME
 from recon.archive.segments import SegmentWriter
 from recon.archive.store import Store
-from recon.clock import FOREVER, HOUR, SECOND, day_of, moment_of
 from recon.config.actions import ClockSkew
 from recon.config.settings import Config, Interface
-from recon.events import EXACT_TIME
-from recon.intake.context import SourceResult, description
 from recon.ledger.rows import fetch
 from recon.ledger.tables import resends
 from recon.match.engine import Engine
 from recon.match.matching import RESENDS, Criteria, Matcher
-from recon.model import Side, stable_id
-from recon.normalise.statuses import http_answer
+from recon.model.clock import FOREVER, HOUR, SECOND, day_of, moment_of
+from recon.model.ids import stable_id
+from recon.model.vocabulary import Side
+from recon.read.history.context import SourceResult, description
+from recon.read.parse.statuses import http_answer
 from recon.workspace import Workspace
 
 

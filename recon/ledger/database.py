@@ -12,7 +12,7 @@ from recon.config.database import database_engine, database_url
 from recon.config.settings import Config
 from recon.errors import ReconError, UsageError
 from recon.ledger import tables
-from recon.safe_text import first_line
+from recon.support.safe_text import first_line
 
 # Oldest first. A test compares this with the migrations, which spares every start the import of Alembic.
 REVISIONS = ("0001",)

@@ -8,11 +8,14 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from recon.clock import days_between
 from recon.ledger.findings import CLOSED, OPEN, STANDING
+from recon.ledger.records import all_records, from_json
 from recon.ledger.rows import fetch, upsert
 from recon.ledger.tables import days, findings, interfaces
-from recon.model import COUNTED_VERDICTS, EXACT, MIXED, DayStatus, Kind, Row, decimal_text
+from recon.model.clock import days_between
+from recon.model.day import DayDetail, DayRow
+from recon.model.values import EXACT, decimal_text
+from recon.model.vocabulary import COUNTED_VERDICTS, MIXED, DayStatus, Kind, Row
 
 COUNTS = ("sent", "booked", "difference", "attempts")
 VALUES = ("sent_value", "booked_value", "value_difference")
@@ -120,3 +123,26 @@ def findings_per_day(connection: sa.Connection, interface_id: str) -> Counter[tu
         for each in days_between(date.fromisoformat(first), date.fromisoformat(last)):
             counts[each.isoformat(), Kind.UNREADABLE if state == OPEN else state] += 1
     return counts
+
+
+def rows_of(
+    connection: sa.Connection, interface_id: str, first: date = date.min, last: date = date.max
+) -> list[DayRow]:
+    """In order of their days."""
+    return all_records(
+        connection, DayRow, sa.select(*_PLAIN).where(*_within(interface_id, first, last)).order_by(days.c.day)
+    )
+
+
+def details_of(connection: sa.Connection, interface_id: str, first: date, last: date) -> dict[date, DayDetail]:
+    query = sa.select(days.c.day, days.c.detail).where(*_within(interface_id, first, last)).order_by(days.c.day)
+    return {date.fromisoformat(day): from_json(DayDetail, detail) for day, detail in connection.execute(query)}
+
+
+def _within(interface_id: str, first: date, last: date) -> tuple[sa.ColumnElement[bool], ...]:
+    return days.c.interface_id == interface_id, days.c.day.between(first.isoformat(), last.isoformat())
+
+
+def mark_all_stale(connection: sa.Connection, interface_id: str) -> None:
+    """The next run judges every day again."""
+    connection.execute(days.update().where(days.c.interface_id == interface_id).values(stale=True))

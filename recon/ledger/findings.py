@@ -9,7 +9,8 @@ import sqlalchemy as sa
 
 from recon.ledger.rows import chunks, upsert_columns
 from recon.ledger.tables import finding_changes, findings
-from recon.model import FindingState, Kind, stable_id
+from recon.model.ids import stable_id
+from recon.model.vocabulary import FindingState, Kind
 
 OPEN, HEALED, CLOSED = FindingState.OPEN.value, FindingState.HEALED.value, FindingState.CLOSED.value
 STANDING = (OPEN, CLOSED)

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
-from recon.clock import ONE_DAY
-from recon.model import Row
+from recon.model.clock import ONE_DAY
+from recon.model.vocabulary import Row
 
 T = TypeVar("T")
 Query = sa.Select[*tuple[Any, ...]]

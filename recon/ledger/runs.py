@@ -7,11 +7,13 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from recon.clock import now
 from recon.errors import UsageError
+from recon.ledger.records import all_records, first_record
 from recon.ledger.rows import fetch_one
 from recon.ledger.tables import runs
-from recon.model import Exit, Row
+from recon.model.clock import FOREVER, now
+from recon.model.run import Run
+from recon.model.vocabulary import Exit, Row
 
 RUNNING, FINISHED, FAILED = "running", "finished", "failed"
 UNRANGED = runs.c.first_day.is_(None), runs.c.last_day.is_(None)
@@ -72,3 +74,22 @@ def output_of(connection: sa.Connection, run: int | None) -> str:
 def newest(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> Row | None:
     """The last reconciliation whose results are stored."""
     return fetch_one(connection, sa.select(runs).where(runs.c.committed, *conditions).order_by(runs.c.id.desc()))
+
+
+_RECORD = sa.select(*(column for column in runs.c if column.name != "output"))
+
+
+def by_id(connection: sa.Connection, run: int) -> Run:
+    return all_records(connection, Run, _RECORD.where(runs.c.id == run))[0]
+
+
+def latest(connection: sa.Connection, limit: int | None, with_report: bool = False) -> list[Run]:
+    """The newest first."""
+    query = _RECORD.where(runs.c.report.is_not(None)) if with_report else _RECORD
+    return all_records(connection, Run, query.order_by(runs.c.id.desc()).limit(limit))
+
+
+def last_reconciliation(connection: sa.Connection, unranged: bool = False, until: int = FOREVER) -> Run | None:
+    """The last run whose results are stored, with a clock no later than `until`."""
+    query = _RECORD.where(runs.c.committed, runs.c.clock <= until, *(UNRANGED if unranged else ()))
+    return first_record(connection, Run, query.order_by(runs.c.id.desc()))

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import pyarrow as pa
 
 from recon.archive.store import Selection
-from recon.duck import Duck
+from recon.support.duck import Duck
 
 Parameters = dict[str, Any]
 

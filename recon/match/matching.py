@@ -12,7 +12,7 @@ from recon.archive.catalog import Portion, Standing
 from recon.archive.store import Selection, Store
 from recon.config.settings import Interface
 from recon.match.engine import Engine, sql_file
-from recon.model import Row, Side
+from recon.model.vocabulary import Row, Side
 
 RESENDS = 0  # the portion, reading and file id of recon's own attempts
 

@@ -15,7 +15,7 @@ import pyarrow as pa
 from recon.archive.store import Selection
 from recon.errors import ReconError, UsageError
 from recon.match.engine import Parameters
-from recon.safe_text import first_line
+from recon.support.safe_text import first_line
 
 _DEFAULTS = {
     "spark.app.name": "recon",

@@ -5,7 +5,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from recon.ledger.days import split_by_currency, split_by_type, total_of
-from recon.model import EXACT, MATCHED, PENDING, Kind, Row
+from recon.model.values import EXACT
+from recon.model.vocabulary import MATCHED, PENDING, Kind, Row
 
 _MOST_TYPES = 8
 # A matched key's values may differ within the tolerance.

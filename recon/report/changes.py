@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from recon.clock import HOUR
 from recon.config.settings import Interface
 from recon.ledger import runs, tables
 from recon.ledger.findings import CLOSED, HEALED, OPEN
 from recon.ledger.rows import fetch
-from recon.listings import finding_key
-from recon.model import Row
+from recon.model.clock import HOUR
+from recon.model.vocabulary import Row
+from recon.report.listings import finding_key
 
 # The run compared with is at least this old, so that neither a rerun nor a run every 15 minutes hides the news.
 _A_NIGHT = 20 * HOUR

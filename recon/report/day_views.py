@@ -6,11 +6,11 @@ from datetime import date, timedelta, tzinfo
 
 import sqlalchemy as sa
 
-from recon.clock import DAY, HOUR, day_end, day_start, days_between
 from recon.config.settings import Config, Interface
 from recon.ledger.days import stored_days
 from recon.ledger.tables import days, restatements
-from recon.model import DayStatus, Row
+from recon.model.clock import DAY, HOUR, day_end, day_start, days_between
+from recon.model.vocabulary import DayStatus, Row
 from recon.report.bridge import Bridge, bridges
 
 # These keep the page small.

@@ -8,9 +8,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from recon.listings import FIELDS, VALUE_FIELDS, Filter, Listings
-from recon.model import FindingState, Row
-from recon.safe_text import printable
+from recon.model.selection import Filter
+from recon.model.vocabulary import FindingState, Row
+from recon.report.listings import FIELDS, VALUE_FIELDS, Listings
+from recon.support.safe_text import printable
 
 # Beyond these, `recon findings` is the better tool, and writing the files would take longer than the run.
 MOST_IN_WORKBOOK = 10_000

@@ -10,8 +10,8 @@ from typing import Any
 
 from babel import Locale, dates, numbers
 
-from recon.clock import SECOND, duration_text, moment_of, rfc3339, whole_seconds
-from recon.model import EXACT
+from recon.model.clock import SECOND, duration_text, moment_of, rfc3339, whole_seconds
+from recon.model.values import EXACT
 
 _PATTERNS = {
     "en": {"day": "d MMM y", "long_day": "EEEE, d MMMM y", "short_day": "d MMM"},

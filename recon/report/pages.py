@@ -8,10 +8,10 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
-from recon.model import COUNTED_VERDICTS
+from recon.model.vocabulary import COUNTED_VERDICTS
 from recon.report.language import Language
 from recon.retry.answers import error_in_words
-from recon.safe_text import printable, shortened
+from recon.support.safe_text import printable, shortened
 
 _LONGEST_TEXT = 400
 

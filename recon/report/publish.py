@@ -8,15 +8,15 @@ from markupsafe import Markup
 
 from recon.config.settings import Config
 from recon.errors import UsageError
-from recon.files import publish_text, published
 from recon.ledger import runs, tables
 from recon.ledger.rows import fetch
-from recon.listings import Listings
-from recon.model import VERDICTS, Row
+from recon.model.vocabulary import VERDICTS, Row
 from recon.report import exports
 from recon.report.language import Language
+from recon.report.listings import Listings
 from recon.report.pages import render
 from recon.report.view import scope_of, view
+from recon.support.files import publish_text, published
 from recon.workspace import Workspace
 
 _ENDINGS = (".xlsx", ".json", ".html")  # the page last, so that its links never lead nowhere

@@ -12,12 +12,14 @@ from recon.judge.evidence import events_of
 from recon.ledger.findings import OPEN
 from recon.ledger.rows import fetch
 from recon.ledger.tables import days, files, findings, queue
-from recon.listings import Filter, finding_conditions, finding_key
-from recon.model import Cause, Kind, Row, shown_key
+from recon.model.keys import shown_key
+from recon.model.selection import Filter
+from recon.model.vocabulary import Cause, Kind, Row
+from recon.report.listings import finding_conditions, finding_key
 from recon.report.twins import twins
 from recon.retry.queue import Queue, queued
 from recon.retry.rules import STEPS
-from recon.safe_text import redacted
+from recon.support.safe_text import redacted
 from recon.workspace import Workspace
 
 SAMPLES_PER_KIND = 80

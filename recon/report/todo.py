@@ -9,14 +9,16 @@ from decimal import Decimal, localcontext
 import sqlalchemy as sa
 
 from recon.alerts.watch import DAILY, SOURCE_FAILED
-from recon.clock import day_end
 from recon.config.actions import Rule
 from recon.config.settings import Config, Interface
 from recon.ledger.findings import OPEN
 from recon.ledger.tables import days, findings
-from recon.listings import Filter, finding_conditions
-from recon.model import EXACT, AlertRule, DayStatus, Kind, Row, SourceState
+from recon.model.clock import day_end
+from recon.model.selection import Filter
+from recon.model.values import EXACT
+from recon.model.vocabulary import AlertRule, DayStatus, Kind, Row, SourceState
 from recon.report.language import Language
+from recon.report.listings import finding_conditions
 
 BLIND, MONEY, OTHER = 0, 1, 2  # worst first
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 from decimal import Decimal
 from difflib import SequenceMatcher
 
-from recon.clock import MINUTE
-from recon.model import Row
+from recon.model.clock import MINUTE
+from recon.model.vocabulary import Row
 
 _NEAR = 10 * MINUTE
 _SIMILAR = 0.9

@@ -4,13 +4,13 @@ from datetime import date
 
 import sqlalchemy as sa
 
-from recon.clock import ONE_DAY, day_of
 from recon.config.settings import Config, Interface
 from recon.ledger import tables
 from recon.ledger.findings import OPEN
 from recon.ledger.rows import fetch, fetch_one
-from recon.listings import Filter
-from recon.model import DayStatus, Row
+from recon.model.clock import ONE_DAY, day_of
+from recon.model.selection import Filter
+from recon.model.vocabulary import DayStatus, Row
 from recon.report.changes import changes
 from recon.report.day_views import DayView, calendar
 from recon.report.language import Language

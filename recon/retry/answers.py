@@ -7,8 +7,8 @@ from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from recon.clock import DAY, SECOND, instant_of
-from recon.safe_text import shortened
+from recon.model.clock import DAY, SECOND, instant_of
+from recon.support.safe_text import shortened
 
 _NEVER = 2_900_000 * DAY  # near the last day that a date can show
 _HTTP_DATE = re.compile(

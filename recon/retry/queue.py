@@ -9,7 +9,7 @@ from recon.config.settings import Interface
 from recon.ledger.findings import CLOSED, OPEN
 from recon.ledger.rows import Query, fetch, stream
 from recon.ledger.tables import decisions, findings, interfaces, polls, queue
-from recon.model import Kind, Row
+from recon.model.vocabulary import Kind, Row
 from recon.retry.rules import Circumstances, next_step
 
 

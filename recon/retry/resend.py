@@ -8,19 +8,20 @@ from urllib.parse import quote
 import httpx
 import sqlalchemy as sa
 
-from recon.clock import SECOND, now, rfc3339, whole_seconds
 from recon.config.actions import Resend
 from recon.config.fields import expanded
 from recon.config.settings import Config, Interface
 from recon.errors import UsageError
-from recon.extract.json_fields import DECODER, cells
 from recon.ledger.findings import CLOSED, OPEN
 from recon.ledger.tables import findings, polls, queue, resends, sources
-from recon.model import Action, Cause, Exit, Kind, Row, Side, SourceState, shown_key
+from recon.model.clock import SECOND, now, rfc3339, whole_seconds
+from recon.model.keys import shown_key
+from recon.model.vocabulary import Action, Cause, Exit, Kind, Row, Side, SourceState
+from recon.read.formats.json_fields import DECODER, cells
 from recon.retry.answers import fits_header
 from recon.retry.queue import Queue
 from recon.retry.rules import next_step
-from recon.safe_text import first_line, remember_secret, without_secrets
+from recon.support.safe_text import first_line, remember_secret, without_secrets
 
 _LONGEST_ANSWER = 64 * 1024
 _BODILESS = ("GET", "HEAD", "DELETE")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from recon.config.actions import Retry
-from recon.model import Action, Cause, Outcome, Row
+from recon.model.vocabulary import Action, Cause, Outcome, Row
 from recon.retry.answers import fits_header, retry_after
 
 # The first row that holds an HTTP code says what that answer means. Sections are those of RFC 9110.

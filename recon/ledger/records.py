@@ -1,0 +1,76 @@
+"""Turns stored rows into the records of recon.model, and back. A field is stored in the column of its name."""
+
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
+from datetime import date
+from decimal import Decimal
+from enum import Enum
+from typing import Any, TypeVar
+
+import sqlalchemy as sa
+from pydantic import ConfigDict, TypeAdapter
+
+from recon.model.values import decimal_text
+
+T = TypeVar("T")
+_ROWS_AT_ONCE = 10_000
+_validators: dict[type, TypeAdapter[Any]] = {}
+
+# The exceptions: names that are part of a released format.
+_STORED_AS = {
+    "has_bad_line": "held",
+    "keys_with_bad_lines": "held",
+    "source_failed": "blind",
+    "complete_clock": "sighted_clock",
+    "settings_hash": "settings",
+    "rules_hash": "description",
+}
+
+
+def stored_name(field: str) -> str:
+    return _STORED_AS.get(field, field)
+
+
+def each_record(connection: sa.Connection, kind: type[T], query: sa.Executable) -> Iterator[T]:
+    """A null gives the field its default, and a column without a field is ignored."""
+    result = connection.execute(query)
+    names = list(result.keys())
+    for rows in result.partitions(_ROWS_AT_ONCE):
+        filled = [{name: cell for name, cell in zip(names, row, strict=True) if cell is not None} for row in rows]
+        yield from _validator(kind).validate_python(filled)
+
+
+def all_records(connection: sa.Connection, kind: type[T], query: sa.Executable) -> list[T]:
+    return list(each_record(connection, kind, query))
+
+
+def first_record(connection: sa.Connection, kind: type[T], query: sa.Select[*tuple[Any, ...]]) -> T | None:
+    return next(iter(all_records(connection, kind, query.limit(1))), None)
+
+
+def from_json(kind: type[T], stored: object) -> T:
+    record: T = _validator(kind).validate_python([stored])[0]
+    return record
+
+
+def as_stored(value: Any) -> Any:
+    """A record as a row, and any of its fields as a cell."""
+    if isinstance(value, Enum):
+        return value.value
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, Decimal):
+        return decimal_text(value)
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, tuple | list):
+        return [as_stored(each) for each in value]
+    if is_dataclass(value):
+        return {stored_name(field.name): as_stored(getattr(value, field.name)) for field in fields(value)}
+    return value
+
+
+def _validator(kind: Any) -> TypeAdapter[Any]:
+    if kind not in _validators:
+        _validators[kind] = TypeAdapter(list[kind], config=ConfigDict(alias_generator=stored_name))
+    return _validators[kind]

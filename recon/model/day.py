@@ -1,0 +1,182 @@
+"""The daily row, and the sums that it is made of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from datetime import date
+from decimal import Decimal
+
+from recon.model.values import EXACT, total_of
+from recon.model.vocabulary import COUNTED_VERDICTS, MIXED, DayStatus
+
+
+@dataclass(frozen=True, kw_only=True)
+class Total:
+    """The keys of one day that share a message type, a pair of currencies and a verdict."""
+
+    type: str | None = None
+    sent_currency: str | None = None
+    booked_currency: str | None = None
+    verdict: str  # a kind of finding, PENDING or MATCHED
+    has_bad_line: bool  # an open unreadable line has these keys, so they wait for a verdict
+    keys: int
+    sent: int  # messages
+    attempts: int
+    booked: int  # bookings
+    sent_value: Decimal | None = None
+    booked_value: Decimal | None = None
+    last_booked: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class HourCount:
+    """One clock hour. Messages and their bookings count at the first attempt, attempts at their own time."""
+
+    hour: int  # the instant at which it begins
+    sent: int
+    booked: int
+    missing: int
+    first_missing: int | None = None  # when the first and the last of the missing messages were sent
+    last_missing: int | None = None
+    attempts: int
+    limited: int  # attempts answered with 429
+
+
+@dataclass(frozen=True, kw_only=True)
+class Delay:
+    """A day's seconds from first attempt to first booking."""
+
+    median: int
+    p95: int
+    early: int  # bookings that precede their message by more than the limit of `clock_skew`
+    early_median: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class BookedAnyway:
+    """A message that is booked although its last answer was an error."""
+
+    key: str | None = None  # as people see it
+    status: str | None = None
+    last_at: int
+    position: int  # among the day's
+    total: int  # how many the day has; only the first few are kept
+
+
+@dataclass(frozen=True)
+class DayDetail:
+    totals: tuple[Total, ...] = ()
+    hours: tuple[HourCount, ...] = ()
+    delays: tuple[Delay, ...] = ()  # at most one
+    booked_anyway: tuple[BookedAnyway, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figures:
+    """What people read in a daily row. docs/matching.md explains each."""
+
+    sent: int
+    booked: int
+    difference: int
+    attempts: int
+    sent_value: Decimal | None = None
+    booked_value: Decimal | None = None
+    value_difference: Decimal | None = None
+    currency: str | None = None
+    # Keys by their verdict, closed findings included:
+    missing: int = 0
+    duplicate: int = 0
+    unexpected: int = 0
+    reversed: int = 0
+    value_mismatch: int = 0
+    key_conflict: int = 0
+    no_key: int = 0
+    pending: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class DayRow(Figures):
+    interface_id: str
+    day: date
+    status: DayStatus = DayStatus.INCOMPLETE  # until ledger.days.refresh has seen its findings
+    last_success: int | None = None  # `last_booked`, or else the newest booking before the day's end
+
+    keys_with_bad_lines: int = 0  # the share of `pending` that waits for an unreadable line
+    last_booked: int | None = None  # the newest booking that counts on this day
+    newest_attempt: int | None = None  # the newest that was logged on this day, wherever it counts
+    newest_booking: int | None = None
+    last_hour: int | None = None  # the last of its detail's hours
+
+    source_failed: bool = False  # it was judged while a source had failed
+    final: bool = False  # it was judged after its end plus grace
+    stale: bool = False  # the next run that covers it must judge it again
+
+    @property
+    def figures(self) -> Figures:
+        return Figures(**{field.name: getattr(self, field.name) for field in fields(Figures)})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Restatement:
+    """A run has changed the figures of a final day."""
+
+    interface_id: str
+    day: date
+    run: int
+    clock: int
+    was: Figures
+    now: Figures
+
+
+def figures_of(totals: Sequence[Total], sent_has_value: bool, booked_has_value: bool) -> Figures:
+    sent = sum(total.sent for total in totals)
+    booked = sum(total.booked for total in totals)
+    sent_value = total_of(total.sent_value for total in totals) if sent_has_value else None
+    booked_value = total_of(total.booked_value for total in totals) if booked_has_value else None
+    currencies = _currencies(totals)
+    keys = {verdict: sum(total.keys for total in totals if total.verdict == verdict) for verdict in COUNTED_VERDICTS}
+    return Figures(
+        sent=sent,
+        booked=booked,
+        difference=sent - booked,
+        attempts=sum(total.attempts for total in totals),
+        sent_value=sent_value,
+        booked_value=booked_value,
+        value_difference=None
+        if sent_value is None or booked_value is None
+        else EXACT.subtract(sent_value, booked_value),
+        currency=MIXED if len(currencies) > 1 else next(iter(currencies), None),
+        **keys,
+    )
+
+
+def last_booked_of(totals: Sequence[Total]) -> int | None:
+    return max((total.last_booked for total in totals if total.last_booked), default=None)
+
+
+def split_by_currency(totals: Sequence[Total]) -> dict[str | None, list[Total]]:
+    """A key that was sent in one currency and booked in another counts its two sides apart."""
+    known = _currencies(totals)
+    only = next(iter(known)) if len(known) == 1 else None
+    groups: dict[str | None, list[Total]] = {}
+    for total in totals:
+        sent = total.sent_currency or total.booked_currency or only
+        booked = total.booked_currency or sent
+        if sent == booked:
+            groups.setdefault(sent, []).append(total)
+            continue
+        messages = replace(total, booked=0, booked_value=None, booked_currency=None, last_booked=None)
+        bookings = replace(total, keys=0, sent=0, attempts=0, sent_value=None, sent_currency=None)
+        groups.setdefault(sent, []).append(messages)
+        groups.setdefault(booked, []).append(bookings)
+    return dict(sorted(groups.items(), key=lambda group: group[0] or ""))
+
+
+def split_by_type(totals: Sequence[Total]) -> dict[str | None, list[Total]]:
+    groups: dict[str | None, list[Total]] = {}
+    for total in totals:
+        groups.setdefault(total.type, []).append(total)
+    return dict(sorted(groups.items(), key=lambda group: group[0] or ""))
+
+
+def _currencies(totals: Sequence[Total]) -> set[str]:
+    return {currency for total in totals for currency in (total.sent_currency, total.booked_currency) if currency}

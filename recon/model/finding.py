@@ -1,0 +1,53 @@
+"""Something that a person must look at."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from recon.model.keys import shown_key
+from recon.model.vocabulary import FindingState, Kind, Side
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    id: str  # ids.finding_id
+    interface_id: str
+    kind: Kind
+    state: FindingState = FindingState.OPEN
+    key: str | None = None  # as stored: see `shown_key`
+
+    day: date | None = None  # the day on which it counts; none for a line without a readable date
+    first_day: date  # with `last_day`: the days of its events, or of its file for a line without a date
+    last_day: date
+    first_at: int | None = None  # its first attempt or, without one, its first booking
+
+    type: str | None = None  # the message type
+    attempts: int = 0
+    bookings: int = 0
+    sent_value: Decimal | None = None
+    booked_value: Decimal | None = None
+    sent_currency: str | None = None
+    booked_currency: str | None = None
+
+    file_id: int | None = None  # with `line`: where its first event was logged
+    line: int | None = None
+    # Only for what could not be read:
+    side: Side | None = None
+    lines: int | None = None  # how many lines it stands for
+    reason: str | None = None
+    text: str | None = None  # the line itself
+
+    first_seen: int = 0  # the clock of the run that found it, or the time of the decision that made it
+    first_run: int | None = None
+    closed_by: str | None = None
+    closed_at: int | None = None
+    closed_reason: str | None = None
+    pruned: bool = False  # its events are gone, so no run can heal it
+
+    @property
+    def shown_key(self) -> str | None:
+        return shown_key(self.key)
+
+    @property
+    def currency(self) -> str | None:
+        return self.sent_currency or self.booked_currency

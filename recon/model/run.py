@@ -1,0 +1,77 @@
+"""A command that wrote, and how far the runs have got with an interface and its sources."""
+
+from dataclasses import dataclass, field
+from datetime import date
+
+from recon.model.vocabulary import Exit, RunState, Side, SourceState
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    id: int
+    command: str
+    state: RunState
+    exit_status: Exit | None = None
+    committed: bool = False  # whether it is a reconciliation whose results are in the ledger
+    clock: int  # what it took for the present: `started`, or --as-of
+    started: int
+    finished: int | None = None
+    first_day: date | None = None  # with `last_day` and `interface`: what it was asked to cover
+    last_day: date | None = None
+    interface: str | None = None
+    user: str
+    host: str
+    pid: int
+    settings_sha256: str | None = None
+    report: str | None = None  # its kept report, within `report_dir`
+
+    @property
+    def ranged(self) -> bool:
+        return bool(self.first_day or self.last_day)
+
+
+@dataclass(frozen=True, kw_only=True)
+class InterfaceState:
+    id: str
+    name: str
+    direction: str
+    clock: int  # of the last run
+    complete_clock: int | None = None  # of the last run in which no source had failed
+    settings_hash: str | None = None  # of the settings by which its days were judged
+    missing_before: int | None = None  # with `sent_known_until`: the match.criteria.Criteria at `complete_clock`
+    sent_known_until: int | None = None
+    resends_seen: int = 0  # the id of the newest resent attempt that has been matched
+    pruned_before: date | None = None
+    first_event: int | None = None
+    last_sent: int | None = None
+    last_booked: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SourceStatus:
+    """How a source's last reading went."""
+
+    interface_id: str
+    side: Side
+    name: str  # '' for a side's only source, unless it has one
+    state: SourceState
+    location: str  # its `path`, or "query"
+    file_count: int = 0
+    files: tuple[str, ...] = ()  # the last few
+    processed_lines: int = 0  # of the files now present
+    filtered_lines: int = 0
+    failed_lines: int = 0
+    first_time: int | None = None  # of its events in the archive
+    last_time: int | None = None
+    last_good_read: int | None = None  # the clock of the last run in which it had not failed
+    errors: tuple[str, ...] = ()  # why it has failed
+    problems: dict[str, int] = field(default_factory=dict)  # why lines are unreadable, and how many
+    notes: tuple[str, ...] = ()
+
+    @property
+    def total_lines(self) -> int:
+        return self.processed_lines + self.filtered_lines + self.failed_lines
+
+    @property
+    def label(self) -> str:
+        return f"{self.side} {self.name}".strip()

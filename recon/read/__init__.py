@@ -1,0 +1,1 @@
+"""The first stage: logs become events in the archive."""

@@ -1,0 +1,107 @@
+"""What every format is asked for, and what it gives."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+
+from recon.config.source import Source
+from recon.errors import SourceError
+from recon.support.safe_text import shortened
+
+LONGEST_LINE = 16 * 2**20
+DEEPEST_NESTING = 200
+TOO_LONG = "is longer than the limit of 16 MiB"
+TOO_DEEP = f"nesting is deeper than the limit of {DEEPEST_NESTING}"
+
+
+@dataclass
+class Request:
+    source: Source
+    columns: Sequence[str]  # as the configuration spells them
+    chunk_size: int
+    after_line: int = 0  # lines up to this one were read before
+    # Filled in while reading:
+    found: list[str] = field(default_factory=list)  # the columns that exist, or some of them
+    preamble: str = ""
+    resume_at: int | None = None  # the `after_line` for the same file once it has grown, where that is possible
+
+
+@dataclass
+class Batch:
+    columns: dict[str, pa.Array]  # text; null where a record lacks the field
+    lines: pa.Array
+    text: Callable[[int], str]  # a record as it was written, by its row in the batch
+    typed: dict[str, pa.Array] = field(default_factory=dict)  # true where a cell was a number or a time, not text
+    ragged: dict[int, str] = field(default_factory=dict)  # unreadable, unless `where` drops the row
+    garbled: dict[int, str] = field(default_factory=dict)  # unreadable: there is nothing for `where` to go by
+    skipped: int = 0  # lines that are no records
+    unfinished: bool = False  # a last line without line end, which may still grow
+
+
+class Typed(str):
+    """The text of a number or a time that its format marks as such."""
+
+    __slots__ = ()
+
+
+class BatchBuilder:
+    """Collects records one at a time."""
+
+    def __init__(self, request: Request) -> None:
+        self._names = request.columns
+        self._rows: list[Sequence[str | None]] = []
+        self._lines: list[int | None] = []
+        self._texts: list[str] = []
+        self._ragged: dict[int, str] = {}
+        self._garbled: dict[int, str] = {}
+        self._size = 0
+        self._chunk_size = request.chunk_size
+        self.skipped = 0
+
+    def add(self, cells: Sequence[str | None], line: int | None, text: str, ragged: str | None = None) -> None:
+        if ragged:
+            self._ragged[len(self._rows)] = ragged
+        self._rows.append(cells)
+        self._lines.append(line)
+        self._texts.append(text)
+        self._size += len(text)
+
+    def add_garbled(self, reason: str, line: int, text: str, cells: Sequence[str | None] | None = None) -> None:
+        self._garbled[len(self._rows)] = reason
+        self.add(cells or [None] * len(self._names), line, text)
+
+    @property
+    def full(self) -> bool:
+        return len(self._rows) >= self._chunk_size or self._size > LONGEST_LINE
+
+    def build(self, unfinished: bool = False) -> Batch:
+        columns, typed = {}, {}
+        for at, name in enumerate(self._names):
+            cells = [row[at] for row in self._rows]
+            columns[name] = _text_array(cells)
+            if Typed in set(map(type, cells)):
+                typed[name] = pa.array([type(cell) is Typed for cell in cells])
+        lines = pa.array(self._lines, pa.int64())
+        return Batch(
+            columns, lines, self._texts.__getitem__, typed, self._ragged, self._garbled, self.skipped, unfinished
+        )
+
+
+def _text_array(cells: list[str | None]) -> pa.Array:
+    try:
+        return pa.array(cells, pa.string())
+    except UnicodeEncodeError:  # JSON can spell half a surrogate pair
+        return pa.array([cell and cell.encode(errors="backslashreplace") for cell in cells], pa.string())
+
+
+def folded(name: str) -> str:
+    """A column's name as it is compared."""
+    return " ".join(unicodedata.normalize("NFC", name).replace("\ufeff", "").split()).casefold()
+
+
+def no_such_column(wanted: Iterable[str], found: Iterable[str]) -> SourceError:
+    names = [shortened(name.strip(), 60) for name in found if name.strip()]
+    existing = ", ".join(names[:150]) + (", …" if len(names) > 150 else "")
+    return SourceError(f"no column {', '.join(f'`{name}`' for name in wanted)}. It has: {existing or 'none'}")

@@ -1,0 +1,212 @@
+"""CSV. A block of regular lines goes through pyarrow; any other through `csv`, which knows true line numbers."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from recon.errors import SourceError
+from recon.read.formats.batch import LONGEST_LINE, TOO_LONG, Batch, BatchBuilder, Request
+from recon.read.formats.content import Content
+from recon.read.formats.header import SEARCHED_LINES, Header, find_header, positions_in
+from recon.read.formats.lines import Block, blocks
+
+DELIMITERS = ",;\t|"
+_HEADER_LINES = 10  # a header cell may hold line breaks
+_MOST_READ_AGAIN = 2 * LONGEST_LINE
+
+csv.field_size_limit(2 * LONGEST_LINE + 2)
+
+Place = tuple[str, int, int]  # the delimiter, and how many lines come before the header and up to its end
+
+
+def read(content: Content, request: Request) -> Iterator[Batch]:
+    remaining = blocks(content, request)
+    head, problem = _head(remaining)
+    lines = [line for block in head for line in block.lines()]
+    try:
+        header = locate_header(lines, request)
+    except SourceError as error:
+        raise problem or error from None
+    _, above, end = header.place
+    request.found, request.preamble = list(header.names), "".join(lines[:above]).rstrip("\r\n")
+    skip = max(end, request.after_line)
+    body = (block.after(skip) for block in chain(head, remaining))
+    table = _Table(request, header, "".join(lines[above:end]), (block for block in body if block.count))
+    yield from table.batches()
+    if problem:
+        raise problem
+    if table.quote_ran_out:
+        request.resume_at = None
+
+
+def _head(remaining: Iterator[Block]) -> tuple[list[Block], SourceError | None]:
+    head: list[Block] = []
+    try:
+        for block in remaining:
+            head.append(block)
+            if block.first + block.count > SEARCHED_LINES or sum(len(each.data) for each in head) > LONGEST_LINE:
+                break
+    except SourceError as error:
+        return head, error
+    return head, None
+
+
+def candidates(lines: Sequence[str], delimiters: str) -> Iterator[tuple[list[str], Place]]:
+    for at in range(min(len(lines), SEARCHED_LINES)):
+        splits = []
+        for delimiter in delimiters:
+            reader = csv.reader(lines[at : at + _HEADER_LINES], delimiter=delimiter, skipinitialspace=True)
+            splits.append((next(reader), (delimiter, at, at + reader.line_num)))
+        yield from sorted(splits, key=lambda split: -len(split[0]))
+
+
+def locate_header(lines: Sequence[str], request: Request) -> Header[Place]:
+    source = request.source
+    found = candidates(lines, source.delimiter or DELIMITERS)
+    if source.columns:
+        fitting = (place[0] for cells, place in found if len(cells) >= len(source.columns))
+        delimiter = next(fitting, source.delimiter or ",")
+        return Header(source.columns, positions_in(source.columns, request.columns), (delimiter, 0, 0))
+    if not any(line.strip() for line in lines):
+        raise SourceError("it is empty, without even a header")
+    if "\x00" in lines[0]:
+        raise SourceError('it is not plain text. Set `format`, or an `encoding` such as "utf-16-le"')
+    return find_header(found, request.columns)
+
+
+class _Table:
+    def __init__(self, request: Request, header: Header[Place], header_text: str, body: Iterator[Block]) -> None:
+        self._request, self._header, self._body = request, header, body
+        self._delimiter = header.place[0]
+        self._header_text = header_text.strip().encode()
+        self._read_again = 0
+        self.quote_ran_out = False
+        mark = re.escape(self._delimiter).replace("\\\t", "\t")
+        cell = rf'(?:"(?:[^"\r\n]|"")*"|[^"\r\n{mark}]*)'
+        self._well_quoted = rf"^(?:{cell}(?:{mark}|\r\n?|\n))*{cell}$"
+
+    def batches(self) -> Iterator[Batch]:
+        for block in self._body:
+            if batch := self._regular(block):
+                yield batch
+            else:
+                yield from self._irregular(block)
+
+    def _regular(self, block: Block) -> Batch | None:
+        """The block, if each line is one complete record that both parsers would read alike."""
+        data, names = block.data, [str(at) for at in range(len(self._header.names))]
+        if self._delimiter == " " or not self._delimiter.isascii() or data.startswith("\ufeff".encode()):
+            return None
+        if self._header_text and self._header_text in data:
+            return None
+        if b'"' in data and not pc.match_substring_regex(pa.array([data]), self._well_quoted)[0].as_py():
+            return None
+        wanted = {str(at): pa.string() for at in self._header.positions}
+        try:
+            table = pyarrow.csv.read_csv(
+                pa.py_buffer(data),
+                pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+                pyarrow.csv.ParseOptions(delimiter=self._delimiter),
+                pyarrow.csv.ConvertOptions(column_types=wanted, include_columns=list(wanted), check_utf8=False),
+            )
+        except pa.ArrowInvalid:
+            return None
+        cells = [table[str(at)].combine_chunks() for at in self._header.positions]
+        if len(table) != block.count or all(map(_has_blank, cells)) or any(map(_has_indent, cells)):
+            return None
+        lines: list[bytes] = []
+
+        def text(row: int) -> str:
+            if not lines:
+                lines.extend(data.splitlines())
+            return lines[row].decode()
+
+        numbers = pa.array(np.arange(block.first, block.first + block.count))
+        return Batch(dict(zip(self._request.columns, cells, strict=True)), numbers, text, unfinished=block.unfinished)
+
+    def _irregular(self, block: Block) -> Iterator[Batch]:
+        builder, waiting, number = BatchBuilder(self._request), deque(block.lines()), block.first
+        taken: list[str] = []
+        unfinished, ran_out = block.unfinished, False
+
+        def feed() -> Iterator[str]:
+            nonlocal unfinished, ran_out
+            size = 0
+            while True:
+                if not waiting:
+                    if not (more := next(self._body, None)):
+                        ran_out = True
+                        return
+                    waiting.extend(more.lines())
+                    unfinished = more.unfinished
+                size = size + len(waiting[0]) if taken else len(waiting[0])
+                if size > LONGEST_LINE + 2:
+                    raise SourceError(f"line {number} opens a quote whose field {TOO_LONG}")
+                taken.append(waiting.popleft())
+                yield taken[-1]
+
+        reader = None
+        try:
+            while waiting:
+                reader = reader or csv.reader(feed(), delimiter=self._delimiter, skipinitialspace=True, strict=True)
+                taken.clear()
+                try:
+                    self._add(builder, next(reader), number, taken)
+                    number += len(taken)
+                except csv.Error:
+                    self._add_misquoted(builder, number, taken)
+                    waiting.extendleft(reversed(taken[1:]))
+                    reader, number = None, number + 1
+                if builder.full and not unfinished:
+                    yield builder.build()
+                    builder = BatchBuilder(self._request)
+        except SourceError:
+            yield builder.build()
+            raise
+        # A record that runs into the file's last line cannot be taken up again from that line.
+        self.quote_ran_out |= ran_out or unfinished != block.unfinished
+        yield builder.build(block.unfinished)
+
+    def _add(self, builder: BatchBuilder, cells: list[str], number: int, lines: list[str]) -> None:
+        if not "".join(cells).strip():
+            return
+        names, ragged = self._header.names, None
+        if len(cells) != len(names) and (len(cells) < self._header.least_cells or "".join(cells[len(names) :]).strip()):
+            if len(lines) > 1:
+                raise csv.Error("two stray quotes have joined several records")
+            ragged = f"the row has {len(cells)} cells, not {len(names)}. `where` can drop a footer"
+        if self._header_text and cells[1:] == names[1:] and cells[0].lstrip("\ufeff") == names[0]:
+            builder.skipped += 1
+        else:
+            builder.add(self._wanted(cells), number, "".join(lines).rstrip("\r\n"), ragged)
+
+    def _add_misquoted(self, builder: BatchBuilder, number: int, lines: list[str]) -> None:
+        """Only the first line is lost; the lines that its quote swallowed are read again."""
+        text = lines[0].rstrip("\r\n")
+        cells = next(csv.reader([text], delimiter=self._delimiter, skipinitialspace=True))
+        mark = re.escape(self._delimiter)
+        if len(lines) == 1 and re.fullmatch(rf'(?: *(?:"(?:[^"]|"")*+" *|[^"{mark}]*+)(?:{mark}|$))*+', text):
+            self._add(builder, cells, number, lines)  # only spaces after a closing quote
+            return
+        builder.add_garbled("a quote is not closed, or stands inside a cell", number, text, self._wanted(cells))
+        self._read_again += sum(map(len, lines[1:]))
+        if self._read_again > _MOST_READ_AGAIN:
+            raise SourceError(f"line {number}: too many quotes are never closed")
+
+    def _wanted(self, cells: list[str]) -> list[str]:
+        return [cells[at] if at < len(cells) else "" for at in self._header.positions]
+
+
+def _has_blank(cells: pa.Array) -> bool:
+    return bool(pc.min(pc.binary_length(cells)).as_py() == 0 or pc.any(pc.utf8_is_space(cells)).as_py())
+
+
+def _has_indent(cells: pa.Array) -> bool:
+    return bool(pc.any(pc.starts_with(cells, " ")).as_py())

@@ -1,0 +1,54 @@
+"""JSON Lines: one JSON value a line."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from recon.read.formats.batch import TOO_DEEP, Batch, BatchBuilder, Request
+from recon.read.formats.content import Content
+from recon.read.formats.json_fields import (
+    ABSENT,
+    DECODER,
+    Scope,
+    as_json,
+    cells,
+    check_nesting,
+    field_names,
+    fold,
+    records,
+)
+from recon.read.formats.lines import blocks
+
+
+def read(content: Content, request: Request) -> Iterator[Batch]:
+    path = fold(request.source.records or "")
+    for whole_block in blocks(content, request):
+        block, builder = whole_block.after(request.after_line), BatchBuilder(request)
+        for number, line in enumerate(block.lines(), block.first):
+            if not (line := line.strip().lstrip("\ufeff")):
+                continue
+            try:
+                value = DECODER.decode(line)
+                check_nesting(value, line)
+            except json.JSONDecodeError as error:
+                reason = error.msg.removesuffix(" at").removesuffix(" starting")
+                hint = '. Set `format = "json"` if the file is one document' if line in ("[", "{") else ""
+                builder.add_garbled(f"not JSON: {reason}{hint}", number, line)
+            except RecursionError:
+                builder.add_garbled(TOO_DEEP, number, line)
+            else:
+                add_records(builder, request, value, path, "", [], number, line)
+        yield builder.build(block.unfinished)
+
+
+def add_records(
+    builder: BatchBuilder, request: Request, value: Any, rest: str, path: str, outer: list[Scope], line: int, text: str
+) -> None:
+    for record, ancestors in records(value, rest, path, outer):
+        if record is ABSENT:
+            builder.add(cells({}, [*outer, (path, value)], request.columns), line, text, "`records` leads to nothing")
+        elif isinstance(record, dict):
+            request.found = request.found or field_names(record)
+            builder.add(cells(record, ancestors, request.columns), line, text if record is value else as_json(record))
+        else:
+            builder.add_garbled("the record is no JSON object", line, text)

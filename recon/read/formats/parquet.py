@@ -1,0 +1,55 @@
+"""Parquet files. A record's line is its row number."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from recon.errors import SourceError
+from recon.read.formats.batch import Batch, Request
+from recon.read.formats.cells import cell_text
+from recon.read.formats.content import Content
+from recon.read.formats.header import positions_in
+
+
+def read(content: Content, request: Request) -> Iterator[Batch]:
+    try:
+        file = pq.ParquetFile(content.seekable())
+        request.found = flattened(file.schema_arrow.empty_table()).column_names
+        names = [request.found[at] for at in positions_in(request.found, request.columns)]
+        stored = [top for top in file.schema_arrow.names if any(f"{name}.".startswith(f"{top}.") for name in names)]
+        line = 1
+        for chunk in file.iter_batches(request.chunk_size, columns=stored):
+            table = flattened(pa.table(chunk))
+            cells = {wanted: table[name].combine_chunks() for wanted, name in zip(request.columns, names, strict=True)}
+            texts = {name: _as_text(column) for name, column in cells.items()}
+            typed = {name: pc.is_valid(column) for name, column in cells.items() if _is_typed(column.type)}
+            yield Batch(texts, pa.array(np.arange(line, line + len(table))), partial(_row_text, texts), typed)
+            line += len(table)
+    except (pa.ArrowException, OSError) as error:
+        raise SourceError(f"it is not a whole Parquet file: {error}") from None
+
+
+def flattened(table: pa.Table) -> pa.Table:
+    while any(pa.types.is_struct(field.type) for field in table.schema):
+        table = table.flatten()
+    return table
+
+
+def _is_typed(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_primitive(kind) or pa.types.is_decimal(kind))
+
+
+def _as_text(column: pa.Array) -> pa.Array:
+    if pa.types.is_timestamp(column.type) and column.type.tz:
+        column = column.cast(pa.timestamp(column.type.unit, "UTC"))
+    if pa.types.is_floating(column.type) or pa.types.is_nested(column.type) or pa.types.is_binary(column.type):
+        return pa.array([cell_text(cell) for cell in column.to_pylist()], pa.string())
+    return column.cast(pa.string()).fill_null("")
+
+
+def _row_text(columns: dict[str, pa.Array], row: int) -> str:
+    return " ".join(f"{name}={column[row]}" for name, column in columns.items())

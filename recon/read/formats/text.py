@@ -1,0 +1,29 @@
+"""Text logs: a regular expression's named groups are the columns."""
+
+import re
+from collections.abc import Iterator
+
+from recon.read.formats.batch import Batch, BatchBuilder, Request
+from recon.read.formats.content import Content
+from recon.read.formats.header import positions_in
+from recon.read.formats.lines import blocks
+
+
+def read(content: Content, request: Request) -> Iterator[Batch]:
+    pattern = re.compile(request.source.pattern or "")
+    select = re.compile(request.source.select or "")
+    request.found = list(pattern.groupindex)
+    groups = [pattern.groupindex[request.found[at]] for at in positions_in(request.found, request.columns)]
+    for whole_block in blocks(content, request):
+        block, builder = whole_block.after(request.after_line), BatchBuilder(request)
+        for number, line in enumerate(block.lines(), block.first):
+            line = line.rstrip("\r\n")
+            if not line.strip():
+                continue
+            if not select.search(line):
+                builder.skipped += 1
+            elif found := pattern.search(line):
+                builder.add([found[group] or "" for group in groups], number, line)
+            else:
+                builder.add_garbled("`pattern` does not match. `select` says which lines are records", number, line)
+        yield builder.build(block.unfinished)

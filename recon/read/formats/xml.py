@@ -1,0 +1,142 @@
+"""XML, streamed: only the element that begins the `records` path is held whole."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from xml.parsers import expat
+
+from recon.errors import SourceError
+from recon.read.formats.batch import DEEPEST_NESTING, LONGEST_LINE, TOO_DEEP, TOO_LONG, Batch, BatchBuilder, Request
+from recon.read.formats.content import Content
+from recon.read.formats.json_fields import fold
+from recon.read.formats.lines import decoded, wrong_encoding
+
+_STEP = 2**18
+
+
+@dataclass(slots=True)
+class Element:
+    name: str
+    line: int
+    text: str = ""
+    children: list["Element"] = field(default_factory=list)  # attributes too, as `@name`
+
+    def named(self, name: str) -> Iterator["Element"]:
+        return (child for child in self.children if fold(child.name) == name)
+
+    def find(self, path: Sequence[str]) -> str | None:
+        if not path:
+            return self.text.strip()
+        return next((text for child in self.named(path[0]) if (text := child.find(path[1:])) is not None), None)
+
+    def fields(self, path: str = "") -> Iterator[tuple[str, str]]:
+        for child in self.children:
+            if child.text.strip() or not child.children:
+                yield path + child.name, child.text.strip()
+            yield from child.fields(f"{path}{child.name}.")
+
+
+def read(content: Content, request: Request) -> Iterator[Batch]:
+    if not request.source.records:
+        raise SourceError('XML needs `records`, the path to the repeated element, such as "Ntry"')
+    document, encoding = _Document(request), request.source.encoding
+    with content.stream() as stream:
+        reader = decoded(stream, encoding) if encoding else stream
+        try:
+            while data := reader.read(_STEP):
+                document.feed(data)
+                if document.builder.full:
+                    yield document.take()
+            document.parser.Parse(b"", True)
+        except (expat.ExpatError, SourceError, ValueError, LookupError) as error:
+            yield document.take()
+            line = document.parser.CurrentLineNumber
+            if isinstance(error, SourceError):
+                raise
+            if isinstance(error, expat.ExpatError):
+                raise SourceError(f"it breaks off, is not XML, or needs another `encoding`: {error}") from None
+            raise wrong_encoding(line, encoding) from None
+    yield document.take()
+
+
+class _Document:
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        self._path = fold(request.source.records or "").split(".")
+        self._columns = [fold(column).split(".") for column in request.columns]
+        self._steps = {step for column in self._columns for step in column}
+        self._open: list[Element] = []
+        self._top: int | None = None  # where in `_open` the records path begins
+        self._pieces: list[str] = []
+        self._quiet = 0  # input since the last tag
+        self.builder = BatchBuilder(request)
+        self.parser = expat.ParserCreate(namespace_separator=" ")
+        self.parser.buffer_text = True
+        self.parser.StartElementHandler = self._start
+        self.parser.EndElementHandler = self._end
+        self.parser.CharacterDataHandler = self._pieces.append
+        self.parser.EntityDeclHandler = self._refuse_entity
+
+    def feed(self, data: str | bytes) -> None:
+        self._quiet += len(data)
+        self.parser.Parse(data)
+        if self._quiet > LONGEST_LINE:
+            raise SourceError(f"the field at line {self.parser.CurrentLineNumber} {TOO_LONG}")
+
+    def take(self) -> Batch:
+        batch, self.builder = self.builder.build(), BatchBuilder(self._request)
+        return batch
+
+    def _refuse_entity(self, *_: object) -> None:
+        raise SourceError(f"line {self.parser.CurrentLineNumber}: XML entity declarations are refused")
+
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        line, self._quiet = self.parser.CurrentLineNumber, 0
+        if len(self._open) >= DEEPEST_NESTING:
+            raise SourceError(f"line {line}: {TOO_DEEP}")
+        element = Element(name.rpartition(" ")[2], line)
+        element.children = [Element("@" + key.rpartition(" ")[2], line, text) for key, text in attributes.items()]
+        if self._top is None and fold(element.name) == self._path[0]:
+            self._top = len(self._open)
+        self._open.append(element)
+        self._pieces.clear()
+
+    def _end(self, _name: str) -> None:
+        element, self._quiet = self._open.pop(), 0
+        element.text = "".join(self._pieces)
+        self._pieces.clear()
+        if self._top == len(self._open):
+            self._top = None
+            for lineage in _records([element], self._path[1:]):
+                self._add([*self._open, *lineage])
+        elif self._top is not None or (
+            self._open and fold(element.name) in self._steps and not any(self._open[-1].named(fold(element.name)))
+        ):
+            self._open[-1].children.append(element)
+
+    def _add(self, lineage: list[Element]) -> None:
+        record = lineage[-1]
+        if not self._request.found:
+            self._request.found = list(dict(record.fields()))
+        cells = [_cell(lineage, column) for column in self._columns]
+        text = " ".join(f"{name}={cell}" for name, cell in zip(self._request.columns, cells, strict=True) if cell)
+        self.builder.add(cells, record.line, text)
+
+
+def _records(lineage: list[Element], rest: Sequence[str]) -> list[list[Element]]:
+    """An element without such descendants is itself one record, so that no entry vanishes."""
+    if not rest or lineage[-1].find(rest) is None:
+        return [lineage]
+    return [found for child in lineage[-1].named(rest[0]) for found in _records([*lineage, child], rest[1:])]
+
+
+def _cell(lineage: list[Element], column: list[str]) -> str | None:
+    if (text := lineage[-1].find(column)) is not None:
+        return text
+    for depth in reversed(range(len(lineage))):
+        if fold(lineage[depth].name) == column[0]:
+            # Follow the record's own ancestors as far as the path does, not their first siblings.
+            step = 1
+            while depth + step < len(lineage) and column[step : step + 1] == [fold(lineage[depth + step].name)]:
+                step += 1
+            return lineage[depth + step - 1].find(column[step:])
+    return None

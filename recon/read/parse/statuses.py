@@ -1,0 +1,44 @@
+"""What a logged status means."""
+
+import re
+from functools import partial
+from typing import Any
+
+import pyarrow as pa
+
+from recon.config.source import Source
+from recon.model.vocabulary import Outcome
+from recon.read.parse.columns import each_distinct
+
+NO_CODE = "is no HTTP code. Map the values with `statuses`"
+NOT_LISTED = "is not listed in `statuses`"
+
+_CODE = re.compile(r"(?:HTTP\S* )?(-?[0-9]{1,4})(?:\.0+)?(?: .*)?")
+_RESULT = pa.struct({"outcome": pa.string(), "code": pa.int16(), "problem": pa.string()})
+
+
+def parse_statuses(column: pa.Array, source: Source) -> list[pa.Array]:
+    """Outcomes, HTTP codes and problems."""
+    read = partial(_listed, _meanings(source.statuses)) if source.statuses else http_answer
+    return list(each_distinct(column, read, _RESULT).flatten())
+
+
+def http_answer(text: str) -> dict[str, Any]:
+    found = _CODE.fullmatch("0" if text in ("", "-") else text)
+    if not found:
+        return {"problem": NO_CODE}
+    code = int(found[1])
+    return {
+        "code": code,
+        "outcome": Outcome.ACCEPTED if code == 202 else Outcome.OK if code // 100 == 2 else Outcome.FAILED,
+    }
+
+
+def _meanings(statuses: dict[str, tuple[str, ...]]) -> dict[str, str]:
+    exact = {value.strip(): meaning for meaning, values in statuses.items() for value in values}
+    return {value.casefold(): meaning for value, meaning in exact.items()} | exact
+
+
+def _listed(meanings: dict[str, str], text: str) -> dict[str, Any]:
+    meaning = meanings.get(text) or meanings.get(text.casefold())
+    return {"outcome": meaning} if meaning else {"problem": NOT_LISTED}

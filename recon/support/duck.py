@@ -1,0 +1,78 @@
+"""An in-memory DuckDB that never downloads anything, behind the few calls that recon needs."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from recon.model.vocabulary import Row
+
+DuckError = duckdb.Error
+Parameters = Mapping[str, Any] | None
+
+_OFFLINE = {"autoinstall_known_extensions": "false", "autoload_known_extensions": "false"}
+
+
+def literal(text: object) -> str:
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def parquet_files(paths: Iterable[Path]) -> str:
+    # DuckDB takes every path as a glob, and a folder such as `a=b` as a column.
+    escaped = ("".join(f"[{char}]" if char in "*?[" else char for char in str(path)) for path in paths)
+    return f"read_parquet([{', '.join(map(literal, escaped))}], hive_partitioning = false)"
+
+
+class Duck:
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self._connection = connection
+
+    @classmethod
+    def open(cls, scratch: Path, memory_limit: str) -> "Duck":
+        settings = {"temp_directory": str(scratch / "spill"), "memory_limit": memory_limit}
+        return cls._connect(settings | {"preserve_insertion_order": "false"})
+
+    @classmethod
+    def sealed(cls) -> "Duck":
+        """For the configuration's own SQL: no files, and rows stay in order."""
+        return cls._connect({"enable_external_access": "false", "threads": "1"})
+
+    @classmethod
+    def _connect(cls, settings: dict[str, str]) -> "Duck":
+        duck = cls(duckdb.connect(config={**_OFFLINE, **settings}))
+        duck.run("set global TimeZone = 'UTC'")
+        duck.run("set enable_progress_bar = false")
+        return duck
+
+    def session(self) -> "Duck":
+        """The same memory, with temporary tables of its own: one per thread."""
+        return Duck(self._connection.cursor())
+
+    def register(self, name: str, table: pa.Table) -> None:
+        self._connection.register(name, table)
+
+    def run(self, sql: str, parameters: Parameters = None) -> list[tuple[Any, ...]]:
+        return self._connection.execute(sql, parameters).fetchall()
+
+    def one(self, sql: str, parameters: Parameters = None) -> Any:
+        return self.run(sql, parameters)[0][0]
+
+    def rows(self, sql: str, parameters: Parameters = None) -> list[Row]:
+        result = self._connection.execute(sql, parameters)
+        names = [column[0] for column in result.description]
+        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    def table(self, sql: str, parameters: Parameters = None) -> pa.Table:
+        return self._connection.sql(sql, params=parameters or None).to_arrow_table()
+
+    def batches(self, sql: str, parameters: Parameters = None) -> Iterator[pa.RecordBatch]:
+        yield from self._connection.sql(sql, params=parameters or None).to_arrow_reader(100_000)
+
+    def close(self) -> None:
+        self._connection.close()
