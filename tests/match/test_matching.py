@@ -1,4 +1,4 @@
-"""Verdicts and the daily row. tests/test_spark.py runs the same cases on Spark."""
+"""Verdicts and the daily row. test_spark.py runs the same cases on Spark."""
 
 import pytest
 from harness import DAY, T

@@ -8,7 +8,7 @@ from recon.report.records import ADVICE
 from recon.report.todo import HEADLINES
 from recon.retry.rules import DOUBTS, SAFE, STEPS
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 AUDIT_HEADINGS = """
     interface direction days day offset_seconds early_bookings time run was now side source lines first last
     time_formats remark file read bytes sha256 key value runs first_run last_run action subject kind user reason"""
