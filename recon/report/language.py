@@ -12,6 +12,7 @@ from babel import Locale, dates, numbers
 
 from recon.model.clock import SECOND, duration_text, moment_of, rfc3339, whole_seconds
 from recon.model.values import EXACT
+from recon.support.plural import plural_form
 
 _PATTERNS = {
     "en": {"day": "d MMM y", "long_day": "EEEE, d MMMM y", "short_day": "d MMM"},
@@ -37,13 +38,13 @@ class Language:
 
     def say(self, text: str, **values: Any) -> str:
         """`a|b` is singular and plural, by `count`. `day` is a day, `at` an instant, `span` a duration."""
-        forms = catalogue(self.code).get(text, text).split("|")
+        form = plural_form(catalogue(self.code).get(text, text), values.get("count", 0), self.code)
         special: dict[str, Callable[[Any], str]] = {"day": self.day, "at": self.time, "span": self.span}
         shown = {
             name: special[name](value) if name in special else self.number(value) if isinstance(value, int) else value
             for name, value in values.items()
         }
-        return forms[0 if values.get("count") == 1 else -1].format(**shown)
+        return form.format(**shown)
 
     def number(self, count: int, signed: bool = False) -> str:
         return f"{count:{'+' if signed and count else ''},}".translate(self._marks)

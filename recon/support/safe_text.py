@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
+from recon.support.plural import plural_form
+
 MASK = "***"
 _SHORTEST_SECRET = 4  # masking every "1" would garble a message and hide nothing
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -66,4 +68,5 @@ def shortened(text: str, length: int) -> str:
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    forms = f"{noun}|{plural or noun + 's'}"
+    return f"{count:,} {plural_form(forms, count)}"
