@@ -11,19 +11,19 @@ import pyarrow as pa
 import sqlalchemy as sa
 
 from recon.alerts import health
-from recon.alerts.watch import Watch, resolve_unconfigured
+from recon.alerts.watch import Observation, backlog_marks, resolve_unconfigured, update_alerts
 from recon.archive.catalog import id_sequence
 from recon.archive.compaction import compact
 from recon.config.database import database_engine, database_url
 from recon.config.settings import Config, Interface
 from recon.errors import ReconError, UsageError
-from recon.judge.interface import Judge
+from recon.judge.interface import Judge, Judged
 from recon.judge.reading import read_interface
-from recon.ledger import runs, tables
+from recon.ledger import interfaces, runs, tables
 from recon.match.engine import DuckEngine, Engine
 from recon.match.spark import SparkEngine, require_spark
 from recon.model.clock import MINUTE, day_of, day_start, now, rfc3339, whole_seconds
-from recon.model.vocabulary import VERDICTS, Exit
+from recon.model.vocabulary import VERDICTS, Exit, Side, SourceState
 from recon.read.history.context import Intake, Progress
 from recon.read.parse.expressions import Expressions
 from recon.report.pages import warm_up
@@ -132,11 +132,21 @@ def _interface(
     sources = read_interface(workspace, intake)
     Thread(target=warm_up).start()
     judged = Judge(workspace, engine, intake, sources).judge(options.first_day, options.last_day)
-    alerts = Watch(workspace.ledger, judged).update(options.ranged)
+    alerts = update_alerts(workspace.ledger, config, interface, _observed(workspace, judged, options.ranged))
     if not dry:
         compact(store)
     stored.save(workspace.ledger)
     return summarise(workspace.ledger, judged, alerts)
+
+
+def _observed(workspace: Workspace, judged: Judged, ranged: bool) -> Observation:
+    interface, clock = judged.intake.interface, judged.intake.clock
+    failed = [f"{each.side} {each.name}".strip() for each in judged.sources if each.state is SourceState.FAILED]
+    known_until = min(each.vouched or clock for each in judged.sources if each.side is Side.BOOKED)
+    state = interfaces.state_of(workspace.ledger, interface.id)
+    marks = backlog_marks(workspace.config, interface, known_until, state.last_sent if state else None)
+    backlog = judged.matcher.backlog(marks) if marks and not (ranged or failed) else []
+    return Observation(clock, judged.first_day, judged.last_day, ranged, failed, known_until, backlog)
 
 
 def _has_days(workspace: Workspace, options: Options) -> bool:

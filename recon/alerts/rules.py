@@ -2,31 +2,27 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
-from recon.config.actions import Counting, OldestOpen, QueueGrowth, RateLimited, ReceiverBacklog, StaleSuccess
+from recon.config.actions import Counting, OldestOpen, QueueGrowth, RateLimited, ReceiverBacklog, Retry, StaleSuccess
+from recon.model.alert import Wording
 from recon.model.clock import SECOND
-from recon.model.vocabulary import DayStatus, Row
+from recon.model.day import DayRow, Delay, HourCount
+from recon.model.message import MessageGroup
+from recon.model.vocabulary import Cause, DayStatus
 from recon.model.worktime import WorkTime
+from recon.retry.rules import waits_after
+
+Values = dict[str, int | str]
 
 
-@dataclass(frozen=True)
-class Wording:
-    """Kept apart, so that the report can translate it. `a|b` is singular and plural, by `count`."""
-
-    text: str
-    values: dict[str, Any]  # `day` is a day, `at` an instant, `span` a duration
-
-
-def daily_difference(day: Row, open_findings: int, rule: Counting) -> Wording | None:
-    if day["status"] not in (DayStatus.DIFFERENCE, DayStatus.OFFSETTING) or open_findings <= rule.limit:
+def daily_difference(day: DayRow, open_findings: int, rule: Counting) -> Wording | None:
+    if day.status not in (DayStatus.DIFFERENCE, DayStatus.OFFSETTING) or open_findings <= rule.limit:
         return None
-    values = {"day": day["day"], "count": open_findings, "sent": day["sent"], "booked": day["booked"]}
-    if day["status"] == DayStatus.OFFSETTING:
+    values: Values = {"day": day.day.isoformat(), "count": open_findings, "sent": day.sent, "booked": day.booked}
+    if day.status is DayStatus.OFFSETTING:
         return Wording(
             "{day}: the totals agree, yet {count} finding is open|"
             "{day}: the totals agree, yet {count} findings are open",
@@ -45,17 +41,20 @@ def queue_growth(entered: Sequence[int], rule: QueueGrowth) -> Wording | None:
     count = int(bursts.max(initial=0))
     if count <= rule.limit:
         return None
-    values = {"count": count, "span": rule.window, "at": int(times[bursts.argmax()])}
+    values: Values = {"count": count, "span": rule.window, "at": int(times[bursts.argmax()])}
     return Wording("{count} of the queue's messages entered it within {span}, from {at}", values)
 
 
-def oldest_open(first_sent: int | None, clock: int, work: WorkTime, rule: OldestOpen) -> Wording | None:
-    if first_sent is None or first_sent >= work.before(clock, rule.limit):
+def oldest_open(first_sent: int, clock: int, work: WorkTime, rule: OldestOpen) -> Wording | None:
+    if first_sent >= work.before(clock, rule.limit):
         return None
     return Wording("The oldest message in the queue was first sent at {at}", {"at": first_sent})
 
 
-def retries_exhausted(messages: int, rule: Counting) -> Wording | None:
+def retries_exhausted(groups: Sequence[MessageGroup], policy: Retry, rule: Counting) -> Wording | None:
+    # A single attempt has used up no retries, unless its answer called for one and the policy allows none.
+    tried = [group for group in groups if group.attempts > 1 or group.cause is Cause.UNKNOWN]
+    messages = sum(group.messages for group in tried if group.attempts > len(waits_after(group.code, policy)))
     if messages <= rule.limit:
         return None
     return Wording(
@@ -71,17 +70,17 @@ def stale_success(
     return Wording("Nothing has been booked since {at}; the usual cadence is {span}", {"at": since, "span": cadence})
 
 
-def rate_limited(hours: Sequence[Row], rule: RateLimited) -> Wording | None:
-    """`hours` are recent rows of sql/hours.sql."""
+def rate_limited(hours: Sequence[HourCount], rule: RateLimited) -> Wording | None:
+    """One hour may come twice, from two days' details."""
     attempts, limited = Counter[int](), Counter[int]()
     for hour in hours:
-        attempts[hour["hour"]] += hour["attempts"]
-        limited[hour["hour"]] += hour["limited"]
+        attempts[hour.hour] += hour.attempts
+        limited[hour.hour] += hour.limited
     over = [hour for hour in sorted(attempts) if limited[hour] * 100 > rule.limit * attempts[hour]]
     if not over:
         return None
     worst = max(over, key=lambda hour: limited[hour] / attempts[hour])
-    values = {"count": limited[worst], "attempts": attempts[worst], "at": worst}
+    values: Values = {"count": limited[worst], "attempts": attempts[worst], "at": worst}
     return Wording("429 answered {count} of {attempts} attempts in the hour from {at}", values)
 
 
@@ -89,22 +88,22 @@ def receiver_backlog(backlog: Sequence[int], rule: ReceiverBacklog) -> Wording |
     """`backlog` is counted at the start of each hour, and now."""
     if len(backlog) < 2 or any(after - before <= rule.limit for before, after in pairwise(backlog)):
         return None
-    values = {"count": backlog[-1] - backlog[0], "hours": len(backlog) - 1}
+    values: Values = {"count": backlog[-1] - backlog[0], "hours": len(backlog) - 1}
     return Wording(
         "Messages answered with 2xx and not yet booked grew in each of the last {hours} hours, by {count} in all",
         values,
     )
 
 
-def clock_skew(delays: Sequence[Row]) -> Wording | None:
-    """`delays` are recent rows of sql/delays.sql, which has applied the rule's limit."""
-    early = [day for day in delays if day["early"]]
-    if not early:
+def clock_skew(delays: Sequence[Delay]) -> Wording | None:
+    """The rule's limit was applied when the early bookings were counted."""
+    worst = max(delays, key=lambda delay: delay.early, default=None)
+    if worst is None or worst.early_median is None:
         return None
-    seconds = -max(early, key=lambda day: day["early"])["early_median"]
+    seconds = -worst.early_median
     # Booking takes a moment, so the offset is a little more than is seen.
     rounded = round(seconds / 60) * 60 if seconds > 600 else seconds
-    values = {"count": sum(day["early"] for day in early), "span": rounded * SECOND, "seconds": seconds}
+    values: Values = {"count": sum(delay.early for delay in delays), "span": rounded * SECOND, "seconds": seconds}
     return Wording(
         "The receiver's clock is about {span} behind the sender's "
         "({seconds} s; bookings before their message: {count})",
@@ -112,9 +111,7 @@ def clock_skew(delays: Sequence[Row]) -> Wording | None:
     )
 
 
-def source_failed(failed: Sequence[str]) -> Wording | None:
-    if not failed:
-        return None
+def source_failed(failed: Sequence[str]) -> Wording:
     return Wording("A source failed, so nothing was judged: {sources}", {"sources": ", ".join(failed)})
 
 

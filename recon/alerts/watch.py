@@ -1,195 +1,208 @@
-"""Gathers what the rules look at, and raises and resolves alerts."""
+"""After an interface is judged: gathers what the rules look at, and raises and resolves its alerts."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
-from datetime import tzinfo
-from typing import Any, TypeVar
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
 
 import sqlalchemy as sa
 
-from recon.alerts import rules
-from recon.alerts.rules import Wording
+from recon.alerts import life, rules
+from recon.alerts.life import Firing
 from recon.config import actions
-from recon.config.settings import Config
-from recon.judge.interface import Judged
-from recon.ledger.days import findings_per_day, stored_days
-from recon.ledger.findings import OPEN
-from recon.ledger.rows import fetch, upsert
-from recon.ledger.tables import alerts, days, findings, interfaces, queue
-from recon.model.clock import HOUR, ONE_DAY, day_of, day_start, duration_text, rfc3339, whole_seconds
-from recon.model.ids import stable_id
-from recon.model.vocabulary import Cause, DayStatus, Kind, Row, Side, SourceState
-from recon.retry.queue import queued
-from recon.retry.rules import waits_after
+from recon.config.settings import Config, Interface
+from recon.ledger import alerts, days, interfaces, metrics, queue
+from recon.model.alert import Alert, Wording
+from recon.model.clock import HOUR, ONE_DAY, day_of, day_start, whole_seconds
+from recon.model.day import DayRow
+from recon.model.message import MessageGroup
+from recon.model.vocabulary import AlertRule, AlertState, DayStatus, FindingState
 
-RESOLVED = "resolved"
-DAILY, SOURCE_FAILED = "daily_difference", "source_failed"
-_LINES = "lines"  # an alert of its own, so that a failure on top of unreadable lines is still announced
-R = TypeVar("R", bound=actions.Rule)
+DAILY, SOURCE_FAILED = AlertRule.DAILY_DIFFERENCE, AlertRule.SOURCE_FAILED
+_LINES = "lines"  # a subject of its own, so that a failure on top of unreadable lines is still announced
 
 
 @dataclass(frozen=True)
-class Check:
-    rule: str
-    subject: str  # a day, an error type, `lines`, or nothing
-    settings: actions.Rule
-    wording: Wording | None
+class Observation:
+    """What a run has seen of one interface, beyond what it has stored."""
+
+    clock: int
+    first_day: date  # with `last_day`: the days that it covered
+    last_day: date
+    ranged: bool  # it was asked for certain days only, so the others may be out of date
+    failed_sources: Sequence[str]  # such as "sent" or "booked erp"
+    booked_known_until: int  # a periodic export says nothing about the time since it was written
+    backlog: Sequence[int]  # messages answered with 2xx and not yet booked, at each of `backlog_marks`
 
 
-def in_english(wording: Wording, zone: tzinfo) -> str:
-    forms, values = wording.text.split("|"), dict(wording.values)
-    if "at" in values:
-        values["at"] = rfc3339(whole_seconds(values["at"]), zone)
-    if "span" in values:
-        values["span"] = duration_text(values["span"])
-    return forms[0 if values.get("count") == 1 else -1].format(**values)
+@dataclass(frozen=True)
+class _Day:
+    row: DayRow
+    open_findings: int
+
+    @property
+    def undecided(self) -> bool:
+        """An unreadable line may hide what the day's alert is about."""
+        return self.row.status is DayStatus.INCOMPLETE and bool(self.row.keys_with_bad_lines or self.open_findings)
 
 
-def resolve_unconfigured(connection: sa.Connection, config: Config, clock: int) -> None:
-    gone = alerts.c.interface_id.not_in([interface.id for interface in config.interface])
-    connection.execute(alerts.update().where(alerts.c.state == OPEN, gone).values(state=RESOLVED, resolved_at=clock))
+def backlog_marks(config: Config, interface: Interface, booked_known_until: int, last_sent: int | None) -> list[int]:
+    """The instants at which the receiver's backlog must be counted. None where the rule cannot fire."""
+    rule = config.rule(actions.ReceiverBacklog, AlertRule.RECEIVER_BACKLOG, interface)
+    if not rule.enabled:
+        return []
+    if last_sent is None or last_sent <= booked_known_until - HOUR:
+        return []  # it cannot have grown in the last hour
+    span = rule.hours * HOUR
+    if config.work_time(interface).before(booked_known_until, span) < booked_known_until - span - HOUR:
+        return []  # outside its hours the receiver books nothing
+    return [booked_known_until - hours * HOUR for hours in range(rule.hours, -1, -1)]
 
 
-class Watch:
-    def __init__(self, connection: sa.Connection, judged: Judged) -> None:
-        self._ledger, self._judged = connection, judged
-        self._config, self._interface = judged.intake.config, judged.intake.interface
-        self._clock = judged.intake.clock
-        self._today = day_of(self._clock, self._config.zone)
-        self._work = self._config.work_time(self._interface)
-        self._undecided: set[str] = set()
+def update_alerts(ledger: sa.Connection, config: Config, interface: Interface, observation: Observation) -> list[Alert]:
+    """Returns the open alerts that concern the days covered."""
+    stored = alerts.alerts_of(ledger, interface.id)
+    covered = _covered_days(ledger, interface, observation)
+    earlier = defaultdict(list)
+    for alert in stored:
+        earlier[alert.rule, alert.subject].append(alert)
+    firing = [
+        life.raised(each, interface.id, earlier[each.rule, each.subject], observation.clock, config.zone)
+        for each in _firings(ledger, config, interface, observation, covered)
+    ]
 
-    def update(self, ranged: bool) -> list[Row]:
-        """The open alerts that concern the days covered."""
-        judged, clock = self._judged, whole_seconds(self._clock)
-        stored = fetch(self._ledger, sa.select(alerts).where(alerts.c.interface_id == self._interface.id))
-        standing = {(alert["rule"], alert["subject"]): alert for alert in stored if alert["state"] == OPEN}
-        episodes = Counter((alert["rule"], alert["subject"]) for alert in stored)
-        firing = []
-        for check in self._checks(ranged):
-            if check.wording and check.settings.enabled:
-                key = check.rule, check.subject
-                # The day keeps a new ledger's alerts apart from those that an old one has delivered.
-                new = {"id": stable_id(self._interface.id, *key, episodes[key], self._today), "raised_at": clock}
-                firing.append(self._row(check, standing.pop(key, new)))
-        upsert(self._ledger, alerts, firing)
+    firing_ids = {alert.id for alert in firing}
+    silent = [alert for alert in stored if alert.state is AlertState.OPEN and alert.id not in firing_ids]
+    undecided_days = {day.row.day.isoformat() for day in covered if day.undecided}
+    kept, resolved = [], []
+    for alert in silent:
+        if not _is_covered(alert, observation):
+            continue
+        # Silence resolves an alert only if the run could have seen its cause.
+        if observation.failed_sources or (alert.rule is AlertRule.DAILY_DIFFERENCE and alert.subject in undecided_days):
+            kept.append(alert)
+        else:
+            resolved.append(life.resolved(alert, observation.clock))
+    alerts.save(ledger, firing + resolved)
+    # Within a range, an unreadable line shows in its day's status.
+    return [alert for alert in firing + kept if not (observation.ranged and alert.subject == _LINES)]
 
-        def concerns(alert: Row) -> bool:
-            if alert["rule"] == DAILY:
-                return not ranged or str(judged.first_day) <= alert["subject"] <= str(judged.last_day)
-            return alert["rule"] == SOURCE_FAILED or not ranged
 
-        quiet = list(filter(concerns, standing.values()))
-        frozen = [
-            each for each in quiet if judged.blind or (each["rule"] == DAILY and each["subject"] in self._undecided)
-        ]
-        over = [{"id": each["id"], "state": RESOLVED, "resolved_at": clock} for each in quiet if each not in frozen]
-        upsert(self._ledger, alerts, over)
-        # Within a range, an unreadable line shows in its day's status.
-        return [alert for alert in firing + frozen if not (ranged and alert["subject"] == _LINES)]
+def resolve_unconfigured(ledger: sa.Connection, config: Config, clock: int) -> None:
+    alerts.resolve_outside(ledger, [interface.id for interface in config.interface], whole_seconds(clock))
 
-    def _row(self, check: Check, alert: Row) -> Row:
-        assert check.wording
-        settings, wording = check.settings, check.wording
-        if check.subject and check.rule not in (DAILY, SOURCE_FAILED):
-            wording = Wording(wording.text, wording.values | {"error_type": check.subject})
-        kind = f" ({check.subject})" if "error_type" in wording.values else ""
-        return {
-            "id": alert["id"],
-            "interface_id": self._interface.id,
-            "rule": check.rule,
-            "subject": check.subject,
-            "state": OPEN,
-            "summary": in_english(wording, self._config.zone) + kind,
-            "wording": asdict(wording),
-            "owner": settings.owner,
-            "deputy": settings.deputy,
-            "raised_at": alert["raised_at"],
-            "due": None if settings.deadline is None else alert["raised_at"] + settings.deadline,
-        }
 
-    def _rule(self, kind: type[R], name: str, error_type: str | None = None) -> R:
-        return self._config.rule(kind, name, self._interface, error_type)
+def _is_covered(alert: Alert, observation: Observation) -> bool:
+    if not observation.ranged:
+        return True
+    if alert.rule is AlertRule.DAILY_DIFFERENCE:
+        return observation.first_day <= date.fromisoformat(alert.subject) <= observation.last_day
+    return alert.rule is AlertRule.SOURCE_FAILED
 
-    def _check(self, kind: type[R], name: str, *facts: Any, error_type: str = "") -> Check:
-        settings = self._rule(kind, name, error_type or None)
-        return Check(name, error_type, settings, getattr(rules, name)(*facts, settings))
 
-    def _checks(self, ranged: bool) -> Iterator[Check]:
-        failed = [
-            f"{each.side} {each.name}".strip() for each in self._judged.sources if each.state is SourceState.FAILED
-        ]
-        settings = self._rule(actions.Rule, SOURCE_FAILED)
-        yield Check(SOURCE_FAILED, "", settings, rules.source_failed(failed))
-        if failed:
-            return
-        own = findings.c.interface_id == self._interface.id, findings.c.state == OPEN
-        lines = sa.select(sa.func.sum(findings.c.lines)).where(*own, findings.c.kind == Kind.UNREADABLE.value)
-        yield Check(SOURCE_FAILED, _LINES, settings, rules.unreadable_lines(int(self._ledger.scalar(lines) or 0)))
-        yield from self._days()
-        if not ranged:  # these need every day to be up to date
-            yield from self._queue()
-            yield from self._traffic()
+def _covered_days(ledger: sa.Connection, interface: Interface, observation: Observation) -> list[_Day]:
+    counts = days.findings_per_day(ledger, interface.id)
+    rows = days.rows_of(ledger, interface.id, observation.first_day, observation.last_day)
+    return [_Day(row, counts[row.day.isoformat(), FindingState.OPEN]) for row in rows]
 
-    def _days(self) -> Iterator[Check]:
-        settings, counts = self._rule(actions.Counting, DAILY), findings_per_day(self._ledger, self._interface.id)
-        for day, row in stored_days(self._ledger, self._interface.id).items():
-            if self._judged.first_day <= day <= self._judged.last_day:
-                yield Check(
-                    DAILY, row["day"], settings, rules.daily_difference(row, counts[row["day"], OPEN], settings)
-                )
-                if row["status"] == DayStatus.INCOMPLETE and (row["held"] or counts[row["day"], OPEN]):
-                    self._undecided.add(row["day"])  # an unreadable line resolves nothing
 
-    def _queue(self) -> Iterator[Check]:
-        """Messages of a configured error type are watched apart, since other people answer for them."""
-        interface = self._interface
-        apart = self._config.errors.keys() | interface.errors.keys()
-        entered: dict[str, list[int]] = defaultdict(list)
-        for error_type, instant in self._ledger.execute(queued(interface, queue.c.error_type, queue.c.entered_at)):
-            entered[error_type if error_type in apart else ""].append(instant)
-        oldest, exhausted = dict[str, int](), Counter[str]()
-        groups = queue.c.error_type, queue.c.cause, queue.c.code, queue.c.attempts
-        query = queued(interface, *groups, sa.func.min(queue.c.first_at), sa.func.count()).group_by(*groups)
-        for error_type, cause, code, attempts, first_at, messages in self._ledger.execute(query):
-            subject = error_type if error_type in apart else ""
-            oldest[subject] = min(first_at, oldest.get(subject, first_at))
-            if attempts > len(waits_after(code, interface.retry)) and (attempts > 1 or cause == Cause.UNKNOWN):
-                exhausted[subject] += messages
-        for subject, instants in entered.items():
-            yield self._check(actions.QueueGrowth, "queue_growth", instants, error_type=subject)
-            yield self._check(
-                actions.OldestOpen, "oldest_open", oldest[subject], self._clock, self._work, error_type=subject
-            )
-            yield self._check(actions.Counting, "retries_exhausted", exhausted[subject], error_type=subject)
+def _firings(
+    ledger: sa.Connection, config: Config, interface: Interface, observation: Observation, covered: Sequence[_Day]
+) -> Iterator[Firing]:
+    rule = AlertRule.SOURCE_FAILED
+    settings = config.rule(actions.Rule, rule, interface)
+    if observation.failed_sources:  # then nothing else was judged
+        yield from _if_firing(rule, settings, rules.source_failed(observation.failed_sources))
+        return
+    lines = metrics.open_unreadable_lines(ledger, interface.id)
+    yield from _if_firing(rule, settings, rules.unreadable_lines(lines), _LINES)
+    yield from _of_days(config, interface, covered)
+    if not observation.ranged:  # these need every day to be up to date
+        yield from _of_queue(ledger, config, interface, observation.clock)
+        yield from _of_last_booking(ledger, config, interface, observation.booked_known_until)
+        yield from _of_recent_traffic(ledger, config, interface, observation.clock)
+        yield from _of_backlog(config, interface, observation.backlog)
 
-    def _traffic(self) -> Iterator[Check]:
-        interface, yesterday = self._interface, self._today - ONE_DAY
-        state = fetch(self._ledger, sa.select(interfaces).where(interfaces.c.id == interface.id))[0]
-        # A periodic export says nothing about the time since it was written.
-        known = min(each.vouched or self._clock for each in self._judged.sources if each.side is Side.BOOKED)
-        since = state["last_booked"] or state["first_event"]
-        yield self._check(actions.StaleSuccess, "stale_success", since, interface.cadence, known, self._work)
-        recent = day_start(yesterday, self._config.zone)
-        query = sa.select(days.c.day, days.c.detail).where(
-            days.c.interface_id == interface.id, days.c.last_hour >= recent
-        )
-        details = list(self._ledger.execute(query.order_by(days.c.day)))
-        hours = [hour for _, detail in details for hour in detail["hours"] if hour["hour"] >= recent]
-        yield self._check(actions.RateLimited, "rate_limited", hours)
-        delays = [delay for day, detail in details if day >= yesterday.isoformat() for delay in detail["delays"]]
-        yield Check("clock_skew", "", self._rule(actions.ClockSkew, "clock_skew"), rules.clock_skew(delays))
-        yield self._check(actions.ReceiverBacklog, "receiver_backlog", self._backlog(known, state["last_sent"]))
 
-    def _backlog(self, known: int, last_sent: int | None) -> list[int]:
-        rule = self._rule(actions.ReceiverBacklog, "receiver_backlog")
-        marks = [known - hours * HOUR for hours in range(rule.hours, -1, -1)]
-        # It cannot have grown without an attempt in the last hour, and outside its hours the receiver books nothing.
-        if (
-            not rule.enabled
-            or (last_sent or 0) <= marks[-2]
-            or self._work.before(known, known - marks[0]) < marks[0] - HOUR
-        ):
-            return []
-        return self._judged.matcher.backlog(marks)
+def _if_firing(rule: AlertRule, settings: actions.Rule, wording: Wording | None, subject: str = "") -> Iterator[Firing]:
+    if wording and settings.enabled:
+        yield Firing(rule, subject, settings, wording)
+
+
+def _of_days(config: Config, interface: Interface, covered: Sequence[_Day]) -> Iterator[Firing]:
+    rule = AlertRule.DAILY_DIFFERENCE
+    settings = config.rule(actions.Counting, rule, interface)
+    for day in covered:
+        wording = rules.daily_difference(day.row, day.open_findings, settings)
+        yield from _if_firing(rule, settings, wording, day.row.day.isoformat())
+
+
+def _of_queue(ledger: sa.Connection, config: Config, interface: Interface, clock: int) -> Iterator[Firing]:
+    """Messages of a configured error type are watched apart, since other people answer for them."""
+    configured = config.errors.keys() | interface.errors.keys()
+    entered, groups = defaultdict(list), defaultdict(list)
+    for error_type, instants in queue.entry_times(ledger, interface.id).items():
+        entered[error_type if error_type in configured else None] += instants
+    for group in queue.groups_of(ledger, interface.id):
+        groups[group.error_type if group.error_type in configured else None].append(group)
+    for error_type in entered:
+        for firing in _of_messages(config, interface, error_type, entered[error_type], groups[error_type], clock):
+            yield _naming(firing, error_type) if error_type else firing
+
+
+def _of_messages(
+    config: Config,
+    interface: Interface,
+    error_type: str | None,
+    entered: Sequence[int],
+    groups: Sequence[MessageGroup],
+    clock: int,
+) -> Iterator[Firing]:
+    rule = AlertRule.QUEUE_GROWTH
+    growth = config.rule(actions.QueueGrowth, rule, interface, error_type)
+    yield from _if_firing(rule, growth, rules.queue_growth(entered, growth))
+
+    rule = AlertRule.OLDEST_OPEN
+    oldest = config.rule(actions.OldestOpen, rule, interface, error_type)
+    first_sent = min(group.first_at for group in groups)
+    yield from _if_firing(rule, oldest, rules.oldest_open(first_sent, clock, config.work_time(interface), oldest))
+
+    rule = AlertRule.RETRIES_EXHAUSTED
+    exhausted = config.rule(actions.Counting, rule, interface, error_type)
+    yield from _if_firing(rule, exhausted, rules.retries_exhausted(groups, interface.retry, exhausted))
+
+
+def _naming(firing: Firing, error_type: str) -> Firing:
+    wording = Wording(firing.wording.text, firing.wording.values | {"error_type": error_type})
+    return replace(firing, subject=error_type, wording=wording)
+
+
+def _of_last_booking(ledger: sa.Connection, config: Config, interface: Interface, known_until: int) -> Iterator[Firing]:
+    rule = AlertRule.STALE_SUCCESS
+    settings = config.rule(actions.StaleSuccess, rule, interface)
+    state = interfaces.state_of(ledger, interface.id)
+    since = (state.last_booked or state.first_event) if state else None
+    wording = rules.stale_success(since, interface.cadence, known_until, config.work_time(interface), settings)
+    yield from _if_firing(rule, settings, wording)
+
+
+def _of_recent_traffic(ledger: sa.Connection, config: Config, interface: Interface, clock: int) -> Iterator[Firing]:
+    """Yesterday and today."""
+    yesterday = day_of(clock, config.zone) - ONE_DAY
+    since = day_start(yesterday, config.zone)
+    details = metrics.details_active_since(ledger, interface.id, since)
+
+    rule = AlertRule.RATE_LIMITED
+    settings = config.rule(actions.RateLimited, rule, interface)
+    hours = [hour for detail in details.values() for hour in detail.hours if hour.hour >= since]
+    yield from _if_firing(rule, settings, rules.rate_limited(hours, settings))
+
+    rule = AlertRule.CLOCK_SKEW
+    delays = [delay for day, detail in details.items() if day >= yesterday for delay in detail.delays]
+    yield from _if_firing(rule, config.rule(actions.ClockSkew, rule, interface), rules.clock_skew(delays))
+
+
+def _of_backlog(config: Config, interface: Interface, backlog: Sequence[int]) -> Iterator[Firing]:
+    rule = AlertRule.RECEIVER_BACKLOG
+    settings = config.rule(actions.ReceiverBacklog, rule, interface)
+    yield from _if_firing(rule, settings, rules.receiver_backlog(backlog, settings))

@@ -117,8 +117,14 @@ def withdraw(
     undo: Annotated[bool, typer.Option("--undo", help="Stop skipping it, so that it is read again.")] = False,
 ) -> None:
     """Take back everything that a wrong file gave, and skip that content from now on."""
-    with _deciding(config, by, reason) as (decisions, lines):
-        lines += (decisions.readmit if undo else decisions.withdraw)(file, interface)
+    from recon.commands import withdraw as command
+    from recon.commands.decide import signed
+    from recon.workspace import writing
+
+    with writing(configuration(config)) as workspace:
+        lines = (command.readmit if undo else command.withdraw)(workspace, signed(by, reason), file, interface)
+        workspace.ledger.commit()
+    say(*lines)
 
 
 @app.command()

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import sqlalchemy as sa
 
@@ -11,6 +10,7 @@ from recon.ledger import days, runs, tables
 from recon.ledger.findings import CLOSED, OPEN, Moment, change_state
 from recon.ledger.rows import chunks, fetch, upsert
 from recon.model.clock import now
+from recon.model.decision import Signature
 from recon.model.selection import Filter
 from recon.model.vocabulary import Action, Kind, Row
 from recon.report.listings import Listings, finding_conditions
@@ -29,6 +29,12 @@ class Choice:
     def __post_init__(self) -> None:
         if bool(self.ids) == (self.where != Filter()):
             raise UsageError("name one or more ids, or else select with --interface, --day or --kind")
+
+
+def signed(by: str | None, reason: str | None) -> Signature:
+    if reason is not None and not reason.strip():
+        raise UsageError("--reason must say something")
+    return Signature(by or runs.user_name(), reason, now())
 
 
 class Decisions:
@@ -80,42 +86,6 @@ class Decisions:
         upsert(self._ledger, alerts, [{"id": alert["id"]} | seen for alert in fresh])
         self._record("ack", fresh)
         return [f"Acknowledged {counted(len(chosen), 'alert')}."]
-
-    def withdraw(self, path: Path, interface_name: str | None) -> list[str]:
-        from recon.archive.catalog import Standing
-        from recon.read.history.identity import files_at
-
-        lines = []
-        for interface in self._config.named(interface_name):
-            store, stored = self._workspace.store(interface.id, iter(()))
-            for file in files_at(path, store.catalog, self._config):
-                portions = store.catalog.of_file(file, Standing.CURRENT, Standing.TAIL, Standing.KEPT)
-                for portion in portions:
-                    portion.standing = Standing.WITHDRAWN
-                file.withdrawn = True
-                events = counted(sum(portion.rows - portion.bad_rows for portion in portions), "event")
-                lines.append(f"{interface.label} {file.side}: withdrew {events} of {file.name}.")
-                self._record("withdraw", [{"interface_id": interface.id, "id": f"{file.name} (sha256 {file.sha256})"}])
-                self._judge_afresh(interface.id)
-            stored.save(self._ledger)
-        if not lines:
-            raise UsageError(f"{path} has given no events: no run has read it, or it is withdrawn already")
-        return [*lines, "Runs skip this content from now on. `recon run` brings the figures up to date."]
-
-    def readmit(self, path: Path, interface_name: str | None) -> list[str]:
-        from recon.read.history.identity import files_at
-
-        lines = []
-        for interface in self._config.named(interface_name):
-            store, stored = self._workspace.store(interface.id, iter(()))
-            for file in files_at(path, store.catalog, self._config, withdrawn=True):
-                self._record("readmit", [{"interface_id": interface.id, "id": f"{file.name} (sha256 {file.sha256})"}])
-                file.size, file.places = 0, {}  # so no file is recognised as this one
-                lines.append(f"{interface.label} {file.side}: the next run reads {file.name} again, if it is there.")
-            stored.save(self._ledger)
-        if not lines:
-            raise UsageError(f"{path} is not withdrawn")
-        return lines
 
     def _findings(self, choice: Choice, state: str) -> list[Row]:
         table = tables.findings

@@ -1,10 +1,11 @@
 """A message that was sent and is not booked."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from recon.model.vocabulary import Cause, Outcome
+from recon.model.vocabulary import Action, Cause, Outcome
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,3 +42,88 @@ class QueuedMessage:
     # The newest row in the receiver's log:
     receiver_outcome: Outcome | None = None
     receiver_status: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class MessageFilter:
+    """Which of an interface's queued messages are wanted. Whatever is left out selects everything."""
+
+    ids: Collection[str] | None = None
+    first_day: date | None = None
+    last_day: date | None = None
+    keys: Collection[str] | None = None  # as stored
+    shown_key: str | None = None  # as people see it; given with `keys`, either may fit
+    causes: Collection[Cause] | None = None
+    limit: int | None = None
+
+
+WHOLE_QUEUE = MessageFilter()
+
+
+@dataclass(frozen=True, kw_only=True)
+class MessageGroup:
+    """The queued messages that are alike in the first five fields."""
+
+    cause: Cause
+    error_type: str | None = None
+    code: int | None = None
+    attempts: int
+    varied: bool = False
+
+    messages: int
+    first_at: int  # with `entered_at`: the earliest among them
+    entered_at: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Poll:
+    """One question to the receiver about a message that it has accepted."""
+
+    message_id: str
+    run: int
+    at: int
+    code: int  # the HTTP code, 0 for no answer
+    result: str  # done, running, failed, not found or unknown
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResentAttempt:
+    """An attempt by `recon resend`. It counts with the logged attempts."""
+
+    id: int
+    interface_id: str
+    key: str  # as stored
+    method: str | None = None
+    run: int
+    at: int
+    code: int  # the HTTP code, 0 for no answer
+    retry_after: str | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What came of a call to the receiver."""
+
+    code: int  # the HTTP code, 0 for no answer
+    text: str  # the start of the body, or what went wrong
+    retry_after: str | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    """What to do next about a queued message."""
+
+    action: Action
+    advice: str
+    not_before: int | None = None  # only for a retry or a poll
+
+
+@dataclass(frozen=True)
+class AdvisedMessage:
+    """A queued message, with what to do about it."""
+
+    message: QueuedMessage
+    step: Step
+    last_poll: Poll | None
+    confirmed: bool  # the receiver has said that it applied none of these attempts

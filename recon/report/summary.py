@@ -10,7 +10,8 @@ from recon.judge.interface import Judged
 from recon.ledger.days import stored_days
 from recon.ledger.findings import OPEN
 from recon.ledger.tables import findings
-from recon.model.vocabulary import DayStatus, Exit, Kind, Row
+from recon.model.alert import Alert
+from recon.model.vocabulary import DayStatus, Exit, Kind
 from recon.read.history.context import SourceResult
 from recon.report.listings import finding_key
 from recon.support.safe_text import counted, shortened
@@ -21,7 +22,7 @@ _MOST_KEYS = 2
 _DAY = sa.func.coalesce(findings.c.day, findings.c.last_day)  # a line without a date is named on its file's last day
 
 
-def summarise(connection: sa.Connection, judged: Judged, alerts: list[Row]) -> tuple[Exit, list[str]]:
+def summarise(connection: sa.Connection, judged: Judged, alerts: list[Alert]) -> tuple[Exit, list[str]]:
     interface = judged.intake.interface
     rows = [
         row for day, row in stored_days(connection, interface.id).items() if judged.first_day <= day <= judged.last_day
@@ -49,9 +50,7 @@ def summarise(connection: sa.Connection, judged: Judged, alerts: list[Row]) -> t
         lines.append(f"{day} {statuses.get(day, '')}: {agree}{kinds}")
     if len(found) > _MOST_DAYS:
         lines.append(f"and findings on {counted(len(found) - _MOST_DAYS, 'earlier day')}")
-    lines += [
-        f"alert {alert['rule']}: {alert['summary']}" for alert in alerts if alert["rule"] not in (DAILY, SOURCE_FAILED)
-    ]
+    lines += [f"alert {alert.rule}: {alert.summary}" for alert in alerts if alert.rule not in (DAILY, SOURCE_FAILED)]
     lines += [f"note: {note}" for note in judged.notes]
     head = f"{interface.label}: {counted(len(rows), 'day')}, {sent:,} sent, {booked:,} booked{waiting}"
     return status, [head, *(f"  {line}" for line in lines)]

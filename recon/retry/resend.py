@@ -20,7 +20,6 @@ from recon.model.vocabulary import Action, Cause, Exit, Kind, Row, Side, SourceS
 from recon.read.formats.json_fields import DECODER, cells
 from recon.retry.answers import fits_header
 from recon.retry.queue import Queue
-from recon.retry.rules import next_step
 from recon.support.safe_text import first_line, remember_secret, without_secrets
 
 _LONGEST_ANSWER = 64 * 1024
@@ -85,7 +84,7 @@ class Resender:
         ) as client:
             for done, message in enumerate(messages, 1):
                 # A proof can run out while earlier messages are sent.
-                step = next_step(message, replace(self._queue.known, clock=now()))
+                step = self._queue.step(message, replace(self._queue.known, clock=now()))
                 if step.action is not message["action"]:
                     self._say(f"{shown_key(message['key'])} is not sent. {step.advice}")
                     continue

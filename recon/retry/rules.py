@@ -1,10 +1,10 @@
 """The retry rules, as pure functions. docs/retry-rules.md says the same in words."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from recon.config.actions import Retry
-from recon.model.vocabulary import Action, Cause, Outcome, Row
+from recon.model.message import Poll, QueuedMessage, Step
+from recon.model.vocabulary import Action, Cause, Outcome
 from recon.retry.answers import fits_header, retry_after
 
 # The first row that holds an HTTP code says what that answer means. Sections are those of RFC 9110.
@@ -47,7 +47,7 @@ SAFE = {
 }
 DOUBTS = {
     "varied": "Its attempts differ from each other: decide which one is right before anything is sent.",
-    "held": "An unreadable line has this key: mend that line before anything is sent.",
+    "bad_line": "An unreadable line has this key: mend that line before anything is sent.",
     "exhausted": "It has had all its retries: agree with the receiver how to deliver it.",
     "expired": "The time for retries is over: agree with the receiver how to deliver it.",
     "disproved": "A repeated key was booked twice, so repeats are not safe here: "
@@ -55,12 +55,6 @@ DOUBTS = {
     "unproved": "It may have been applied, and nothing proves a retry safe: ask the receiver, then `recon confirm`.",
     "header": "Its key cannot be sent as an HTTP header: deliver it by hand.",
 }
-
-
-class Step(NamedTuple):
-    action: Action
-    advice: str
-    not_before: int | None = None
 
 
 @dataclass(frozen=True)
@@ -96,39 +90,54 @@ def waits_after(code: int | None, policy: Retry) -> tuple[int, ...]:
     return override.waits if override and override.waits is not None else policy.waits
 
 
-def proof_of(message: Row, known: Circumstances) -> str | None:
-    """A proof that does not rest on anyone's word about this one message."""
+def method_of(message: QueuedMessage, policy: Retry) -> str:
+    return message.method or policy.method
+
+
+def proof_of(message: QueuedMessage, known: Circumstances) -> str | None:
+    """Names in SAFE a proof that does not rest on anyone's word about this one message."""
     policy = known.policy
-    if (message["method"] or policy.method) in IDEMPOTENT_METHODS:
+    if method_of(message, policy) in IDEMPOTENT_METHODS:
         return "method"
     if policy.idempotent:
         return "idempotent"
-    if policy.dedupe_retention and known.clock - message["first_at"] < policy.dedupe_retention:
+    if policy.dedupe_retention and known.clock - message.first_at < policy.dedupe_retention:
         return "retention"
     return None
 
 
-def next_step(message: Row, known: Circumstances) -> Step:
-    """`message` is a row of the queue, with `confirmed` and `polled_at`."""
-    policy, cause = known.policy, Cause(message["cause"])
-    if message["varied"]:
+def next_step(
+    message: QueuedMessage, known: Circumstances, confirmed: bool = False, last_poll: Poll | None = None
+) -> Step:
+    if message.varied:
         return Step(Action.DECIDE, DOUBTS["varied"])
-    asked_to_wait = retry_after(message["retry_after"], message["last_at"]) or 0
-    if cause is Cause.ACCEPTED:
-        due = max(message["last_at"], message["polled_at"] or 0) + policy.poll_after
-        return Step(*STEPS[cause], max(due, asked_to_wait))
-    if cause is not Cause.UNKNOWN:
-        return Step(*STEPS[cause])
-    waits = waits_after(message["code"], policy)
-    proof = "confirmed" if message["confirmed"] else proof_of(message, known)
-    doubts = {
-        "held": message["held"],
-        "exhausted": message["attempts"] > len(waits),
-        "expired": known.clock - message["first_at"] >= policy.give_up_after,
-        "unproved": proof is None,
-        "disproved": known.disproved and proof != "confirmed",
-        "header": not fits_header(message["wire_key"] or message["key"]),
-    }
-    if doubt := next((name for name, holds in doubts.items() if holds), None):
-        return Step(Action.DECIDE, DOUBTS[doubt])
-    return Step(Action.RETRY, SAFE[str(proof)], max(message["last_at"] + waits[message["attempts"] - 1], asked_to_wait))
+    if message.cause is Cause.UNKNOWN:
+        return _retry_if_safe(message, known, confirmed)
+    action, advice = STEPS[message.cause]
+    if message.cause is Cause.ACCEPTED:
+        last_heard = max(message.last_at, last_poll.at) if last_poll else message.last_at
+        return Step(action, advice, _respecting_retry_after(message, last_heard + known.policy.poll_after))
+    return Step(action, advice)
+
+
+def _retry_if_safe(message: QueuedMessage, known: Circumstances, confirmed: bool) -> Step:
+    waits = waits_after(message.code, known.policy)
+    proof = "confirmed" if confirmed else proof_of(message, known)
+    if message.has_bad_line:
+        return Step(Action.DECIDE, DOUBTS["bad_line"])
+    if message.attempts > len(waits):
+        return Step(Action.DECIDE, DOUBTS["exhausted"])
+    if known.clock - message.first_at >= known.policy.give_up_after:
+        return Step(Action.DECIDE, DOUBTS["expired"])
+    if proof is None:
+        return Step(Action.DECIDE, DOUBTS["unproved"])
+    if known.disproved and not confirmed:
+        return Step(Action.DECIDE, DOUBTS["disproved"])
+    if not fits_header(message.wire_key or message.key):
+        return Step(Action.DECIDE, DOUBTS["header"])
+    due = message.last_at + waits[message.attempts - 1]
+    return Step(Action.RETRY, SAFE[proof], _respecting_retry_after(message, due))
+
+
+def _respecting_retry_after(message: QueuedMessage, due: int) -> int:
+    return max(due, retry_after(message.retry_after, message.last_at) or due)

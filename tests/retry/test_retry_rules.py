@@ -1,4 +1,5 @@
-from datetime import UTC, datetime
+from dataclasses import replace
+from datetime import UTC, date, datetime
 
 import pytest
 from harness import DAY, T
@@ -7,16 +8,30 @@ from hypothesis import strategies as st
 
 from recon.config.actions import Retry
 from recon.model.clock import HOUR, MINUTE, SECOND, instant_of
+from recon.model.message import QueuedMessage
+from recon.model.vocabulary import Cause, Outcome
 from recon.retry.answers import problem, retry_after
 from recon.retry.rules import Circumstances, cause_of, next_step
 
 SENT = instant_of(datetime(2026, 6, 1, 8, tzinfo=UTC))
+TIMED_OUT = QueuedMessage(
+    id="1",
+    interface_id="1",
+    key="A",
+    day=date(2026, 6, 1),
+    cause=Cause.UNKNOWN,
+    entered_at=SENT,
+    attempts=1,
+    first_at=SENT,
+    last_at=SENT,
+    outcome=Outcome.FAILED,
+    code=504,
+)
 
 
-def step(policy=None, age=HOUR, disproved=False, **facts):
-    message = {"key": "A", "cause": "unknown", "code": 504, "attempts": 1, "first_at": SENT, "last_at": SENT}
-    message |= dict.fromkeys(("varied", "held", "confirmed", "polled_at", "retry_after", "method", "wire_key"))
-    return next_step(message | facts, Circumstances(Retry(**policy or {}), SENT + age, disproved))
+def step(policy=None, age=HOUR, disproved=False, confirmed=False, **facts):
+    known = Circumstances(Retry(**policy or {}), SENT + age, disproved)
+    return next_step(replace(TIMED_OUT, **facts), known, confirmed)
 
 
 @pytest.mark.parametrize(
@@ -50,6 +65,7 @@ def test_what_an_answer_means(codes, cause):
         ({"method": "PUT", "attempts": 4}, "decide"),
         ({"method": "PUT", "age": 24 * HOUR}, "decide"),
         ({"method": "PUT", "varied": True}, "decide"),
+        ({"method": "PUT", "has_bad_line": True}, "decide"),
         ({"method": "PUT", "key": "A\r\nX: y"}, "decide"),
         ({"method": "PUT", "key": "Müller"}, "decide"),
         ({"policy": {"codes": {504: {"cause": "unknown", "waits": ["1s"]}}}}, "decide"),
@@ -59,9 +75,9 @@ def test_a_retry_needs_a_proof_and_a_chain_that_has_not_ended(situation, action)
     assert step(**situation).action == action
 
 
-def test_the_wait_is_the_later_of_the_chain_s_and_retry_after():
-    waits = [step(method="PUT", attempts=n, retry_after="120").not_before - SENT for n in (1, 2, 3)]
-    assert waits == [2 * MINUTE, 5 * MINUTE, 15 * MINUTE]
+@pytest.mark.parametrize(("attempts", "minutes"), [(1, 2), (2, 5), (3, 15)])
+def test_the_wait_is_the_later_of_the_chain_s_and_retry_after(attempts, minutes):
+    assert step(method="PUT", attempts=attempts, retry_after="120").not_before == SENT + minutes * MINUTE
 
 
 @pytest.mark.parametrize(
@@ -71,42 +87,72 @@ def test_every_form_of_retry_after(text):
     assert retry_after(text, SENT) == SENT + 3600 * SECOND
 
 
-@given(st.text() | st.from_regex(r"Mon, \d\d Jun \d{2,4} \d\d:\d\d:\d\d \S+", fullmatch=True), st.text())
-def test_a_malformed_answer_raises_nothing_and_makes_no_retry_safe(header, body):
+ANY_RETRY_AFTER = st.text() | st.from_regex(r"Mon, \d\d Jun \d{2,4} \d\d:\d\d:\d\d \S+", fullmatch=True)
+
+
+@given(ANY_RETRY_AFTER)
+def test_no_retry_after_makes_a_retry_safe(header):
     assert step(retry_after=header).action == "decide"
+
+
+@given(ANY_RETRY_AFTER)
+def test_no_retry_after_shortens_the_wait(header):
     assert step(method="PUT", retry_after=header).not_before >= SENT + MINUTE
-    assert problem("{" + body) is None or body.strip().endswith("}")
+
+
+@given(st.text().filter(lambda text: not text.strip().endswith("}")))
+def test_a_body_that_breaks_off_is_no_problem_report(body):
+    assert problem("{" + body) is None
 
 
 def test_problem_members_of_the_wrong_type_are_ignored():
     assert problem('{"type": 7, "title": "No stock", "detail": []}') == ("about:blank", "No stock", None)
 
 
-def test_the_queue_joins_the_sender_s_answers_with_the_receiver_s_log(job):
-    job.configure(
-        {"errors": {"urn:stock": {"owner": "stock", "deadline": "1h"}}, "owner": "ops"},
-        sent={"status": "http", "error": "body"},
-    )
-    answers = {"booked": [504], "lost": [200], "slow": [202], "refused": [422], "unsure": [504, 422], "mute": [""]}
-    body = '"{""type"": ""urn:stock""}"'
-    job.sent(
-        *(
-            f"{key},{T}:0{n},1,{code},{body * (key == 'refused')}"
-            for key, codes in answers.items()
-            for n, code in enumerate(codes)
-        ),
-        *(f"recovered,{T},1,503,", f"recovered,{DAY} 10:01,1,200,"),
-        more="http,body",
-    )
-    job.booked(f"booked,{T},1")
-    job.run(at=f"{DAY}T10:30")
-    assert job.list("queue", "key cause action owner") == [
-        ("mute", "unknown", "decide", "ops"),
-        ("refused", "refused", "fix", "stock"),
-        ("slow", "accepted", "poll", "ops"),
-        ("unsure", "conflict", "check", "ops"),
-    ]
-    job.run()
-    assert job.list("queue", "key", "--action", "investigate") == ["lost", "recovered"]
-    assert job.list("queue", "due", "--key", "refused") == [f"{DAY}T11:00:00+02:00"]
+def answered(job, *codes):
+    """One attempt a second at the message A, which is never booked."""
+    job.configure(sent={"status": "http"})
+    job.sent(*(f"A,{T}:0{second},1,{code}" for second, code in enumerate(codes)), more="http")
+    job.booked()
+
+
+@pytest.mark.parametrize(
+    ("codes", "cause", "action"),
+    [
+        ([""], "unknown", "decide"),
+        ([422], "refused", "fix"),
+        ([202], "accepted", "poll"),
+        ([504, 422], "conflict", "check"),
+    ],
+)
+def test_a_message_that_did_not_succeed_is_queued_at_once(job, codes, cause, action):
+    answered(job, *codes)
+    run = job.run(at=f"{DAY}T10:30")
+    assert job.list("queue", "cause action") == [(cause, action)], run.output
+
+
+@pytest.mark.parametrize("codes", [[200], [503, 200]])
+def test_a_success_without_a_booking_is_queued_only_after_its_grace(job, codes):
+    answered(job, *codes)
+    run = job.run(at=f"{DAY}T10:30")
+    assert job.rows("queue") == [], run.output
+    run = job.run()
+    assert job.list("queue", "key", "--action", "investigate") == ["A"], run.output
+
+
+def test_a_booked_message_is_not_queued_whatever_its_answer(job):
+    answered(job, 504)
+    job.booked(f"A,{T},1")
+    run = job.run(at=f"{DAY}T10:30")
+    assert job.rows("queue") == [], run.output
+
+
+def test_an_error_type_has_its_own_owner_deadline_and_alert(job):
+    people = {"owner": "ops", "errors": {"urn:stock": {"owner": "stock", "deadline": "1h"}}}
+    job.configure(people, sent={"status": "http", "error": "body"})
+    job.sent(f'A,{T},1,422,"{{""type"": ""urn:stock""}}"', f"B,{T},1,422,", more="http,body")
+    job.booked()
+    run = job.run()
+    assert job.list("queue", "key owner") == [("A", "stock"), ("B", "ops")], run.output
+    assert job.list("queue", "due", "--key", "A") == [f"{DAY}T11:00:00+02:00"]
     assert ("oldest_open", "stock") in job.list("alerts", "rule owner")

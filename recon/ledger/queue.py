@@ -1,0 +1,70 @@
+"""The messages that were sent and are not booked."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import sqlalchemy as sa
+
+from recon.ledger.records import all_records, each_record
+from recon.ledger.rows import Query
+from recon.ledger.tables import findings, queue
+from recon.model.keys import BAR_IN_PART
+from recon.model.message import WHOLE_QUEUE, MessageFilter, MessageGroup, QueuedMessage
+from recon.model.vocabulary import FindingState
+
+
+def queued(interface_id: str, *columns: Any) -> Query:
+    """Selects from an interface's queue, less what a person has closed. For the ledger's own modules."""
+    is_closed = findings.c.state == FindingState.CLOSED.value
+    closed = sa.select(findings.c.id).where(findings.c.interface_id == interface_id, is_closed)
+    return sa.select(*columns).select_from(queue).where(queue.c.interface_id == interface_id, queue.c.id.not_in(closed))
+
+
+def messages_of(
+    connection: sa.Connection, interface_id: str, wanted: MessageFilter = WHOLE_QUEUE
+) -> Iterator[QueuedMessage]:
+    """The oldest first."""
+    query = queued(interface_id, queue).where(*_conditions(wanted))
+    return each_record(connection, QueuedMessage, query.order_by(queue.c.first_at, queue.c.id).limit(wanted.limit))
+
+
+def length_of(connection: sa.Connection, interface_id: str) -> int:
+    return int(connection.execute(queued(interface_id, sa.func.count())).scalar_one())
+
+
+def groups_of(connection: sa.Connection, interface_id: str) -> list[MessageGroup]:
+    """A few rows, however long the queue is."""
+    alike = queue.c.cause, queue.c.error_type, queue.c.code, queue.c.attempts, queue.c.varied
+    query = queued(
+        interface_id,
+        *alike,
+        sa.func.count().label("messages"),
+        sa.func.min(queue.c.first_at).label("first_at"),
+        sa.func.min(queue.c.entered_at).label("entered_at"),
+    )
+    return all_records(connection, MessageGroup, query.group_by(*alike))
+
+
+def entry_times(connection: sa.Connection, interface_id: str) -> dict[str | None, list[int]]:
+    """When each message entered the queue, by error type."""
+    times = defaultdict(list)
+    for error_type, entered_at in connection.execute(queued(interface_id, queue.c.error_type, queue.c.entered_at)):
+        times[error_type].append(entered_at)
+    return dict(times)
+
+
+def _conditions(wanted: MessageFilter) -> Iterator[sa.ColumnElement[bool]]:
+    if wanted.ids is not None:
+        yield queue.c.id.in_(list(wanted.ids))
+    if wanted.first_day:
+        yield queue.c.day >= wanted.first_day.isoformat()
+    if wanted.last_day:
+        yield queue.c.day <= wanted.last_day.isoformat()
+    if wanted.causes is not None:
+        yield queue.c.cause.in_([cause.value for cause in wanted.causes])
+    is_stored_key = queue.c.key.in_(list(wanted.keys or ()))
+    if wanted.shown_key is not None:
+        yield is_stored_key | (sa.func.replace(queue.c.key, BAR_IN_PART, "|") == wanted.shown_key)
+    elif wanted.keys is not None:
+        yield is_stored_key

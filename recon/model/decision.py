@@ -1,0 +1,41 @@
+"""What a person has decided."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class DecisionKind(StrEnum):
+    CLOSE = "close"
+    REOPEN = "reopen"
+    CONFIRM = "confirm"
+    ACK = "ack"
+    WITHDRAW = "withdraw"
+    READMIT = "readmit"
+    PRUNE = "prune"
+
+
+@dataclass(frozen=True)
+class Signature:
+    """Who decides, why and when. All decisions of one command share it."""
+
+    user: str
+    reason: str | None
+    at: int
+
+    def decision(self, action: DecisionKind, interface_id: str | None, subject: str) -> "Decision":
+        return Decision(
+            action=action, interface_id=interface_id, subject=subject, user=self.user, reason=self.reason, at=self.at
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decision:
+    action: DecisionKind
+    interface_id: str | None = None  # none for a pruning, which concerns them all
+    subject: str  # the id of a finding, message or alert; a file; or what was pruned
+    user: str
+    reason: str | None = None
+    at: int
+    # Only for a confirmation, which a later attempt voids:
+    attempts: int | None = None
+    last_at: int | None = None
