@@ -7,7 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from recon.model.vocabulary import Row
+from recon.model.listed import VALUE_FIELDS, Listed
 
 if TYPE_CHECKING:  # `import recon` stays quick, and so does the command's start
     import pandas
@@ -49,13 +49,15 @@ def run(
     from recon.report.listings import Listings
 
     settings = load(config)
-    first, last = parse_day(from_day, "from_day"), parse_day(to_day, "to_day")
-    tables: dict[str, list[Row]] = {}
+    first = parse_day(from_day, "from_day")
+    last = parse_day(to_day, "to_day")
+    tables: dict[str, list[Listed]] = {}
 
     def collect(workspace: "Workspace") -> None:
         listings = Listings(settings, workspace.ledger)
         covered = Filter(interface, first_day=first, last_day=last)
-        tables["days"], tables["queue"] = list(listings.days(covered)), list(listings.queue(covered))
+        tables["days"] = list(listings.days(covered))
+        tables["queue"] = list(listings.queue(covered))
         tables["findings"] = list(listings.findings(Filter(interface, first_day=first, last_day=last, state="open")))
 
     clock = parse_instant(as_of, settings.zone, "as_of")
@@ -64,10 +66,10 @@ def run(
     return Result(int(outcome.status), "\n".join(outcome.lines), outcome.report, **frames)
 
 
-def _frame(name: str, rows: list[Row]) -> "pandas.DataFrame":
+def _frame(name: str, rows: list[Listed]) -> "pandas.DataFrame":
     import pandas
 
-    from recon.report.listings import FIELDS, VALUE_FIELDS
+    from recon.report.listings import FIELDS
 
     exact = [row | {field: Decimal(row[field]) for field in VALUE_FIELDS if row.get(field)} for row in rows]
     frame = pandas.DataFrame(exact, columns=list(FIELDS[name]))

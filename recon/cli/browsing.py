@@ -60,10 +60,9 @@ def _list(name: str, config: Path | None, style: Format, wanted: "Filter", by: s
     settings = configuration(config)
     with reading(settings) as workspace:
         listings = Listings(settings, workspace.ledger)
-        listings.chosen(wanted)
-        rows, fields = (
-            (listings.days(wanted, by), day_fields(by)) if by else (getattr(listings, name)(wanted), FIELDS[name])
-        )
+        listings.chosen(wanted)  # refuses an unknown name before anything is printed
+        rows = listings.days(wanted, by) if by else getattr(listings, name)(wanted)
+        fields = day_fields(by) if by else FIELDS[name]
         show(rows, fields, [field for field in _MAIN_FIELDS[name].split() if field in fields], style)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TextIO
 
-from recon.model.vocabulary import Row
+from recon.model.listed import VALUE_FIELDS, Listed
 from recon.support.safe_text import printable, shortened, spreadsheet_text
 
 _WIDEST_CELL = 160
@@ -31,7 +31,7 @@ def complain(message: str) -> None:
     write("".join(f"recon: {printable(line)}\n" for line in message.split("\n")), sys.stderr)
 
 
-def show(rows: Iterable[Row], fields: Sequence[str], main_fields: Sequence[str], style: str) -> None:
+def show(rows: Iterable[Listed], fields: Sequence[str], main_fields: Sequence[str], style: str) -> None:
     if style == "table":
         _table(list(rows), main_fields)
         return
@@ -64,14 +64,14 @@ class _Buffer:
 
 
 def _is_number(name: str, cell: object) -> bool:
-    return isinstance(cell, int) or name in ("value", "sent_value", "booked_value", "value_difference")
+    return isinstance(cell, int) or name in VALUE_FIELDS
 
 
 def _csv_cell(name: str, cell: object) -> object:
     return spreadsheet_text(cell) if isinstance(cell, str) and not _is_number(name, cell) else cell
 
 
-def _table(rows: list[Row], fields: Sequence[str]) -> None:
+def _table(rows: list[Listed], fields: Sequence[str]) -> None:
     """Columns that are empty throughout are left out."""
     if not rows:
         say("(none)")

@@ -2,16 +2,12 @@
 
 from collections.abc import Iterator
 
-import sqlalchemy as sa
-
-from recon.judge.evidence import events_of
-from recon.ledger.tables import interfaces
-from recon.model.clock import rfc3339
-from recon.model.keys import shown_key
+from recon.ledger import interfaces
+from recon.model.listed import Listed
 from recon.model.selection import Filter
-from recon.model.values import decimal_text
-from recon.model.vocabulary import Row
 from recon.read.parse.keys import spellings
+from recon.report.evidence import events_of
+from recon.report.listed_rows import InterfaceRows, Times
 from recon.report.listings import Listings
 from recon.workspace import Workspace
 
@@ -21,22 +17,26 @@ FIELDS = (
 )
 
 
-def trace(workspace: Workspace, key: str, name: str | None) -> Iterator[Row]:
+def trace(workspace: Workspace, key: str, name: str | None) -> Iterator[Listed]:
     for interface in workspace.config.named(name):
-        for event in events_of(workspace, interface, spellings(key, interface)):
-            event |= {"interface": interface.name, "direction": interface.direction, "key": shown_key(event["key"])}
-            event |= {"time": rfc3339(event["instant"], workspace.config.zone), "value": decimal_text(event["value"])}
-            yield {field: event[field] for field in FIELDS}
+        rows = InterfaceRows(interface.name, interface.direction, interface.redact, Times(workspace.config.zone))
+        yield from map(rows.event, events_of(workspace, interface, spellings(key, interface)))
 
 
-def verdicts(workspace: Workspace, events: list[Row], key: str, name: str | None) -> Iterator[str]:
+def verdicts(workspace: Workspace, events: list[Listed], key: str, name: str | None) -> Iterator[str]:
+    """What the listings say about the key."""
     listings = Listings(workspace.config, workspace.ledger)
+    wanted = Filter(name, key=key)
     if not events:
-        own = interfaces.c.id.in_(listings.chosen(Filter(name)))
-        pruned = workspace.ledger.scalar(sa.select(sa.func.max(interfaces.c.pruned_before)).where(own))
-        yield "The archive has no event with this key." + (f" Events before {pruned} are pruned." if pruned else "")
-    for finding in listings.findings(Filter(name, key=key)):
+        yield _no_events(workspace, listings.chosen(wanted))
+    for finding in listings.findings(wanted):
         line = f" ({finding['file']}:{finding['line']}: {finding['reason']})" if finding["reason"] else ""
         yield "{interface} {direction}: {kind}{}, {state}, id {id}".format(line, **finding)
-    for message in listings.queue(Filter(name, key=key)):
-        yield f"{message['interface']} {message['direction']}: {message['action']}. {message['advice']}"
+    for message in listings.queue(wanted):
+        yield "{interface} {direction}: {action}. {advice}".format(**message)
+
+
+def _no_events(workspace: Workspace, interface_ids: list[str]) -> str:
+    states = [state for state in interfaces.all_states(workspace.ledger) if state.id in interface_ids]
+    pruned = max((state.pruned_before for state in states if state.pruned_before), default=None)
+    return "The archive has no event with this key." + (f" Events before {pruned} are pruned." if pruned else "")

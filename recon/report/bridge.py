@@ -1,12 +1,12 @@
 """From sent to booked, step by step, so that the steps add up exactly."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import NamedTuple
 
-from recon.ledger.days import split_by_currency, split_by_type, total_of
-from recon.model.values import EXACT
-from recon.model.vocabulary import MATCHED, PENDING, Kind, Row
+from recon.model.day import Total, split_by_currency, split_by_type
+from recon.model.values import EXACT, total_of
+from recon.model.vocabulary import MATCHED, PENDING, Kind
 
 _MOST_TYPES = 8
 # A matched key's values may differ within the tolerance.
@@ -36,11 +36,13 @@ class Step:
     change: Amount
 
 
-class TypeShare(NamedTuple):
-    name: str | bool | None  # True: all that are not listed
+@dataclass(frozen=True)
+class Share:
+    """A part of the day's records."""
+
     sent: int
     booked: int
-    change: Decimal
+    change: Decimal  # the booked value less the sent one
 
 
 @dataclass(frozen=True)
@@ -49,43 +51,48 @@ class Bridge:
     sent: Amount
     steps: list[Step]
     booked: Amount
-    types: list[TypeShare]  # empty without message types
+    types: dict[str | None, Share]  # by message type; empty if no record has one
+    other_types: Share | None  # those that are too many to list
 
 
-def bridges(totals: list[Row]) -> list[Bridge]:
-    """One per currency, from a day's rows of sql/totals.sql."""
+def bridges(totals: Sequence[Total]) -> list[Bridge]:
+    """A day's bridges, one per currency."""
     return [_bridge(currency, own) for currency, own in split_by_currency(totals).items()]
 
 
-def _bridge(currency: str | None, totals: list[Row]) -> Bridge:
+def _bridge(currency: str | None, totals: list[Total]) -> Bridge:
+    types = _by_type(totals)
+    listed = {name: _share(own) for name, own in types[:_MOST_TYPES]}
+    others = [total for _, own in types[_MOST_TYPES:] for total in own]
+    return Bridge(currency, _sent(totals), _steps(totals), _booked(totals), listed, _share(others) if others else None)
+
+
+def _steps(totals: list[Total]) -> list[Step]:
     steps = []
     for verdict in _ORDER:
-        own = [total for total in totals if total["verdict"] == verdict]
-        sent, booked = _sides(own)
-        change = Amount(booked.count - sent.count, EXACT.subtract(booked.value, sent.value))
+        own = [total for total in totals if total.verdict == verdict]
+        share = _share(own)
+        change = Amount(share.booked - share.sent, share.change)
         if own and (verdict != MATCHED or change.count or change.value):
-            steps.append(Step(str(verdict), sum(total["keys"] for total in own), change))
-    sent, booked = _sides(totals)
-    return Bridge(currency, sent, steps, booked, _types(totals))
+            steps.append(Step(str(verdict), sum(total.keys for total in own), change))
+    return steps
 
 
-def _types(totals: list[Row]) -> list[TypeShare]:
-    by_type = split_by_type(totals)
-    # Those with differences come first.
-    groups = sorted(by_type.items(), key=lambda group: all(total["verdict"] == MATCHED for total in group[1]))
-    rest = [total for _, own in groups[_MOST_TYPES:] for total in own]
-    shares = [_share(name, own) for name, own in groups[:_MOST_TYPES]] + ([_share(True, rest)] if rest else [])
-    return shares if any(by_type) else []
+def _by_type(totals: list[Total]) -> list[tuple[str | None, list[Total]]]:
+    """The types with differences come first."""
+    if not any(total.type for total in totals):
+        return []
+    return sorted(split_by_type(totals).items(), key=lambda group: all(each.verdict == MATCHED for each in group[1]))
 
 
-def _share(name: str | bool | None, totals: list[Row]) -> TypeShare:
-    sent, booked = _sides(totals)
-    return TypeShare(name, sent.count, booked.count, EXACT.subtract(booked.value, sent.value))
+def _share(totals: list[Total]) -> Share:
+    sent, booked = _sent(totals), _booked(totals)
+    return Share(sent.count, booked.count, EXACT.subtract(booked.value, sent.value))
 
 
-def _sides(totals: list[Row]) -> tuple[Amount, Amount]:
-    sent, booked = (
-        Amount(sum(total[side] for total in totals), total_of(total[f"{side}_value"] for total in totals))
-        for side in ("sent", "booked")
-    )
-    return sent, booked
+def _sent(totals: list[Total]) -> Amount:
+    return Amount(sum(total.sent for total in totals), total_of(total.sent_value for total in totals))
+
+
+def _booked(totals: list[Total]) -> Amount:
+    return Amount(sum(total.booked for total in totals), total_of(total.booked_value for total in totals))

@@ -1,60 +1,46 @@
 """What has changed since the previous morning."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 
-import sqlalchemy as sa
+from sqlalchemy import Connection
 
 from recon.config.settings import Interface
-from recon.ledger import runs, tables
-from recon.ledger.findings import CLOSED, HEALED, OPEN
-from recon.ledger.rows import fetch
+from recon.ledger import finding_search, restatements, runs
 from recon.model.clock import HOUR
-from recon.model.vocabulary import Row
-from recon.report.listings import finding_key
+from recon.model.day import Restatement
+from recon.model.tally import Change, Sample
 
 # The run compared with is at least this old, so that neither a rerun nor a run every 15 minutes hides the news.
 _A_NIGHT = 20 * HOUR
 _SAMPLES = 30
 
 
-@dataclass
+@dataclass(frozen=True)
 class Changes:
-    since: int | None
-    groups: list[tuple[str, int, list[Row]]]  # name, count and samples
-    restated: list[Row]
+    since: int | None  # the clock of the run compared with; without one, everything is news
+    findings: dict[Change, Sample]
+    restated: list[Restatement]  # the newest few days
     restated_count: int
 
 
-def changes(ledger: sa.Connection, interfaces: list[Interface], clock: int) -> Changes:
-    findings, history, restatements = tables.findings, tables.finding_changes, tables.restatements
-    by_id = {interface.id: interface for interface in interfaces}
-    previous = runs.newest(ledger, tables.runs.c.clock <= clock - _A_NIGHT, *runs.UNRANGED)
-    since = previous["clock"] if previous else 0
-    changed = findings.c.id.in_(sa.select(history.c.finding_id).where(history.c.clock > since))
-    is_new = (findings.c.first_seen > since) | changed
-    conditions = {
-        "new": (findings.c.state == OPEN) & is_new,
-        "still open": (findings.c.state == OPEN) & ~is_new,
-        "healed": (findings.c.state == HEALED) & changed,
-        "closed": (findings.c.state == CLOSED) & changed,
-    }
-    groups = []
-    for name, condition in conditions.items():
-        chosen = findings.c.interface_id.in_(list(by_id)), condition
-        count = ledger.scalar(sa.select(sa.func.count()).select_from(findings).where(*chosen)) or 0
-        query = sa.select(findings).where(*chosen).order_by(findings.c.first_seen, findings.c.first_at, findings.c.id)
-        samples = fetch(ledger, query.limit(_SAMPLES)) if count else []
-        groups.append(
-            (
-                name,
-                count,
-                [row | {"interface": by_id[row["interface_id"]], "shown": finding_key(row["key"])} for row in samples],
-            )
-        )
-    query = sa.select(restatements).where(restatements.c.interface_id.in_(list(by_id)), restatements.c.clock > since)
-    restated: dict[tuple[str, str], Row] = {}
-    for row in fetch(ledger, query.order_by(restatements.c.id)):
-        first = restated.setdefault((row["day"], row["interface_id"]), row | {"interface": by_id[row["interface_id"]]})
-        first["now"] = row["now"]
-    different = [row for _, row in sorted(restated.items(), reverse=True) if row["was"] != row["now"]]
-    return Changes(since or None, groups, different[:_SAMPLES], len(different))
+def changes(ledger: Connection, interfaces: list[Interface], clock: int) -> Changes:
+    ids = [interface.id for interface in interfaces]
+    previous = runs.last_reconciliation(ledger, unranged=True, until=clock - _A_NIGHT)
+    since = previous.clock if previous else 0
+    restated = _net_changes(restatements.made_since(ledger, ids, since))
+    return Changes(
+        since=previous.clock if previous else None,
+        findings={change: finding_search.changed_since(ledger, ids, change, since, _SAMPLES) for change in Change},
+        restated=restated[:_SAMPLES],
+        restated_count=len(restated),
+    )
+
+
+def _net_changes(made: list[Restatement]) -> list[Restatement]:
+    """One for each day, from its first figures to its last, unless these are the same. The newest day comes first."""
+    by_day: dict[tuple[date, str], list[Restatement]] = {}
+    for restatement in made:
+        by_day.setdefault((restatement.day, restatement.interface_id), []).append(restatement)
+    net = [replace(own[0], now=own[-1].now) for _, own in sorted(by_day.items(), reverse=True)]
+    return [restatement for restatement in net if restatement.was != restatement.now]

@@ -1,49 +1,39 @@
-"""The calendar, and each day's chart and bridge."""
+"""The calendar, with a chart and a bridge for the days that matter most."""
 
-from collections import Counter
-from dataclasses import dataclass, field
-from datetime import date, timedelta, tzinfo
+from dataclasses import dataclass
+from datetime import date, timedelta
 
-import sqlalchemy as sa
+from sqlalchemy import Connection
 
 from recon.config.settings import Config, Interface
-from recon.ledger.days import stored_days
-from recon.ledger.tables import days, restatements
-from recon.model.clock import DAY, HOUR, day_end, day_start, days_between
-from recon.model.vocabulary import DayStatus, Row
+from recon.ledger import days, overview, restatements
+from recon.model.clock import DAY, days_between
+from recon.model.day import DayDetail, DayRow
+from recon.model.vocabulary import DayStatus
 from recon.report.bridge import Bridge, bridges
+from recon.report.chart import Chart, chart
 
 # These keep the page small.
 _MOST_CELLS = 1400
 _FEWEST_DAYS = 14
 _MOST_CHARTS = 130
 
-_CLUSTER_SHARE, _CLUSTER_HOURS, _CLUSTER_LEAST = 0.8, 6, 3
 _QUIET = (DayStatus.OK, DayStatus.IDLE)
 
 
-@dataclass(frozen=True)
-class Hour:
-    start: int
-    sent: int
-    booked: int
-    missing: int
-
-
-@dataclass
+@dataclass(frozen=True, kw_only=True)
 class DayView:
     interface: Interface
     day: date
-    anchor: str
-    row: Row | None  # None: not judged
-    restated: bool = False
-    hours: list[Hour] = field(default_factory=list)
-    cluster: Row | None = None
-    delay: Row | None = None
-    bridges: list[Bridge] = field(default_factory=list)
+    anchor: str  # of its panel on the page
+    row: DayRow | None  # none if it was not judged
+    restated: bool
+    # Only for the days that the page has room for:
+    chart: Chart | None
+    bridges: list[Bridge]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Calendar:
     days: list[date]
     rows: list[tuple[Interface, list[DayView]]]
@@ -52,59 +42,48 @@ class Calendar:
         return [view for _, views in self.rows for view in views if view.day == day]
 
 
-def calendar(ledger: sa.Connection, config: Config, interfaces: list[Interface], focus: date, last: date) -> Calendar:
-    stored = {interface.id: stored_days(ledger, interface.id) for interface in interfaces}
-    reach = min(max(config.lookback // DAY, 1), max(_MOST_CELLS // len(interfaces), _FEWEST_DAYS))
-    earliest = min((day for rows in stored.values() for day in rows), default=focus)
-    shown = list(days_between(min(max(last - timedelta(days=reach), earliest), focus), last))
-    changed = sa.select(restatements.c.interface_id, restatements.c.day).where(
-        restatements.c.day >= shown[0].isoformat()
-    )
-    restated = {(interface_id, day) for interface_id, day in ledger.execute(changed)}
-    rows = [
-        (
-            each,
-            [
-                DayView(each, day, f"d{number}-{day}", stored[each.id].get(day), (each.id, str(day)) in restated)
-                for day in shown
-            ],
-        )
-        for number, each in enumerate(interfaces, 1)
-    ]
-    busy = [
-        (view, view.row) for _, views in rows for view in views if view.row and (view.row["sent"] or view.row["booked"])
-    ]
-    busy.sort(key=lambda pair: (pair[0].day != focus, pair[1]["status"] in _QUIET, -pair[0].day.toordinal()))
-    for view, _ in busy[: max(_MOST_CHARTS, len(interfaces))]:
-        query = sa.select(days.c.detail).where(
-            days.c.interface_id == view.interface.id, days.c.day == view.day.isoformat()
-        )
-        _add_detail(view, ledger.execute(query).scalar_one(), config.zone)
-    return Calendar(shown, rows)
+def calendar(ledger: Connection, config: Config, interfaces: list[Interface], focus: date, last: date) -> Calendar:
+    first = min(_first_day(ledger, config, interfaces, last) or focus, focus)
+    shown = list(days_between(first, last))
+    stored = {
+        (row.interface_id, row.day): row for each in interfaces for row in days.rows_of(ledger, each.id, first, last)
+    }
+    charted = _worth_a_chart(list(stored.values()), focus)[: max(_MOST_CHARTS, len(interfaces))]
+    details = {(row.interface_id, row.day): _detail(ledger, row) for row in charted}
+
+    def views(number: int, interface: Interface) -> list[DayView]:
+        restated = restatements.restated_days(ledger, interface.id, first, last)
+        own = []
+        for day in shown:
+            detail = details.get((interface.id, day))
+            view = DayView(
+                interface=interface,
+                day=day,
+                anchor=f"d{number}-{day}",
+                row=stored.get((interface.id, day)),
+                restated=day in restated,
+                chart=chart(day, detail, config.zone) if detail else None,
+                bridges=bridges(detail.totals) if detail else [],
+            )
+            own.append(view)
+        return own
+
+    return Calendar(shown, [(interface, views(number, interface)) for number, interface in enumerate(interfaces, 1)])
 
 
-def _add_detail(view: DayView, detail: Row, zone: tzinfo) -> None:
-    counts = {name: Counter[int]() for name in ("sent", "booked", "missing")}
-    for hour in detail["hours"]:
-        for name, counter in counts.items():
-            counter[hour["hour"]] += hour[name]
-    starts = range(day_start(view.day, zone), day_end(view.day, zone), HOUR)
-    view.hours = [Hour(start, *(counter[start] for counter in counts.values())) for start in starts]
-    view.cluster = cluster([hour for hour in detail["hours"] if hour["missing"]])
-    view.delay = next(iter(detail["delays"]), None)
-    view.bridges = bridges(detail["totals"])
+def _first_day(ledger: Connection, config: Config, interfaces: list[Interface], last: date) -> date | None:
+    """As far back as `lookback`, the room on the page and the stored days go."""
+    room = max(_MOST_CELLS // len(interfaces), _FEWEST_DAYS)
+    reach = timedelta(days=min(max(config.lookback // DAY, 1), room))
+    earliest = overview.first_day(ledger, [interface.id for interface in interfaces])
+    return max(last - reach, earliest) if earliest else None
 
 
-def cluster(hours: list[Row]) -> Row | None:
-    """The shortest run of hours that holds most of the missing messages, if it is short."""
-    total = sum(hour["missing"] for hour in hours)
-    ordered = sorted(hours, key=lambda hour: hour["hour"])
-    runs = [ordered[first : last + 1] for first in range(len(ordered)) for last in range(first, len(ordered))]
-    most = [run for run in runs if sum(hour["missing"] for hour in run) >= total * _CLUSTER_SHARE]
-    if total < _CLUSTER_LEAST:
-        return None
-    best = min(most, key=lambda run: run[-1]["hour"] - run[0]["hour"])
-    if best[-1]["hour"] - best[0]["hour"] >= _CLUSTER_HOURS * HOUR:
-        return None
-    count = sum(hour["missing"] for hour in best)
-    return {"count": count, "total": total, "first": best[0]["first_missing"], "last": best[-1]["last_missing"]}
+def _worth_a_chart(rows: list[DayRow], focus: date) -> list[DayRow]:
+    """The report's own day comes first, then the troubled days, then the newest."""
+    busy = [row for row in rows if row.sent or row.booked]
+    return sorted(busy, key=lambda row: (row.day != focus, row.status in _QUIET, -row.day.toordinal()))
+
+
+def _detail(ledger: Connection, row: DayRow) -> DayDetail:
+    return days.details_of(ledger, row.interface_id, row.day, row.day)[row.day]

@@ -1,16 +1,17 @@
 """The days and findings as a workbook and as JSON."""
 
 import json
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from recon.model.listed import VALUE_FIELDS, Listed
 from recon.model.selection import Filter
-from recon.model.vocabulary import FindingState, Row
-from recon.report.listings import FIELDS, VALUE_FIELDS, Listings
+from recon.model.vocabulary import FindingState
+from recon.report.listings import FIELDS, Listings
 from recon.support.safe_text import printable
 
 # Beyond these, `recon findings` is the better tool, and writing the files would take longer than the run.
@@ -30,28 +31,33 @@ _WIDTHS = {
 }
 
 
-def exported(listings: Listings, scope: Filter, with_text: bool) -> dict[str, list[Row]]:
+@dataclass(frozen=True)
+class Export:
+    days: list[Listed]
+    findings: list[Listed]
+    complete: bool  # whether these are all the findings
+
+
+def exported(listings: Listings, scope: Filter, with_text: bool) -> Export:
     """Open findings come first, so that a limit cuts off history."""
     states = (FindingState.OPEN, FindingState.CLOSED, FindingState.HEALED)
     found = (row for state in states for row in listings.findings(replace(scope, state=state, limit=MOST_IN_JSON + 1)))
-    findings = list(islice(found, MOST_IN_JSON + 1))
-    for row in () if with_text else findings:
-        row["text"] = None
-    return {"days": list(listings.days(scope)), "findings": findings}
+    findings = [
+        row if with_text or row["text"] is None else row | {"text": None} for row in islice(found, MOST_IN_JSON)
+    ]
+    return Export(list(listings.days(scope)), findings, complete=next(found, None) is None)
 
 
-def write_json(path: Path, run: Row, tables: dict[str, list[Row]]) -> None:
-    findings = tables["findings"]
-    content = {
-        "run": run,
-        "days": tables["days"],
-        "findings": findings[:MOST_IN_JSON],
-        "complete": len(findings) <= MOST_IN_JSON,
-    }
+def _without_text(finding: Listed) -> Listed:
+    return finding if finding["text"] is None else finding | {"text": None}
+
+
+def write_json(path: Path, run: Listed, export: Export) -> None:
+    content = {"run": run, "days": export.days, "findings": export.findings, "complete": export.complete}
     path.write_text(json.dumps(content) + "\n", "utf-8")
 
 
-def write_workbook(path: Path, scratch: Path, tables: dict[str, list[Row]], overflow: str) -> None:
+def write_workbook(path: Path, scratch: Path, export: Export, overflow: str) -> None:
     import xlsxwriter
 
     with path.open("wb") as file, xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch}) as workbook:
@@ -64,8 +70,9 @@ def write_workbook(path: Path, scratch: Path, tables: dict[str, list[Row]], over
                 "key": {"num_format": "@"},
             }.items()
         }
-        for name, rows in tables.items():
-            sheet, fields = workbook.add_worksheet(name), FIELDS[name]
+        for name, rows in (("days", export.days), ("findings", export.findings)):
+            sheet = workbook.add_worksheet(name)
+            fields = FIELDS[name]
             for column, field in enumerate(fields):
                 sheet.set_column(column, column, _WIDTHS.get(field, max(len(field) + 4, 12)))
                 sheet.write_string(0, column, field, styles["head"])

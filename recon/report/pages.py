@@ -1,6 +1,7 @@
 """Renders the templates in reports/."""
 
 import re
+from dataclasses import fields
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
+from recon.model.day import Figures
 from recon.model.vocabulary import COUNTED_VERDICTS
 from recon.report.language import Language
 from recon.retry.answers import error_in_words
@@ -41,6 +43,7 @@ def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FunctionLoader(_resource),
         autoescape=True,
+        undefined=jinja2.StrictUndefined,  # a misspelt field must not pass for an empty one
         trim_blocks=True,
         lstrip_blocks=True,
         finalize=_plain,
@@ -61,4 +64,5 @@ def warm_up() -> None:
 def render(template: str, language: Language, **values: Any) -> str:
     assets = {name: Markup(_resource(f"report.{name}")) for name in ("css", "js")}
     helpers = {"lang": language, "t": language.say, "number": language.number, "amount": language.amount}
-    return _environment().get_template(template).render(**assets, **helpers, verdicts=COUNTED_VERDICTS, **values)
+    names = {"verdicts": COUNTED_VERDICTS, "figure_names": [field.name for field in fields(Figures)]}
+    return _environment().get_template(template).render(**assets, **helpers, **names, **values)

@@ -15,6 +15,7 @@ from servers import program
 from recon.cli import invoke
 from recon.cli.app import app
 from recon.config.fields import Table
+from recon.config.settings import Config
 from recon.report.listings import FIELDS
 
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
@@ -28,18 +29,22 @@ def block(text, language):
 
 @pytest.mark.parametrize("title", RECIPES)
 def test_recipe(job, title):
-    recipe, settings = RECIPES[title], block(RECIPES[title], "toml")
+    recipe = RECIPES[title]
+    settings = block(recipe, "toml")
     other = "booked" if "interface.sent" in settings else "sent"
     head = 'timezone = "Europe/Berlin"\n[[interface]]\nname = "a"\ndirection = "b"\n'
     job.write("recon.toml", f'{head}{other} = {{ path = "none.csv", key = "key", time = "time" }}\n{settings}')
     job.sent(file="none.csv")
-    job.write(
-        re.search(r"`(.*)`\n```text", recipe)[1], block(recipe, "text"), "cp1252" if "cp1252" in settings else "utf-8"
-    )
-    assert job.run().status == 1
+    log_name = re.search(r"`(.*)`\n```text", recipe)[1]
+    job.write(log_name, block(recipe, "text"), "cp1252" if "cp1252" in settings else "utf-8")
+
+    result = job.run()
+
+    assert result.status == 1, result.output
     promised = dict(re.findall(r"`(\w+) = ([\d.]+)`", recipe.partition("Gives")[2]))
     (row,) = job.rows("days", "--day", DAY)
-    assert promised and {name: str(row[name]) for name in promised} == promised
+    assert promised
+    assert {name: str(row[name]) for name in promised} == promised
 
 
 def test_the_readme_s_example_prints_what_it_shows(job):
@@ -47,27 +52,43 @@ def test_the_readme_s_example_prints_what_it_shows(job):
     job.write("recon.toml", block(readme, "toml"))
     job.write("shop/out-1.csv", f"order_id,sent_at,amount\nA,{T},100\nB,{DAY} 10:05,100\n")
     job.write("erp/in-1.csv", f"reference,booked_at,total\nA,{T},100\nA,{T},100\n")
-    assert "$ recon run\n" + job.run(at="2026-06-02T06:00").output.replace(str(job.folder), "/srv/recon") == block(
-        readme, "console"
-    )
+
+    output = job.run(at="2026-06-02T06:00").output.replace(str(job.folder), "/srv/recon")
+
+    assert "$ recon run\n" + output == block(readme, "console")
 
 
-def test_every_command_option_setting_and_field_is_documented(job):
-    invoke(["--version"])
-    assert job.recon("sources").status == 0
-    commands = typer.main.get_command(app).commands
-    options = {
-        option for command in commands.values() for each in command.params for option in each.opts if "--" in option
-    }
+@pytest.fixture
+def commands():
+    invoke(["--version"])  # registers them
+    return typer.main.get_command(app).commands
 
-    def tables(kind):
-        return [kind, *(table for child in kind.__subclasses__() for table in tables(child))]
 
-    names = {name for table in tables(Table) for name in table.model_fields} | {f for fs in FIELDS.values() for f in fs}
-    assert len(commands) > 15 and len(names) > 100
+def with_subclasses(kind):
+    return [kind, *(each for child in kind.__subclasses__() for each in with_subclasses(child))]
+
+
+def test_every_command_is_documented(commands):
+    assert len(commands) > 15
     assert [name for name in commands if f"recon {name}" not in MANUAL] == []
+
+
+def test_every_option_is_documented(commands):
+    parameters = [parameter for command in commands.values() for parameter in command.params]
+    options = {option for parameter in parameters for option in parameter.opts if "--" in option}
+    assert "--config" in options
     assert [option for option in options if option not in MANUAL] == []
-    assert [name for name in names if f"`{name}`" not in MANUAL] == []
+
+
+def test_every_setting_is_documented():
+    settings = {name for table in with_subclasses(Table) for name in table.model_fields}
+    assert settings >= set(Config.model_fields)
+    assert [name for name in settings if f"`{name}`" not in MANUAL] == []
+
+
+@pytest.mark.parametrize("listing", FIELDS)
+def test_every_field_is_documented(listing):
+    assert [name for name in FIELDS[listing] if f"`{name}`" not in MANUAL] == []
 
 
 def test_every_link_leads_somewhere():
@@ -79,10 +100,16 @@ def test_every_link_leads_somewhere():
             assert not anchor or anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
+def test_the_crontab_has_nothing_that_cron_misreads():
+    crontab = (ROOT / "cron/recon").read_text()
+    assert crontab.endswith("\n")
+    assert "%" not in crontab
+
+
 @pytest.mark.parametrize("schedule", ["30 4 * * *", "#*/15 * * * *"])
 def test_the_crontab_s_own_line_works_in_an_empty_environment(job, stack, schedule):
-    hook, crontab = stack.enter_context(Endpoint()), (ROOT / "cron/recon").read_text()
-    assert crontab.endswith("\n") and "%" not in crontab
+    hook = stack.enter_context(Endpoint())
+    crontab = (ROOT / "cron/recon").read_text()
     (command,) = re.findall(rf"^{re.escape(schedule)} recon (.*)", crontab, re.MULTILINE)
     installed = crontab.replace("/opt/recon/bin", str(Path(sys.executable).parent)).replace(
         "/etc/recon", str(job.folder)
@@ -97,7 +124,10 @@ def test_the_crontab_s_own_line_works_in_an_empty_environment(job, stack, schedu
         done = subprocess.run(["/bin/sh", "-c", command], env=environment, cwd="/", capture_output=True, text=True)
         return done.stdout + done.stderr
 
-    assert (cron(), hook.calls, "</html>" in job.page()) == ("", [], True)
+    assert cron() == ""
+    assert hook.calls == []
+    assert "</html>" in job.page()
+
     job.remove("booked.csv")
     cron()
     assert "A source failed" in hook.calls[0].body
@@ -106,4 +136,6 @@ def test_the_crontab_s_own_line_works_in_an_empty_environment(job, stack, schedu
 def test_systemd_accepts_the_units():
     units = sorted(ROOT.glob("cron/recon.*"))
     done = subprocess.run([program("systemd-analyze"), "verify", *units], capture_output=True, text=True)
-    assert (len(units), done.returncode, "recon" in done.stderr) == (2, 0, False)
+    assert len(units) == 2
+    assert done.returncode == 0, done.stderr
+    assert "recon" not in done.stderr

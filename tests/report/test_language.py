@@ -1,10 +1,16 @@
 import ast
 import re
+from dataclasses import fields
+from datetime import UTC
 from pathlib import Path
 
+import pytest
+
+from recon.model.day import Figures
+from recon.model.tally import Change
 from recon.model.vocabulary import VERDICTS, Action, Cause, DayStatus, Kind, Outcome, SourceState
-from recon.report.language import catalogue
-from recon.report.records import ADVICE
+from recon.report.finding_views import ADVICE
+from recon.report.language import Language, catalogue
 from recon.report.todo import HEADLINES
 from recon.retry.rules import DOUBTS, SAFE, STEPS
 
@@ -14,31 +20,65 @@ AUDIT_HEADINGS = """
     time_formats remark file read bytes sha256 key value runs first_run last_run action subject kind user reason"""
 
 
-def english_texts():
+def words_of_the_model():
+    """The texts that reach a template as values."""
     texts = {*VERDICTS.values(), *ADVICE.values(), *HEADLINES.values(), *DOUBTS.values(), *SAFE.values()}
     texts |= {advice for _, advice in STEPS.values()}
-    texts |= {
-        word.replace("_", " ") for names in (Action, Cause, DayStatus, Kind, Outcome, SourceState) for word in names
-    }
-    texts |= {"sent", "new", "still open", "healed", "closed", "done", "running", "not found"}
-    texts |= {"difference", "attempts", "sent value", "booked value", "value difference", "currency"}
-    texts |= {field.replace("_", " ") for field in AUDIT_HEADINGS.split()}
+    texts |= {"sent", "done", "running", "not found"}
+    names = [*Action, *Cause, *Change, *DayStatus, *Kind, *Outcome, *SourceState, *AUDIT_HEADINGS.split()]
+    names += [field.name for field in fields(Figures)]
+    return texts | {name.replace("_", " ") for name in names}
+
+
+def texts_in_templates():
+    texts = set()
     for template in (ROOT / "reports").glob("*.html"):
         source = template.read_text("utf-8")
         texts |= {found[1] for found in re.findall(r"""\bt\((["'])(.+?)\1[,)]""", source)}
         for headings in re.findall(r"p\.table\(.*?, (\[.*?\])", source):
             texts |= {heading.lstrip("#") for heading in ast.literal_eval(headings)}
+    return texts
+
+
+def texts_in_modules():
+    texts = set()
     for module in [*(ROOT / "recon/report").glob("*.py"), ROOT / "recon/alerts/rules.py"]:
-        for call in (node for node in ast.walk(ast.parse(module.read_text("utf-8"))) if isinstance(node, ast.Call)):
+        calls = [node for node in ast.walk(ast.parse(module.read_text("utf-8"))) if isinstance(node, ast.Call)]
+        for call in calls:
             if ast.unparse(call.func).endswith(("say", "Wording")) and isinstance(call.args[0], ast.Constant):
                 texts.add(call.args[0].value)
     return texts
 
 
-def test_the_german_catalogue_has_every_text_and_no_other():
-    assert set(catalogue("de")) == english_texts()
+def english_texts():
+    return words_of_the_model() | texts_in_templates() | texts_in_modules()
+
+
+def placeholders(text):
+    return set(re.findall(r"\{\w+\}", text))
+
+
+def test_every_text_is_translated():
+    assert english_texts() - set(catalogue("de")) == set()
+
+
+def test_no_translation_is_unused():
+    assert set(catalogue("de")) - english_texts() == set()
 
 
 def test_a_translation_uses_the_same_values():
     for english, german in catalogue("de").items():
-        assert set(re.findall(r"\{\w+\}", german)) == set(re.findall(r"\{\w+\}", english)), english
+        assert placeholders(german) == placeholders(english), english
+
+
+@pytest.mark.parametrize(
+    ("code", "count", "said"),
+    [
+        ("en", 0, "0 alerts are open"),
+        ("en", 1, "1 alert is open"),
+        ("de", 1, "1 Alarm ist offen"),
+        ("de", 1001, "1.001 Alarme sind offen"),
+    ],
+)
+def test_the_count_chooses_singular_or_plural(code, count, said):
+    assert Language(code, UTC).say("{count} alert is open|{count} alerts are open", count=count) == said

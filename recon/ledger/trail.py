@@ -1,0 +1,36 @@
+"""What the audit asks about runs and decisions."""
+
+from collections.abc import Collection
+from datetime import date
+
+import sqlalchemy as sa
+
+from recon.ledger.records import all_records
+from recon.ledger.tables import decisions, findings, interfaces, runs
+from recon.model.trail import TracedDecision
+
+
+def clocks_by_settings(
+    connection: sa.Connection, start: int, end: int, other_runs: Collection[int]
+) -> dict[str | None, list[int]]:
+    """When each version of the settings was used, by its hash: from `start` to `end`, and in `other_runs`."""
+    query = sa.select(runs.c.id, runs.c.clock, runs.c.settings_sha256).where(runs.c.committed).order_by(runs.c.id)
+    clocks: dict[str | None, list[int]] = {}
+    for run, clock, sha256 in connection.execute(query):
+        if start <= clock <= end or run in other_runs:
+            clocks.setdefault(sha256, []).append(clock)
+    return clocks
+
+
+def decisions_of(
+    connection: sa.Connection, start: int, end: int, first_day: date, last_day: date
+) -> list[TracedDecision]:
+    """Those made from `start` to `end`, and those about the findings of these days."""
+    about = findings.c.kind, findings.c.key, findings.c.day, interfaces.c.name.label("interface")
+    query = (
+        sa.select(decisions, *about, interfaces.c.direction)
+        .outerjoin(findings, findings.c.id == decisions.c.subject)
+        .outerjoin(interfaces, interfaces.c.id == decisions.c.interface_id)
+        .where(decisions.c.at.between(start, end) | findings.c.day.between(str(first_day), str(last_day)))
+    )
+    return all_records(connection, TracedDecision, query.order_by(decisions.c.id))

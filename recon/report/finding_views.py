@@ -1,0 +1,153 @@
+"""Samples of the open findings, with their evidence. Counts are always complete."""
+
+from dataclasses import dataclass, replace
+
+from sqlalchemy import Connection
+
+from recon.config.settings import Interface
+from recon.errors import ReconError
+from recon.ledger import finding_search, readings
+from recon.model.event import Event
+from recon.model.finding import Finding
+from recon.model.message import MessageFilter
+from recon.model.selection import Filter
+from recon.model.tally import KindTally
+from recon.model.vocabulary import Kind
+from recon.report.evidence import events_of
+from recon.report.twins import twins
+from recon.retry.queue import advised_messages
+from recon.support.safe_text import redacted
+from recon.workspace import Workspace
+
+SAMPLES_PER_KIND = 80
+_EVENTS_AT_EACH_END = 4
+_TWIN_CANDIDATES = 1000
+
+ADVICE = {
+    Kind.MISSING: "Sent, and not booked in time. Look for it at the receiver before sending it again.",
+    Kind.DUPLICATE: "Booked more than once. Reverse the extra booking at the receiver.",
+    Kind.UNEXPECTED: "The receiver has it, but the sender's log does not. Find out where it came from.",
+    Kind.REVERSED: "Booked and taken back. Check that the sender knows.",
+    Kind.VALUE_MISMATCH: "Booked with another value or currency. Correct the side that is wrong.",
+    Kind.KEY_CONFLICT: "One key was sent with different contents. Check which one the receiver booked.",
+    Kind.NO_KEY: "This record has no key, so it cannot be matched. Find its counterpart by time and value.",
+    Kind.UNREADABLE: "Mend the line or the setting, and run again. Nothing will count twice.",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class FindingView:
+    finding: Finding  # redacted
+    file: str | None  # the name of its `file_id`
+    advice: str
+    events: list[Event]  # the first few and the last few
+    hidden_events: int  # those in between
+    twin: Finding | None
+    twin_is_shown: bool  # so it can be linked to
+
+
+@dataclass(frozen=True)
+class KindView:
+    kind: Kind
+    count: int
+    samples: list[FindingView]
+
+
+def kind_views(
+    workspace: Workspace, interfaces: list[Interface], tallies: dict[str, list[KindTally]], wanted: Filter, clock: int
+) -> list[KindView]:
+    """The worst kind first. `tallies` count what is `wanted`, by interface id."""
+    counts: dict[Kind, dict[str, int]] = {kind: {} for kind in Kind}
+    for interface_id, own in tallies.items():
+        for tally in own:
+            counts[tally.kind][interface_id] = tally.findings
+    shares = {kind: _shares(counts[kind]) for kind in Kind}
+
+    samples: list[FindingView] = []
+    for interface in interfaces:
+        limits = {kind: shares[kind][interface.id] for kind in Kind if interface.id in shares[kind]}
+        samples += _samples(workspace, interface, limits, wanted, clock)
+    return [
+        KindView(kind, sum(counts[kind].values()), [view for view in samples if view.finding.kind is kind])
+        for kind in Kind
+        if counts[kind]
+    ]
+
+
+def finding_views(
+    workspace: Workspace, interface: Interface, findings: list[Finding], twin_of: dict[str, Finding], clock: int
+) -> list[FindingView]:
+    """Any of one interface's findings, as a page shows them."""
+    if not findings:
+        return []
+    ids = {finding.id for finding in findings}
+    files = readings.file_names(workspace.ledger, interface.id)
+    evidence = _evidence(workspace, interface, findings, clock)
+    queued = advised_messages(workspace.ledger, interface, MessageFilter(ids=ids))
+    advice = {each.message.id: each.step.advice for each in queued}
+
+    def view(finding: Finding) -> FindingView:
+        events = evidence.get(finding.id, [])
+        hidden = max(len(events) - 2 * _EVENTS_AT_EACH_END, 0)
+        twin = twin_of.get(finding.id)
+        return FindingView(
+            finding=replace(
+                finding,
+                reason=redacted(finding.reason, interface.redact),
+                text=redacted(finding.text, interface.redact),
+            ),
+            file=files.get(finding.file_id),
+            advice=advice.get(finding.id, ADVICE[finding.kind]),
+            events=events[:_EVENTS_AT_EACH_END] + events[_EVENTS_AT_EACH_END + hidden :],
+            hidden_events=hidden,
+            twin=twin,
+            twin_is_shown=twin is not None and twin.id in ids,
+        )
+
+    return [view(finding) for finding in findings]
+
+
+def _shares(counts: dict[str, int]) -> dict[str, int]:
+    """A kind's samples, divided evenly. What one interface does not need goes to the others."""
+    shares: dict[str, int] = {}
+    for interface_id in sorted(counts, key=counts.__getitem__):
+        room = SAMPLES_PER_KIND - sum(shares.values())
+        shares[interface_id] = min(counts[interface_id], room // (len(counts) - len(shares)))
+    return shares
+
+
+def _samples(
+    workspace: Workspace, interface: Interface, limits: dict[Kind, int], wanted: Filter, clock: int
+) -> list[FindingView]:
+    findings = []
+    for kind, limit in limits.items():
+        findings += finding_search.newest_day_first(
+            workspace.ledger, interface.id, replace(wanted, kind=kind, limit=limit)
+        )
+    may_have_twins = Kind.MISSING in limits and Kind.UNEXPECTED in limits
+    twin_of = _twins(workspace.ledger, interface, wanted) if may_have_twins else {}
+    return finding_views(workspace, interface, findings, twin_of, clock)
+
+
+def _twins(ledger: Connection, interface: Interface, wanted: Filter) -> dict[str, Finding]:
+    def candidates(kind: Kind) -> list[Finding]:
+        return finding_search.newest_day_first(ledger, interface.id, replace(wanted, kind=kind, limit=_TWIN_CANDIDATES))
+
+    return twins(candidates(Kind.MISSING), candidates(Kind.UNEXPECTED))
+
+
+def _evidence(
+    workspace: Workspace, interface: Interface, findings: list[Finding], clock: int
+) -> dict[str, list[Event]]:
+    """By finding id. A line that could not be read and a record without a key have none."""
+    keyed = {each.key: each for each in findings if each.key and each.shown_key and each.kind is not Kind.UNREADABLE}
+    if not keyed:
+        return {}
+    days = min(each.first_day for each in keyed.values()), max(each.last_day for each in keyed.values())
+    evidence: dict[str, list[Event]] = {}
+    try:
+        for event in events_of(workspace, interface, keyed, clock, days):
+            evidence.setdefault(keyed[event.key].id, []).append(event)
+    except ReconError:
+        return {}  # a damaged archive is reported with the sources
+    return evidence
