@@ -3,24 +3,36 @@
 import re
 import time
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from datetime import tzinfo
+from functools import cached_property
 from typing import Any
 
 import httpx
 
-from recon.alerts.messages import OVERDUE, RAISED, RESOLVED, Notice, duty, headline
+from recon.alerts.messages import duty, headline
 from recon.config.actions import Channel
 from recon.config.fields import expanded
 from recon.errors import ReconError, UsageError
-from recon.model.vocabulary import Row
+from recon.model.alert import News, Notice
 from recon.support.safe_text import first_line, remember_secret, shortened
 
 _MARKER = re.compile(r"<!-- recon:\w+:\w+ -->")
+_NOT_GITHUB = "the answer is not GitHub's. Check `api_url`"
 _LONGEST_WAIT = 90  # seconds; a longer rate limit is left to the next call
 _WRITE_GAP = 1.0  # GitHub asks for a second between requests that change something
 
+Json = dict[str, Any]  # an object as GitHub sends it
 
-def marker(alert_id: str, step: str) -> str:
+
+@dataclass(frozen=True)
+class _Issue:
+    number: int
+    is_closed: bool
+
+
+def marker(alert_id: str, step: News) -> str:
     return f"<!-- recon:{alert_id}:{step} -->"
 
 
@@ -38,51 +50,58 @@ class GitHubChannel:
             "Accept": "application/vnd.github+json",
             "User-Agent": "recon",
         }
-        self._issues: dict[str, Row] | None = None
         self._last_write = 0.0
 
     def deliver(self, notice: Notice, zone: tzinfo) -> None:
         alert = notice.alert
-        facts = f"{headline(alert)}\n\n{duty(alert, zone)}\n\nAcknowledge it with `recon ack {alert['id']}`."
-        issue = self._issue(alert["id"], headline(alert), facts, ["recon", alert["rule"]])
-        if notice.step == OVERDUE:
-            self._comment(issue, alert["id"], OVERDUE, f"Overdue and not acknowledged.\n\n{duty(alert, zone)}")
-        elif notice.step == RESOLVED:
-            self._comment(issue, alert["id"], RESOLVED, "Resolved: the data no longer shows it.")
+        title, people = headline(notice), duty(alert, zone)
+        text = f"{title}\n\n{people}\n\nAcknowledge it with `recon ack {alert.id}`."
+        issue = self._issue(alert.id, title, text, ["recon", alert.rule])
+        if notice.step is News.OVERDUE:
+            self._comment(issue, notice, f"Overdue and not acknowledged.\n\n{people}")
+        elif notice.step is News.RESOLVED:
+            self._comment(issue, notice, "Resolved: the data no longer shows it.")
             self._close(issue)
 
     def trial(self, name: str, title: str, text: str) -> None:
         self._close(self._issue(name, title, text, ["recon"]))
 
-    def _issue(self, alert_id: str, title: str, text: str, labels: list[str]) -> Row:
-        if self._issues is None:
-            # By listing, since the search index lags; and all of them, since labels can be removed.
-            issues = self._pages(self._issues_url, state="all", sort="created", direction="asc")
-            found = [(mark, issue) for issue in issues if "pull_request" not in issue for mark in _markers(issue)]
-            self._issues = dict(reversed(found))
-        mark = marker(alert_id, RAISED)
+    @cached_property
+    def _issues(self) -> dict[str, _Issue]:
+        """The oldest issue with each marker. All are listed, since the search index lags and labels can be removed."""
+        issues: dict[str, _Issue] = {}
+        for item in self._pages(self._issues_url, state="all", sort="created", direction="asc"):
+            if "pull_request" not in item:
+                for mark in _markers(item):
+                    issues.setdefault(mark, _issue_of(item))
+        return issues
+
+    def _issue(self, alert_id: str, title: str, text: str, labels: list[str]) -> _Issue:
+        """Creates it, unless it exists."""
+        mark = marker(alert_id, News.RAISED)
         if mark not in self._issues:
             fields = {"title": shortened(title, 250), "body": f"{text}\n\n{mark}", "labels": labels}
-            self._issues[mark] = self._json(self._request("POST", self._issues_url, json=fields), dict)
+            self._issues[mark] = _issue_of(_content(self._request("POST", self._issues_url, json=fields), dict))
         return self._issues[mark]
 
-    def _comment(self, issue: Row, alert_id: str, step: str, text: str) -> None:
-        url, mark = f"{self._issues_url}/{issue['number']}/comments", marker(alert_id, step)
+    def _comment(self, issue: _Issue, notice: Notice, text: str) -> None:
+        url = f"{self._issues_url}/{issue.number}/comments"
+        mark = marker(notice.alert.id, notice.step)
         if not any(mark in _markers(comment) for comment in self._pages(url)):
             self._request("POST", url, json={"body": f"{text}\n\n{mark}"})
 
-    def _close(self, issue: Row) -> None:
-        if issue.get("state") != "closed":
+    def _close(self, issue: _Issue) -> None:
+        if not issue.is_closed:
             fields = {"state": "closed", "state_reason": "completed"}
-            self._request("PATCH", f"{self._issues_url}/{issue['number']}", json=fields)
+            self._request("PATCH", f"{self._issues_url}/{issue.number}", json=fields)
 
-    def _pages(self, first: str, **filters: str) -> Iterator[Row]:
+    def _pages(self, first: str, **filters: str) -> Iterator[Json]:
         url: str | None = str(httpx.URL(first, params={**filters, "per_page": 100}))
         while url:
             if httpx.URL(url).netloc != httpx.URL(first).netloc:
                 raise ReconError("the next page is on another host than `api_url`, which does not get the token")
             response = self._request("GET", url)
-            yield from self._json(response, list)
+            yield from _content(response, list)
             url = response.links.get("next", {}).get("url")
 
     def _request(self, method: str, url: str, **content: Any) -> httpx.Response:
@@ -104,17 +123,22 @@ class GitHubChannel:
             time.sleep(wait)
         raise ReconError("GitHub's rate limit is used up")
 
-    @staticmethod
-    def _json(response: httpx.Response, kind: type) -> Any:
-        try:
-            if isinstance(content := response.json(), kind):
-                return content
-        except ValueError:
-            pass
-        raise ReconError("the answer is not GitHub's. Check `api_url`")
+
+def _content(response: httpx.Response, kind: type) -> Any:
+    with suppress(ValueError):
+        content = response.json()
+        if isinstance(content, kind):
+            return content
+    raise ReconError(_NOT_GITHUB)
 
 
-def _markers(item: Row) -> list[str]:
+def _issue_of(item: Json) -> _Issue:
+    if "number" not in item:
+        raise ReconError(_NOT_GITHUB)
+    return _Issue(item["number"], item.get("state") == "closed")
+
+
+def _markers(item: Json) -> list[str]:
     return _MARKER.findall(item.get("body") or "")
 
 

@@ -1,20 +1,27 @@
 """Tells a monitor that the job itself is alive. A failure here never fails the run."""
 
+from dataclasses import dataclass
+from datetime import date
+
 import sqlalchemy as sa
 
 from recon.config.fields import expanded
-from recon.config.settings import Config
+from recon.config.settings import Config, Interface
 from recon.errors import UsageError
-from recon.ledger import tables
-from recon.ledger.findings import OPEN
-from recon.ledger.runs import UNRANGED
+from recon.ledger import days, interfaces, metrics, queue
 from recon.model.clock import ONE_DAY, SECOND, day_of, now
 from recon.model.vocabulary import DayStatus, Exit
-from recon.retry.queue import queued
 from recon.support.files import published
 from recon.support.safe_text import first_line, remember_secret
 
 START, SUCCESS, FAILURE = "/start", "", "/fail"
+
+
+@dataclass(frozen=True)
+class _Measurement:
+    name: str
+    meaning: str
+    value: int
 
 
 def ping(config: Config, event: str) -> list[str]:
@@ -36,47 +43,51 @@ def write_metrics(config: Config, ledger: sa.Connection, status: Exit, clock: in
     """A note if it failed."""
     if not config.metrics_file:
         return []
-    from prometheus_client import CollectorRegistry, Gauge, generate_latest
-
-    registry = CollectorRegistry()
-
-    def gauge(name: str, meaning: str, *labels: str) -> Gauge:
-        return Gauge(f"recon_{name}", meaning, labels, registry=registry)
-
-    runs, findings, days = tables.runs, tables.findings, tables.days
-    good = sa.select(sa.func.max(runs.c.finished)).where(
-        runs.c.command == "run", runs.c.exit_status <= Exit.FINDINGS.value, *UNRANGED, runs.c.interface.is_(None)
-    )
-    gauge("last_run_timestamp_seconds", "When the last run ended").set(now() // SECOND)
-    gauge("last_run_exit_status", "The last run's exit status").set(status)
-    gauge("last_success_timestamp_seconds", "When a run last checked everything").set(
-        (ledger.scalar(good) or 0) // SECOND
-    )
-    yesterday = (day_of(clock, config.zone) - ONE_DAY).isoformat()
-    names = ("open_findings", "queue_length", "difference", "incomplete_days", "last_booking_timestamp_seconds")
-    meanings = (
-        "Open findings",
-        "Messages in the queue",
-        "Yesterday's sent minus booked",
-        "Incomplete days",
-        "Newest booking",
-    )
-    gauges = [gauge(name, meaning, "interface", "direction") for name, meaning in zip(names, meanings, strict=True)]
-    for interface in config.interface:
-        count, own_days = sa.select(sa.func.count()), days.c.interface_id == interface.id
-        queries = (
-            count.where(findings.c.interface_id == interface.id, findings.c.state == OPEN),
-            queued(interface, sa.func.count()),
-            sa.select(days.c.difference).where(own_days, days.c.day == yesterday),
-            count.where(own_days, days.c.status == DayStatus.INCOMPLETE.value),
-            sa.select(tables.interfaces.c.last_booked // SECOND).where(tables.interfaces.c.id == interface.id),
-        )
-        for each, query in zip(gauges, queries, strict=True):
-            each.labels(interface.name, interface.direction).set(ledger.scalar(query) or 0)
+    text = _metrics_text(config, ledger, status, day_of(clock, config.zone) - ONE_DAY)
     try:
         with published(config.resolve(config.metrics_file)) as draft:
-            draft.write_bytes(generate_latest(registry))
+            draft.write_bytes(text)
             draft.chmod(0o644)  # the exporter runs as another user
     except OSError as error:
         return [f"note: `metrics_file` cannot be written: {error}"]
     return []
+
+
+def _metrics_text(config: Config, ledger: sa.Connection, status: Exit, yesterday: date) -> bytes:
+    from prometheus_client import CollectorRegistry, Gauge, generate_latest
+
+    registry = CollectorRegistry()
+    for each in _of_job(ledger, status):
+        Gauge(f"recon_{each.name}", each.meaning, registry=registry).set(each.value)
+    gauges: dict[str, Gauge] = {}
+    for interface in config.interface:
+        for each in _of_interface(ledger, interface, yesterday):
+            if each.name not in gauges:
+                labels = "interface", "direction"
+                gauges[each.name] = Gauge(f"recon_{each.name}", each.meaning, labels, registry=registry)
+            gauges[each.name].labels(interface.name, interface.direction).set(each.value)
+    return generate_latest(registry)
+
+
+def _of_job(ledger: sa.Connection, status: Exit) -> list[_Measurement]:
+    last_success = metrics.last_complete_run_end(ledger) or 0
+    return [
+        _Measurement("last_run_timestamp_seconds", "When the last run ended", now() // SECOND),
+        _Measurement("last_run_exit_status", "The last run's exit status", status),
+        _Measurement("last_success_timestamp_seconds", "When a run last checked everything", last_success // SECOND),
+    ]
+
+
+def _of_interface(ledger: sa.Connection, interface: Interface, yesterday: date) -> list[_Measurement]:
+    rows = days.rows_of(ledger, interface.id)
+    difference = next((row.difference for row in rows if row.day == yesterday), 0)
+    incomplete = sum(row.status is DayStatus.INCOMPLETE for row in rows)
+    state = interfaces.state_of(ledger, interface.id)
+    last_booked = state.last_booked if state else None
+    return [
+        _Measurement("open_findings", "Open findings", metrics.open_findings(ledger, interface.id)),
+        _Measurement("queue_length", "Messages in the queue", queue.length_of(ledger, interface.id)),
+        _Measurement("difference", "Yesterday's sent minus booked", difference),
+        _Measurement("incomplete_days", "Incomplete days", incomplete),
+        _Measurement("last_booking_timestamp_seconds", "Newest booking", (last_booked or 0) // SECOND),
+    ]

@@ -2,33 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import tzinfo
 
+from recon.model.alert import Alert, News, Notice
 from recon.model.clock import rfc3339
-from recon.model.vocabulary import Row
 from recon.support.safe_text import counted, printable, shortened
 
-RAISED, OVERDUE, RESOLVED = "raised", "overdue", "resolved"
-
 _MOST_LISTED = 20
-_HEADINGS = {OVERDUE: "Overdue and not acknowledged", RAISED: "New", RESOLVED: "Resolved"}
+_HEADINGS = {News.OVERDUE: "Overdue and not acknowledged", News.RAISED: "New", News.RESOLVED: "Resolved"}
+_VERDICTS = {News.OVERDUE: "OVERDUE", News.RAISED: "Action needed", News.RESOLVED: "Resolved"}
+_NOUNS = {News.OVERDUE: "overdue alert", News.RAISED: "new alert", News.RESOLVED: "resolved alert"}
 _LOOKALIKES = str.maketrans(
     {"@": "＠", "<": "‹", ">": "›", "[": "(", "]": ")", "`": "'", "*": "∗", "#": "＃", "&": "＆"}
 )
-
-
-@dataclass(frozen=True)
-class Notice:
-    """One step in the life of one alert."""
-
-    alert: Row  # with its interface's `name` and `direction`
-    step: str
-
-    @property
-    def recipient(self) -> str | None:
-        person: str | None = (self.step == OVERDUE and self.alert["deputy"]) or self.alert["owner"]
-        return person
 
 
 def inert(text: str) -> str:
@@ -37,34 +23,50 @@ def inert(text: str) -> str:
     return re.sub(r"(?<![^\W_])_|_(?![^\W_])", "＿", text).replace("~", "∼")
 
 
-def headline(alert: Row) -> str:
-    return inert(f"{alert['name']} {alert['direction']}: {alert['summary']}")
+def headline(notice: Notice) -> str:
+    return inert(f"{notice.interface_label}: {notice.alert.summary}")
 
 
-def duty(alert: Row, zone: tzinfo) -> str:
-    people = [f"{role}: {printable(alert[role])}" for role in ("owner", "deputy") if alert[role]]
-    due = [f"due: {rfc3339(alert['due'], zone)}"] if alert["due"] else []
-    return ", ".join([f"rule: {alert['rule']}", *people, *due])
+def duty(alert: Alert, zone: tzinfo) -> str:
+    parts = [f"rule: {alert.rule}"]
+    if alert.owner:
+        parts.append(f"owner: {printable(alert.owner)}")
+    if alert.deputy:
+        parts.append(f"deputy: {printable(alert.deputy)}")
+    if alert.due:
+        parts.append(f"due: {rfc3339(alert.due, zone)}")
+    return ", ".join(parts)
 
 
 def subject(notices: Sequence[Notice]) -> str:
-    steps = {step: sum(notice.step == step for notice in notices) for step in _HEADINGS}
-    verdict = "OVERDUE" if steps[OVERDUE] else "Action needed" if steps[RAISED] else "Resolved"
+    by_step = _by_step(notices)
+    verdict = _VERDICTS[next(iter(by_step))]
     if len(notices) == 1:
-        return shortened(f"recon: {verdict}: {headline(notices[0].alert)}", 200)
-    words = {OVERDUE: "overdue alert", RAISED: "new alert", RESOLVED: "resolved alert"}
-    return f"recon: {verdict}: " + ", ".join(counted(count, words[step]) for step, count in steps.items() if count)
+        return shortened(f"recon: {verdict}: {headline(notices[0])}", 200)
+    return f"recon: {verdict}: " + ", ".join(counted(len(own), _NOUNS[step]) for step, own in by_step.items())
 
 
 def body(notices: Sequence[Notice], zone: tzinfo) -> str:
-    lines = []
-    for step, heading in _HEADINGS.items():
-        alerts = [notice.alert for notice in notices if notice.step == step]
-        lines += [f"{heading}:"] if alerts else []
-        for alert in alerts[:_MOST_LISTED]:
-            lines.append(f"- {headline(alert)}")
-            lines += [f"  {duty(alert, zone)}", f"  recon ack {alert['id']}"] if step != RESOLVED else []
-        if len(alerts) > _MOST_LISTED:
-            lines.append(f"- and {len(alerts) - _MOST_LISTED} more: `recon alerts` lists them")
-        lines += [""] if alerts else []
-    return "\n".join(lines).strip()
+    return "\n\n".join(_section(step, own, zone) for step, own in _by_step(notices).items())
+
+
+def summary(still_open: Sequence[Notice]) -> str:
+    listed = [f"- {headline(notice)}" for notice in still_open[:_MOST_LISTED]]
+    return "\n".join([f"{counted(len(still_open), 'alert')} open.", *listed])
+
+
+def _by_step(notices: Sequence[Notice]) -> dict[News, list[Notice]]:
+    """The most urgent first."""
+    by_step = {step: [notice for notice in notices if notice.step is step] for step in _HEADINGS}
+    return {step: own for step, own in by_step.items() if own}
+
+
+def _section(step: News, notices: Sequence[Notice], zone: tzinfo) -> str:
+    lines = [f"{_HEADINGS[step]}:"]
+    for notice in notices[:_MOST_LISTED]:
+        lines.append(f"- {headline(notice)}")
+        if step is not News.RESOLVED:
+            lines += [f"  {duty(notice.alert, zone)}", f"  recon ack {notice.alert.id}"]
+    if len(notices) > _MOST_LISTED:
+        lines.append(f"- and {len(notices) - _MOST_LISTED} more: `recon alerts` lists them")
+    return "\n".join(lines)

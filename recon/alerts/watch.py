@@ -140,7 +140,8 @@ def _of_days(config: Config, interface: Interface, covered: Sequence[_Day]) -> I
 def _of_queue(ledger: sa.Connection, config: Config, interface: Interface, clock: int) -> Iterator[Firing]:
     """Messages of a configured error type are watched apart, since other people answer for them."""
     configured = config.errors.keys() | interface.errors.keys()
-    entered, groups = defaultdict(list), defaultdict(list)
+    entered: dict[str | None, list[int]] = defaultdict(list)
+    groups: dict[str | None, list[MessageGroup]] = defaultdict(list)
     for error_type, instants in queue.entry_times(ledger, interface.id).items():
         entered[error_type if error_type in configured else None] += instants
     for group in queue.groups_of(ledger, interface.id):

@@ -1,7 +1,7 @@
 """The commands by which people decide, and the two that write to other systems."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,7 +13,9 @@ from recon.cli.output import say
 from recon.model.vocabulary import AlertRule, Exit, Kind
 
 if TYPE_CHECKING:
-    from recon.commands.decide import Choice, Decisions
+    from recon.commands.decide import Choice
+    from recon.model.decision import Signature
+    from recon.workspace import Workspace
 
 Ids = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", show_default=False)]
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why. It is kept.")]
@@ -22,15 +24,15 @@ By = Annotated[str | None, typer.Option(metavar="NAME", help="Who decides. Defau
 FindingKind = Annotated[Kind | None, typer.Option(help="Only this kind.")]
 
 
-@contextmanager
-def _deciding(config: Path | None, by: str | None, reason: str | None) -> Iterator[tuple["Decisions", list[str]]]:
-    """What is added to the list is printed once the decision is stored."""
-    from recon.commands.decide import Decisions
+def _decide(
+    config: Path | None, by: str | None, reason: str | None, command: Callable[["Workspace", "Signature"], list[str]]
+) -> None:
+    """What the command has to say is printed only once its decision is stored."""
+    from recon.commands.decide import signed
     from recon.workspace import writing
 
-    lines: list[str] = []
     with writing(configuration(config)) as workspace:
-        yield Decisions(workspace, by, reason), lines
+        lines = command(workspace, signed(by, reason))
         workspace.ledger.commit()
     say(*lines)
 
@@ -55,8 +57,10 @@ def close(
     by: By = None,
 ) -> None:
     """Close findings that are explained, and take their messages out of the queue."""
-    with _deciding(config, by, reason) as (decisions, lines):
-        lines += decisions.close(_choice(ids, interface, direction, day, kind))
+    from recon.commands import decide
+
+    choice = _choice(ids, interface, direction, day, kind)
+    _decide(config, by, reason, partial(decide.close, choice=choice))
 
 
 @app.command()
@@ -71,8 +75,10 @@ def reopen(
     by: By = None,
 ) -> None:
     """Open closed findings again."""
-    with _deciding(config, by, reason) as (decisions, lines):
-        lines += decisions.reopen(_choice(ids, interface, direction, day, kind))
+    from recon.commands import decide
+
+    choice = _choice(ids, interface, direction, day, kind)
+    _decide(config, by, reason, partial(decide.reopen, choice=choice))
 
 
 @app.command()
@@ -87,8 +93,10 @@ def confirm(
     by: By = None,
 ) -> None:
     """Record the receiver's word that it never applied a message, which makes one retry safe."""
-    with _deciding(config, by, reason) as (decisions, lines):
-        lines += decisions.confirm(_choice(ids, interface, direction, day, kind))
+    from recon.commands import decide
+
+    choice = _choice(ids, interface, direction, day, kind)
+    _decide(config, by, reason, partial(decide.confirm, choice=choice))
 
 
 @app.command()
@@ -103,8 +111,10 @@ def ack(
     by: By = None,
 ) -> None:
     """Acknowledge alerts, so that they do not go to the deputy."""
-    with _deciding(config, by, reason) as (decisions, lines):
-        lines += decisions.acknowledge(_choice(ids, interface, direction, day, rule))
+    from recon.commands import decide
+
+    choice = _choice(ids, interface, direction, day, rule)
+    _decide(config, by, reason, partial(decide.acknowledge, choice=choice))
 
 
 @app.command()
@@ -117,14 +127,9 @@ def withdraw(
     undo: Annotated[bool, typer.Option("--undo", help="Stop skipping it, so that it is read again.")] = False,
 ) -> None:
     """Take back everything that a wrong file gave, and skip that content from now on."""
-    from recon.commands import withdraw as command
-    from recon.commands.decide import signed
-    from recon.workspace import writing
+    from recon.commands.withdraw import readmit, withdraw
 
-    with writing(configuration(config)) as workspace:
-        lines = (command.readmit if undo else command.withdraw)(workspace, signed(by, reason), file, interface)
-        workspace.ledger.commit()
-    say(*lines)
+    _decide(config, by, reason, partial(readmit if undo else withdraw, path=file, interface_name=interface))
 
 
 @app.command()

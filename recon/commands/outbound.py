@@ -1,44 +1,50 @@
 """`recon resend` and `recon notify`: the only commands that write to other systems."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
 
 from recon.config.settings import Config, Interface
 from recon.errors import UsageError
 from recon.ledger import runs
 from recon.model.clock import now
-from recon.model.keys import shown_key
-from recon.model.vocabulary import Exit, Row
+from recon.model.message import AdvisedMessage
+from recon.model.vocabulary import Exit
 from recon.support.safe_text import printable
 from recon.workspace import Workspace, reading, writing
+
+if TYPE_CHECKING:  # each command loads only the libraries that it needs
+    from recon.retry.receiver import Receiver
 
 Say = Callable[[str], None]
 _PLAN_ONLY = "This is a plan. --apply carries it out."
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Transcript:
     """Each line is stored before it is shown, so it survives whatever becomes of the terminal."""
 
     workspace: Workspace
     run: int
     echo: Say
-    status: Exit = Exit.CLEAN
 
     def say(self, line: str) -> None:
         runs.append_output(self.workspace.ledger, self.run, [printable(line)])
         self.workspace.ledger.commit()
         self.echo(line)
 
+    def say_about(self, interface: Interface, line: str) -> None:
+        self.say(f"{interface.label}: {line}")
 
-@contextmanager
-def _transcribed(config: Config, command: str, echo: Say) -> Iterator[_Transcript]:
+
+def _transcribed(config: Config, command: str, echo: Say, work: Callable[[_Transcript], Exit]) -> Exit:
+    """Does the work under the lock, and lists it among the runs."""
     with writing(config) as workspace, workspace.recorded(command, now()) as run:
-        transcript = _Transcript(workspace, run, echo)
-        yield transcript
-        runs.finish(workspace.ledger, run, transcript.status)
+        status = work(_Transcript(workspace, run, echo))
+        runs.finish(workspace.ledger, run, status)
         workspace.ledger.commit()
+    return status
 
 
 def notify(config: Config, echo: Say, apply: bool, trial: bool) -> Exit:
@@ -49,69 +55,83 @@ def notify(config: Config, echo: Say, apply: bool, trial: bool) -> Exit:
             raise UsageError("there is no [[notify]] channel to try")
         echo("No [[notify]] channel is configured.")
         return Exit.CLEAN
-    if not apply:
-        with reading(config) as workspace:
-            status = deliver(workspace, echo, apply, trial)
-        echo(_PLAN_ONLY)
-        return status
-    with _transcribed(config, "notify", echo) as transcript:
-        transcript.status = deliver(transcript.workspace, transcript.say, apply, trial)
-    return transcript.status
+
+    def send(transcript: _Transcript) -> Exit:
+        return deliver(transcript.workspace.ledger, config, transcript.say, apply=True, trial=trial)
+
+    if apply:
+        return _transcribed(config, "notify", echo, send)
+    with reading(config) as workspace:
+        status = deliver(workspace.ledger, config, echo, apply=False, trial=trial)
+    echo(_PLAN_ONLY)
+    return status
 
 
 def resend(config: Config, echo: Say, apply: bool, name: str | None) -> Exit:
-    from recon.retry.resend import Resender
+    from recon.retry.receiver import receiver_of
 
-    interfaces = [interface for interface in config.named(name) if interface.resend]
-    if not interfaces:
-        raise UsageError("no interface has an [interface.resend] table")
     # Every setting is checked before anything is sent.
-    planners = [Resender(config, interface, echo) for interface in interfaces]
+    receivers = [receiver_of(interface, interface.resend) for interface in config.named(name) if interface.resend]
+    if not receivers:
+        raise UsageError("no interface has an [interface.resend] table")
     if apply:
-        with _transcribed(config, "resend", echo) as transcript:
-            transcript.status = _resend_due(transcript, interfaces, name)
-        return transcript.status
-    statuses, count = [], 0
+        return _transcribed(config, "resend", echo, partial(_resend_due, receivers=receivers, name=name))
+    return _show_plans(config, receivers, echo)
+
+
+def _show_plans(config: Config, receivers: Sequence["Receiver"], echo: Say) -> Exit:
+    from recon.retry.plan import described, plan_for
+
     with reading(config) as workspace:
-        for planner in planners:
-            due, status = planner.due(workspace.ledger)
-            for message in due:
-                planner.describe(message)
-            statuses.append(status)
-            count += len(due)
-    echo(f"{_PLAN_ONLY} It reads the sources again first." if count else "Nothing is due, as of the last run.")
-    return max(statuses)
+        plans = [plan_for(workspace.ledger, config, receiver, now()) for receiver in receivers]
+    for receiver, plan in zip(receivers, plans, strict=True):
+        for line in [*plan.remarks, *map(described, plan.due)]:
+            echo(f"{receiver.interface.label}: {line}")
+    if any(plan.due for plan in plans):
+        echo(f"{_PLAN_ONLY} It reads the sources again first.")
+    else:
+        echo("Nothing is due, as of the last run.")
+    return max(plan.status for plan in plans)
 
 
-def _resend_due(transcript: _Transcript, interfaces: list[Interface], name: str | None) -> Exit:
+def _resend_due(transcript: _Transcript, receivers: Sequence["Receiver"], name: str | None) -> Exit:
     from recon.job import Options, reconcile
-    from recon.retry.resend import Resender
+    from recon.retry.plan import plan_for
+    from recon.retry.resend import carry_out
 
-    workspace, statuses, acted = transcript.workspace, [], False
+    workspace = transcript.workspace
     reconcile(workspace, Options(interface=name))
-    for interface in interfaces:
-        resender = Resender(workspace.config, interface, transcript.say)
-        due, status = resender.due(workspace.ledger)
-        due = _not_logged_ahead(transcript, interface, due)
-        statuses += [status, resender.carry_out(workspace.ledger, transcript.run, due)]
-        acted |= bool(due)
-    if acted:
+    status = Exit.CLEAN
+    any_due = False
+    for receiver in receivers:
+        say = partial(transcript.say_about, receiver.interface)
+        plan = plan_for(workspace.ledger, workspace.config, receiver, now())
+        for remark in plan.remarks:
+            say(remark)
+        due = _not_logged_ahead(transcript, receiver.interface, plan.due)
+        status = max(status, plan.status, carry_out(workspace.ledger, transcript.run, receiver, due, say))
+        any_due = any_due or bool(due)
+    if any_due:
         reconcile(workspace, Options(interface=name))  # so that the queue and the report show the new attempts
     else:
         transcript.say("Nothing is due.")
-    return max(statuses)
+    return status
 
 
-def _not_logged_ahead(transcript: _Transcript, interface: Interface, due: list[Row]) -> list[Row]:
+def _not_logged_ahead(
+    transcript: _Transcript, interface: Interface, due: Sequence[AdvisedMessage]
+) -> list[AdvisedMessage]:
     """A run does not see what a clock that is ahead has logged. A resend must."""
     from recon.archive.catalog import id_sequence
 
     workspace = transcript.workspace
     store, _ = workspace.store(interface.id, id_sequence(transcript.run))
-    clock = (runs.newest(workspace.ledger) or {})["clock"]
+    last_run = runs.last_reconciliation(workspace.ledger)
+    assert last_run, "the sources were read just now"
+    clock = last_run.clock
     ahead = store.select(portion for portion in store.catalog.live() if (portion.last_instant or 0) > clock)
     keys = {key for (key,) in workspace.duck.run(f"select distinct key from {ahead.sql} where instant > {clock}")}
-    for message in due:
-        if message["key"] in keys:
-            transcript.say(f"{interface.label}: {shown_key(message['key'])} is not sent: a log has a newer row for it")
-    return [message for message in due if message["key"] not in keys]
+    for advised in due:
+        if advised.message.key in keys:
+            transcript.say_about(interface, f"{advised.message.shown_key} is not sent: a log has a newer row for it")
+    return [advised for advised in due if advised.message.key not in keys]

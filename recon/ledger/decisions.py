@@ -1,13 +1,16 @@
-"""What people have decided. Nothing here is ever changed or removed."""
+"""What people have decided, which is never changed or removed, and the findings that they decide on."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import sqlalchemy as sa
 
 from recon.ledger.records import all_records, as_stored
-from recon.ledger.rows import chunks
-from recon.ledger.tables import decisions
-from recon.model.decision import Decision, DecisionKind
+from recon.ledger.rows import chunks, upsert
+from recon.ledger.tables import decisions, findings
+from recon.model.decision import ChosenFinding, Decision, DecisionKind
+from recon.model.message import QueuedMessage
+from recon.model.selection import Filter
+from recon.model.vocabulary import FindingState, Kind
 
 
 def add(connection: sa.Connection, made: Iterable[Decision]) -> None:
@@ -18,3 +21,55 @@ def add(connection: sa.Connection, made: Iterable[Decision]) -> None:
 def confirmations_of(connection: sa.Connection, interface_id: str) -> list[Decision]:
     confirmations = sa.select(decisions).where(decisions.c.action == DecisionKind.CONFIRM.value)
     return all_records(connection, Decision, confirmations.where(decisions.c.interface_id == interface_id))
+
+
+def chosen_findings(
+    connection: sa.Connection, interface_ids: Collection[str], wanted: Filter, ids: Collection[str]
+) -> list[ChosenFinding]:
+    """Those of the filter's days, state and kind. Any `ids` narrow them down."""
+    query = sa.select(findings.c.id, findings.c.interface_id, findings.c.kind, findings.c.pruned)
+    query = query.where(findings.c.interface_id.in_(interface_ids), *_conditions(wanted))
+    return all_records(connection, ChosenFinding, query.where(findings.c.id.in_(ids)) if ids else query)
+
+
+def _conditions(wanted: Filter) -> list[sa.ColumnElement[bool]]:
+    chosen = [findings.c.state == str(wanted.state)]
+    if wanted.kind:
+        chosen.append(findings.c.kind == str(wanted.kind))
+    # A line without a date belongs to every day of its file.
+    if wanted.first_day:
+        chosen.append(sa.func.coalesce(findings.c.day, findings.c.last_day) >= wanted.first_day.isoformat())
+    if wanted.last_day:
+        chosen.append(sa.func.coalesce(findings.c.day, findings.c.first_day) <= wanted.last_day.isoformat())
+    return chosen
+
+
+def open_findings_early(connection: sa.Connection, messages: Iterable[QueuedMessage], at: int) -> None:
+    """Gives each queued message its `missing` finding, unless that is open already."""
+    is_open = findings.c.state == FindingState.OPEN.value
+    for chunk in chunks(messages):
+        among = findings.c.id.in_([message.id for message in chunk])
+        already = set(connection.scalars(sa.select(findings.c.id).where(among, is_open)))
+        upsert(connection, findings, [_as_missing(message, at) for message in chunk if message.id not in already])
+
+
+def _as_missing(message: QueuedMessage, at: int) -> dict[str, object]:
+    """Only the columns that the queue knows, so that a healed finding keeps its others."""
+    day = message.day.isoformat()
+    return {
+        "id": message.id,
+        "interface_id": message.interface_id,
+        "kind": Kind.MISSING.value,
+        "state": FindingState.OPEN.value,
+        "key": message.key,
+        "day": day,
+        "first_day": day,
+        "last_day": day,
+        "first_at": message.first_at,
+        "attempts": message.attempts,
+        "bookings": 0,
+        "sent_value": as_stored(message.value),
+        "sent_currency": message.currency,
+        "first_seen": at,
+        "pruned": False,
+    }

@@ -1,6 +1,7 @@
 """Something that a responsible person is told."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 from recon.model.vocabulary import AlertRule, AlertState
 
@@ -29,3 +30,39 @@ class Alert:
     resolved_at: int | None = None
     acknowledged_by: str | None = None
     acknowledged_at: int | None = None
+
+
+class News(StrEnum):
+    """What a channel is told, each once: three steps in the life of an alert, and a day's summary."""
+
+    RAISED = "raised"
+    OVERDUE = "overdue"
+    RESOLVED = "resolved"
+    SUMMARY = "summary"
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """Stands for something that has gone out to a channel."""
+
+    subject: str  # an alert's id, or a summary's day and address
+    step: News
+
+
+@dataclass(frozen=True)
+class Notice:
+    """One step in the life of one alert."""
+
+    alert: Alert
+    interface_label: str
+    step: News
+
+    @property
+    def recipient(self) -> str | None:
+        if self.step is News.OVERDUE and self.alert.deputy:
+            return self.alert.deputy
+        return self.alert.owner
+
+    @property
+    def receipt(self) -> Receipt:
+        return Receipt(self.alert.id, self.step)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from recon.model.vocabulary import Kind
+
 
 class DecisionKind(StrEnum):
     CLOSE = "close"
@@ -39,3 +41,13 @@ class Decision:
     # Only for a confirmation, which a later attempt voids:
     attempts: int | None = None
     last_at: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChosenFinding:
+    """As much of a Finding as closing or reopening it needs. One command may choose a million."""
+
+    id: str
+    interface_id: str
+    kind: Kind
+    pruned: bool = False

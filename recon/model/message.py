@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
+from recon.model.keys import shown_key
 from recon.model.vocabulary import Action, Cause, Outcome
 
 
@@ -42,6 +43,14 @@ class QueuedMessage:
     # The newest row in the receiver's log:
     receiver_outcome: Outcome | None = None
     receiver_status: str | None = None
+
+    @property
+    def shown_key(self) -> str | None:
+        return shown_key(self.key)
+
+    @property
+    def receivers_key(self) -> str:
+        return self.wire_key or self.key
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,6 +117,10 @@ class Answer:
     code: int  # the HTTP code, 0 for no answer
     text: str  # the start of the body, or what went wrong
     retry_after: str | None = None
+
+    @property
+    def is_success(self) -> bool:
+        return 200 <= self.code < 300
 
 
 @dataclass(frozen=True)

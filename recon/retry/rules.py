@@ -133,7 +133,7 @@ def _retry_if_safe(message: QueuedMessage, known: Circumstances, confirmed: bool
         return Step(Action.DECIDE, DOUBTS["unproved"])
     if known.disproved and not confirmed:
         return Step(Action.DECIDE, DOUBTS["disproved"])
-    if not fits_header(message.wire_key or message.key):
+    if not fits_header(message.receivers_key):
         return Step(Action.DECIDE, DOUBTS["header"])
     due = message.last_at + waits[message.attempts - 1]
     return Step(Action.RETRY, SAFE[proof], _respecting_retry_after(message, due))
