@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 
 import sqlalchemy as sa
 
+from recon.ledger.finding_search import conditions
 from recon.ledger.records import all_records, as_stored
 from recon.ledger.rows import chunks, upsert
 from recon.ledger.tables import decisions, findings
@@ -28,20 +29,8 @@ def chosen_findings(
 ) -> list[ChosenFinding]:
     """Those of the filter's days, state and kind. Any `ids` narrow them down."""
     query = sa.select(findings.c.id, findings.c.interface_id, findings.c.kind, findings.c.pruned)
-    query = query.where(findings.c.interface_id.in_(interface_ids), *_conditions(wanted))
+    query = query.where(findings.c.interface_id.in_(interface_ids), *conditions(wanted))
     return all_records(connection, ChosenFinding, query.where(findings.c.id.in_(ids)) if ids else query)
-
-
-def _conditions(wanted: Filter) -> list[sa.ColumnElement[bool]]:
-    chosen = [findings.c.state == str(wanted.state)]
-    if wanted.kind:
-        chosen.append(findings.c.kind == str(wanted.kind))
-    # A line without a date belongs to every day of its file.
-    if wanted.first_day:
-        chosen.append(sa.func.coalesce(findings.c.day, findings.c.last_day) >= wanted.first_day.isoformat())
-    if wanted.last_day:
-        chosen.append(sa.func.coalesce(findings.c.day, findings.c.first_day) <= wanted.last_day.isoformat())
-    return chosen
 
 
 def open_findings_early(connection: sa.Connection, messages: Iterable[QueuedMessage], at: int) -> None:
