@@ -10,6 +10,7 @@ from contextlib import chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 from recon.cli import invoke
 
@@ -57,6 +58,19 @@ class Outcome:
 
     def __contains__(self, words):
         return words in self.output
+
+    def __repr__(self):
+        return f"exit status {self.status}, after this output:\n{self.output}"
+
+
+class Lines(NamedTuple):
+    """How the last reading of a source ended, and what became of its lines."""
+
+    state: str
+    total: int
+    processed: int
+    filtered: int
+    failed: int
 
 
 class Job:
@@ -125,10 +139,13 @@ class Job:
         (row,) = self.list("days", fields, "--day", day)
         return row
 
+    def day_row(self, day=DAY):
+        (row,) = self.rows("days", "--day", day)
+        return row
+
     def lines(self, side="sent"):
-        """State, then total, processed, filtered and failed lines."""
         rows = self.list("sources", "side state total_lines processed_lines filtered_lines failed_lines")
-        return next(row[1:] for row in rows if row[0] == side)
+        return next(Lines(*row[1:]) for row in rows if row[0] == side)
 
     def figures(self):
         """Everything that must not depend on the way to it."""
