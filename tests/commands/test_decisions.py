@@ -1,32 +1,60 @@
+"""`recon close` and `reopen`."""
+
 import pytest
 from harness import DAY, T
 
 
 @pytest.fixture
 def job(job):
+    """A is booked twice. B and C are missing, and so is D on the next day."""
     job.sent(f"A,{T},1", f"B,{T},1", f"C,{T},1", "D,2026-06-02 10:00,1")
     job.booked(f"A,{T},1", f"A,{T},1")
     job.run()
     return job
 
 
-def test_a_closed_finding_is_kept_with_who_when_and_why(job):
+def close_d(job):
     (finding,) = job.list("findings", "id", "--key", "D")
-    assert job.recon("close", finding, "--reason", "cancelled by phone", "--by", "ops").status == 0
+    outcome = job.recon("close", finding, "--reason", "cancelled by phone", "--by", "ops")
+    assert outcome.status == 0, outcome.output
     job.run()
+    return finding
+
+
+def test_a_closed_finding_is_kept_with_who_when_and_why(job):
+    finding = close_d(job)
     (row,) = job.rows("findings", "--state", "closed")
-    assert (row["id"], row["closed_by"], row["closed_reason"]) == (finding, "ops", "cancelled by phone")
+    assert row["id"] == finding
+    assert row["closed_by"] == "ops"
+    assert row["closed_reason"] == "cancelled by phone"
     assert row["closed_at"]
-    assert (job.day("missing status", "2026-06-02"), job.list("queue", "key")) == ((1, "explained"), ["B", "C"])
+
+
+def test_closing_explains_the_day_and_takes_the_message_off_the_queue(job):
+    close_d(job)
+    day = job.day_row("2026-06-02")
+    assert day["missing"] == 1
+    assert day["status"] == "explained"
+    assert job.list("queue", "key") == ["B", "C"]
+
+
+def test_reopening_brings_back_the_difference_and_the_queued_message(job):
+    finding = close_d(job)
     job.recon("reopen", finding)
-    assert (job.day("status", "2026-06-02"), job.list("queue", "key")) == ("difference", ["B", "C", "D"])
+    assert job.day("status", "2026-06-02") == "difference"
+    assert job.list("queue", "key") == ["B", "C", "D"]
 
 
-def test_many_are_closed_at_once(job):
-    assert "Closed 2 findings" in job.recon("close", "--day", DAY, "--kind", "missing", "--reason", "outage")
+def test_a_day_s_findings_of_one_kind_are_closed_at_once(job):
+    outcome = job.recon("close", "--day", DAY, "--kind", "missing", "--reason", "outage")
+    assert "Closed 2 findings" in outcome.output
     assert job.findings() == [("A", "duplicate"), ("D", "missing")]
-    job.recon("close", "--interface", "orders", "--reason", "the rest")
-    assert job.run().status == 0
+
+
+def test_closing_all_of_an_interface_s_findings_makes_the_next_run_clean(job):
+    job.recon("close", "--interface", "orders", "--reason", "known")
+    run = job.run()
+    assert run.status == 0, run.output
 
 
 def test_a_closed_finding_opens_again_when_its_bookings_change(job):
@@ -43,7 +71,8 @@ def test_a_message_can_leave_the_queue_before_it_is_missing(job):
     job.recon("close", *job.list("queue", "id", "--key", "E"), "--reason", "a test order")
     for clock in ("2026-06-03T06:30", "2026-06-04T06:00"):
         job.run(at=clock)
-        assert (job.rows("queue", "--key", "E"), job.findings("--key", "E")) == ([], [])
+        assert job.rows("queue", "--key", "E") == []
+        assert job.findings("--key", "E") == []
 
 
 @pytest.mark.parametrize(
@@ -56,7 +85,8 @@ def test_a_message_can_leave_the_queue_before_it_is_missing(job):
     ],
 )
 def test_an_unclear_decision_changes_nothing(job, arguments):
-    assert job.recon("close", *arguments).status == 2
+    outcome = job.recon("close", *arguments)
+    assert outcome.status == 2, outcome.output
     assert len(job.findings()) == 4
 
 

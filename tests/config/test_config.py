@@ -1,3 +1,5 @@
+"""Mistakes in recon.toml, and where it is found."""
+
 import pytest
 from harness import T, interface
 
@@ -37,20 +39,30 @@ from harness import T, interface
 def test_a_wrong_setting_exits_2_and_is_named(job, settings, named):
     job.configure(**settings)
     run = job.run()
-    assert (run.status, named in run) == (2, True), run.output
+    assert run.status == 2, run.output
+    assert named in run.output
     assert not (job.folder / "state").exists()
 
 
 def test_broken_toml_names_its_line(job):
     job.write("recon.toml", 'timezone = "UTC"\nlookback = 30d\n')
     run = job.run()
-    assert (run.status, "line 2" in run) == (2, True)
+    assert run.status == 2, run.output
+    assert "line 2" in run.output
 
 
-def test_paths_start_at_the_configuration_wherever_it_is_named(job, twin, monkeypatch):
+def test_paths_start_at_the_configuration_that_the_flag_names(job, twin):
     job.sent(f"A,{T},1")
     job.booked(f"A,{T},1")
-    assert twin.run("--config", job.folder / "recon.toml").status == 0
+    run = twin.run("--config", job.folder / "recon.toml")
+    assert run.status == 0, run.output
+    assert [path.name for path in twin.folder.iterdir()] == ["recon.toml"]
+
+
+def test_paths_start_at_the_configuration_that_the_environment_names(job, twin, monkeypatch):
+    job.sent(f"A,{T},1")
+    job.booked(f"A,{T},1")
+    job.run()
     monkeypatch.setenv("RECON_CONFIG", str(job.folder / "recon.toml"))
     assert twin.day("status") == "ok"
     assert [path.name for path in twin.folder.iterdir()] == ["recon.toml"]
@@ -58,4 +70,5 @@ def test_paths_start_at_the_configuration_wherever_it_is_named(job, twin, monkey
 
 def test_sql_in_the_configuration_cannot_read_files(job):
     job.configure(sent={"derive": {"x": "(select content from read_text('recon.toml'))"}})
-    assert job.run().status == 2
+    run = job.run()
+    assert run.status == 2, run.output
