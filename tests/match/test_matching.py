@@ -10,8 +10,14 @@ def test_equal_totals_do_not_hide_a_lost_and_a_doubled_order(job):
     job.sent(f"A,{T},100", f"B,{T},100")
     job.booked(f"A,{T},100", f"A,{T},100")
     run = job.run()
-    assert (run.status, "the totals agree, but 1 missing (B), 1 duplicate (A)" in run) == (1, True)
-    assert job.day("sent booked difference value_difference status") == (2, 2, 0, "0.00", "offsetting")
+    assert run.status == 1, run.output
+    assert "the totals agree, but 1 missing (B), 1 duplicate (A)" in run.output
+    day = job.day_row()
+    assert day["sent"] == 2
+    assert day["booked"] == 2
+    assert day["difference"] == 0
+    assert day["value_difference"] == "0.00"
+    assert day["status"] == "offsetting"
     assert job.findings() == [("A", "duplicate"), ("B", "missing")]
 
 
@@ -24,7 +30,11 @@ def test_each_key_gets_the_first_verdict_that_fits(job):
     )
     job.booked(
         *(f"{key},{T},10,eur" for key in ("fine", "twice", "stray", "again")),
-        *(f"twice,{T},99,EUR", f"other,{T},10.02,EUR", f"near,{T},10.01,EUR", f"empty,{T},,EUR", f"usd,{T},10,USD"),
+        f"twice,{T},99,EUR",
+        f"other,{T},10.02,EUR",
+        f"near,{T},10.01,EUR",
+        f"empty,{T},,EUR",
+        f"usd,{T},10,USD",
         more="cur",
     )
     job.run()
@@ -33,39 +43,70 @@ def test_each_key_gets_the_first_verdict_that_fits(job):
         "twice": "duplicate",
         "stray": "unexpected",
         "again": "key_conflict",
-        **dict.fromkeys(("other", "empty", "usd"), "value_mismatch"),
+        "other": "value_mismatch",
+        "empty": "value_mismatch",
+        "usd": "value_mismatch",
         None: "no_key",
     }
-    assert job.day("sent attempts booked sent_value booked_value currency") == (9, 10, 9, "90.00", "169.03", "mixed")
+    day = job.day_row()
+    assert day["sent"] == 9
+    assert day["attempts"] == 10
+    assert day["booked"] == 9
+    assert day["sent_value"] == "90.00"
+    assert day["booked_value"] == "169.03"
+    assert day["currency"] == "mixed"
 
 
 def test_a_midnight_straggler_is_pending_and_then_counts_on_its_message_s_day(job):
     job.sent(f"A,{DAY} 23:59,1")
     job.booked("A,2026-06-02 00:02,1")
-    assert job.run(at="2026-06-02T00:01").status == 0
-    assert job.day("pending booked status") == (1, 0, "pending")
-    assert job.run().status == 0
-    assert job.day("booked last_success status") == (1, "2026-06-02T00:02:00+02:00", "ok")
-    assert job.day("booked last_success status", "2026-06-02") == (0, "2026-06-02T00:02:00+02:00", "idle")
+    run = job.run(at="2026-06-02T00:01")
+    assert run.status == 0, run.output
+    day = job.day_row()
+    assert day["pending"] == 1
+    assert day["booked"] == 0
+    assert day["status"] == "pending"
+    run = job.run()
+    assert run.status == 0, run.output
+    day = job.day_row()
+    assert day["booked"] == 1
+    assert day["last_success"] == "2026-06-02T00:02:00+02:00"
+    assert day["status"] == "ok"
+    next_day = job.day_row("2026-06-02")
+    assert next_day["booked"] == 0
+    assert next_day["last_success"] == "2026-06-02T00:02:00+02:00"
+    assert next_day["status"] == "idle"
 
 
 def test_attempts_are_one_message_on_the_day_of_the_first(job):
     job.configure(sent={"status": "http"})
     job.sent("A,2026-06-02 00:10,5,201", f"A,{DAY} 23:50,,503", more="http")
     job.booked("A,2026-06-02 00:10,5")
-    assert job.run().status == 0
-    assert job.day("sent attempts sent_value status") == (1, 2, "5.00", "ok")
+    run = job.run()
+    assert run.status == 0, run.output
+    day = job.day_row()
+    assert day["sent"] == 1
+    assert day["attempts"] == 2
+    assert day["sent_value"] == "5.00"
+    assert day["status"] == "ok"
 
 
 def test_only_the_latest_version_of_a_document_counts(job):
     job.configure(booked={"id": "doc", "status": "state", "statuses": STATUSES})
     job.sent(*(f"{key},{T},1" for key in ("done", "tie", "two", "void", "stuck")))
     job.booked(
-        *(f"done,{T},1,d1,64", f"done,{DAY} 10:01,1,d1,51", f"done,{DAY} 10:02,1,d1,53"),
-        *(f"tie,{T},1,d2,53", f"tie,{T},1,d2,64"),
-        *(f"two,{T},1,d3,53", f"two,{T},1,d4,53"),
-        *(f"void,{T},1,d5,53", f"void,{DAY} 11:00,1,d5,68"),
-        *(f"stuck,{T},1,d6,51", f"stray,{T},1,d7,64", f"noise,{T},1,d8,00"),
+        f"done,{T},1,d1,64",
+        f"done,{DAY} 10:01,1,d1,51",
+        f"done,{DAY} 10:02,1,d1,53",
+        f"tie,{T},1,d2,53",
+        f"tie,{T},1,d2,64",
+        f"two,{T},1,d3,53",
+        f"two,{T},1,d4,53",
+        f"void,{T},1,d5,53",
+        f"void,{DAY} 11:00,1,d5,68",
+        f"stuck,{T},1,d6,51",
+        f"stray,{T},1,d7,64",
+        f"noise,{T},1,d8,00",
         more="doc,state",
     )
     job.run()
@@ -77,14 +118,21 @@ def test_a_reversal_cancels_the_booking_of_its_amount_whichever_sign_it_has(job)
     job.configure(booked={"status": "state", "statuses": STATUSES})
     job.sent(f"A,{T},10", f"B,{T},10", f"C,{T},10")
     job.booked(
-        *(f"A,{T},10,53", f"A,{DAY} 11:00,99,53", f"A,{DAY} 12:00,-99,ST"),
-        *(f"B,{T},10,53", f"B,{DAY} 11:00,10,ST"),
-        *(f"C,{T},7,53", f"C,{DAY} 11:00,10,53", f"C,{DAY} 12:00,1,ST"),
+        f"A,{T},10,53",
+        f"A,{DAY} 11:00,99,53",
+        f"A,{DAY} 12:00,-99,ST",
+        f"B,{T},10,53",
+        f"B,{DAY} 11:00,10,ST",
+        f"C,{T},7,53",
+        f"C,{DAY} 11:00,10,53",
+        f"C,{DAY} 12:00,1,ST",
         more="state",
     )
     job.run()
     assert job.findings() == [("B", "reversed")]
-    assert job.day("booked booked_value") == (2, "20.00")
+    day = job.day_row()
+    assert day["booked"] == 2
+    assert day["booked_value"] == "20.00"
     assert job.rows("queue") == []
 
 
@@ -92,8 +140,11 @@ def test_sums_are_exact_beyond_a_float(job):
     rows = f"A,{T},99999999999999999999.99999999", f"B,{T},99999999999999999999.00000002", f"C,{T},0.1"
     job.sent(*rows)
     job.booked(*rows)
-    assert job.run().status == 0
-    assert job.day("sent_value value_difference") == ("199999999999999999999.10000001", "0.00")
+    run = job.run()
+    assert run.status == 0, run.output
+    day = job.day_row()
+    assert day["sent_value"] == "199999999999999999999.10000001"
+    assert day["value_difference"] == "0.00"
 
 
 def test_parts_add_up_and_a_repeated_line_shows_a_second_record(job):
@@ -105,18 +156,27 @@ def test_parts_add_up_and_a_repeated_line_shows_a_second_record(job):
     assert job.list("findings", "key kind bookings booked_value") == [("B", "duplicate", 2, "60.00")]
 
 
-def test_a_late_booking_heals_and_a_late_duplicate_restates_its_day(job):
-    job.sent(f"A,{T},1", f"B,{T},1")
+def test_a_late_booking_heals_its_finding(job):
+    job.sent(f"A,{T},1")
+    job.booked()
+    job.run()
+    job.booked("A,2026-06-20 09:00,1", file="booked-2.csv")
+    job.run(at="2026-06-21T06:00")
+    assert job.list("findings", "key kind state", "--state", "all") == [("A", "missing", "healed")]
+    assert job.day("booked") == 1
+
+
+def test_a_late_duplicate_restates_its_day(job):
+    job.sent(f"A,{T},1")
     job.booked(f"A,{T},1")
     job.run()
-    job.booked("B,2026-06-20 09:00,1", "A,2026-06-20 09:00,1", file="booked-2.csv")
+    job.booked("A,2026-06-20 09:00,1", file="booked-2.csv")
     job.run(at="2026-06-21T06:00")
-    assert job.list("findings", "key kind state", "--state", "all") == [
-        ("A", "duplicate", "open"),
-        ("B", "missing", "healed"),
-    ]
-    assert job.day("booked status") == (3, "difference")
-    assert "booked 1 → 3" in job.page()
+    assert job.list("findings", "key kind state", "--state", "all") == [("A", "duplicate", "open")]
+    day = job.day_row()
+    assert day["booked"] == 2
+    assert day["status"] == "difference"
+    assert "booked 1 → 2" in job.page()
 
 
 @pytest.mark.parametrize(
@@ -147,7 +207,8 @@ def test_events_before_start_only_help_to_match(job):
     job.configure(start=DAY)
     job.sent("early,2026-05-31 23:59,1", "lost,2026-05-31 12:00,1")
     job.booked(f"early,{DAY} 00:01,1")
-    assert job.run().status == 0
+    run = job.run()
+    assert run.status == 0, run.output
     assert job.list("days", "day") == [DAY, "2026-06-02", "2026-06-03"]
 
 
@@ -168,7 +229,10 @@ def test_key_parts_never_run_together(job):
     job.write("sent.csv", f"a,b,time\n12,3,{T}\nx|y,z,{T}\n")
     job.write("booked.csv", f"a,b,time\n1,23,{T}\nx,y|z,{T}\n")
     job.run()
-    assert job.day("missing unexpected sent_value") == (2, 2, None)
+    day = job.day_row()
+    assert day["missing"] == 2
+    assert day["unexpected"] == 2
+    assert day["sent_value"] is None
     assert job.list("findings", "key", "--kind", "missing") == ["12|3", "x|y|z"]
 
 

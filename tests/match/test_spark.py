@@ -48,4 +48,5 @@ def test_a_cluster_gives_the_same_as_duckdb(job, twin):
 def test_without_java_the_error_says_what_to_install(job, monkeypatch):
     monkeypatch.setenv("JAVA_HOME", str(job.folder))
     run = job.run()
-    assert (run.status, "needs Java 17" in run) == (2, True)
+    assert run.status == 2, run.output
+    assert "needs Java 17" in run.output

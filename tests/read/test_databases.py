@@ -1,8 +1,6 @@
-"""Tables as sources, and PostgreSQL as the ledger, on real servers."""
+"""Tables as sources, on real servers."""
 
 import socket
-import sqlite3
-from contextlib import closing
 
 import pytest
 import sqlalchemy as sa
@@ -46,11 +44,15 @@ def test_a_row_updated_in_place_is_one_document(job, table):
     job.run()
     assert job.list("queue", "key cause") == [("A", "accepted")]
     table.execute("update inbox set state = 53")
-    assert job.run().status == job.run().status == 0
-    assert job.day("booked booked_value") == (1, "1.234")
+    for _ in range(2):
+        run = job.run()
+        assert run.status == 0, run.output
+    day = job.day_row()
+    assert day["booked"] == 1
+    assert day["booked_value"] == "1.234"
 
 
-def test_a_late_commit_is_found_and_a_deleted_row_stays(job, table):
+def test_a_late_commit_is_found(job, table):
     job.configure(booked=table.source())
     job.sent(f"A,{T},1", f"B,{T},1")
     table.execute(row("B", at=f"{DAY} 11:00:00"))
@@ -58,32 +60,47 @@ def test_a_late_commit_is_found_and_a_deleted_row_stays(job, table):
         slow.execute(sa.text(row("A")))
         job.run()
         assert job.findings() == [("A", "missing")]
-    table.execute("delete from inbox where ref = 'B'")
-    assert job.run(at="2026-06-10T06:00").status == 0
+    run = job.run(at="2026-06-10T06:00")
+    assert run.status == 0, run.output
     assert job.day("booked") == 2
+
+
+def test_a_deleted_row_stays_booked(job, table):
+    job.configure(booked=table.source())
+    job.sent(f"A,{T},1")
+    table.execute(row("A"))
+    job.run()
+    table.execute("delete from inbox")
+    run = job.run(at="2026-06-10T06:00")
+    assert run.status == 0, run.output
+    assert job.day("booked") == 1
 
 
 def test_a_snapshot_replaces_the_window(job, table):
     job.configure(booked=table.source(snapshot=True))
     job.sent(f"A,{T},2")
     table.execute(row("A"))
-    assert job.run().status == 1
+    run = job.run()
+    assert run.status == 1, run.output
     table.execute("update inbox set total = 2")
-    assert job.run().status == 0
+    run = job.run()
+    assert run.status == 0, run.output
 
 
 def test_a_source_is_read_only(job, table):
     table.execute(row("A"))
     job.configure(booked=table.source(query="delete from inbox returning *"))
     job.sent()
-    assert "booked FAILED" in job.run()
+    run = job.run()
+    assert "booked FAILED" in run.output
     assert table.execute("select count(*) from inbox") == [(1,)]
 
 
 def test_an_absent_sqlite_file_is_not_created(job):
     job.configure(booked={"url": "sqlite:///erp.sqlite", "query": "select 1"})
     job.sent()
-    assert job.run().status == 3
+    run = job.run()
+    assert run.status == 3, run.output
     assert not (job.folder / "erp.sqlite").exists()
 
 
@@ -103,11 +120,15 @@ def test_a_connection_lost_mid_read_fails_the_source_and_the_next_run_is_whole(j
     table.execute(view.format(hang_up))
     job.configure({"chunk_size": 1000}, booked=table.source(query="select * from v"))
     job.sent(*(f"{n},{T},1" for n in range(1, 30_001)))
-    assert job.run().status == 3
-    state, total, *_ = job.lines("booked")
-    assert (state, 0 < total < 30_000, job.findings()) == ("failed", True, [])
+    run = job.run()
+    assert run.status == 3, run.output
+    lines = job.lines("booked")
+    assert lines.state == "failed"
+    assert 0 < lines.total < 30_000
+    assert job.findings() == []
     table.execute(view.format(1))
-    assert job.run().status == 0
+    run = job.run()
+    assert run.status == 0, run.output
     assert job.day("booked") == 30_000
 
 
@@ -120,14 +141,17 @@ def test_a_server_that_never_answers_times_out(job, url, monkeypatch):
         job.configure(booked={"url": url.replace("{}", f"127.0.0.1:{silent.getsockname()[1]}"), "query": QUERY})
         job.sent(f"A,{T},1")
         run = job.run()
-    assert (run.status, "booked FAILED" in run, "time" in run) == (3, True, True)
+    assert run.status == 3, run.output
+    assert "booked FAILED" in run.output
+    assert "time" in run.output
 
 
 def test_a_slow_query_is_not_held_to_the_connect_time_out(job, mariadb):
     query = f"select 'A' as `key`, '{T}' as time, sleep(2) as value"
     job.configure(booked={"url": mariadb.new_database() + "?connect_timeout=1", "query": query})
     job.sent(f"A,{T},0")
-    assert job.run().status == 0
+    run = job.run()
+    assert run.status == 0, run.output
 
 
 def test_no_password_reaches_output_or_a_stored_file(job, mariadb, monkeypatch):
@@ -142,50 +166,10 @@ def test_no_password_reaches_output_or_a_stored_file(job, mariadb, monkeypatch):
     for password, status in ((PASSWORD + "x", 3), (PASSWORD, 0)):
         monkeypatch.setenv("PW", password)
         run = job.run()
-        assert run.status == status
+        assert run.status == status, run.output
         shown += run.output + job.recon("preview").output + job.recon("sources").output
     stored = b"".join(path.read_bytes() for path in job.folder.rglob("*") if path.is_file())
     assert b"s3cr3t" not in stored + shown.encode()
-
-
-def test_a_postgresql_ledger_gives_the_same_as_sqlite(job, twin, postgres):
-    job.configure({"database": postgres.new_database()}, sent={"status": "http"})
-    twin.configure(sent={"status": "http"})
-    for each in (job, twin):
-        each.sent(f"A,{T},1,200", f"B%s,{T},2.5,504", f"C,{T},x\0,200", f",{T},1,200", f"D,{T},1,200", more="http")
-        each.booked(f"A,{T},1", f"A,{T},1")
-        assert each.run().status == 3
-        assert each.recon("close", "--kind", "duplicate", "--reason", "known").status == 0
-        each.append("booked.csv", f"D,{T},1")
-        assert each.run(at="2026-06-04T06:00").status == 3
-        for command in (
-            "audit --month 2026-06",
-            "report",
-            "prune --before 2026-06-02 --apply",
-            "ack --interface orders",
-        ):
-            assert each.recon(*command.split()).status == 0
-    assert job.figures() == twin.figures()
-    assert job.list("alerts", "id summary") == twin.list("alerts", "id summary")
-
-
-def test_a_postgresql_ledger_holds_the_lock_across_machines(job, twin, postgres):
-    from recon.config.load import load
-    from recon.workspace import writing
-
-    url = postgres.new_database()
-    for each in (job, twin):
-        each.configure({"database": url})
-    with writing(load(twin.folder / "recon.toml")):
-        run = job.run()
-    assert (run.status, "holds the lock" in run) == (3, True)
-
-
-def test_a_database_with_other_tables_is_not_taken_over(job):
-    with closing(sqlite3.connect(job.folder / "app.sqlite")) as other:
-        other.execute("create table runs (distance)")
-    job.configure({"database": "sqlite:///app.sqlite"})
-    assert "already has a table `runs`" in job.run()
 
 
 def test_an_edited_query_keeps_the_rows_that_the_receiver_had_purged(job, table):
@@ -195,4 +179,5 @@ def test_an_edited_query_keeps_the_rows_that_the_receiver_had_purged(job, table)
         table.execute(statement)
         job.run()
     job.configure(booked=table.source(query=QUERY.replace("select", "SELECT")))
-    assert job.run().status == 0
+    run = job.run()
+    assert run.status == 0, run.output

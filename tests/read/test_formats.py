@@ -2,9 +2,6 @@
 
 import io
 import json
-import os
-import pty
-from contextlib import suppress
 from datetime import UTC, datetime
 from decimal import Decimal
 
@@ -12,7 +9,7 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from harness import DAY, T
+from harness import DAY, Lines, T
 
 PLAIN = f"key,time,value\n007,{T},1234.50\nMü,{T},-2\n"
 RECORDS = [{"key": "007", "time": T, "value": 1234.5}, {"key": "Mü", "time": T, "value": -2}]
@@ -119,25 +116,33 @@ def test_a_file_as_it_is_saved_matches_the_clean_one(job, case):
     job.configure({"chunk_size": 1 if len(case) % 2 else 1000}, sent=settings)
     job.write(name, content)
     job.write("booked.csv", PLAIN)
-    assert "2 read (0 without a key)" in job.recon("preview").output.partition("booked")[0]
-    assert job.run().status == 0
-    assert job.day("sent sent_value status") == (2, "1232.50", "ok")
+    sent_side, _, _ = job.recon("preview").output.partition("booked")
+    assert "2 read (0 without a key)" in sent_side
+    run = job.run()
+    assert run.status == 0, run.output
+    day = job.day_row()
+    assert day["sent"] == 2
+    assert day["sent_value"] == "1232.50"
+    assert day["status"] == "ok"
 
 
 def test_typed_numbers_are_exact_and_never_ambiguous(job):
     job.write("sent.jsonl", f'{{"key": 1, "time": "{T}", "value": 12345678901234567.89}}\n')
     job.write("sent.xlsx", workbook(["key", "time", "value"], [2, T, 1.234], ["NA", T, 0.1]))
     job.booked(f"1,{T},12345678901234567.89", f"2,{T},1.2340", f"NA,{T},0.1")
-    assert job.run().status == 0
+    run = job.run()
+    assert run.status == 0, run.output
     assert job.day("sent_value") == "12345678901234569.224"
 
 
 def test_two_sheets_that_fit_need_the_sheet_setting(job):
     job.write("sent.xlsx", workbook(["key", "time", "value"], ["A", T, 1], notes=["key", "time", "value"]))
     job.booked(f"A,{T},1")
-    assert "set `sheet`: Sheet, Orders" in job.run()
+    run = job.run()
+    assert "set `sheet`: Sheet, Orders" in run.output
     job.configure(sent={"sheet": "orders"})
-    assert job.run().status == 0
+    run = job.run()
+    assert run.status == 0, run.output
 
 
 @pytest.mark.parametrize(
@@ -161,42 +166,22 @@ def test_a_bad_record_is_named_by_its_line_in_every_format(job, name, content, s
     job.configure(sent=settings)
     job.write(name, content)
     job.booked()
-    assert job.run().status == 3
+    run = job.run()
+    assert run.status == 3, run.output
     assert job.list("findings", "file line", "--kind", "unreadable") == [(name, line)]
-    assert job.lines() == ("partially_succeeded", 2, 1, 0, 1)
+    assert job.lines() == Lines("partially_succeeded", total=2, processed=1, filtered=0, failed=1)
 
 
 @pytest.mark.parametrize("name", ["sent.json", "sent.xlsx", "sent.parquet"])
 def test_a_file_in_another_format_fails_its_source(job, name):
     job.write(name, PLAIN)
     job.booked()
-    assert f"sent FAILED: {name}" in job.run()
+    run = job.run()
+    assert f"sent FAILED: {name}" in run.output
 
 
 def test_a_document_saved_as_json_lines_names_the_setting(job):
     job.write("sent.jsonl", json.dumps(RECORDS, indent=1))
     job.booked()
-    assert 'Set `format = "json"`' in job.run()
-
-
-def test_key_rules(job):
-    rules = {"key_strip_zeros": True, "key_ignore_case": True, "key_placeholders": ["n/a"]}
-    job.configure(sent=rules, booked=rules)
-    job.sent(f"0042,{T},1", f"ab,{T},1", f"000,{T},1", f"N/A,{T},1")
-    job.booked(f"42,{T},1", f"AB,{T},1", f"0,{T},1")
-    job.run()
-    assert job.findings() == [(None, "no_key")]
-
-
-def test_a_terminal_shows_progress(job):
-    job.sent(f"A,{T},1")
-    job.booked(f"A,{T},1")
-    screen, terminal = pty.openpty()
-    process = job.start("run", stdout=terminal, stderr=terminal, env={"TERM": "xterm"})
-    os.close(terminal)
-    shown = b""
-    with suppress(OSError):  # how a terminal ends
-        while data := os.read(screen, 4096):
-            shown += data
-    assert process.wait() == 0
-    assert b".csv" in shown and b"bytes" in shown
+    run = job.run()
+    assert 'Set `format = "json"`' in run.output

@@ -61,4 +61,5 @@ def test_input_past_a_limit_is_refused(job, name):
     (job.folder / name).write_bytes(content())
     job.booked(f"A,{T},1")
     run = job.process("run", command=[sys.executable, "-c", CAPPED, *RECON])
-    assert (run.status, limit in run) == (3, True), run.output
+    assert run.status == 3, run.output
+    assert limit in run.output

@@ -1,3 +1,5 @@
+"""From a time as it was logged to an instant and its day."""
+
 from datetime import UTC, datetime, timedelta, timezone
 from zoneinfo import ZoneInfo
 
@@ -29,10 +31,13 @@ def read(*texts, time_format=None, zone=BERLIN):
 @given(MOMENTS, OFFSETS, ZONES)
 def test_a_time_with_an_offset_is_read_back_exactly(wall, offset, zone):
     moment = wall.replace(tzinfo=offset)
-    whole, day = moment.replace(microsecond=0), moment.astimezone(zone).date()
+    whole = moment.replace(microsecond=0)
+    day = moment.astimezone(zone).date()
     exact = moment.isoformat(), moment.isoformat().lower(), f"{moment:%Y-%m-%d %H:%M:%S.%f000 %z}"
     coarse = [f"{moment:{form}}" for form in ("%d/%b/%Y:%H:%M:%S %z", "%a, %d %b %Y %T %z", "%a %b %e %T %z %Y")]
-    assert read(*exact, *coarse, zone=zone) == [(instant_of(moment), day)] * 3 + [(instant_of(whole), day)] * 3
+    times = read(*exact, *coarse, zone=zone)
+    assert times[:3] == [(instant_of(moment), day)] * 3
+    assert times[3:] == [(instant_of(whole), day)] * 3
 
 
 @given(MOMENTS, ZONES)
@@ -46,10 +51,16 @@ def test_a_local_time_is_read_back_exactly_and_stays_on_its_day(wall, zone):
 
 @given(MOMENTS, st.sampled_from(["%d/%m/%Y %H:%M:%S.%f", "%Y%m%d%H%M%S%f", "%Y %j %I.%M.%S,%f %p"]))
 def test_a_configured_format_is_read_back_exactly(wall, form):
-    instant, utc = instant_of(wall.replace(tzinfo=UTC)), ZoneInfo("UTC")
-    assert read(f"{wall:{form}}", time_format=form, zone=utc) == [(instant, wall.date())]
-    for unit, text in (("epoch_us", instant), ("epoch_s", f"{instant // 10**6}.{instant % 10**6:06}")):
-        assert read(str(text), time_format=unit, zone=utc) == [(instant, wall.date())]
+    instant = instant_of(wall.replace(tzinfo=UTC))
+    assert read(f"{wall:{form}}", time_format=form, zone=ZoneInfo("UTC")) == [(instant, wall.date())]
+
+
+@given(MOMENTS)
+def test_an_epoch_number_is_read_back_exactly(wall):
+    instant = instant_of(wall.replace(tzinfo=UTC))
+    seconds = f"{instant // 10**6}.{instant % 10**6:06}"
+    assert read(str(instant), time_format="epoch_us", zone=ZoneInfo("UTC")) == [(instant, wall.date())]
+    assert read(seconds, time_format="epoch_s", zone=ZoneInfo("UTC")) == [(instant, wall.date())]
 
 
 @given(
@@ -77,7 +88,7 @@ def test_any_text_is_read_or_reported_whatever_its_neighbours(texts, form):
         ("Jul  5 09:15:00", "2025-07-05T09:15:00+02:00"),
     ],
 )
-def test_forms(text, expected):
+def test_a_time_in_a_known_form_is_read_as_this_instant(text, expected):
     assert rfc3339(read(text)[0][0], BERLIN) == expected
 
 

@@ -1,3 +1,5 @@
+"""From an amount as it was logged to an exact decimal."""
+
 from decimal import Decimal
 
 import pyarrow as pa
@@ -22,7 +24,8 @@ def read(*texts, mark=None, scale=0):
 def test_every_accepted_spelling_is_read_back_exactly(amount, marks, minus, currency):
     digits = f"{abs(amount):,.2f}".translate({ord(","): marks[0], ord("."): marks[1]})
     text = currency.format(minus.format(digits) if amount < 0 else digits)
-    assert read(text) == read(text, mark=marks[1]) == [amount]
+    assert read(text) == [amount]
+    assert read(text, mark=marks[1]) == [amount]
     assert read(text, scale=2) == [amount / 100]
 
 
@@ -40,13 +43,20 @@ def test_any_text_is_read_or_reported_and_a_column_reads_like_its_cells(texts, m
     ("text", "value"),
     [("1.2345E+3", "1234.5"), ("0.123", "0.123"), ("0.000000005", "1e-8"), ("1,23,456.70", "123456.7")],
 )
-def test_spellings(text, value):
+def test_a_rare_spelling_is_read_as_this_amount(text, value):
     assert read(text) == [Decimal(value)]
 
 
-def test_three_decimals_need_the_mark_and_empty_is_not_zero():
-    assert read("1.234", "1,234", "") == [AMBIGUOUS, AMBIGUOUS, None]
+def test_three_decimals_are_ambiguous_without_the_mark():
+    assert read("1.234", "1,234") == [AMBIGUOUS, AMBIGUOUS]
+
+
+def test_the_mark_settles_three_decimals():
     assert read("1.234", "1,234", mark=",") == [1234, Decimal("1.234")]
+
+
+def test_an_empty_cell_is_not_zero():
+    assert read("1", "") == [1, None]
 
 
 @pytest.mark.parametrize(

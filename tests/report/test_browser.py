@@ -15,7 +15,8 @@ pytestmark = pytest.mark.xdist_group("browser")
 def demo(tmp_path_factory):
     job = Job(tmp_path_factory.mktemp("demo"))
     job.remove("recon.toml")
-    assert job.recon("demo", ".").status == 0
+    outcome = job.recon("demo", ".")
+    assert outcome.status == 0, outcome.output
     return job
 
 
@@ -43,24 +44,39 @@ def visit(browser, demo, stack):
 
     yield opened
     assert errors == []
-    assert all(url.startswith("file:") and url.endswith(".html") for url in requests)
+    for url in requests:
+        assert url.startswith("file:")
+        assert url.endswith(".html")
 
 
 def shown(page):
     return page.locator("table.findings tbody:visible")
 
 
-def test_search_and_filter(visit, demo):
-    page, duplicates = visit(), demo.rows("findings", "--kind", "duplicate")
-    expect(shown(page)).to_have_count(len(demo.rows("findings")))
-    page.get_by_label("Search").fill(duplicates[0]["key"].lower())
+def test_every_finding_is_shown_at_first(visit, demo):
+    expect(shown(visit())).to_have_count(len(demo.rows("findings")))
+
+
+def test_search_finds_a_key_in_any_case(visit, demo):
+    finding = demo.rows("findings", "--kind", "duplicate")[0]
+    page = visit()
+    page.get_by_label("Search").fill(finding["key"].lower())
     expect(shown(page)).to_have_count(1)
-    expect(shown(page)).to_contain_text(f"recon close {duplicates[0]['id']}")
+    expect(shown(page)).to_contain_text(f"recon close {finding['id']}")
+
+
+def test_a_search_without_a_match_says_so_and_can_be_reset(visit, demo):
+    page = visit()
     page.get_by_label("Search").fill("no such key")
     expect(page.locator("#no-match")).to_be_visible()
     page.get_by_role("button", name="Reset").click()
+    expect(shown(page)).to_have_count(len(demo.rows("findings")))
+
+
+def test_findings_can_be_filtered_by_kind(visit, demo):
+    page = visit()
     page.locator("select[name=kind]").select_option("duplicate")
-    expect(shown(page)).to_have_count(len(duplicates))
+    expect(shown(page)).to_have_count(len(demo.rows("findings", "--kind", "duplicate")))
 
 
 def test_a_table_sorts_by_keyboard(visit):
@@ -68,11 +84,13 @@ def test_a_table_sorts_by_keyboard(visit):
     table.get_by_role("button", name="Sent value").press("Enter")
     cells = table.locator("tbody > tr:first-child > td:nth-child(6)").all_inner_texts()
     values = [float(cell.split()[0].replace(",", "")) for cell in cells]
-    assert len(values) > 5 and values == sorted(values)
+    assert len(values) > 5
+    assert values == sorted(values)
 
 
 def test_a_calendar_cell_leads_to_its_day_and_on_to_its_findings(visit, demo):
-    page, day = visit(), demo.rows("findings", "--kind", "value_mismatch")[0]["day"]
+    day = demo.rows("findings", "--kind", "value_mismatch")[0]["day"]
+    page = visit()
     panel = page.locator(f"#d1-{day}")
     expect(panel).to_be_hidden()
     page.locator(f"table.calendar a[href='#d1-{day}']").click()
@@ -81,9 +99,13 @@ def test_a_calendar_cell_leads_to_its_day_and_on_to_its_findings(visit, demo):
     expect(shown(page)).to_have_count(len(demo.rows("findings", "--day", day, "--interface", "orders")))
 
 
-def test_an_old_report_says_so(visit):
+def test_a_fresh_report_has_no_warning_of_its_age(visit):
     expect(visit().locator("#stale")).to_be_hidden()
-    expect(visit(clock=datetime.now() + timedelta(hours=25)).locator("#stale")).to_be_in_viewport()
+
+
+def test_an_old_report_says_so(visit):
+    page = visit(clock=datetime.now() + timedelta(hours=25))
+    expect(page.locator("#stale")).to_be_in_viewport()
 
 
 def test_it_reads_without_javascript(visit, demo):
@@ -104,6 +126,5 @@ def test_no_serious_accessibility_violation(visit, demo, name, scheme):
     if name == "audit.html":
         demo.recon("audit", "--month", demo.rows("days")[0]["day"][:7], "--output", "out/audit.html")
     violations = Axe().run(visit(name, color_scheme=scheme)).response["violations"]
-    assert [
-        (each["id"], each["nodes"][0]["html"]) for each in violations if each["impact"] in ("serious", "critical")
-    ] == []
+    serious = [each for each in violations if each["impact"] in ("serious", "critical")]
+    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []

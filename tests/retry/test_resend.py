@@ -1,6 +1,7 @@
 """`recon resend` against a real receiver."""
 
 import threading
+from contextlib import contextmanager
 
 import pytest
 from harness import RECON, ago, finished
@@ -16,11 +17,17 @@ def receiver(job):
 
 
 def failed(job, receiver, *keys, code=504, retry=RETRY, **resend):
+    """Queue these keys: each was sent once, about half an hour ago, and answered with `code`."""
     job.configure(
         sent={"status": "http", "payload": "body"}, retry=retry, resend={"url": receiver.url + "/orders/{key}"} | resend
     )
     job.sent(*(f"{key},{ago(minutes=30 - n)},1,{code},order {key}" for n, key in enumerate(keys)), more="http,body")
     job.run(at=None)
+
+
+def book_unlogged_and_hang_up(job, receiver):
+    receiver.reply = None
+    receiver.after = lambda call: job.booked()
 
 
 def apply(job):
@@ -29,76 +36,126 @@ def apply(job):
 
 def test_without_apply_the_receiver_sees_no_request(job, receiver):
     failed(job, receiver, "A")
-    assert "would resend A (attempt 2)" in job.recon("resend")
+    outcome = job.recon("resend")
+    assert "would resend A (attempt 2)" in outcome.output
     assert receiver.calls == []
 
 
-def test_it_sends_the_stored_payload_and_key_and_only_a_booking_ends_the_matter(job, receiver, monkeypatch):
+def test_it_sends_the_stored_payload_and_key_with_the_configured_headers(job, receiver, monkeypatch):
     monkeypatch.setenv("TOKEN", "erp-secret")
     failed(job, receiver, "a/1", headers={"Authorization": "Bearer ${TOKEN}"})
-    assert apply(job).status == 0
+    outcome = apply(job)
+    assert outcome.status == 0, outcome.output
     (call,) = receiver.calls
-    assert (call.method, call.path, call.body, receiver.keys) == ("POST", "/orders/a%2F1", "order a/1", ["a/1"])
+    assert call.method == "POST"
+    assert call.path == "/orders/a%2F1"
+    assert call.body == "order a/1"
+    assert receiver.keys == ["a/1"]
     assert call.headers["Authorization"] == "Bearer erp-secret"
+
+
+def test_a_resend_counts_as_an_attempt_and_its_booking_empties_the_queue(job, receiver):
+    failed(job, receiver, "A")
+    apply(job)
     assert job.rows("queue") == []
     assert sum(job.list("days", "attempts")) == 2
 
 
-@pytest.mark.parametrize("locks", [True, False])
-def test_a_key_sent_twice_books_once_or_else_stops_all_retries(job, receiver, locks):
-    receiver.locks_duplicates = locks
+def resend_what_was_already_booked(job, receiver):
+    """A was applied before its 504, and is logged only after the resend. Then B fails too."""
     failed(job, receiver, "A")
-    receiver.book("A", log=False)  # applied before the 504, and logged late
+    receiver.book("A", log=False)
     apply(job)
     job.append("booked.csv", f"A,{ago(minutes=29)},1")
     job.append("sent.csv", f"B,{ago(minutes=5)},1,504,order B")
     apply(job)
-    assert receiver.bookings == (["A", "B"] if locks else ["A", "A"])
-    assert job.findings() == ([] if locks else [("A", "duplicate")])
-    assert job.list("queue", "key action") == ([] if locks else [("B", "decide")])
-    assert ("was booked twice" in job.page()) != locks
+
+
+def test_a_receiver_that_locks_duplicates_books_a_key_sent_twice_once(job, receiver):
+    resend_what_was_already_booked(job, receiver)
+    assert receiver.bookings == ["A", "B"]
+    assert job.findings() == []
+    assert job.rows("queue") == []
+    assert "was booked twice" not in job.page()
+
+
+def test_a_resend_that_is_booked_twice_stops_all_retries(job, receiver):
+    receiver.locks_duplicates = False
+    resend_what_was_already_booked(job, receiver)
+    assert receiver.bookings == ["A", "A"]
+    assert job.findings() == [("A", "duplicate")]
+    assert job.list("queue", "key action") == [("B", "decide")]
+    assert "was booked twice" in job.page()
 
 
 def test_a_connection_dropped_after_the_booking_leads_to_a_safe_retry(job, receiver):
     failed(job, receiver, "A")
-    receiver.reply, receiver.after = None, lambda call: job.booked()  # its log lags
-    assert apply(job).status == 3
+    book_unlogged_and_hang_up(job, receiver)
+    outcome = apply(job)
+    assert outcome.status == 3, outcome.output
     assert job.list("queue", "attempts action") == [(2, "retry")]
     receiver.reply = 201, "", {}
     apply(job)
-    assert (receiver.keys, receiver.bookings) == (["A", "A"], ["A"])
+    assert receiver.keys == ["A", "A"]
+    assert receiver.bookings == ["A"]
 
 
 def test_without_a_lasting_proof_a_dropped_connection_leads_to_a_person(job, receiver):
     failed(job, receiver, "A", retry={"waits": RETRY["waits"]})
-    receiver.locks_duplicates, receiver.reply, receiver.after = False, None, lambda call: job.booked()
-    assert "Nothing is due" in apply(job)
+    receiver.locks_duplicates = False
+    book_unlogged_and_hang_up(job, receiver)
+    outcome = apply(job)
+    assert "Nothing is due" in outcome.output
     job.recon("confirm", *job.list("queue", "id"), "--reason", "nothing arrived")
     apply(job)
     apply(job)
-    assert (receiver.bookings, job.list("queue", "action")) == (["A"], ["decide"])
+    assert receiver.bookings == ["A"]
+    assert job.list("queue", "action") == ["decide"]
 
 
 def test_started_twice_it_makes_each_due_attempt_once(job, receiver):
     failed(job, receiver, "A", "B", retry=RETRY | {"waits": ["1m", "5m"]})
     receiver.reply = 503, "", {}
     apply(job)
-    assert "2 not due yet" in apply(job)
+    outcome = apply(job)
+    assert "2 not due yet" in outcome.output
     assert receiver.keys == ["A", "B"]
 
 
-@pytest.mark.parametrize("killed", [False, True])
-def test_a_second_start_or_a_kill_in_mid_call_repeats_no_attempt(job, receiver, killed):
+@contextmanager
+def resend_in_mid_call(job, receiver):
+    """A process whose first call the receiver holds until the block ends."""
+    calling = threading.Event()
+    go_on = threading.Event()
+
+    def hold(call):
+        calling.set()
+        go_on.wait(120)
+
+    receiver.reply = 503, "", {}
+    receiver.after = hold
+    process = job.start("resend", "--apply")
+    try:
+        assert calling.wait(120)
+        yield process
+    finally:
+        go_on.set()
+        finished(process)
+
+
+def test_a_second_start_in_mid_call_is_refused_and_repeats_no_attempt(job, receiver):
     failed(job, receiver, "A", "B", retry=RETRY | {"waits": ["1m", "5m"]})
-    calling, go_on = threading.Event(), threading.Event()
-    receiver.reply, receiver.after = (503, "", {}), lambda call: (calling.set(), go_on.wait(120))
-    first = job.start("resend", "--apply")
-    assert calling.wait(120)
-    assert "holds the lock" in job.process("resend", "--apply")
-    if killed:
-        first.kill()
-    go_on.set()
-    finished(first)
+    with resend_in_mid_call(job, receiver):
+        outcome = job.process("resend", "--apply")
+        assert "holds the lock" in outcome.output
+    apply(job)
+    assert receiver.keys == ["A", "B"]
+
+
+def test_a_kill_in_mid_call_repeats_no_attempt(job, receiver):
+    failed(job, receiver, "A", "B", retry=RETRY | {"waits": ["1m", "5m"]})
+    with resend_in_mid_call(job, receiver) as process:
+        process.kill()
     apply(job)
     assert receiver.keys == ["A", "B"]
 
@@ -106,7 +163,8 @@ def test_a_second_start_or_a_kill_in_mid_call_repeats_no_attempt(job, receiver, 
 def test_a_closed_pipe_does_not_stop_it_halfway(job, receiver):
     failed(job, receiver, *"ABCDE")
     piped = job.process(*RECON, "resend", "--apply", command=["sh", "-c", '"$@" | head -1', "sh"])
-    assert (piped.output.count("\n"), receiver.keys) == (1, list("ABCDE"))
+    assert piped.output.count("\n") == 1
+    assert receiver.keys == list("ABCDE")
     assert job.recon("log").output.count("resent") == 5
 
 
@@ -118,27 +176,52 @@ def test_what_was_booked_or_closed_since_the_last_run_is_not_sent(job, receiver)
     assert receiver.keys == ["D"]
 
 
-@pytest.mark.parametrize("obstacle", ["a source has failed", "an unreadable line is open", "`payload` is empty"])
-def test_it_sends_nothing_while_it_cannot_see(job, receiver, obstacle):
+def lose_the_booking_log(job):
+    job.remove("booked.csv")
+
+
+def log_garbage(job):
+    job.append("booked.csv", "garbage")
+
+
+def lose_the_payload(job):
+    job.write("sent.csv", (job.folder / "sent.csv").read_text().replace("order A", ""))
+    job.run("--reread", at=None)
+
+
+@pytest.mark.parametrize(
+    ("mishap", "obstacle"),
+    [
+        (lose_the_booking_log, "a source has failed"),
+        (log_garbage, "an unreadable line is open"),
+        (lose_the_payload, "`payload` is empty"),
+    ],
+)
+def test_it_sends_nothing_while_it_cannot_see(job, receiver, mishap, obstacle):
     failed(job, receiver, "A")
-    if "source" in obstacle:
-        job.remove("booked.csv")
-    elif "line" in obstacle:
-        job.append("booked.csv", "garbage")
-    else:
-        job.write("sent.csv", (job.folder / "sent.csv").read_text().replace("order A", ""))
-        job.run("--reread", at=None)
+    mishap(job)
     outcome = apply(job)
-    assert (outcome.status, obstacle in outcome, receiver.calls) == (3, True, [])
+    assert outcome.status == 3, outcome.output
+    assert obstacle in outcome.output
+    assert receiver.calls == []
 
 
-def test_it_follows_no_redirect_and_honours_a_429(job, receiver):
+def test_a_429_stops_the_round_and_holds_its_message_back(job, receiver):
     failed(job, receiver, "A", "B")
     receiver.reply = 429, "", {"Retry-After": "3600"}
-    assert "asks to slow down" in apply(job)
+    outcome = apply(job)
+    assert "asks to slow down" in outcome.output
+    assert receiver.keys == ["A"]
+    receiver.reply = 201, "", {}
+    apply(job)
+    assert receiver.keys == ["A", "B"]
+
+
+def test_it_follows_no_redirect(job, receiver):
+    failed(job, receiver, "A")
     receiver.reply = 307, "", {"Location": "/elsewhere"}
     apply(job)
-    assert [call.path for call in receiver.calls] == ["/orders/A", "/orders/B"]
+    assert [call.path for call in receiver.calls] == ["/orders/A"]
 
 
 def test_a_poll_s_done_is_shown_and_closes_nothing(job, receiver):
@@ -155,10 +238,12 @@ def test_an_attempt_that_overwrites_the_last_one_voids_a_confirmation(job, recei
     job.configure(sent={"status": "http", "payload": "body", "snapshot": True}, resend={"url": receiver.url})
     job.sent(f"A,{ago(minutes=60)},1,504,order", more="http,body")
     job.run(at=None)
-    assert "1 may now be retried" in job.recon("confirm", "--interface", "orders", "--reason", "never applied")
+    outcome = job.recon("confirm", "--interface", "orders", "--reason", "never applied")
+    assert "1 may now be retried" in outcome.output
     job.sent(f"A,{ago(minutes=10)},1,504,order", more="http,body")
     apply(job)
-    assert (receiver.calls, job.list("queue", "action")) == ([], ["decide"])
+    assert receiver.calls == []
+    assert job.list("queue", "action") == ["decide"]
 
 
 def test_renaming_an_interface_does_not_send_what_was_closed(job, receiver):
@@ -166,6 +251,8 @@ def test_renaming_an_interface_does_not_send_what_was_closed(job, receiver):
     job.recon("close", *job.list("queue", "id", "--key", "A"), "--reason", "cancelled")
     settings = job.folder / "recon.toml"
     settings.write_text(settings.read_text().replace("shop->erp", "shop -> erp"))
-    assert "without the decisions of orders shop->erp" in job.run(at=None)
-    assert "A is not sent: it was closed" in apply(job)
+    run = job.run(at=None)
+    assert "without the decisions of orders shop->erp" in run.output
+    outcome = apply(job)
+    assert "A is not sent: it was closed" in outcome.output
     assert receiver.keys == ["B"]

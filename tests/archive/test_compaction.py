@@ -1,0 +1,22 @@
+"""Many small runs do not leave many small files."""
+
+from harness import DAY, T
+
+
+def archive(job):
+    return list(job.folder.glob("state/archive/*/*/*.parquet"))
+
+
+def test_frequent_runs_leave_few_files_and_the_same_figures(job, twin):
+    job.sent()
+    job.booked()
+    for n in range(27):
+        job.append("sent.csv", f"K{n},{DAY} 10:{n:02},1")
+        job.append("booked.csv", f"K{n // 2},{T},1")
+        job.run(at=f"{DAY}T13:{n:02}")
+    for name in ("sent.csv", "booked.csv"):
+        twin.write(name, (job.folder / name).read_bytes())
+    job.run("--from", DAY)
+    twin.run()
+    assert len(archive(job)) < 12
+    assert job.figures() == twin.figures()
