@@ -12,6 +12,7 @@ from recon.model.listed import VALUE_FIELDS, Listed
 from recon.support.safe_text import printable, shortened, spreadsheet_text
 
 _WIDEST_CELL = 160
+_JSON = json.JSONEncoder(check_circular=False)  # rows are flat, and there may be a million
 
 
 def write(text: str, stream: TextIO | None = None) -> None:
@@ -39,7 +40,7 @@ def show(rows: Iterable[Listed], fields: Sequence[str], main_fields: Sequence[st
     if style == "json":
         opening = "["
         for row in rows:
-            buffer.write(f"{opening}\n{json.dumps(row)}")
+            buffer.write(f"{opening}\n{_JSON.encode(row)}")
             opening = ","
         buffer.write("[]\n" if opening == "[" else "\n]\n")
     else:

@@ -42,9 +42,7 @@ def exported(listings: Listings, scope: Filter, with_text: bool) -> Export:
     """Open findings come first, so that a limit cuts off history."""
     states = (FindingState.OPEN, FindingState.CLOSED, FindingState.HEALED)
     found = (row for state in states for row in listings.findings(replace(scope, state=state, limit=MOST_IN_JSON + 1)))
-    findings = [
-        row if with_text or row["text"] is None else row | {"text": None} for row in islice(found, MOST_IN_JSON)
-    ]
+    findings = [row if with_text else _without_text(row) for row in islice(found, MOST_IN_JSON)]
     return Export(list(listings.days(scope)), findings, complete=next(found, None) is None)
 
 

@@ -25,12 +25,15 @@ class Times:
     """Instants as text in the business zone."""
 
     def __init__(self, zone: tzinfo) -> None:
-        self.exact = lru_cache(1024)(partial(rfc3339, zone=zone))  # many findings share one
+        # Many findings share an instant.
+        self.exact = lru_cache(1024)(partial(rfc3339, zone=zone))
+        self.to_the_second = lru_cache(1024)(self._to_the_second)
 
-    def to_the_second(self, instant: int | None) -> str | None:
+    def _to_the_second(self, instant: int | None) -> str | None:
         return None if instant is None else self.exact(whole_seconds(instant))
 
 
+@lru_cache(1024)
 def day_text(day: date | None) -> str | None:
     return day.isoformat() if day else None
 
