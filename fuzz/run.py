@@ -16,12 +16,11 @@ with atheris.instrument_imports(include=["recon"]):
     from recon.config.time_format import format_pattern
     from recon.errors import SourceError
     from recon.model import clock
-    from recon.read.formats import delimited, json_document, json_lines, xml  # noqa: F401 - imported later, uninstrumented
     from recon.read.formats.batch import Request
-    from recon.read.formats.content import Content
-    from recon.read.formats.formats import read_file
+    from recon.read.formats.table import read_file
     from recon.read.parse.times import TimeRules, parse_times
     from recon.read.parse.values import parse_value, parse_values
+    from recon.read.places.content import Content
     from recon.retry import answers
 
 BERLIN = ZoneInfo("Europe/Berlin")

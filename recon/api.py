@@ -42,7 +42,7 @@ def run(
     Raises `UsageError` for a wrong setting or argument, and `ReconError` if the run could not be carried out.
     A failed source raises nothing: it gives exit status 3 and `incomplete` days.
     """
-    from recon import job
+    from recon.commands import run as nightly
     from recon.config.load import load
     from recon.model.clock import parse_day, parse_instant
     from recon.model.selection import Filter
@@ -61,9 +61,18 @@ def run(
         tables["findings"] = list(listings.findings(Filter(interface, first_day=first, last_day=last, state="open")))
 
     clock = parse_instant(as_of, settings.zone, "as_of")
-    outcome = job.run(settings, job.Options(first, last, interface, clock, reread, dry_run, inspect=collect))
+    options = nightly.Options(
+        first_day=first,
+        last_day=last,
+        interface=interface,
+        as_of=clock,
+        reread=reread,
+        dry_run=dry_run,
+        inspect=collect,
+    )
+    result = nightly.run(settings, options)
     frames = {name: _frame(name, rows) for name, rows in tables.items()}
-    return Result(int(outcome.status), "\n".join(outcome.lines), outcome.report, **frames)
+    return Result(int(result.status), "\n".join(result.lines), result.report, **frames)
 
 
 def _frame(name: str, rows: list[Listed]) -> "pandas.DataFrame":

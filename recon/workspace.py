@@ -1,4 +1,4 @@
-"""The stored state of one configuration, opened for reading or, under the lock, for writing."""
+"""The stored state of one configuration, opened read-only or, under the lock, for writing."""
 
 import shutil
 import tempfile
@@ -10,22 +10,24 @@ from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
-from recon.config.settings import Config
-from recon.errors import ReconError
-from recon.ledger import database, runs, tables
-from recon.model.vocabulary import Exit
+from recon.archive import marker
+from recon.config.settings import Config, Interface
+from recon.ledger import catalog, database, resends, runs
+from recon.model.run import Scope
+from recon.model.vocabulary import Exit, RunState
 from recon.support.safe_text import first_line
 
 if TYPE_CHECKING:  # listings start faster without DuckDB and pyarrow
-    from recon.archive.store import Store
-    from recon.ledger.catalog import StoredCatalog
+    from recon.archive.archive import Archive
+    from recon.match.engine import Engine
+    from recon.match.matcher import Matcher
     from recon.support.duck import Duck
 
 
 class Workspace:
     def __init__(self, config: Config, ledger: sa.Connection, scratch: Path, stack: ExitStack) -> None:
         self.config, self.ledger, self.scratch = config, ledger, scratch
-        self.archive = config.resolve(config.state_dir) / "archive"
+        self.archive_folder = config.resolve(config.state_dir) / "archive"
         self._stack = stack
 
     @cached_property
@@ -36,27 +38,28 @@ class Workspace:
         self._stack.callback(duck.close)
         return duck
 
-    def store(self, interface_id: str, ids: Iterator[int], dry: bool = False) -> tuple["Store", "StoredCatalog"]:
-        from recon.archive.store import Store
-        from recon.ledger.catalog import StoredCatalog
+    def archive(self, interface_id: str, ids: Iterator[int] | None = None, dry: bool = False) -> "Archive":
+        """Adding to it takes `ids`: see catalog.id_sequence."""
+        from recon.archive.archive import Archive
 
-        stored = StoredCatalog.load(self.ledger, interface_id)
-        return Store(self.archive, self.scratch, stored.catalog, ids, dry), stored
+        return Archive(self.archive_folder, self.scratch, catalog.load(self.ledger, interface_id), ids or iter(()), dry)
 
-    def check_archive(self, create: bool = False) -> None:
-        from recon.archive.marker import check_archive
+    def matcher(
+        self, interface: Interface, archive: "Archive", clock: int, engine: "Engine | None" = None
+    ) -> "Matcher":
+        from recon.match.engine import DuckEngine
+        from recon.match.matcher import Matcher
 
-        check_archive(self.archive, self.ledger.execute(sa.select(tables.identity.c.id)).scalar_one(), create)
+        resent = resends.attempts_of(self.ledger, interface.id)
+        return Matcher(engine or DuckEngine(self.duck), archive, self.config, interface, clock, resent)
 
     def sweep(self) -> None:
-        from recon.archive.marker import sweep
-
-        sweep(self.archive, set(self.ledger.scalars(sa.select(tables.segments.c.id))))
+        marker.sweep(self.archive_folder, catalog.segment_names(self.ledger))
 
     @contextmanager
-    def recorded(self, command: str, clock: int, **fields: object) -> Iterator[int]:
+    def recorded(self, command: str, clock: int, scope: Scope | None = None) -> Iterator[int]:
         """Lists a command among the runs. If it ends by an exception, it is listed as failed, with the reason."""
-        run = runs.start(self.ledger, command, clock, settings_sha256=self.config.sha256, **fields)
+        run = runs.start(self.ledger, command, clock, self.config.sha256, scope or Scope())
         self.ledger.commit()
         try:
             yield run
@@ -64,26 +67,26 @@ class Workspace:
             with suppress(sa.exc.SQLAlchemyError):  # then the next command finds it dead
                 self.ledger.rollback()
                 runs.append_output(self.ledger, run, [f"Stopped: {first_line(error)}"])
-                runs.finish(self.ledger, run, Exit.INCOMPLETE, runs.FAILED)
+                runs.finish(self.ledger, run, Exit.INCOMPLETE, RunState.FAILED)
                 self.ledger.commit()
             raise
 
 
 @contextmanager
-def reading(config: Config) -> Iterator[Workspace]:
+def read_only(config: Config) -> Iterator[Workspace]:
     """One consistent view, whatever a run commits meanwhile. Before the first run, it is of an empty ledger."""
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="recon-")))
         url = database.ledger_url(config)
-        ledger = None if database.is_absent(url) else stack.enter_context(database.connected(url))
-        revision = ledger and database.stored_revision(ledger)
-        if ledger is None or revision is None:
-            ledger = _empty_ledger(stack, scratch)
-        elif revision != database.REVISIONS[-1]:
-            raise ReconError("the ledger has an older format. `recon run` upgrades it")
+        stored = None if database.is_absent(url) else stack.enter_context(database.connected(url))
+        revision = database.stored_revision(stored) if stored else None
+        if stored is None or revision is None:
+            yield Workspace(config, stack.enter_context(database.empty_ledger(scratch)), scratch, stack)
+            return
+        is_older = revision != database.REVISIONS[-1]
+        ledger = stack.enter_context(database.upgraded_view(stored, scratch)) if is_older else stored
         workspace = Workspace(config, ledger, scratch, stack)
-        if revision:
-            workspace.check_archive()
+        marker.check_archive(workspace.archive_folder, database.ledger_id(ledger))
         yield workspace
 
 
@@ -92,7 +95,7 @@ def writing(config: Config, dry: bool = False) -> Iterator[Workspace]:
     """With `dry`, nothing may be committed, and nothing is created."""
     url, state_dir = database.ledger_url(config), config.resolve(config.state_dir)
     if dry and database.is_absent(url):
-        with reading(config) as workspace:
+        with read_only(config) as workspace:
             yield workspace
         return
     with ExitStack() as stack:
@@ -102,17 +105,11 @@ def writing(config: Config, dry: bool = False) -> Iterator[Workspace]:
         scratch.mkdir()
         stack.callback(shutil.rmtree, scratch, ignore_errors=True)
         database.migrate(ledger)
-        workspace = Workspace(config, ledger, scratch, stack)
-        workspace.check_archive()
+        workspace, ledger_id = Workspace(config, ledger, scratch, stack), database.ledger_id(ledger)
+        marker.check_archive(workspace.archive_folder, ledger_id)
         if not dry:
             runs.fail_dead_runs(ledger)
             ledger.commit()
-            workspace.check_archive(create=True)
+            marker.claim_archive(workspace.archive_folder, ledger_id)
             workspace.sweep()
         yield workspace
-
-
-def _empty_ledger(stack: ExitStack, scratch: Path) -> sa.Connection:
-    ledger = stack.enter_context(database.connected(sa.URL.create("sqlite", database=str(scratch / "ledger"))))
-    tables.metadata.create_all(ledger)
-    return ledger

@@ -56,9 +56,6 @@ class Outcome:
     status: int
     output: str
 
-    def __contains__(self, words):
-        return words in self.output
-
     def __repr__(self):
         return f"exit status {self.status}, after this output:\n{self.output}"
 

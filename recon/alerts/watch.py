@@ -11,14 +11,13 @@ from recon.alerts import life, rules
 from recon.alerts.life import Firing
 from recon.config import actions
 from recon.config.settings import Config, Interface
-from recon.ledger import alerts, days, interfaces, metrics, queue
+from recon.ledger import alerts, days, findings, interfaces, metrics, queue
 from recon.model.alert import Alert, Wording
 from recon.model.clock import HOUR, ONE_DAY, day_of, day_start, whole_seconds
 from recon.model.day import DayRow
 from recon.model.message import MessageGroup
-from recon.model.vocabulary import AlertRule, AlertState, DayStatus, FindingState
+from recon.model.vocabulary import AlertRule, AlertState, DayStatus
 
-DAILY, SOURCE_FAILED = AlertRule.DAILY_DIFFERENCE, AlertRule.SOURCE_FAILED
 _LINES = "lines"  # a subject of its own, so that a failure on top of unreadable lines is still announced
 
 
@@ -101,9 +100,9 @@ def _is_covered(alert: Alert, observation: Observation) -> bool:
 
 
 def _covered_days(ledger: sa.Connection, interface: Interface, observation: Observation) -> list[_Day]:
-    counts = days.findings_per_day(ledger, interface.id)
+    counts = findings.per_day(ledger, interface.id)
     rows = days.rows_of(ledger, interface.id, observation.first_day, observation.last_day)
-    return [_Day(row, counts[row.day.isoformat(), FindingState.OPEN]) for row in rows]
+    return [_Day(row, counts.open[row.day]) for row in rows]
 
 
 def _firings(

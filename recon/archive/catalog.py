@@ -1,55 +1,80 @@
 """What the archive holds for one interface: log files, their readings, and the events that each gave."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import date
 from enum import StrEnum
 from itertools import count
 
 from recon.model.ids import stable_id
+from recon.model.lines import LineCounts
+from recon.model.vocabulary import Side
 
 _IDS_PER_RUN = 2**24
 
 
-class Standing(StrEnum):
+class FileState(StrEnum):
+    COUNTED = "counted"
+    WITHDRAWN = "withdrawn"  # a person took its events back, and runs skip its content
+    READMITTED = "readmitted"  # withdrawn and then let in again: its content is a new file
+    FAILED = "failed"  # it was never read to its end
+    MENDED = "mended"  # it had failed, and has been read since
+
+
+class Presence(StrEnum):
+    """Whether events are still in their log."""
+
     CURRENT = "current"  # in the file's last reading
-    TAIL = "tail"  # its last line, which had no line end and may have been half written
-    KEPT = "kept"  # since vanished from the file, and still counted
+    LAST_LINE = "tail"  # the same, from a last line without line end, which may have been half written
+    VANISHED = "kept"  # no longer in the file, and still counted
     WITHDRAWN = "withdrawn"  # no longer counted
 
 
-@dataclass
-class LogFile:
+@dataclass(frozen=True, kw_only=True)
+class FileEntry:
     """One file through all its names and edits, or one query."""
 
     id: int
-    side: str
+    state: FileState
+    side: Side
     source: str  # the source's name, or ''
     name: str  # the last known one
-    is_query: bool
+    is_query: bool = False
+    places: dict[str, str] = field(default_factory=dict)  # its names now, each with the signature that it has there
     first_read: int
     last_read: int
-    description: str = ""  # Source.description at the last reading
-    places: dict[str, str] = field(default_factory=dict)  # where it is now, each with the signature that it had there
     sha256: str = ""  # of the unpacked content
     size: int = 0
-    whole: bool = False  # whether the last reading got through it
-    resume_at: int | None = None  # Request.resume_at
     first_record: str = ""  # a hash, to find the file again when its bytes have changed
-    counts: list[int] = field(default_factory=lambda: [0, 0, 0])  # processed, filtered, failed
-    tail_counts: list[int] = field(default_factory=lambda: [0, 0, 0])  # the tail's share of those
-    problems: dict[str, int] = field(default_factory=dict)  # why lines failed
-    withdrawn: bool = False
-    # Only in the entries of intake.failed_files, which were never read:
+
+
+@dataclass(frozen=True, kw_only=True)
+class LogFile(FileEntry):
+    """It has given events."""
+
+    state: FileState = FileState.COUNTED
+    rules_hash: str  # of the settings under which it was last read
+    whole: bool = False  # whether that reading got to its end
+    resume_at: int | None = None  # the line after which to go on once it has grown, where that is possible
+    counts: LineCounts = LineCounts()
+    tail_counts: LineCounts = LineCounts()  # the share of a last line without line end
+    problems: dict[str, int] = field(default_factory=dict)  # why lines are unreadable, and how many
+
+
+@dataclass(frozen=True, kw_only=True)
+class FailedFile(FileEntry):
+    """It could not be read to its end. What was read before the failure has a LogFile of its own."""
+
+    state: FileState = FileState.FAILED
     failure: str = ""
-    last_instant: int | None = None
+    last_instant: int = 0  # the newest time that could be read or, without one, when it was written
 
     @property
     def finding_id(self) -> str:
-        return stable_id("lost file", str(self.id))
+        return stable_id("lost file", self.id)
 
 
-@dataclass
+@dataclass(frozen=True, kw_only=True)
 class Reading:
     """Evidence that a file or query was read."""
 
@@ -60,22 +85,19 @@ class Reading:
     name: str
     sha256: str
     size: int
-    description: str
+    rules_hash: str
     writable: bool  # by the user that recon runs as
 
 
-@dataclass
-class Portion:
-    """Events that stand or fall together."""
+@dataclass(frozen=True, kw_only=True)
+class WrittenEvents:
+    """Events in a Parquet file. They count once a file owns them, as an EventSet in the catalog."""
 
-    id: int
-    file_id: int
-    reading: int  # shared by the portions of a file that only grew: equal rows among them are separate events
-    description: str
-    standing: str
-    segment: str = ""
+    id: int  # the column `portion` of its rows
+    segment: str
+    presence: Presence
     rows: int = 0
-    bad_rows: int = 0
+    bad_rows: int = 0  # unreadable lines
     dated_rows: int = 0  # with a date alone
     first_instant: int | None = None
     last_instant: int | None = None
@@ -85,55 +107,93 @@ class Portion:
     def touches(self, first: date, last: date) -> bool:
         return bool(self.first_day and self.last_day and self.first_day <= last and first <= self.last_day)
 
+    def owned_by(self, file_id: int, reading: int, rules_hash: str) -> "EventSet":
+        own = {each.name: getattr(self, each.name) for each in fields(WrittenEvents)}
+        return EventSet(file_id=file_id, reading=reading, rules_hash=rules_hash, **own)
 
-@dataclass
+
+@dataclass(frozen=True, kw_only=True)
+class EventSet(WrittenEvents):
+    """Events of one reading that stand or fall together."""
+
+    file_id: int
+    reading: int  # shared by the sets of a file that only grew: equal rows among them are separate events
+    rules_hash: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Segment:
-    """One Parquet file. Compaction puts many portions into one."""
+    """One Parquet file. Compaction puts many sets of events into one."""
 
     id: str  # its path in the archive
     size: int
     changed: int  # its ctime when it was last found whole
     sha256: str
-    portions: list[int]  # all that it holds, also those replaced since
+    event_sets: tuple[int, ...]  # all that it holds, also those replaced since
 
 
 @dataclass
 class Catalog:
+    """The one thing that reading changes. The ledger stores it in the run's transaction.
+
+    The two sides are read at the same time, so each method copies a table before it goes through it.
+    """
+
     interface_id: str
     files: dict[int, LogFile] = field(default_factory=dict)
-    portions: dict[int, Portion] = field(default_factory=dict)
+    failed_files: dict[int, FailedFile] = field(default_factory=dict)
+    event_sets: dict[int, EventSet] = field(default_factory=dict)
     segments: dict[str, Segment] = field(default_factory=dict)
     new_readings: list[Reading] = field(default_factory=list)
 
-    def live(self, side: str | None = None) -> list[Portion]:
+    def counted(self, side: Side | None = None) -> list[EventSet]:
         return [
-            portion
-            for portion in list(self.portions.values())  # a copy: the other side may be reading meanwhile
-            if portion.standing != Standing.WITHDRAWN and side in (None, self.files[portion.file_id].side)
+            each
+            for each in list(self.event_sets.values())
+            if each.presence is not Presence.WITHDRAWN and side in (None, self.files[each.file_id].side)
         ]
 
-    def of_file(self, file: LogFile, *standings: Standing) -> list[Portion]:
-        return [p for p in list(self.portions.values()) if p.file_id == file.id and p.standing in standings]
+    def of_file(self, file: LogFile, *presences: Presence) -> list[EventSet]:
+        return [
+            each for each in list(self.event_sets.values()) if each.file_id == file.id and each.presence in presences
+        ]
 
-    def add(self, portions: Iterable[Portion]) -> None:
-        self.portions |= {portion.id: portion for portion in portions}
+    def last_reading(self, file: LogFile) -> list[EventSet]:
+        return self.of_file(file, Presence.CURRENT, Presence.LAST_LINE)
 
-    def drop(self, portions: Iterable[Portion]) -> None:
-        for portion in portions:
-            del self.portions[portion.id]
+    def counted_of(self, file: LogFile) -> list[EventSet]:
+        return self.of_file(file, Presence.CURRENT, Presence.LAST_LINE, Presence.VANISHED)
+
+    def name_of(self, file_id: int | None) -> str | None:
+        entry = self.files.get(file_id or 0) or self.failed_files.get(file_id or 0)
+        return entry.name if entry else None
+
+    def put(self, *entries: LogFile | FailedFile | EventSet) -> None:
+        """Adds them, or replaces those with their ids."""
+        for entry in entries:
+            if isinstance(entry, LogFile):
+                self.files[entry.id] = entry
+            elif isinstance(entry, FailedFile):
+                self.failed_files[entry.id] = entry
+            else:
+                self.event_sets[entry.id] = entry
+
+    def drop(self, event_sets: Iterable[EventSet]) -> None:
+        for each in event_sets:
+            del self.event_sets[each.id]
 
     def forget_unused_segments(self) -> None:
-        used = {portion.segment for portion in self.portions.values()}
+        used = {each.segment for each in self.event_sets.values()}
         self.segments = {path: segment for path, segment in self.segments.items() if path in used}
 
 
-def day_span(portions: Iterable[Portion]) -> tuple[date, date] | None:
-    days = [day for portion in portions for day in (portion.first_day, portion.last_day) if day]
+def day_span(event_sets: Iterable[WrittenEvents]) -> tuple[date, date] | None:
+    days = [day for each in event_sets for day in (each.first_day, each.last_day) if day]
     return (min(days), max(days)) if days else None
 
 
-def instant_span(portions: Iterable[Portion]) -> tuple[int, int] | None:
-    instants = [instant for portion in portions for instant in (portion.first_instant, portion.last_instant) if instant]
+def instant_span(event_sets: Iterable[WrittenEvents]) -> tuple[int, int] | None:
+    instants = [instant for each in event_sets for instant in (each.first_instant, each.last_instant) if instant]
     return (min(instants), max(instants)) if instants else None
 
 

@@ -1,40 +1,54 @@
 """Merges small Parquet files, so that frequent runs do not leave countless ones."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from recon.archive.catalog import Portion, Standing
-from recon.archive.store import Store
+from recon.archive.archive import Archive
+from recon.archive.catalog import EventSet, Presence
+from recon.model.vocabulary import Side
 
 _SMALL = 2**20
 _ENOUGH = 24
 _LARGEST = 32 * 2**20
 
-
-def compact(store: Store) -> None:
-    catalog = store.catalog
-    shelves: dict[tuple[str, bool], dict[str, list[Portion]]] = defaultdict(lambda: defaultdict(list))
-    for portion in catalog.portions.values():
-        if catalog.segments[portion.segment].size < _SMALL:
-            shelf = catalog.files[portion.file_id].side, portion.standing == Standing.WITHDRAWN
-            shelves[shelf][portion.segment].append(portion)
-    for (side, _), segments in shelves.items():
-        names = [name for name in segments if len(segments) >= _ENOUGH and not store.fault(name, thorough=True)]
-        names.sort(key=lambda name: segments[name][0].first_instant or 0)
-        while len(names) >= _ENOUGH:
-            group, size = {}, 0
-            while names and size < _LARGEST:
-                name = names.pop(0)
-                group[name], size = segments[name], size + catalog.segments[name].size
-            _merge(store, side, group)
+SetsBySegment = dict[str, list[EventSet]]
 
 
-def _merge(store: Store, side: str, segments: dict[str, list[Portion]]) -> None:
-    writer = store.new_segment(side)
-    for name, portions in segments.items():
-        events = pq.ParquetFile(store.path(name)).read()
-        writer.write(events.filter(pc.is_in(events["portion"], pa.array([portion.id for portion in portions]))))
-    store.finish(writer, [portion for portions in segments.values() for portion in portions])
+def compact(archive: Archive) -> None:
+    if archive.dry:
+        return
+    catalog = archive.catalog
+    # Withdrawn events are kept apart, so that no run has to read past them.
+    small: dict[tuple[Side, bool], SetsBySegment] = defaultdict(lambda: defaultdict(list))
+    for each in catalog.event_sets.values():
+        if catalog.segments[each.segment].size < _SMALL:
+            side = catalog.files[each.file_id].side
+            small[side, each.presence is Presence.WITHDRAWN][each.segment].append(each)
+    for (side, _), segments in small.items():
+        for group in _groups(archive, segments):
+            event_sets = [each for own in group.values() for each in own]
+            archive.move(side, event_sets, (_events(archive, name, own) for name, own in group.items()))
+
+
+def _groups(archive: Archive, segments: SetsBySegment) -> Iterator[SetsBySegment]:
+    """Neighbours in time go together."""
+    if len(segments) < _ENOUGH:
+        return
+    names = [name for name in segments if not archive.fault(name, thorough=True)]
+    names.sort(key=lambda name: segments[name][0].first_instant or 0)
+    while len(names) >= _ENOUGH:
+        group, size = {}, 0
+        while names and size < _LARGEST:
+            name = names.pop(0)
+            group[name] = segments[name]
+            size += archive.catalog.segments[name].size
+        yield group
+
+
+def _events(archive: Archive, segment: str, event_sets: list[EventSet]) -> pa.Table:
+    events = pq.ParquetFile(archive.path(segment)).read()
+    return events.filter(pc.is_in(events["portion"], pa.array([each.id for each in event_sets])))

@@ -1,4 +1,7 @@
-"""The event: one row of one side's log, as the archive stores it."""
+"""The event: one row of one side's log, as the archive stores it.
+
+Every engine reads by SCHEMA, so a column that an older file lacks is null. To add one, raise marker.FORMAT with it.
+"""
 
 import pyarrow as pa
 
@@ -21,7 +24,7 @@ SCHEMA = pa.schema(
         "part": pa.string(),  # null without `parts`; '' for unnumbered lines of a record
         "status": pa.string(),  # as logged
         "code": pa.int16(),  # the HTTP code, 0 for no answer; null where the status is no HTTP code
-        "outcome": pa.string(),  # model.Outcome
+        "outcome": pa.string(),  # model.vocabulary.Outcome
         "method": pa.string(),
         "retry_after": pa.string(),
         "error": pa.string(),
@@ -33,11 +36,11 @@ SCHEMA = pa.schema(
         "text": pa.string(),  # that line
         "line": pa.int64(),  # null for a database row
         "run": pa.int64(),  # the run that brought it
-        "portion": pa.int64(),  # archive.catalog.Portion
+        "portion": pa.int64(),  # the id of its archive.catalog.EventSet
     }
 )
 
-# Two rows are the same event when these are equal. sql/distinct_events.sql lists them too.
+# Two rows are the same event when these are equal. Stored hashes depend on this order.
 IDENTITY = (
     *("key", "instant", "value", "currency", "type", "document", "part", "status", "outcome"),
     *("method", "retry_after", "error", "payload", "idempotency_key"),

@@ -1,5 +1,6 @@
 """Writes one Parquet file of events."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from recon.archive.catalog import Portion
+from recon.archive.catalog import WrittenEvents
 from recon.archive.marker import FORMAT
 from recon.archive.schema import SCHEMA, WHOLE_DAY
 from recon.model.vocabulary import Outcome
@@ -73,16 +74,23 @@ def with_constant(events: pa.Table, name: str, value: int) -> pa.Table:
     return others.append_column(name, pa.repeat(value, len(events)))
 
 
-def count_into(portion: Portion, events: pa.Table) -> None:
-    portion.rows += len(events)
-    portion.bad_rows += _count(pc.equal(events["outcome"], Outcome.UNREADABLE.value))
-    portion.dated_rows += _count(pc.equal(events["vagueness"], WHOLE_DAY))
+def with_counts_of(events: pa.Table, written: WrittenEvents) -> WrittenEvents:
+    written = replace(
+        written,
+        rows=written.rows + len(events),
+        bad_rows=written.bad_rows + _count(pc.equal(events["outcome"], Outcome.UNREADABLE.value)),
+        dated_rows=written.dated_rows + _count(pc.equal(events["vagueness"], WHOLE_DAY)),
+    )
     instants, days = (pc.min_max(events[name]).as_py() for name in ("instant", "day"))
-    if instants["min"] is not None:
-        portion.first_instant = min(instants["min"], portion.first_instant or instants["min"])
-        portion.last_instant = max(instants["max"], portion.last_instant or instants["max"])
-        portion.first_day = min(days["min"], portion.first_day or days["min"])
-        portion.last_day = max(days["max"], portion.last_day or days["max"])
+    if instants["min"] is None:
+        return written
+    return replace(
+        written,
+        first_instant=min(instants["min"], written.first_instant or instants["min"]),
+        last_instant=max(instants["max"], written.last_instant or instants["max"]),
+        first_day=min(days["min"], written.first_day or days["min"]),
+        last_day=max(days["max"], written.last_day or days["max"]),
+    )
 
 
 def _count(mask: Any) -> int:

@@ -55,10 +55,10 @@ def selection(
 
 def _list(name: str, config: Path | None, style: Format, wanted: "Filter", by: str | None = None) -> None:
     from recon.report.listings import FIELDS, Listings, day_fields
-    from recon.workspace import reading
+    from recon.workspace import read_only
 
     settings = configuration(config)
-    with reading(settings) as workspace:
+    with read_only(settings) as workspace:
         listings = Listings(settings, workspace.ledger)
         listings.chosen(wanted)  # refuses an unknown name before anything is printed
         rows = listings.days(wanted, by) if by else getattr(listings, name)(wanted)
@@ -159,9 +159,9 @@ def log(
 ) -> None:
     """Show a run's stored output."""
     from recon.ledger.runs import output_of
-    from recon.workspace import reading
+    from recon.workspace import read_only
 
-    with reading(configuration(config)) as workspace:
+    with read_only(configuration(config)) as workspace:
         say(*output_of(workspace.ledger, run).splitlines())
 
 
@@ -171,9 +171,9 @@ def trace(
 ) -> None:
     """Show one key's attempts and bookings, with file and line."""
     from recon.commands import trace as tracing
-    from recon.workspace import reading
+    from recon.workspace import read_only
 
-    with reading(configuration(config)) as workspace:
+    with read_only(configuration(config)) as workspace:
         events = list(tracing.trace(workspace, key, interface))
         show(events, tracing.FIELDS, tracing.FIELDS[:-1], style)
         if style is Format.TABLE:

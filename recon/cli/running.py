@@ -37,18 +37,28 @@ def run(
     3 not everything could be checked.
     """
     settings = configuration(config)
-    days = parse_day(first, "--from"), parse_day(last, "--to")
+    first_day = parse_day(first, "--from")
+    last_day = parse_day(last, "--to")
     clock = parse_instant(as_of, settings.zone, "--as-of")
-    from recon import job
+    from recon.commands import run as nightly
 
     try:
         with progress_bars(not quiet) as progress:
-            outcome = job.run(settings, job.Options(*days, interface, clock, reread, dry_run, progress))
+            options = nightly.Options(
+                first_day=first_day,
+                last_day=last_day,
+                interface=interface,
+                as_of=clock,
+                reread=reread,
+                dry_run=dry_run,
+                progress=progress,
+            )
+            result = nightly.run(settings, options)
     except KeyboardInterrupt:
         raise ReconError("interrupted") from None
-    if not quiet or outcome.status is not Exit.CLEAN:
-        say(*outcome.lines)
-    raise typer.Exit(outcome.status)
+    if not quiet or result.status is not Exit.CLEAN:
+        say(*result.lines)
+    raise typer.Exit(result.status)
 
 
 @app.command()
@@ -73,10 +83,10 @@ def audit(
     """Collect a month's evidence that the logs were written, read and reconciled."""
     from recon.commands.audit import as_html, as_json, evidence
     from recon.support.files import publish_text
-    from recon.workspace import reading
+    from recon.workspace import read_only
 
     settings = configuration(config)
-    with reading(settings) as workspace:
+    with read_only(settings) as workspace:
         found = evidence(workspace, month)
     if style is AuditFormat.JSON and not output:
         write(as_json(found))
@@ -94,9 +104,9 @@ def prune(
 ) -> None:
     """Remove old events, payloads and reports. Daily rows, decisions and open findings stay."""
     from recon.commands.prune import prune as remove
-    from recon.workspace import reading, writing
+    from recon.workspace import read_only, writing
 
     day = parse_day(before, "--before")
     assert day
-    with (writing if apply else reading)(configuration(config)) as workspace:
+    with (writing if apply else read_only)(configuration(config)) as workspace:
         say(*remove(workspace, day, apply))

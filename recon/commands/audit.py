@@ -5,16 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
-from itertools import count
 
 import pyarrow as pa
 
-from recon.archive.store import Store
+from recon.archive.archive import Archive
 from recon.config.settings import Config, Interface
 from recon.errors import UsageError
-from recon.judge.setup import matcher_for
 from recon.ledger import days, interfaces, readings, restatements, trail
-from recon.match.engine import DuckEngine
 from recon.model.clock import ONE_DAY, day_end, day_of, day_start, days_between, now
 from recon.model.day import DayDetail, figures_of, split_by_currency
 from recon.model.keys import shown_key
@@ -95,14 +92,14 @@ def _month(text: str, config: Config) -> _Month:
 
 
 def _evidence_of(workspace: Workspace, interface: Interface, month: _Month) -> _InterfaceEvidence:
-    store, _ = workspace.store(interface.id, count())
-    store.require_whole(thorough=True)
+    archive = workspace.archive(interface.id)
+    archive.require_whole(thorough=True)
     details = days.details_of(workspace.ledger, interface.id, month.first_day, month.last_day)
-    logs, silent_days = _logs(workspace, interface, store, month)
-    read = list(_readings(workspace, interface, store, month))
+    logs, silent_days = _logs(workspace, interface, archive, month)
+    read = list(_readings(workspace, interface, archive, month))
     of_files = [reading for reading in read if not reading.is_query]
     last_writable = {reading.file_id: reading for reading in of_files if reading.writable}
-    matcher = matcher_for(workspace, DuckEngine(workspace.duck), interface, store, now())
+    matcher = workspace.matcher(interface, archive, now())
     in_transit = matcher.in_transit(month.start, month.end)
     sections: dict[str, Iterable[Listed]] = {
         "totals": _totals(workspace, interface, details, month),
@@ -153,7 +150,9 @@ def _restatements(workspace: Workspace, interface: Interface, month: _Month) -> 
         }
 
 
-def _logs(workspace: Workspace, interface: Interface, store: Store, month: _Month) -> tuple[list[Listed], list[Listed]]:
+def _logs(
+    workspace: Workspace, interface: Interface, archive: Archive, month: _Month
+) -> tuple[list[Listed], list[Listed]]:
     """For each source: the days on which it logged something, and those on which it did not."""
     state = interfaces.state_of(workspace.ledger, interface.id)
     last_day = min(month.last_day, day_of(state.clock if state else now(), workspace.config.zone))
@@ -161,7 +160,7 @@ def _logs(workspace: Workspace, interface: Interface, store: Store, month: _Mont
     logs: list[Listed] = []
     silent_days: list[Listed] = []
     for side, source in interface.all_sources():
-        by_day = _logged_by_day(workspace, store, side, source.name or "", month)
+        by_day = _logged_by_day(workspace, archive, side, source.name or "", month)
         for day in days_between(month.first_day, last_day):
             place = {"side": side.value, "source": source.name, "day": day.isoformat()}
             if day in by_day:
@@ -172,21 +171,21 @@ def _logs(workspace: Workspace, interface: Interface, store: Store, month: _Mont
 
 
 def _logged_by_day(
-    workspace: Workspace, store: Store, side: Side, source: str, month: _Month
+    workspace: Workspace, archive: Archive, side: Side, source: str, month: _Month
 ) -> dict[date, list[_Logged]]:
-    files = {file.id for file in store.catalog.files.values() if file.side == side and file.source == source}
-    portions = [
-        portion
-        for portion in store.catalog.live()
-        if portion.file_id in files and portion.touches(month.first_day, month.last_day)
+    files = {file.id for file in archive.catalog.files.values() if file.side == side and file.source == source}
+    event_sets = [
+        each
+        for each in archive.catalog.counted()
+        if each.file_id in files and each.touches(month.first_day, month.last_day)
     ]
     by_day = defaultdict(list)
-    for row in workspace.duck.rows(
+    for row in workspace.duck.run(
         "select day, time_form, count(*) as lines, min(instant) as first, max(instant) as last,"
-        f" count(*) filter (outcome = 'unreadable') as unreadable from {store.select(portions).sql}"
+        f" count(*) filter (outcome = 'unreadable') as unreadable from {archive.select(event_sets).sql}"
         f" where day between '{month.first_day}' and '{month.last_day}' group by all order by all"
     ):
-        logged = _Logged(**row)
+        logged = _Logged(*row)
         by_day[logged.day].append(logged)
     return by_day
 
@@ -201,10 +200,10 @@ def _day_of_log(forms: list[_Logged], month: _Month) -> Listed:
     }
 
 
-def _readings(workspace: Workspace, interface: Interface, store: Store, month: _Month) -> Iterator[TracedReading]:
+def _readings(workspace: Workspace, interface: Interface, archive: Archive, month: _Month) -> Iterator[TracedReading]:
     """Those made in the month and, of each file with events in the month, the first one after it."""
-    portions = store.catalog.portions.values()
-    awaited = {portion.file_id for portion in portions if portion.touches(month.first_day, month.last_day)}
+    event_sets = archive.catalog.event_sets.values()
+    awaited = {each.file_id for each in event_sets if each.touches(month.first_day, month.last_day)}
     done: set[int] = set()
     for reading in readings.since(workspace.ledger, interface.id, month.start):
         if reading.file_id in done:

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from recon.config.settings import Interface
 from recon.errors import UsageError
 from recon.ledger import alerts, days, decisions, queue, runs
-from recon.ledger.findings import CLOSED, OPEN, Moment, change_state
+from recon.ledger.findings import change_state
 from recon.model.alert import Alert
 from recon.model.clock import now
 from recon.model.decision import ChosenFinding, Decision, DecisionKind, Signature
 from recon.model.message import MessageFilter, QueuedMessage
+from recon.model.run import Moment
 from recon.model.selection import Filter
 from recon.model.vocabulary import Action, AlertState, FindingState, Kind
 from recon.report.listings import Listings
@@ -42,7 +43,9 @@ def close(workspace: Workspace, signature: Signature, choice: Choice) -> list[st
     decisions.open_findings_early(workspace.ledger, _chosen_messages(workspace, choice), signature.at)
     chosen = _chosen_findings(workspace, choice, FindingState.OPEN)
     closure = {"closed_by": signature.user, "closed_at": signature.at, "closed_reason": signature.reason}
-    change_state(workspace.ledger, [finding.id for finding in chosen], CLOSED, Moment(None, signature.at), **closure)
+    change_state(
+        workspace.ledger, [finding.id for finding in chosen], FindingState.CLOSED, Moment(None, signature.at), **closure
+    )
     _record(workspace, signature, DecisionKind.CLOSE, chosen)
     consequences = _update_days(workspace, chosen)
     return [" ".join([f"Closed {counted(len(chosen), 'finding')}.", *consequences])]
@@ -50,7 +53,7 @@ def close(workspace: Workspace, signature: Signature, choice: Choice) -> list[st
 
 def reopen(workspace: Workspace, signature: Signature, choice: Choice) -> list[str]:
     chosen = _chosen_findings(workspace, choice, FindingState.CLOSED)
-    change_state(workspace.ledger, [finding.id for finding in chosen], OPEN, Moment(None, signature.at))
+    change_state(workspace.ledger, [finding.id for finding in chosen], FindingState.OPEN, Moment(None, signature.at))
     _record(workspace, signature, DecisionKind.REOPEN, chosen)
     consequences = _update_days(workspace, chosen)
     sentences = [f"Reopened {counted(len(chosen), 'finding')}."]
@@ -155,14 +158,3 @@ def _update_days(workspace: Workspace, changed: Sequence[ChosenFinding]) -> list
     for interface_id in with_lines:
         days.mark_all_stale(workspace.ledger, interface_id)
     return ["The next run judges the keys of unreadable lines anew."] if with_lines else []
-
-
-class Decisions:
-    """`close` as the demo calls it."""
-
-    def __init__(self, workspace: Workspace, by: str | None, reason: str | None) -> None:
-        self._workspace = workspace
-        self._signature = signed(by, reason)
-
-    def close(self, choice: Choice) -> list[str]:
-        return close(self._workspace, self._signature, choice)

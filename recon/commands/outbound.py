@@ -12,7 +12,7 @@ from recon.model.clock import now
 from recon.model.message import AdvisedMessage
 from recon.model.vocabulary import Exit
 from recon.support.safe_text import printable
-from recon.workspace import Workspace, reading, writing
+from recon.workspace import Workspace, read_only, writing
 
 if TYPE_CHECKING:  # each command loads only the libraries that it needs
     from recon.retry.receiver import Receiver
@@ -61,7 +61,7 @@ def notify(config: Config, echo: Say, apply: bool, trial: bool) -> Exit:
 
     if apply:
         return _transcribed(config, "notify", echo, send)
-    with reading(config) as workspace:
+    with read_only(config) as workspace:
         status = deliver(workspace.ledger, config, echo, apply=False, trial=trial)
     echo(_PLAN_ONLY)
     return status
@@ -82,7 +82,7 @@ def resend(config: Config, echo: Say, apply: bool, name: str | None) -> Exit:
 def _show_plans(config: Config, receivers: Sequence["Receiver"], echo: Say) -> Exit:
     from recon.retry.plan import described, plan_for
 
-    with reading(config) as workspace:
+    with read_only(config) as workspace:
         plans = [plan_for(workspace.ledger, config, receiver, now()) for receiver in receivers]
     for receiver, plan in zip(receivers, plans, strict=True):
         for line in [*plan.remarks, *map(described, plan.due)]:
@@ -95,7 +95,7 @@ def _show_plans(config: Config, receivers: Sequence["Receiver"], echo: Say) -> E
 
 
 def _resend_due(transcript: _Transcript, receivers: Sequence["Receiver"], name: str | None) -> Exit:
-    from recon.job import Options, reconcile
+    from recon.commands.run import Options, reconcile
     from recon.retry.plan import plan_for
     from recon.retry.resend import carry_out
 
@@ -122,14 +122,12 @@ def _not_logged_ahead(
     transcript: _Transcript, interface: Interface, due: Sequence[AdvisedMessage]
 ) -> list[AdvisedMessage]:
     """A run does not see what a clock that is ahead has logged. A resend must."""
-    from recon.archive.catalog import id_sequence
-
     workspace = transcript.workspace
-    store, _ = workspace.store(interface.id, id_sequence(transcript.run))
+    archive = workspace.archive(interface.id)
     last_run = runs.last_reconciliation(workspace.ledger)
     assert last_run, "the sources were read just now"
     clock = last_run.clock
-    ahead = store.select(portion for portion in store.catalog.live() if (portion.last_instant or 0) > clock)
+    ahead = archive.select(each for each in archive.catalog.counted() if (each.last_instant or 0) > clock)
     keys = {key for (key,) in workspace.duck.run(f"select distinct key from {ahead.sql} where instant > {clock}")}
     for advised in due:
         if advised.message.key in keys:

@@ -131,6 +131,10 @@ class Config(Duty):
     def work_time(self, interface: Interface) -> WorkTime:
         return WorkTime(self.zone, interface.hours, interface.holidays)
 
+    def rules_hash(self, interface: Interface, source: Source) -> str:
+        """Changes whenever the same file would give other events."""
+        return source.rules_hash(self.timezone, interface.on_bad_line)
+
     def named(self, name: str | None) -> list[Interface]:
         """Both directions of the interface with this name, or every interface."""
         chosen = [interface for interface in self.interface if name in (None, interface.name)]

@@ -37,7 +37,7 @@ _NEEDS = {
 }
 _SINGLE_COLUMNS = ("value", "currency", "type", "id", "status", "method", "retry_after", "error", "payload")
 # Changing these makes no file read differently.
-_NOT_DESCRIBING = {"name", "path", "url", "max_age", "overlap", "redact"}
+_NOT_RULES = {"name", "path", "url", "max_age", "overlap", "redact"}
 
 
 class Source(Table):
@@ -153,7 +153,6 @@ class Source(Table):
         others = [getattr(self, setting) for setting in _SINGLE_COLUMNS] + [self.idempotency_key, self.parts]
         return [*self.key, *self.time, *(name for name in others if isinstance(name, str))]
 
-    def description(self, *context: object) -> str:
-        """Changes whenever the same file would give other events."""
-        settings = self.model_dump(exclude=_NOT_DESCRIBING, exclude_defaults=True)
+    def rules_hash(self, *context: object) -> str:
+        settings = self.model_dump(exclude=_NOT_RULES, exclude_defaults=True)
         return stable_id(json.dumps(settings, sort_keys=True), *context)

@@ -1,47 +1,51 @@
 """Loads and saves the archive's catalog."""
 
-from copy import copy
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
-from recon.archive.catalog import Catalog, LogFile, Portion, Segment
-from recon.ledger import tables
-from recon.ledger.rows import chunks, fetch, upsert
+from recon.archive.catalog import Catalog, EventSet, FailedFile, FileState, LogFile, Segment
+from recon.ledger.records import all_records, as_stored
+from recon.ledger.rows import chunks, upsert
+from recon.ledger.tables import files, portions, readings, segments
 
-_KINDS: dict[str, type] = {"files": LogFile, "portions": Portion, "segments": Segment}
-
-
-@dataclass
-class StoredCatalog:
-    catalog: Catalog
-    _saved: dict[str, dict[Any, Any]]
-
-    @classmethod
-    def load(cls, connection: sa.Connection, interface_id: str) -> "StoredCatalog":
-        catalog = Catalog(interface_id)
-        for name, kind in _KINDS.items():
-            table = tables.metadata.tables[name]
-            columns = [column for column in table.c if column.name != "interface_id"]
-            rows = fetch(
-                connection, sa.select(*columns).where(table.c.interface_id == interface_id).order_by(table.c.id)
-            )
-            setattr(catalog, name, {row["id"]: kind(**row) for row in rows})
-        return cls(catalog, _snapshot(catalog))
-
-    def save(self, connection: sa.Connection) -> None:
-        catalog, owner = self.catalog, {"interface_id": self.catalog.interface_id}
-        catalog.forget_unused_segments()
-        for name, before in self._saved.items():
-            table, entries = tables.metadata.tables[name], getattr(catalog, name)
-            for gone in chunks(before.keys() - entries.keys()):
-                connection.execute(table.delete().where(table.c.id.in_(gone)))
-            upsert(connection, table, [vars(each) | owner for key, each in entries.items() if each != before.get(key)])
-        upsert(connection, tables.readings, [vars(reading) | owner for reading in catalog.new_readings])
-        catalog.new_readings, self._saved = [], _snapshot(catalog)
+T = TypeVar("T")
+_HAS_FAILED = files.c.state.in_([FileState.FAILED.value, FileState.MENDED.value])
 
 
-def _snapshot(catalog: Catalog) -> dict[str, dict[Any, Any]]:
-    # Shallow copies do: lists and tables in the catalog are replaced, not changed in place.
-    return {name: {key: copy(entry) for key, entry in getattr(catalog, name).items()} for name in _KINDS}
+def load(connection: sa.Connection, interface_id: str) -> Catalog:
+    def entries(kind: type[T], table: sa.Table, *conditions: sa.ColumnElement[bool]) -> list[T]:
+        query = sa.select(table).where(table.c.interface_id == interface_id, *conditions)
+        return all_records(connection, kind, query.order_by(table.c.id))
+
+    return Catalog(
+        interface_id,
+        files={each.id: each for each in entries(LogFile, files, ~_HAS_FAILED)},
+        failed_files={each.id: each for each in entries(FailedFile, files, _HAS_FAILED)},
+        event_sets={each.id: each for each in entries(EventSet, portions)},
+        segments={each.id: each for each in entries(Segment, segments)},
+    )
+
+
+def save(connection: sa.Connection, catalog: Catalog) -> None:
+    """Writes what differs from the stored catalog."""
+    catalog.forget_unused_segments()
+    stored = load(connection, catalog.interface_id)
+    owner = {"interface_id": catalog.interface_id}
+
+    def write(table: sa.Table, before: Mapping[Any, object], now: Mapping[Any, object]) -> None:
+        for gone in chunks(before.keys() - now.keys()):
+            connection.execute(table.delete().where(table.c.id.in_(gone)))
+        upsert(connection, table, [as_stored(each) | owner for key, each in now.items() if each != before.get(key)])
+
+    write(files, stored.files, catalog.files)
+    write(files, stored.failed_files, catalog.failed_files)
+    write(portions, stored.event_sets, catalog.event_sets)
+    write(segments, stored.segments, catalog.segments)
+    upsert(connection, readings, [as_stored(reading) | owner for reading in catalog.new_readings])
+
+
+def segment_names(connection: sa.Connection) -> set[str]:
+    """Of all interfaces."""
+    return set(connection.scalars(sa.select(segments.c.id)))

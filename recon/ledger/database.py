@@ -15,7 +15,7 @@ from recon.ledger import tables
 from recon.support.safe_text import first_line
 
 # Oldest first. A test compares this with the migrations, which spares every start the import of Alembic.
-REVISIONS = ("0001",)
+REVISIONS = ("0001", "0002")
 
 _ADVISORY_LOCK = 0x7265636F6E
 _BUSY = "another recon command holds the lock. Try again when it has finished"
@@ -109,6 +109,32 @@ def _create(connection: sa.Connection) -> None:
     connection.execute(tables.identity.insert(), {"id": uuid4().hex})
     connection.exec_driver_sql("create table recon_version (version_num varchar(32) primary key)")
     connection.exec_driver_sql(f"insert into recon_version values ('{REVISIONS[-1]}')")
+
+
+@contextmanager
+def empty_ledger(scratch: Path) -> Iterator[sa.Connection]:
+    with connected(sa.URL.create("sqlite", database=str(scratch / "ledger"))) as connection:
+        tables.metadata.create_all(connection)
+        yield connection
+
+
+@contextmanager
+def upgraded_view(connection: sa.Connection, scratch: Path) -> Iterator[sa.Connection]:
+    """An older ledger in today's format, for a command that only reads. The stored one stays as it is."""
+    if connection.dialect.name == "postgresql":
+        migrate(connection)  # in a transaction that is never committed
+        yield connection
+        return
+    with connected(sa.URL.create("sqlite", database=str(scratch / "upgraded"))) as copy:
+        stored: Any = connection.connection.driver_connection
+        stored.backup(copy.connection.driver_connection)
+        migrate(copy)
+        yield copy
+
+
+def ledger_id(connection: sa.Connection) -> str:
+    """It ties the ledger to its archive."""
+    return str(connection.execute(sa.select(tables.identity.c.id)).scalar_one())
 
 
 def alembic_config(connection: sa.Connection) -> Any:

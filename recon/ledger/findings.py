@@ -1,96 +1,111 @@
 """The life of a finding: it opens, heals or is closed, and may open again. None is ever dropped."""
 
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import compress
-from typing import Any
+from datetime import date
 
 import sqlalchemy as sa
 
-from recon.ledger.rows import chunks, upsert_columns
+from recon.ledger.records import all_records
+from recon.ledger.rows import chunks, on_days
 from recon.ledger.tables import finding_changes, findings
-from recon.model.ids import stable_id
+from recon.model.clock import days_between
+from recon.model.finding import Finding
+from recon.model.run import Moment
 from recon.model.vocabulary import FindingState, Kind
 
-OPEN, HEALED, CLOSED = FindingState.OPEN.value, FindingState.HEALED.value, FindingState.CLOSED.value
-STANDING = (OPEN, CLOSED)
-KEYLESS = "\x1e"  # begins the key that sql/records.sql makes up
+STANDING = findings.c.state.in_([FindingState.OPEN.value, FindingState.CLOSED.value])
 
-# A closed finding opens again when one of these changes.
-_SUBSTANCE = ("bookings", "sent_value", "booked_value", "lines")
-_FRESH = {"state": OPEN, "pruned": False}
-
-Columns = dict[str, list[Any]]
-
-
-def finding_id(interface_id: str, kind: str, subject: str) -> str:
-    return stable_id(interface_id, kind, subject)
+_IS_OPEN = findings.c.state == FindingState.OPEN.value
+_IS_LINE = findings.c.kind == Kind.UNREADABLE.value
+_CHANGES = {FindingState.OPEN: "reopened", FindingState.HEALED: "healed", FindingState.CLOSED: "closed"}
+_NAMED_ON = sa.func.coalesce(findings.c.day, findings.c.last_day)  # a line without a date: on its file's last day
 
 
 @dataclass(frozen=True)
-class Moment:
-    run: int | None
-    clock: int
+class PerDay:
+    """How many findings each day has. A line without a date counts on every day of its file."""
+
+    open: Counter[date]  # about keys
+    open_lines: Counter[date]
+    closed: Counter[date]
 
 
-def record(
-    connection: sa.Connection,
-    interface_id: str,
-    moment: Moment,
-    found: Iterable[Columns],
-    judged: sa.ColumnElement[bool],
-    spared: Collection[str] = (),
+@dataclass(frozen=True)
+class OpenCount:
+    day: date
+    kind: Kind
+    count: int  # findings, or unreadable lines
+
+
+def change_state(
+    connection: sa.Connection, ids: Collection[str], state: FindingState, moment: Moment, **closure: object
 ) -> None:
-    """Stores what the data shows now. What `judged` selects and is not found has healed."""
-    own = findings.c.interface_id == interface_id
-    unseen = set(connection.scalars(sa.select(findings.c.id).where(own, findings.c.state.in_(STANDING), judged)))
-    any_stored = connection.scalar(sa.select(sa.exists().where(own)))
-    first = {"interface_id": interface_id, "first_seen": moment.clock, "first_run": moment.run}
-    for columns in found:
-        unseen.difference_update(columns["id"])
-        changed, returning = _changes(connection, columns) if any_stored else (columns, {})
-        constants = {name: [value] * len(changed["id"]) for name, value in (first | _FRESH).items()}
-        upsert_columns(connection, findings, changed | constants, keep=[*first, "state"])
-        for state, ids in returning.items():
-            change_state(connection, ids, state, moment)
-    change_state(connection, sorted(unseen.difference(spared)), HEALED, moment)
-
-
-def _changes(connection: sa.Connection, columns: Columns) -> tuple[Columns, dict[str, list[str]]]:
-    """The findings that are new or differ from the stored ones, and the ids of those that return to a state."""
-    # A message that was called off stays so, even if it was pending for a while in between.
-    called_off = (findings.c.kind == Kind.MISSING.value) & findings.c.closed_at.is_not(None)
-    olds = (findings.c[name].label(f"old_{name}") for name in columns)
-    query = sa.select(findings.c.id, findings.c.state, called_off, *olds)
-    stored = {
-        row[0]: (row[1], row[2], row[3:])
-        for ids in chunks(columns["id"])
-        for row in connection.execute(query.where(findings.c.id.in_(ids)))
-    }
-    substance = [at for at, name in enumerate(columns) if name in _SUBSTANCE]
-    differs: list[bool] = []
-    returning: dict[str, list[str]] = {OPEN: [], CLOSED: []}
-    for identity, row in zip(columns["id"], zip(*columns.values(), strict=True), strict=True):
-        state, was_called_off, old = stored.get(identity, (OPEN, False, ()))
-        differs.append(row != old)
-        if state != OPEN and any(old[at] != row[at] for at in substance):
-            returning[OPEN].append(identity)
-        elif state == HEALED:
-            returning[CLOSED if was_called_off else OPEN].append(identity)
-    return {name: list(compress(cells, differs)) for name, cells in columns.items()}, returning
-
-
-def change_state(connection: sa.Connection, ids: Collection[str], state: str, moment: Moment, **closure: Any) -> None:
-    cleared = dict.fromkeys(("closed_by", "closed_at", "closed_reason")) if state == OPEN else {}
-    change = {OPEN: "reopened", HEALED: "healed", CLOSED: "closed"}[state]
+    cleared = dict.fromkeys(("closed_by", "closed_at", "closed_reason")) if state is FindingState.OPEN else {}
+    change = (
+        sa.literal(_CHANGES[state], sa.Text),
+        sa.literal(moment.run, sa.BigInteger),
+        sa.literal(moment.clock, sa.BigInteger),
+    )
     for chunk in chunks(ids):
         chosen = findings.c.id.in_(chunk)
-        connection.execute(findings.update().where(chosen).values(state=state, **cleared, **closure))
-        values = [sa.literal(value, kind) for value, kind in ((change, sa.Text), (moment.run, sa.BigInteger))]
-        history = sa.select(findings.c.id, *values, sa.literal(moment.clock, sa.BigInteger)).where(chosen)
+        connection.execute(findings.update().where(chosen).values(state=state.value, **cleared, **closure))
+        history = sa.select(findings.c.id, *change).where(chosen)
         connection.execute(finding_changes.insert().from_select(["finding_id", "change", "run", "clock"], history))
 
 
-def closed_ids(connection: sa.Connection, interface_id: str, kind: Kind) -> set[str]:
-    conditions = findings.c.interface_id == interface_id, findings.c.state == CLOSED, findings.c.kind == kind.value
-    return set(connection.scalars(sa.select(findings.c.id).where(*conditions)))
+def closed_findings(connection: sa.Connection, interface_id: str) -> list[Finding]:
+    closed = findings.c.state == FindingState.CLOSED.value
+    return all_records(connection, Finding, sa.select(findings).where(findings.c.interface_id == interface_id, closed))
+
+
+def closed_line_ids(connection: sa.Connection, interface_id: str) -> set[str]:
+    closed = findings.c.interface_id == interface_id, findings.c.state == FindingState.CLOSED.value, _IS_LINE
+    return set(connection.scalars(sa.select(findings.c.id).where(*closed)))
+
+
+def open_ids(connection: sa.Connection, interface_id: str, days: Collection[date]) -> list[str]:
+    """Less those whose events are pruned."""
+    chosen = findings.c.interface_id == interface_id, _IS_OPEN, on_days(findings.c.day, days), ~findings.c.pruned
+    return list(connection.scalars(sa.select(findings.c.id).where(*chosen).order_by(findings.c.id)))
+
+
+def standing_kinds(connection: sa.Connection, interface_id: str, days: Collection[date]) -> dict[str, Kind]:
+    """By key, the open and the closed findings of these days."""
+    chosen = findings.c.interface_id == interface_id, STANDING, ~_IS_LINE, on_days(findings.c.day, days)
+    query = sa.select(findings.c.key, sa.func.min(findings.c.kind)).where(*chosen).group_by(findings.c.key)
+    return {key: Kind(kind) for key, kind in connection.execute(query)}
+
+
+def per_day(connection: sa.Connection, interface_id: str) -> PerDay:
+    counts, own = PerDay(Counter(), Counter(), Counter()), (findings.c.interface_id == interface_id, STANDING)
+    groups = findings.c.state, findings.c.kind, findings.c.day
+    for state, kind, day, count in connection.execute(
+        sa.select(*groups, sa.func.count()).where(*own).group_by(*groups)
+    ):
+        if kind != Kind.UNREADABLE:
+            (counts.open if state == FindingState.OPEN else counts.closed)[date.fromisoformat(day)] += count
+    lines = sa.select(findings.c.first_day, findings.c.last_day, findings.c.state).distinct().where(*own, _IS_LINE)
+    for first, last, state in connection.execute(lines):
+        days = days_between(date.fromisoformat(first), date.fromisoformat(last))
+        (counts.open_lines if state == FindingState.OPEN else counts.closed).update(days)
+    return counts
+
+
+def open_counts(connection: sa.Connection, interface_id: str, first: date, last: date) -> list[OpenCount]:
+    count = sa.func.sum(sa.func.coalesce(findings.c.lines, 1))
+    query = sa.select(_NAMED_ON.label("day"), findings.c.kind, count.label("count"))
+    query = query.where(findings.c.interface_id == interface_id, _IS_OPEN, _NAMED_ON.between(str(first), str(last)))
+    return all_records(connection, OpenCount, query.group_by(_NAMED_ON, findings.c.kind))
+
+
+def first_open(connection: sa.Connection, interface_id: str, of: OpenCount, limit: int) -> list[Finding]:
+    chosen = (
+        findings.c.interface_id == interface_id,
+        _IS_OPEN,
+        findings.c.kind == of.kind.value,
+        _NAMED_ON.in_([str(of.day)]),
+    )
+    query = sa.select(findings).where(*chosen).order_by(findings.c.key, findings.c.line)
+    return all_records(connection, Finding, query.limit(limit))

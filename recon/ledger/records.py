@@ -13,7 +13,7 @@ from pydantic import ConfigDict, TypeAdapter
 from recon.model.values import decimal_text
 
 T = TypeVar("T")
-_ROWS_AT_ONCE = 10_000
+_ROWS_AT_ONCE = 100  # few enough to stay in the processor's cache
 _validators: dict[type, TypeAdapter[Any]] = {}
 
 # The exceptions: names that are part of a released format.
@@ -24,6 +24,8 @@ _STORED_AS = {
     "complete_clock": "sighted_clock",
     "settings_hash": "settings",
     "rules_hash": "description",
+    "presence": "standing",
+    "event_sets": "portions",
 }
 
 

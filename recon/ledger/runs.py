@@ -8,14 +8,13 @@ from typing import Any
 import sqlalchemy as sa
 
 from recon.errors import UsageError
-from recon.ledger.records import all_records, first_record
-from recon.ledger.rows import fetch_one
+from recon.ledger.records import all_records, as_stored, first_record
 from recon.ledger.tables import runs
 from recon.model.clock import FOREVER, now
-from recon.model.run import Run
-from recon.model.vocabulary import Exit, Row
+from recon.model.run import Run, Scope
+from recon.model.vocabulary import Exit, RunState
 
-RUNNING, FINISHED, FAILED = "running", "finished", "failed"
+_RECORD = sa.select(*(column for column in runs.c if column.name != "output"))
 UNRANGED = runs.c.first_day.is_(None), runs.c.last_day.is_(None)
 
 
@@ -27,40 +26,67 @@ def user_name() -> str:
         return f"uid {os.getuid()}"
 
 
-def start(connection: sa.Connection, command: str, clock: int, **fields: Any) -> int:
-    who = {"user": user_name(), "host": socket.gethostname(), "pid": os.getpid()}
-    row = {"command": command, "state": RUNNING, "started": now(), "clock": clock, "output": "", "committed": False}
-    return int(connection.execute(runs.insert().returning(runs.c.id), row | who | fields).scalar_one())
+def start(connection: sa.Connection, command: str, clock: int, settings_sha256: str, scope: Scope) -> int:
+    insert = runs.insert().values(
+        command=command,
+        state=RunState.RUNNING.value,
+        started=now(),
+        clock=clock,
+        output="",
+        committed=False,
+        user=user_name(),
+        host=socket.gethostname(),
+        pid=os.getpid(),
+        settings_sha256=settings_sha256,
+        first_day=as_stored(scope.first_day),
+        last_day=as_stored(scope.last_day),
+        interface=scope.interface,
+    )
+    return int(connection.execute(insert.returning(runs.c.id)).scalar_one())
 
 
-def update(connection: sa.Connection, run: int, **fields: Any) -> None:
+def next_id(connection: sa.Connection) -> int:
+    """For a dry run, which is not stored."""
+    return (connection.scalar(sa.select(sa.func.max(runs.c.id))) or 0) + 1
+
+
+def _update(connection: sa.Connection, run: int, **fields: Any) -> None:
     connection.execute(runs.update().where(runs.c.id == run).values(fields))
 
 
+def mark_committed(connection: sa.Connection, run: int, exit_status: Exit) -> None:
+    _update(connection, run, committed=True, exit_status=int(exit_status))
+
+
+def set_report(connection: sa.Connection, run: int, report: str | None) -> None:
+    _update(connection, run, report=report)
+
+
 def append_output(connection: sa.Connection, run: int, lines: list[str]) -> None:
-    update(connection, run, output=runs.c.output + "".join(line + "\n" for line in lines))
+    _update(connection, run, output=runs.c.output + "".join(line + "\n" for line in lines))
 
 
-def finish(connection: sa.Connection, run: int, exit_status: Exit, state: str = FINISHED) -> None:
-    update(connection, run, state=state, exit_status=int(exit_status), finished=now())
+def finish(connection: sa.Connection, run: int, exit_status: Exit, state: RunState = RunState.FINISHED) -> None:
+    _update(connection, run, state=state.value, exit_status=int(exit_status), finished=now())
 
 
 def fail_dead_runs(connection: sa.Connection) -> None:
     """Whoever holds the lock knows that nothing else is running."""
     note = runs.c.output + "The command ended before it had finished.\n"
-    dead = runs.update().where(runs.c.state == RUNNING)
-    connection.execute(dead.values(state=FAILED, exit_status=int(Exit.INCOMPLETE), output=note))
+    dead = runs.update().where(runs.c.state == RunState.RUNNING.value)
+    connection.execute(dead.values(state=RunState.FAILED.value, exit_status=int(Exit.INCOMPLETE), output=note))
 
 
-def state_of(run: Row) -> str:
-    if run["state"] == RUNNING and run["host"] == socket.gethostname():
+def current_state(run: Run) -> RunState:
+    """A command that was killed stays `running` in the ledger until the next one takes the lock."""
+    if run.state is RunState.RUNNING and run.host == socket.gethostname():
         try:
-            os.kill(run["pid"], 0)
+            os.kill(run.pid, 0)
         except ProcessLookupError:
-            return FAILED
+            return RunState.FAILED
         except PermissionError:
             pass  # alive, under another user
-    return str(run["state"])
+    return run.state
 
 
 def output_of(connection: sa.Connection, run: int | None) -> str:
@@ -69,14 +95,6 @@ def output_of(connection: sa.Connection, run: int | None) -> str:
     if (output := connection.scalar(query)) is None:
         raise UsageError(f"there is no run {run}. `recon runs` lists them" if run else "there has been no run yet")
     return str(output)
-
-
-def newest(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> Row | None:
-    """The last reconciliation whose results are stored."""
-    return fetch_one(connection, sa.select(runs).where(runs.c.committed, *conditions).order_by(runs.c.id.desc()))
-
-
-_RECORD = sa.select(*(column for column in runs.c if column.name != "output"))
 
 
 def by_id(connection: sa.Connection, run: int) -> Run:

@@ -1,4 +1,7 @@
-"""The ledger's tables. Instants are microseconds since 1970; days and values are text, which every database keeps."""
+"""The ledger's tables. The records in recon.model explain their columns; see also records.py.
+
+Instants are microseconds since 1970. Days and values are text, which every database keeps exactly.
+"""
 
 from typing import Any
 
@@ -51,7 +54,7 @@ runs = _table(
     _flag("committed"),  # whether its results are in the ledger
 )
 
-# How far each interface has been judged. `settings` is null when every day must be judged again.
+# How far each interface has been judged.
 interfaces = _table(
     "interfaces",
     "id",
@@ -67,13 +70,14 @@ sources = _table(
     _json("files errors problems notes"),
 )
 
-# The next four store archive.catalog, field by field.
+# The next four store archive.catalog. `portions` has its event sets.
 files = _table(
     "files",
     "id",
     _whole("id first_read last_read size resume_at last_instant"),
     _text("interface_id side source name description sha256 first_record failure"),
-    _flag("is_query whole withdrawn"),
+    _text("state"),
+    _flag("is_query whole"),
     _json("places counts tail_counts problems"),
     index="interface_id",
 )
@@ -88,8 +92,7 @@ portions = _table(
     "portions",
     "id",
     _whole("id file_id reading rows bad_rows dated_rows first_instant last_instant"),
-    _text("interface_id description standing segment"),
-    _columns(sa.Date, "first_day last_day"),
+    _text("interface_id description standing segment first_day last_day"),
     index="interface_id",
 )
 segments = _table("segments", "id", _text("id interface_id sha256"), _whole("size changed"), _json("portions"))
@@ -100,9 +103,8 @@ days = _table(
     _text("interface_id day status currency sent_value booked_value value_difference"),
     _whole("sent booked difference attempts missing duplicate unexpected reversed value_mismatch key_conflict no_key"),
     _whole("pending held last_success last_booked newest_attempt newest_booking last_hour"),
-    # blind: judged while a source had failed. final: judged after its end plus grace. stale: to be judged again.
     _flag("blind final stale"),
-    _json("detail pruned"),  # sql/totals.sql and its neighbours; and the same for the keys that were pruned
+    _json("detail pruned"),  # a DayDetail; and the share of it that comes from pruned keys
 )
 
 restatements = _table("restatements", "id", _serial(), _text("interface_id day"), _whole("run clock"), _json("was now"))
@@ -122,7 +124,6 @@ finding_changes = _table(
     "finding_changes", "id", _serial(), _text("finding_id change"), _whole("run clock"), index="finding_id"
 )
 
-# The facts of sql/queue.sql. What to do about them depends on the clock, and is worked out when asked.
 queue = _table(
     "queue",
     "id",

@@ -1,1 +1,1 @@
-"""Runs the files in sql/, where matching is defined, on DuckDB or Spark."""
+"""The second and third stages: plan.py chooses the days, and interface.py matches them with the rules in sql/."""

@@ -1,21 +1,14 @@
 """What matching needs from an engine, and DuckDB's way of giving it."""
 
 import re
-from functools import cache
-from importlib.resources import files
 from typing import Any, Protocol
 
 import pyarrow as pa
 
-from recon.archive.store import Selection
+from recon.archive.archive import Selection
 from recon.support.duck import Duck
 
 Parameters = dict[str, Any]
-
-
-@cache
-def sql_file(name: str) -> str:
-    return files("recon.sql").joinpath(f"{name}.sql").read_text("utf-8")
 
 
 class Engine(Protocol):

@@ -12,9 +12,11 @@ from typing import Any
 
 import pyarrow as pa
 
-from recon.archive.store import Selection
+from recon.archive.archive import Selection
+from recon.archive.schema import SCHEMA
 from recon.errors import ReconError, UsageError
 from recon.match.engine import Parameters
+from recon.support.duck import sql_type
 from recon.support.safe_text import first_line
 
 _DEFAULTS = {
@@ -24,6 +26,8 @@ _DEFAULTS = {
     "spark.log.level": "ERROR",
     "spark.sql.shuffle.partitions": "8",
 }
+# Left to itself, Spark would take the columns of any one file.
+_COLUMNS = ", ".join(f"`{column.name}` {sql_type(column.type)}" for column in SCHEMA)
 # Results depend on these.
 _FIXED = {"spark.sql.ansi.enabled": "true", "spark.sql.decimalOperations.allowPrecisionLoss": "false"}
 
@@ -73,7 +77,8 @@ class SparkEngine:
     @_spark_errors()
     def files(self, name: str, parts: list[tuple[str, Selection]]) -> None:
         frames = [
-            self._spark.read.parquet(*(f"file://{_without_globs(str(path))}" for path in part.paths))
+            self._spark.read.schema(_COLUMNS)
+            .parquet(*(f"file://{_without_globs(str(path))}" for path in part.paths))
             .where(part.condition)
             .selectExpr(*columns.split(", "))
             for columns, part in parts

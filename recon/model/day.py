@@ -180,3 +180,16 @@ def split_by_type(totals: Sequence[Total]) -> dict[str | None, list[Total]]:
 
 def _currencies(totals: Sequence[Total]) -> set[str]:
     return {currency for total in totals for currency in (total.sent_currency, total.booked_currency) if currency}
+
+
+def status_of(row: DayRow, open_findings: int, closed_findings: int, open_lines: int) -> DayStatus:
+    if row.source_failed or row.keys_with_bad_lines or open_lines:
+        return DayStatus.INCOMPLETE
+    if open_findings:
+        totals_agree = not row.difference and not row.value_difference
+        return DayStatus.OFFSETTING if totals_agree else DayStatus.DIFFERENCE
+    if row.pending:
+        return DayStatus.PENDING
+    if closed_findings:
+        return DayStatus.EXPLAINED
+    return DayStatus.OK if row.sent or row.booked else DayStatus.IDLE

@@ -2,16 +2,11 @@
 
 import hashlib
 
-from recon.model.vocabulary import Kind
-
-SEPARATOR = "\x00"
-LENGTH = 16
-
 
 def stable_id(*parts: object) -> str:
-    return hashlib.sha256(SEPARATOR.join(map(str, parts)).encode()).hexdigest()[:LENGTH]
+    return hashlib.sha256("\x00".join(map(str, parts)).encode()).hexdigest()[:16]
 
 
-def finding_id(interface_id: str, kind: Kind, subject: str) -> str:
+def finding_id(interface_id: str, kind: str, subject: str) -> str:
     """`subject` is what the finding is about: a key, or a line. A queued message has the id of its `missing`."""
     return stable_id(interface_id, kind, subject)

@@ -75,3 +75,25 @@ class SourceStatus:
     @property
     def label(self) -> str:
         return f"{self.side} {self.name}".strip()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scope:
+    """What a run is asked to do."""
+
+    first_day: date | None = None
+    last_day: date | None = None
+    interface: str | None = None
+    reread: bool = False
+
+    @property
+    def ranged(self) -> bool:
+        return bool(self.first_day or self.last_day)
+
+
+@dataclass(frozen=True)
+class Moment:
+    """When something is stored."""
+
+    run: int | None  # nothing for a person's decision
+    clock: int

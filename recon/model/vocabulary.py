@@ -1,9 +1,6 @@
 """The words that the modules, the SQL and the listings share."""
 
 from enum import IntEnum, StrEnum
-from typing import Any
-
-Row = dict[str, Any]
 
 MIXED = "mixed"  # in place of a currency, where there are several
 

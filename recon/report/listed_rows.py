@@ -6,7 +6,7 @@ from datetime import date, tzinfo
 from functools import lru_cache, partial
 
 from recon.config.actions import Duty
-from recon.ledger.liveness import current_state
+from recon.ledger.runs import current_state
 from recon.model.alert import Alert
 from recon.model.clock import rfc3339, whole_seconds
 from recon.model.day import DayRow, Figures

@@ -11,16 +11,12 @@ from recon.config.settings import Config
 from recon.errors import UsageError
 from recon.ledger import alerts, days, finding_search, interfaces, readings, runs, sources
 from recon.model.day import DayDetail, DayRow, figures_of, last_booked_of, split_by_currency, split_by_type
-from recon.model.keys import shown_key
 from recon.model.listed import Listed
 from recon.model.message import MessageFilter
 from recon.model.selection import Filter
 from recon.model.vocabulary import COUNTED_VERDICTS, AlertRule, AlertState
 from recon.report.listed_rows import InterfaceRows, Times, listed_run
 from recon.retry.queue import advised_messages
-
-finding_conditions = finding_search.conditions
-finding_key = shown_key
 
 FIELDS = {
     listing: tuple(names.split())

@@ -31,7 +31,7 @@ def publish(workspace: Workspace, run_id: int) -> Path:
     index = folder / "index.html"
     leads = not run.ranged or not index.exists()
     _write(workspace, run, [kept, index] if leads else [kept])
-    runs.update(workspace.ledger, run_id, report=name)
+    runs.set_report(workspace.ledger, run_id, name)
     write_history(workspace)
     return index if leads else kept
 

@@ -1,91 +1,128 @@
-"""What a run says: a few lines on what is wrong, and the exit status."""
+"""What a run says about an interface: a few lines on what is wrong, and the exit status."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
 
 import sqlalchemy as sa
 
-from recon.alerts.watch import DAILY, SOURCE_FAILED
-from recon.judge.interface import Judged
-from recon.ledger.days import stored_days
-from recon.ledger.findings import OPEN
-from recon.ledger.tables import findings
+from recon.archive.catalog import Catalog, day_span
+from recon.ledger import days, findings, interfaces
+from recon.ledger.findings import OpenCount
+from recon.match.plan import Plan
 from recon.model.alert import Alert
-from recon.model.vocabulary import DayStatus, Exit, Kind
-from recon.read.history.context import SourceResult
-from recon.report.listings import finding_key
+from recon.model.clock import ONE_DAY
+from recon.model.day import DayRow
+from recon.model.finding import Finding
+from recon.model.vocabulary import AlertRule, DayStatus, Exit, Kind, Side
+from recon.read.task import Changes, ReadTask, SourceResult
 from recon.support.safe_text import counted, shortened
 
 _MOST_DAYS = 5
 _MOST_ERRORS = 5
 _MOST_KEYS = 2
-_DAY = sa.func.coalesce(findings.c.day, findings.c.last_day)  # a line without a date is named on its file's last day
+_SUSPICIOUS_LEAD = 2 * ONE_DAY
+_SAID_ALREADY = (AlertRule.DAILY_DIFFERENCE, AlertRule.SOURCE_FAILED)
 
 
-def summarise(connection: sa.Connection, judged: Judged, alerts: list[Alert]) -> tuple[Exit, list[str]]:
-    interface = judged.intake.interface
-    rows = [
-        row for day, row in stored_days(connection, interface.id).items() if judged.first_day <= day <= judged.last_day
-    ]
-    found = _open_findings(connection, judged)
-    incomplete = [row["day"] for row in rows if row["status"] == DayStatus.INCOMPLETE]
-    status = Exit.INCOMPLETE if judged.blind or incomplete else Exit.FINDINGS if found or alerts else Exit.CLEAN
+@dataclass(frozen=True)
+class Summary:
+    status: Exit
+    lines: Sequence[str]
 
-    sent, booked, pending = (sum(row[name] for row in rows) for name in ("sent", "booked", "pending"))
-    waiting = f", {pending:,} pending" if pending else ""
-    lines = [line for source in judged.sources for line in _source_lines(source, judged.intake.reread)]
-    if incomplete:
-        span = (
-            incomplete[0]
-            if len(incomplete) == 1
-            else f"{len(incomplete)} days from {incomplete[0]} to {incomplete[-1]}"
-        )
-        lines.append(f"incomplete: {span}")
-    statuses = {row["day"]: row["status"] for row in rows}
-    for day in sorted(found)[-_MOST_DAYS:]:
-        agree = "the totals agree, but " if statuses.get(day) == DayStatus.OFFSETTING else ""
-        kinds = ", ".join(
-            _named(connection, judged, day, kind, found[day][kind]) for kind in Kind if kind in found[day]
-        )
-        lines.append(f"{day} {statuses.get(day, '')}: {agree}{kinds}")
-    if len(found) > _MOST_DAYS:
-        lines.append(f"and findings on {counted(len(found) - _MOST_DAYS, 'earlier day')}")
-    lines += [f"alert {alert.rule}: {alert.summary}" for alert in alerts if alert.rule not in (DAILY, SOURCE_FAILED)]
-    lines += [f"note: {note}" for note in judged.notes]
-    head = f"{interface.label}: {counted(len(rows), 'day')}, {sent:,} sent, {booked:,} booked{waiting}"
-    return status, [head, *(f"  {line}" for line in lines)]
+
+def summarise(
+    ledger: sa.Connection, task: ReadTask, catalog: Catalog, changes: Changes, plan: Plan, alerts: Sequence[Alert]
+) -> Summary:
+    interface = task.interface
+    rows = days.rows_of(ledger, interface.id, plan.first_day, plan.last_day)
+    found = findings.open_counts(ledger, interface.id, plan.first_day, plan.last_day)
+    incomplete = [row.day for row in rows if row.status is DayStatus.INCOMPLETE]
+    lines = [line for source in changes.sources for line in _source_lines(source, task.reread)]
+    if len(incomplete) == 1:
+        lines.append(f"incomplete: {incomplete[0]}")
+    elif incomplete:
+        lines.append(f"incomplete: {len(incomplete)} days from {incomplete[0]} to {incomplete[-1]}")
+    lines += _finding_lines(ledger, catalog, rows, found)
+    lines += [f"alert {alert.rule}: {alert.summary}" for alert in alerts if alert.rule not in _SAID_ALREADY]
+    if note := _note(ledger, task, catalog, plan):
+        lines.append(f"note: {note}")
+    lines = [f"{interface.label}: {_totals(rows)}", *(f"  {line}" for line in lines)]
+    if plan.source_failed or incomplete:
+        return Summary(Exit.INCOMPLETE, lines)
+    return Summary(Exit.FINDINGS if found or alerts else Exit.CLEAN, lines)
+
+
+def _totals(rows: Sequence[DayRow]) -> str:
+    sent = sum(row.sent for row in rows)
+    booked = sum(row.booked for row in rows)
+    pending = sum(row.pending for row in rows)
+    return f"{counted(len(rows), 'day')}, {sent:,} sent, {booked:,} booked" + (
+        f", {pending:,} pending" if pending else ""
+    )
 
 
 def _source_lines(source: SourceResult, reread: bool) -> Iterator[str]:
-    label = f"{source.side} {source.name}".strip()
-    yield from (f"{label} FAILED: {error}" for error in source.errors[:_MOST_ERRORS])
-    if len(source.errors) > _MOST_ERRORS:
-        yield f"{label}: and {counted(len(source.errors) - _MOST_ERRORS, 'more failure')}"
-    if source.counts.failed and source.problems:
-        share = f"{source.counts.failed:,} of {counted(source.counts.total, 'line')}"
-        yield f"{label}: {share} unreadable in {source.location}"
-        yield from (f"  {count:,} × {problem}" for problem, count in source.problems.most_common(5))
+    status, label = source.status, source.status.label
+    yield from (f"{label} FAILED: {error}" for error in status.errors[:_MOST_ERRORS])
+    if source.failures > _MOST_ERRORS:
+        yield f"{label}: and {counted(source.failures - _MOST_ERRORS, 'more failure')}"
+    if status.failed_lines and status.problems:
+        share = f"{status.failed_lines:,} of {counted(status.total_lines, 'line')}"
+        yield f"{label}: {share} unreadable in {status.location}"
+        yield from (f"  {count:,} × {problem}" for problem, count in status.problems.items())
     if source.withdrawn or reread:
         yield f"{label}: withdrew {counted(source.withdrawn, 'event')}"
-    yield from (f"note: {label}: {note}" for note in source.notes[:_MOST_ERRORS])
+    yield from (f"note: {label}: {note}" for note in status.notes[:_MOST_ERRORS])
 
 
-def _open_findings(connection: sa.Connection, judged: Judged) -> dict[str, dict[str, int]]:
-    covered = _DAY.between(judged.first_day.isoformat(), judged.last_day.isoformat())
-    query = sa.select(_DAY, findings.c.kind, sa.func.sum(sa.func.coalesce(findings.c.lines, 1)))
-    query = query.where(findings.c.interface_id == judged.intake.interface.id, findings.c.state == OPEN, covered)
-    found: dict[str, dict[str, int]] = defaultdict(dict)
-    for day, kind, count in connection.execute(query.group_by(_DAY, findings.c.kind)):
-        found[day][kind] = int(count)
-    return found
+def _finding_lines(
+    ledger: sa.Connection, catalog: Catalog, rows: Sequence[DayRow], found: Sequence[OpenCount]
+) -> Iterator[str]:
+    statuses = {row.day: row.status for row in rows}
+    by_day: dict[date, list[OpenCount]] = defaultdict(list)
+    for each in sorted(found, key=lambda each: list(Kind).index(each.kind)):
+        by_day[each.day].append(each)
+    for day in sorted(by_day)[-_MOST_DAYS:]:
+        agree = "the totals agree, but " if statuses.get(day) is DayStatus.OFFSETTING else ""
+        kinds = ", ".join(_named(ledger, catalog, each) for each in by_day[day])
+        yield f"{day} {statuses.get(day, '')}: {agree}{kinds}"
+    if len(by_day) > _MOST_DAYS:
+        yield f"and findings on {counted(len(by_day) - _MOST_DAYS, 'earlier day')}"
 
 
-def _named(connection: sa.Connection, judged: Judged, day: str, kind: Kind, count: int) -> str:
+def _named(ledger: sa.Connection, catalog: Catalog, found: OpenCount) -> str:
     """Such as `3 missing (A, B, …)`, or for lines `1 unreadable (out.csv:17)`."""
-    own = findings.c.interface_id == judged.intake.interface.id, findings.c.state == OPEN, _DAY.in_([day])
-    query = sa.select(findings.c.key, findings.c.file_id, findings.c.line).where(*own, findings.c.kind == kind.value)
-    files, names = judged.intake.store.catalog.files, []
-    for key, file_id, line in connection.execute(query.order_by(findings.c.key, findings.c.line).limit(_MOST_KEYS)):
-        place = f"{files[file_id].name}{f':{line}' if line else ''}" if file_id in files else ""
-        names.append(place if kind in (Kind.NO_KEY, Kind.UNREADABLE) else shortened(finding_key(key) or "", 60))
-    return f"{count:,} {kind} ({', '.join(names + ['…'] * (count > len(names)))})"
+    names = [_name(each, catalog) for each in findings.first_open(ledger, catalog.interface_id, found, _MOST_KEYS)]
+    if found.count > len(names):
+        names.append("…")
+    return f"{found.count:,} {found.kind} ({', '.join(names)})"
+
+
+def _name(finding: Finding, catalog: Catalog) -> str:
+    if finding.kind not in (Kind.NO_KEY, Kind.UNREADABLE):
+        return shortened(finding.shown_key or "", 60)
+    file = catalog.name_of(finding.file_id) or ""
+    return f"{file}:{finding.line}" if file and finding.line else file
+
+
+def _note(ledger: sa.Connection, task: ReadTask, catalog: Catalog, plan: Plan) -> str | None:
+    state = plan.before.state
+    if not plan.covered:
+        return f"nothing was checked: its first day is {plan.start}"
+    configured = {interface.id for interface in task.config.interface}
+    former = sorted(
+        f"{each.name} {each.direction}" for each in interfaces.all_states(ledger) if each.id not in configured
+    )
+    if former and not state:
+        return f"it starts a history of its own, without the decisions of {', '.join(former)}, now unconfigured"
+    sent, booked = (day_span(catalog.counted(side)) for side in Side)
+    if task.interface.start or (state and state.pruned_before) or not (sent and booked):
+        return None
+    if abs(sent[0] - booked[0]) < _SUSPICIOUS_LEAD:
+        return None
+    return (
+        f"the sent log begins on {sent[0]} and the booked log on {booked[0]}. "
+        f"If the days between cannot be compared, set `start = {max(sent[0], booked[0])}`"
+    )

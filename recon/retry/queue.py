@@ -1,13 +1,11 @@
 """The stored queue, with what to do about each message."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import sqlalchemy as sa
 
 from recon.config.settings import Interface
 from recon.ledger import decisions, interfaces, queue, resends
-from recon.ledger.rows import Query
 from recon.model.message import WHOLE_QUEUE, AdvisedMessage, MessageFilter
 from recon.retry.rules import Circumstances, next_step
 
@@ -33,7 +31,3 @@ def advised_messages(
         # A later attempt voids a confirmation.
         confirmed = (message.id, message.attempts, message.last_at) in confirmed_attempts
         yield AdvisedMessage(message, next_step(message, known, confirmed, last_poll), last_poll, confirmed)
-
-
-def queued(interface: Interface, *columns: Any) -> Query:
-    return queue.queued(interface.id, *columns)

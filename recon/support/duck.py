@@ -7,11 +7,17 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from recon.model.vocabulary import Row
-
 DuckError = duckdb.Error
 Parameters = Mapping[str, Any] | None
 
+_SQL_TYPES = {
+    pa.string(): "string",
+    pa.bool_(): "boolean",
+    pa.int8(): "tinyint",
+    pa.int16(): "smallint",
+    pa.int64(): "bigint",
+    pa.date32(): "date",
+}
 _OFFLINE = {"autoinstall_known_extensions": "false", "autoload_known_extensions": "false"}
 
 
@@ -23,10 +29,21 @@ def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def parquet_files(paths: Iterable[Path]) -> str:
+def parquet_files(paths: Iterable[Path], schema: pa.Schema) -> str:
+    """By name and with these types. Left to itself, DuckDB would take the columns of the first file."""
+    columns = (
+        f"'{column.name}': {{name: '{column.name}', type: '{sql_type(column.type)}', default_value: null}}"
+        for column in schema
+    )
     # DuckDB takes every path as a glob, and a folder such as `a=b` as a column.
     escaped = ("".join(f"[{char}]" if char in "*?[" else char for char in str(path)) for path in paths)
-    return f"read_parquet([{', '.join(map(literal, escaped))}], hive_partitioning = false)"
+    options = f"hive_partitioning = false, schema = map {{{', '.join(columns)}}}"
+    return f"read_parquet([{', '.join(map(literal, escaped))}], {options})"
+
+
+def sql_type(kind: pa.DataType) -> str:
+    """The name that DuckDB and Spark share."""
+    return f"decimal({kind.precision}, {kind.scale})" if pa.types.is_decimal(kind) else _SQL_TYPES[kind]
 
 
 class Duck:
@@ -62,11 +79,6 @@ class Duck:
 
     def one(self, sql: str, parameters: Parameters = None) -> Any:
         return self.run(sql, parameters)[0][0]
-
-    def rows(self, sql: str, parameters: Parameters = None) -> list[Row]:
-        result = self._connection.execute(sql, parameters)
-        names = [column[0] for column in result.description]
-        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
     def table(self, sql: str, parameters: Parameters = None) -> pa.Table:
         return self._connection.sql(sql, params=parameters or None).to_arrow_table()

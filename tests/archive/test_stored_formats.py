@@ -13,7 +13,7 @@ from alembic.script import ScriptDirectory
 from harness import T
 
 from recon.ledger import database, tables
-from recon.ledger.findings import finding_id
+from recon.model.ids import finding_id
 
 
 @pytest.fixture
@@ -43,7 +43,8 @@ def test_a_newer_ledger_is_refused(stored, arguments):
     with closing(sqlite3.connect(stored.folder / "state/ledger.sqlite")) as ledger, ledger:
         ledger.execute("update recon_version set version_num = '9999'")
     outcome = stored.recon(*arguments)
-    assert (outcome.status, "format 9999, from a newer recon" in outcome) == (3, True)
+    assert outcome.status == 3, outcome.output
+    assert "format 9999, from a newer recon" in outcome.output
 
 
 @pytest.mark.parametrize("arguments", [["run"], ["trace", "A"]])
@@ -51,12 +52,13 @@ def test_a_newer_archive_is_refused(stored, arguments):
     marker = stored.folder / "state/archive/format.json"
     marker.write_text(json.dumps(json.loads(marker.read_text()) | {"format": 99}))
     outcome = stored.recon(*arguments)
-    assert (outcome.status, "format 99, from a newer recon" in outcome) == (3, True)
+    assert outcome.status == 3, outcome.output
+    assert "format 99, from a newer recon" in outcome.output
 
 
 def test_an_archive_whose_ledger_is_gone_is_not_swept_away(stored):
     stored.remove("state/ledger.sqlite*")
-    assert "does not belong to this ledger" in stored.run()
+    assert "does not belong to this ledger" in stored.run().output
     assert list(stored.folder.glob("state/archive/*/sent/*.parquet"))
 
 

@@ -36,7 +36,7 @@ def test_an_unusable_argument_is_wrong_usage(job, arguments):
 
 
 def test_an_internal_error_exits_3_not_1(job):
-    broken = "import recon.job, recon.cli; recon.job.run = None; recon.cli.main()"
+    broken = "import recon.commands.run, recon.cli; recon.commands.run.run = None; recon.cli.main()"
     process = job.start("run", command=[sys.executable, "-c", broken], env={"RECON_DEBUG": ""})
     output, _ = process.communicate()
     assert process.returncode == 3, output

@@ -4,39 +4,20 @@ import os
 import resource
 import shutil
 import signal
-import sys
 import tarfile
 
+import interruptions
 import pytest
 from harness import DAY, MORNING, Job, T, finished
 
 NEXT = "2026-06-04T06:00"
-# Runs the command, and signals itself before or after the n-th call of a function.
-INTERRUPTED = """
-import itertools, os, pkgutil, sys
-from recon.cli import main
-place, when, nth, number = os.environ["INTERRUPT"].split()
-owner, _, name = place.rpartition(".")
-owner, calls = pkgutil.resolve_name(owner), itertools.count(1)
-original = getattr(owner, name)
-def interrupted(*arguments, **options):
-    due = next(calls) == int(nth)
-    if due and when == "before":
-        os.kill(os.getpid(), int(number))
-    result = original(*arguments, **options)
-    if due and when == "after":
-        os.kill(os.getpid(), int(number))
-    return result
-setattr(owner, name, interrupted)
-main()
-"""
 POINTS = [
-    "recon.read.parse.records.Normaliser.events before 3",
+    "recon.read.parse.records.EventParser.events before 3",
     "pyarrow.parquet.ParquetWriter.write_table after 1",
     "recon.archive.segments.publish before 1",
     "recon.archive.segments.publish after 2",
-    "recon.judge.interface.record_queue before 1",
-    "recon.ledger.catalog.StoredCatalog.save after 1",
+    "recon.store.interface.store_queue before 1",
+    "recon.ledger.catalog.save after 1",
     "sqlalchemy.Connection.commit before 3",
     "sqlalchemy.Connection.commit after 3",
     *(f"recon.support.files.publish before {n}" for n in (1, 3, 6)),
@@ -68,8 +49,7 @@ def undisturbed(tmp_path_factory):
 
 
 def interrupted(job, point, number, *arguments):
-    command, environment = [sys.executable, "-c", INTERRUPTED], {"INTERRUPT": f"{point} {number}"}
-    return job.start(*arguments or ("run", "--as-of", NEXT), command=command, env=environment)
+    return interruptions.interrupted(job, point, number, *arguments or ("run", "--as-of", NEXT))
 
 
 def paused(job, point):
@@ -127,8 +107,10 @@ def test_during_a_run_a_second_is_refused_and_a_reader_sees_the_old_state(job, u
     first = paused(job, "sqlalchemy.Connection.commit before 3")
     try:
         second = job.process("run")
-        assert (second.status, "holds the lock" in second) == (3, True)
-        assert (job.figures(), len(job.rows("trace", "B"))) == (old_figures, 1)
+        assert second.status == 3, second.output
+        assert "holds the lock" in second.output
+        assert job.figures() == old_figures
+        assert len(job.rows("trace", "B")) == 1
         assert (2, "running") in job.list("runs", "id state")
     finally:
         assert resumed(first).status == 1
@@ -140,7 +122,7 @@ def test_a_log_that_grows_while_it_is_read(job, undisturbed):
     whole = log.read_bytes()
     cut = whole.index(b"K2000,") + 9
     log.write_bytes(whole[:cut])
-    process = paused(job, "recon.read.history.log_files.read_pass before 1")
+    process = paused(job, "recon.read.log_files.scan before 1")
     with log.open("ab") as file:
         file.write(whole[cut:])
     assert resumed(process).status == 1
@@ -153,7 +135,8 @@ def test_a_damaged_archive_file_is_named_and_reread_rebuilds_it(job, undisturbed
     path = min(job.folder.glob("state/archive/*/sent/*.parquet"))
     harm(path)
     run = job.run(at=NEXT)
-    assert (run.status, path.name in run) == (3, True)
+    assert run.status == 3, run.output
+    assert path.name in run.output
     assert job.findings() == [("K0", "missing"), ("K2999", "duplicate")]
     job.run("--reread", at=NEXT)
     assert job.figures() == undisturbed[0]

@@ -3,7 +3,7 @@
 import random
 import tempfile
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
 
@@ -13,12 +13,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recon.config.load import load
-from recon.judge import interface as judge
-from recon.ledger.days import stored_days
-from recon.ledger.rows import fetch
-from recon.ledger.tables import days
+from recon.ledger import days
+from recon.match import plan
 from recon.report.bridge import bridges
-from recon.workspace import reading
+from recon.workspace import read_only
 
 START = datetime(2026, 10, 23, 12, tzinfo=UTC)  # the clocks go back on the 25th
 NIGHTS = [START + timedelta(days=n, hours=15) for n in range(5)]
@@ -78,14 +76,10 @@ def from_scratch(job, dice, sent, booked, **top):
 
 def details(job):
     config = load(job.folder / "recon.toml")
-    with reading(config) as workspace:
-        stored = stored_days(workspace.ledger, config.interface[0].id)
-        return [
-            (row, own["detail"])
-            for row, own in zip(
-                stored.values(), fetch(workspace.ledger, days.select().order_by(days.c.day)), strict=True
-            )
-        ]
+    interface_id = config.interface[0].id
+    with read_only(config) as workspace:
+        by_day = days.details_of(workspace.ledger, interface_id, date.min, date.max)
+        return [(row, by_day[row.day]) for row in days.rows_of(workspace.ledger, interface_id)]
 
 
 @settings(max_examples=12)
@@ -102,19 +96,20 @@ def test_night_by_night_finds_exactly_the_planted_faults_and_equals_one_run(fate
                 since, ahead = night - timedelta(hours=dice.randrange(25, 70)), timedelta(hours=dice.choice([0, 9]))
                 name = dice.choice([f"{side}.csv", f"{side}-{n}.csv", f"{side}-{n}.csv.gz"])
                 write(nightly, name, sorted(row for row in rows if since <= row[0] <= night + ahead))
-            assert nightly.run(at=night.isoformat()).status < 2
+            run = nightly.run(at=night.isoformat())
+            assert run.status < 2, run.output
         from_scratch(once, dice, sent, booked)
         assert nightly.findings() == planted
         assert nightly.figures() == once.figures()
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_screening_routine_keys_changes_no_result(job, twin, monkeypatch, seed):
+def test_the_short_way_for_plain_pairs_changes_no_result(job, twin, monkeypatch, seed):
     dice = random.Random(seed)
     sent, booked, _ = traffic(dice, dice.choices(FAULTS + HARMLESS, k=200))
     from_scratch(job, dice, sent, booked)
-    criteria_for = judge.criteria_for
-    monkeypatch.setattr(judge, "criteria_for", lambda *given: replace(criteria_for(*given), screening=False))
+    criteria_for = plan.criteria_for
+    monkeypatch.setattr(plan, "criteria_for", lambda *given: replace(criteria_for(*given), short_way=False))
     from_scratch(twin, dice, sent, booked)
     assert job.figures() == twin.figures()
     assert [detail for _, detail in details(job)] == [detail for _, detail in details(twin)]
@@ -129,10 +124,10 @@ def test_the_bridge_adds_up_to_the_daily_row(fates, dice):
         job = Job(Path(folder))
         from_scratch(job, dice, sent, booked)
         for row, detail in details(job):
-            found = bridges(detail["totals"])
+            found = bridges(detail.totals)
             for bridge in found:
                 assert bridge.sent.count + sum(step.change.count for step in bridge.steps) == bridge.booked.count
                 assert bridge.sent.value + sum(step.change.value for step in bridge.steps) == bridge.booked.value
             for side in ("sent", "booked"):
-                assert sum(getattr(bridge, side).count for bridge in found) == row[side]
-                assert sum(getattr(bridge, side).value for bridge in found) == Decimal(row[f"{side}_value"])
+                assert sum(getattr(bridge, side).count for bridge in found) == getattr(row, side)
+                assert sum(getattr(bridge, side).value for bridge in found) == getattr(row, f"{side}_value")

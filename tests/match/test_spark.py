@@ -5,9 +5,12 @@ from importlib.util import find_spec
 
 import pytest
 from harness import Job
+from mixed_archive import errors_by_key
 from servers import Absent, program
 from test_matching import *  # noqa: F403
 from test_planted_faults import FAULTS, HARMLESS, NIGHTS, configure, details, from_scratch, traffic, write
+
+from recon.match.spark import SparkEngine
 
 pytestmark = pytest.mark.xdist_group("spark")  # one worker, so one JVM
 LOOPBACK = {"driver.host": "127.0.0.1", "driver.bindAddress": "127.0.0.1", "sql.shuffle.partitions": 2}
@@ -50,3 +53,8 @@ def test_without_java_the_error_says_what_to_install(job, monkeypatch):
     run = job.run()
     assert run.status == 2, run.output
     assert "needs Java 17" in run.output
+
+
+def test_a_column_that_an_older_file_lacks_is_read_from_a_newer_one(spark, tmp_path):
+    engine = SparkEngine(LOOPBACK | {"master": "local[2]"})
+    assert errors_by_key(engine, tmp_path) == {"old": None, "new": "timeout"}

@@ -67,7 +67,7 @@ def states_by_id(job):
 
 
 def test_the_listings_and_ids_are_those_that_the_release_printed(stored):
-    upgrade(stored)
+
     shown = listings(stored)
     for listing, printed in PRINTED.items():
         assert released_fields(listing, shown[listing]) == released_fields(listing, printed), listing

@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 from importlib.resources import files
 from pathlib import Path
 
-from recon import job
-from recon.commands.decide import Choice, Decisions
+from recon.commands.decide import Choice, close, signed
 from recon.commands.demo.logs import write_logs
 from recon.commands.demo.traffic import ZONE, at, month_of_traffic
+from recon.commands.run import Options, run
 from recon.config.load import load
 from recon.errors import UsageError
 from recon.model.clock import instant_of
@@ -29,13 +29,13 @@ def run_demo(folder: Path) -> list[str]:
     )
 
     write_logs(folder, traffic, yesterday)
-    job.run(config, job.Options(as_of=instant_of(yesterday)))
+    run(config, Options(as_of=instant_of(yesterday)))
     with writing(config) as workspace:
-        Decisions(workspace, "demo", "The customer cancelled by phone").close(Choice([], Filter(kind=Kind.REVERSED)))
+        close(workspace, signed("demo", "The customer cancelled by phone"), Choice([], Filter(kind=Kind.REVERSED)))
         workspace.ledger.commit()
 
     write_logs(folder, traffic, now)
-    *summary, report = job.run(config, job.Options()).lines
+    *summary, report = run(config, Options()).lines
     return [
         *summary,
         f"The faults are planted. In {folder}, try `recon findings`, `recon queue` and `recon days`.",

@@ -15,10 +15,10 @@ from recon.config.source import Source
 from recon.errors import SourceError
 from recon.read.formats import delimited, xlsx
 from recon.read.formats.batch import LONGEST_LINE, Batch, Request, folded
-from recon.read.formats.content import Content
-from recon.read.formats.formats import format_by_name, read_file
 from recon.read.formats.header import SEARCHED_LINES
 from recon.read.formats.lines import blocks, decoded
+from recon.read.formats.table import format_by_name, read_file
+from recon.read.places.content import Content
 
 _RECORDS = 20_000
 _MOST_COLUMNS = 300
@@ -59,9 +59,8 @@ def _read(sample: Sample) -> Sample:
                 [row for sheet in xlsx.sheets(content, None) for row in islice(xlsx.rows(sheet), SEARCHED_LINES)]
             )
         else:
-            request = _request(sample, [])
-            next(read_file(content, request), None)
-            names = request.found
+            first = next(read_file(content, _request(sample, [])), None)
+            names = list(first.found) if first else []
         counts = Counter(map(folded, names))
         wanted = [name.strip() for name in names if folded(name) and counts[folded(name)] == 1][:_MOST_COLUMNS]
         batches = list(_first_batches(read_file(content, _request(sample, wanted)))) if wanted else []

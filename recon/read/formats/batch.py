@@ -16,19 +16,15 @@ TOO_LONG = "is longer than the limit of 16 MiB"
 TOO_DEEP = f"nesting is deeper than the limit of {DEEPEST_NESTING}"
 
 
-@dataclass
+@dataclass(frozen=True)
 class Request:
     source: Source
     columns: Sequence[str]  # as the configuration spells them
     chunk_size: int
     after_line: int = 0  # lines up to this one were read before
-    # Filled in while reading:
-    found: list[str] = field(default_factory=list)  # the columns that exist, or some of them
-    preamble: str = ""
-    resume_at: int | None = None  # the `after_line` for the same file once it has grown, where that is possible
 
 
-@dataclass
+@dataclass(frozen=True)
 class Batch:
     columns: dict[str, pa.Array]  # text; null where a record lacks the field
     lines: pa.Array
@@ -38,6 +34,9 @@ class Batch:
     garbled: dict[int, str] = field(default_factory=dict)  # unreadable: there is nothing for `where` to go by
     skipped: int = 0  # lines that are no records
     unfinished: bool = False  # a last line without line end, which may still grow
+    found: Sequence[str] = ()  # the columns that exist, or some of them
+    preamble: str = ""  # the lines above the header
+    resume_at: int | None = None  # in a file's last batch: the `after_line` for when it has grown, if that is possible
 
 
 class Typed(str):
@@ -59,6 +58,7 @@ class BatchBuilder:
         self._size = 0
         self._chunk_size = request.chunk_size
         self.skipped = 0
+        self.found: Sequence[str] = ()
 
     def add(self, cells: Sequence[str | None], line: int | None, text: str, ragged: str | None = None) -> None:
         if ragged:
@@ -76,7 +76,7 @@ class BatchBuilder:
     def full(self) -> bool:
         return len(self._rows) >= self._chunk_size or self._size > LONGEST_LINE
 
-    def build(self, unfinished: bool = False) -> Batch:
+    def build(self, unfinished: bool = False, resume_at: int | None = None) -> Batch:
         columns, typed = {}, {}
         for at, name in enumerate(self._names):
             cells = [row[at] for row in self._rows]
@@ -85,7 +85,16 @@ class BatchBuilder:
                 typed[name] = pa.array([type(cell) is Typed for cell in cells])
         lines = pa.array(self._lines, pa.int64())
         return Batch(
-            columns, lines, self._texts.__getitem__, typed, self._ragged, self._garbled, self.skipped, unfinished
+            columns,
+            lines,
+            self._texts.__getitem__,
+            typed=typed,
+            ragged=self._ragged,
+            garbled=self._garbled,
+            skipped=self.skipped,
+            unfinished=unfinished,
+            found=self.found,
+            resume_at=resume_at,
         )
 
 

@@ -42,8 +42,7 @@ def read(request: Request, folder: Path, since: datetime, until: datetime) -> It
             if statement := _READ_ONLY.get(engine.dialect.name):
                 connection.exec_driver_sql(statement)
             result = connection.execution_options(stream_results=True).execute(sa.text(query).bindparams(*bounds))
-            request.found = list(result.keys())
-            positions = positions_in(request.found, request.columns)
+            positions = positions_in(list(result.keys()), request.columns)
             for rows in result.partitions(min(request.chunk_size, _ROWS_PER_FETCH)):
                 for row in rows:
                     cells = [cell_text(row[at]) for at in positions]

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -13,9 +14,9 @@ import pyarrow.csv
 
 from recon.errors import SourceError
 from recon.read.formats.batch import LONGEST_LINE, TOO_LONG, Batch, BatchBuilder, Request
-from recon.read.formats.content import Content
 from recon.read.formats.header import SEARCHED_LINES, Header, find_header, positions_in
 from recon.read.formats.lines import Block, blocks
+from recon.read.places.content import Content
 
 DELIMITERS = ",;\t|"
 _HEADER_LINES = 10  # a header cell may hold line breaks
@@ -35,15 +36,13 @@ def read(content: Content, request: Request) -> Iterator[Batch]:
     except SourceError as error:
         raise problem or error from None
     _, above, end = header.place
-    request.found, request.preamble = list(header.names), "".join(lines[:above]).rstrip("\r\n")
-    skip = max(end, request.after_line)
-    body = (block.after(skip) for block in chain(head, remaining))
-    table = _Table(request, header, "".join(lines[above:end]), (block for block in body if block.count))
-    yield from table.batches()
+    preamble = "".join(lines[:above]).rstrip("\r\n")
+    table = _Table(request, header, "".join(lines[above:end]), chain(head, remaining))
+    for batch in table.batches():
+        yield replace(batch, preamble=preamble)
     if problem:
         raise problem
-    if table.quote_ran_out:
-        request.resume_at = None
+    yield BatchBuilder(request).build(resume_at=None if table.quote_ran_out else table.last_whole_line)
 
 
 def _head(remaining: Iterator[Block]) -> tuple[list[Block], SourceError | None]:
@@ -82,8 +81,10 @@ def locate_header(lines: Sequence[str], request: Request) -> Header[Place]:
 
 
 class _Table:
-    def __init__(self, request: Request, header: Header[Place], header_text: str, body: Iterator[Block]) -> None:
-        self._request, self._header, self._body = request, header, body
+    def __init__(self, request: Request, header: Header[Place], header_text: str, blocks: Iterator[Block]) -> None:
+        self._request, self._header = request, header
+        self._body = self._after(max(header.place[2], request.after_line), blocks)
+        self.last_whole_line = 0
         self._delimiter = header.place[0]
         self._header_text = header_text.strip().encode()
         self._read_again = 0
@@ -91,6 +92,12 @@ class _Table:
         mark = re.escape(self._delimiter).replace("\\\t", "\t")
         cell = rf'(?:"(?:[^"\r\n]|"")*"|[^"\r\n{mark}]*)'
         self._well_quoted = rf"^(?:{cell}(?:{mark}|\r\n?|\n))*{cell}$"
+
+    def _after(self, line: int, blocks: Iterator[Block]) -> Iterator[Block]:
+        for block in blocks:
+            self.last_whole_line = block.last_whole_line
+            if (rest := block.after(line)).count:
+                yield rest
 
     def batches(self) -> Iterator[Batch]:
         for block in self._body:

@@ -8,10 +8,10 @@ from typing import Any, TextIO
 
 from recon.errors import SourceError
 from recon.read.formats.batch import LONGEST_LINE, TOO_DEEP, TOO_LONG, Batch, BatchBuilder, Request
-from recon.read.formats.content import Content
 from recon.read.formats.json_fields import DECODER, Scope, check_nesting, fold, remainder
 from recon.read.formats.json_lines import add_records
 from recon.read.formats.lines import decoded, wrong_encoding
+from recon.read.places.content import Content
 
 _SPACE = re.compile(r"\s*")
 _STEP = 2**20

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from recon.read.formats.batch import TOO_DEEP, Batch, BatchBuilder, Request
-from recon.read.formats.content import Content
 from recon.read.formats.json_fields import (
     ABSENT,
     DECODER,
@@ -18,6 +17,7 @@ from recon.read.formats.json_fields import (
     records,
 )
 from recon.read.formats.lines import blocks
+from recon.read.places.content import Content
 
 
 def read(content: Content, request: Request) -> Iterator[Batch]:
@@ -38,7 +38,7 @@ def read(content: Content, request: Request) -> Iterator[Batch]:
                 builder.add_garbled(TOO_DEEP, number, line)
             else:
                 add_records(builder, request, value, path, "", [], number, line)
-        yield builder.build(block.unfinished)
+        yield builder.build(block.unfinished, whole_block.last_whole_line)
 
 
 def add_records(
@@ -48,7 +48,7 @@ def add_records(
         if record is ABSENT:
             builder.add(cells({}, [*outer, (path, value)], request.columns), line, text, "`records` leads to nothing")
         elif isinstance(record, dict):
-            request.found = request.found or field_names(record)
+            builder.found = builder.found or field_names(record)
             builder.add(cells(record, ancestors, request.columns), line, text if record is value else as_json(record))
         else:
             builder.add_garbled("the record is no JSON object", line, text)

@@ -8,17 +8,21 @@ from typing import IO
 
 from recon.errors import SourceError
 from recon.read.formats.batch import LONGEST_LINE, TOO_LONG, Request
-from recon.read.formats.content import Content
+from recon.read.places.content import Content
 
 _LARGEST_BLOCK = LONGEST_LINE // 2  # so that only a block's last line can be too long
 
 
-@dataclass
+@dataclass(frozen=True)
 class Block:
     first: int  # the number of its first line
     data: bytes  # UTF-8
     count: int
     unfinished: bool = False
+
+    @property
+    def last_whole_line(self) -> int:
+        return self.first + self.count - (2 if self.unfinished else 1)
 
     def lines(self) -> list[str]:
         """With their line ends."""
@@ -71,7 +75,6 @@ def blocks(content: Content, request: Request) -> Iterator[Block]:
                 break
         if data and not content.broken and not content.has_grown:
             yield Block(line, data[whole:], 1, unfinished=True)
-    request.resume_at = line - 1
 
 
 def _next_lines(reader: io.TextIOWrapper, size: int) -> tuple[bytes, str | None]:

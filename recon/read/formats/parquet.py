@@ -11,15 +11,15 @@ import pyarrow.parquet as pq
 from recon.errors import SourceError
 from recon.read.formats.batch import Batch, Request
 from recon.read.formats.cells import cell_text
-from recon.read.formats.content import Content
 from recon.read.formats.header import positions_in
+from recon.read.places.content import Content
 
 
 def read(content: Content, request: Request) -> Iterator[Batch]:
     try:
         file = pq.ParquetFile(content.seekable())
-        request.found = flattened(file.schema_arrow.empty_table()).column_names
-        names = [request.found[at] for at in positions_in(request.found, request.columns)]
+        found = flattened(file.schema_arrow.empty_table()).column_names
+        names = [found[at] for at in positions_in(found, request.columns)]
         stored = [top for top in file.schema_arrow.names if any(f"{name}.".startswith(f"{top}.") for name in names)]
         line = 1
         for chunk in file.iter_batches(request.chunk_size, columns=stored):
@@ -27,7 +27,8 @@ def read(content: Content, request: Request) -> Iterator[Batch]:
             cells = {wanted: table[name].combine_chunks() for wanted, name in zip(request.columns, names, strict=True)}
             texts = {name: _as_text(column) for name, column in cells.items()}
             typed = {name: pc.is_valid(column) for name, column in cells.items() if _is_typed(column.type)}
-            yield Batch(texts, pa.array(np.arange(line, line + len(table))), partial(_row_text, texts), typed)
+            lines = pa.array(np.arange(line, line + len(table)))
+            yield Batch(texts, lines, partial(_row_text, texts), typed, found=found)
             line += len(table)
     except (pa.ArrowException, OSError) as error:
         raise SourceError(f"it is not a whole Parquet file: {error}") from None

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 
 from recon.read.formats.batch import Batch, BatchBuilder, Request
-from recon.read.formats.content import Content
 from recon.read.formats.header import positions_in
 from recon.read.formats.lines import blocks
+from recon.read.places.content import Content
 
 
 def read(content: Content, request: Request) -> Iterator[Batch]:
     pattern = re.compile(request.source.pattern or "")
     select = re.compile(request.source.select or "")
-    request.found = list(pattern.groupindex)
-    groups = [pattern.groupindex[request.found[at]] for at in positions_in(request.found, request.columns)]
+    names = list(pattern.groupindex)
+    groups = [pattern.groupindex[names[at]] for at in positions_in(names, request.columns)]
     for whole_block in blocks(content, request):
         block, builder = whole_block.after(request.after_line), BatchBuilder(request)
         for number, line in enumerate(block.lines(), block.first):
@@ -26,4 +26,4 @@ def read(content: Content, request: Request) -> Iterator[Batch]:
                 builder.add([found[group] or "" for group in groups], number, line)
             else:
                 builder.add_garbled("`pattern` does not match. `select` says which lines are records", number, line)
-        yield builder.build(block.unfinished)
+        yield builder.build(block.unfinished, whole_block.last_whole_line)

@@ -5,6 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import IO
 
@@ -13,8 +14,8 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 from recon.errors import SourceError
 from recon.read.formats.batch import LONGEST_LINE, TOO_LONG, Batch, BatchBuilder, Request, folded
 from recon.read.formats.cells import cell_text
-from recon.read.formats.content import Content
 from recon.read.formats.header import SEARCHED_LINES, Header, find_header, positions_in
+from recon.read.places.content import Content
 
 _LARGEST_UNPACKED = 2 * 2**30
 _MOST_CELLS = 50_000_000
@@ -24,7 +25,6 @@ _ERROR_CELL = re.compile(rb' t="e"(?=[^<>]*>)')
 
 def read(content: Content, request: Request) -> Iterator[Batch]:
     sheet, header = _table(sheets(content, request.source.sheet), request)
-    request.found = list(header.names)
     builder, above = BatchBuilder(request), []
     for number, cells in enumerate(rows(sheet), 1):
         text = "\t".join(cells).rstrip("\t")
@@ -32,13 +32,12 @@ def read(content: Content, request: Request) -> Iterator[Batch]:
             raise SourceError(f"row {number} {TOO_LONG}")
         if number < header.place:
             above.append(text)
-            request.preamble = "\n".join(above)
         elif number > header.place and text.strip():
             builder.add([cells[at] if at < len(cells) else "" for at in header.positions], number, text)
         if builder.full:
-            yield builder.build()
+            yield replace(builder.build(), preamble="\n".join(above))
             builder = BatchBuilder(request)
-    yield builder.build()
+    yield replace(builder.build(), preamble="\n".join(above))
 
 
 def sheets(content: Content, wanted: str | None) -> list[CalamineSheet]:

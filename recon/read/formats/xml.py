@@ -6,9 +6,9 @@ from xml.parsers import expat
 
 from recon.errors import SourceError
 from recon.read.formats.batch import DEEPEST_NESTING, LONGEST_LINE, TOO_DEEP, TOO_LONG, Batch, BatchBuilder, Request
-from recon.read.formats.content import Content
 from recon.read.formats.json_fields import fold
 from recon.read.formats.lines import decoded, wrong_encoding
+from recon.read.places.content import Content
 
 _STEP = 2**18
 
@@ -115,8 +115,8 @@ class _Document:
 
     def _add(self, lineage: list[Element]) -> None:
         record = lineage[-1]
-        if not self._request.found:
-            self._request.found = list(dict(record.fields()))
+        if not self.builder.found:
+            self.builder.found = list(dict(record.fields()))
         cells = [_cell(lineage, column) for column in self._columns]
         text = " ".join(f"{name}={cell}" for name, cell in zip(self._request.columns, cells, strict=True) if cell)
         self.builder.add(cells, record.line, text)

@@ -1,1 +1,1 @@
-"""Reads an interface's sources into the archive, so that nothing counts twice and nothing is lost."""
+"""What a file has to do with those read before, so that nothing counts twice. Start with table.py."""

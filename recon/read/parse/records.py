@@ -1,6 +1,7 @@
 """Turns a source's batches into events, and accounts for every line."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -11,8 +12,9 @@ import pyarrow.compute as pc
 
 from recon.archive.schema import SCHEMA
 from recon.config.source import Source
+from recon.model.lines import LineCounts
 from recon.model.vocabulary import Outcome, Side
-from recon.read.formats.batch import Batch, Request, folded, no_such_column
+from recon.read.formats.batch import Batch, folded, no_such_column
 from recon.read.parse.columns import Flags, flags, null_if_empty, trimmed
 from recon.read.parse.expressions import Expression, Expressions
 from recon.read.parse.keys import parse_keys
@@ -28,20 +30,6 @@ _TEXT_FIELDS = {
     **{name: name for name in ("currency", "type", "status", "method", "retry_after", "error", "idempotency_key")},
     "document": "id",
 }
-
-
-@dataclass
-class Counts:
-    processed: int = 0
-    filtered: int = 0
-    failed: int = 0
-
-    @property
-    def total(self) -> int:
-        return self.processed + self.filtered + self.failed
-
-    def __add__(self, other: "Counts") -> "Counts":
-        return Counts(self.processed + other.processed, self.filtered + other.filtered, self.failed + other.failed)
 
 
 @dataclass
@@ -70,25 +58,26 @@ class Mapping:
 
 
 @dataclass
-class Normaliser:
+class EventParser:
     """Takes the batches of one file or query, in order."""
 
     mapping: Mapping
-    request: Request
     file_name: str
     samples: int = SAMPLES_PER_FILE  # how many more bad lines keep their text and reason
     problems: Counter[str] = field(default_factory=Counter)
     _seen: set[str] = field(default_factory=set)
     _has_records: bool = False
+    _found: Sequence[str] = ()
 
-    def events(self, batch: Batch) -> tuple[pa.Table, Counts]:
+    def events(self, batch: Batch) -> tuple[pa.Table, LineCounts]:
         """The events, unreadable lines among them, without the columns that are empty throughout."""
         if not len(batch.lines):
-            return SCHEMA.empty_table(), Counts(filtered=batch.skipped)
-        rows = _Rows(self.mapping, batch, {"_file": Path(self.file_name).name, "_preamble": self.request.preamble})
+            return SCHEMA.empty_table(), LineCounts(filtered=batch.skipped)
+        rows = _Rows(self.mapping, batch, {"_file": Path(self.file_name).name, "_preamble": batch.preamble})
         columns = rows.fields() | {"line": batch.lines}
         kept = rows.kept & ~(flags(pc.equal(columns["outcome"], Outcome.IGNORED)) & ~rows.misshapen)
         self._note_present(rows, kept)
+        self._found = self._found or batch.found
         bad = np.zeros(len(kept), bool)
         for problem in rows.problems:
             problem.rows = problem.rows & kept & ~bad
@@ -97,7 +86,7 @@ class Normaliser:
             columns |= self._explained(batch, rows.problems, bad)
             columns["outcome"] = pc.if_else(bad, Outcome.UNREADABLE, columns["outcome"])
         table, failed = pa.table(columns), int(bad.sum())
-        counts = Counts(int(kept.sum()) - failed, int((~kept).sum()) + batch.skipped, failed)
+        counts = LineCounts(int(kept.sum()) - failed, int((~kept).sum()) + batch.skipped, failed)
         return table if kept.all() else table.filter(kept), counts
 
     def check_columns(self) -> None:
@@ -105,8 +94,8 @@ class Normaliser:
         source = self.mapping.source
         for names in (source.key, source.time):
             absent = [name for name in names if folded(name) not in self._seen]
-            if self._has_records and absent and not self.request.after_line:
-                raise no_such_column(absent, self.request.found)
+            if self._has_records and absent:
+                raise no_such_column(absent, self._found)
 
     def _note_present(self, rows: "_Rows", kept: Flags) -> None:
         self._has_records |= bool((kept & ~rows.misshapen).any())

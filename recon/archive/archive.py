@@ -1,0 +1,123 @@
+"""Selects events from the archive, adds to it, and checks that it is whole."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from uuid import uuid4
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from recon.archive.catalog import Catalog, EventSet, Presence, Segment, WrittenEvents
+from recon.archive.schema import SCHEMA
+from recon.archive.segments import SegmentWriter, with_constant, with_counts_of
+from recon.errors import ReconError
+from recon.model.vocabulary import Side
+from recon.support.duck import parquet_files
+from recon.support.files import sha256_of
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Some events: those rows of these files that meet a condition."""
+
+    paths: Sequence[Path]
+    condition: str = "true"
+
+    def where(self, condition: str) -> "Selection":
+        return replace(self, condition=f"{self.condition} and {condition}")
+
+    @property
+    def sql(self) -> str:
+        return f"(select * from {parquet_files(self.paths, SCHEMA)} where {self.condition})"
+
+
+class Archive:
+    """One interface's events. With `dry`, new files go to the scratch folder."""
+
+    def __init__(self, root: Path, scratch: Path, catalog: Catalog, ids: Iterator[int], dry: bool = False) -> None:
+        self.catalog, self.ids, self.dry = catalog, ids, dry
+        self._root, self._scratch = root, scratch
+        self._nothing = scratch / "nothing.parquet"
+        if not self._nothing.exists():
+            pq.write_table(SCHEMA.empty_table(), self._nothing)
+
+    def path(self, segment: str) -> Path:
+        return self._root / segment
+
+    def scratch_file(self) -> Path:
+        return self._scratch / f"{uuid4().hex}.parquet"
+
+    def select(self, event_sets: Iterable[WrittenEvents]) -> Selection:
+        chosen = {each.id: each.segment for each in event_sets}
+        segments = [self.catalog.segments[name] for name in sorted(set(chosen.values()))]
+        others = sorted({each for segment in segments for each in segment.event_sets} - chosen.keys())
+        paths = [self.path(segment.id) for segment in segments] or [self._nothing]
+        if not others:
+            return Selection(paths)
+        negation, ids = ("not ", others) if len(others) < len(chosen) else ("", sorted(chosen))
+        return Selection(paths, f"portion {negation}in ({', '.join(map(str, ids))})")
+
+    def write(self, side: Side, tables: Iterable[tuple[Presence, pa.Table]]) -> list[WrittenEvents]:
+        """One new Parquet file, with a set for each presence that has any events."""
+        writer, name = self._new_segment(side)
+        written: dict[Presence, WrittenEvents] = {}
+        for presence, events in tables:
+            if len(events):
+                so_far = written.get(presence) or WrittenEvents(id=next(self.ids), segment=name, presence=presence)
+                written[presence] = with_counts_of(events, so_far)
+                writer.write(with_constant(events, "portion", so_far.id))
+        self._close(writer, name, written.values())
+        return list(written.values())
+
+    def copy(self, like: EventSet, presence: Presence, batches: Iterable[pa.RecordBatch]) -> list[EventSet]:
+        """A new set of the same reading, unless there are no events."""
+        side = self.catalog.files[like.file_id].side
+        written = self.write(side, ((presence, pa.table(batch)) for batch in batches))
+        return [each.owned_by(like.file_id, like.reading, like.rules_hash) for each in written]
+
+    def move(self, side: Side, event_sets: Sequence[EventSet], tables: Iterable[pa.Table]) -> None:
+        """Puts the sets, whose events `tables` are, together into one new file."""
+        writer, name = self._new_segment(side)
+        for events in tables:
+            writer.write(events)
+        self._close(writer, name, event_sets)
+        self.catalog.put(*(replace(each, segment=name) for each in event_sets))
+
+    def _new_segment(self, side: Side) -> tuple[SegmentWriter, str]:
+        file = f"{next(self.ids)}.parquet"
+        name = str(self._scratch / file) if self.dry else f"{self.catalog.interface_id}/{side}/{file}"
+        return SegmentWriter(self.path(name)), name
+
+    def _close(self, writer: SegmentWriter, name: str, event_sets: Iterable[WrittenEvents]) -> None:
+        if writer.close():
+            stat = writer.path.stat()
+            self.catalog.segments[name] = Segment(
+                id=name,
+                size=stat.st_size,
+                changed=stat.st_ctime_ns,
+                sha256=sha256_of(writer.path),
+                event_sets=tuple(each.id for each in event_sets),
+            )
+
+    def damaged(self, thorough: bool = False) -> dict[str, str]:
+        """What is wrong with which segment of the events that count."""
+        names = sorted({each.segment for each in self.catalog.counted()})
+        return {name: fault for name in names if (fault := self.fault(name, thorough))}
+
+    def fault(self, name: str, thorough: bool = False) -> str | None:
+        """Unless `thorough`, a file is hashed only if it was touched."""
+        segment, path = self.catalog.segments[name], self.path(name)
+        try:
+            stat = path.stat()
+            if thorough or (stat.st_size, stat.st_ctime_ns) != (segment.size, segment.changed):
+                whole = sha256_of(path) == segment.sha256
+                self.catalog.segments[name] = replace(segment, changed=stat.st_ctime_ns if whole else 0)
+                return None if whole else f"the archive file {path} is damaged"
+        except OSError as error:
+            return f"the archive file {path} is missing or cannot be read ({error.strerror})"
+        return None
+
+    def require_whole(self, thorough: bool = False) -> None:
+        if faults := self.damaged(thorough):
+            raise ReconError("\n".join(faults.values()))

@@ -1,0 +1,174 @@
+"""`recon run`: takes every interface through job.py in one transaction, and then publishes the report."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+from threading import Thread
+
+import pyarrow as pa
+
+from recon.alerts import health
+from recon.alerts.watch import resolve_unconfigured
+from recon.archive.catalog import id_sequence
+from recon.config.database import database_engine, database_url
+from recon.config.settings import Config, Interface
+from recon.errors import ReconError, UsageError
+from recon.job import reconcile_interface
+from recon.ledger import catalog, days, findings, interfaces, runs, sources
+from recon.match.engine import DuckEngine, Engine
+from recon.match.spark import SparkEngine, require_spark
+from recon.model.clock import MINUTE, day_of, day_start, now, rfc3339, whole_seconds
+from recon.model.run import Scope
+from recon.model.vocabulary import VERDICTS, Exit
+from recon.read.parse.expressions import Expressions
+from recon.read.task import Progress, ReadTask
+from recon.report.pages import warm_up
+from recon.report.publish import publish
+from recon.report.summary import Summary
+from recon.support.duck import DuckError
+from recon.support.safe_text import first_line, printable
+from recon.workspace import Workspace, writing
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(Scope):
+    as_of: int | None = None
+    dry_run: bool = False
+    progress: Progress | None = None
+    inspect: Callable[[Workspace], None] | None = None  # sees the results, even those of a dry run
+
+    @property
+    def watched(self) -> bool:
+        """Whether a monitor may take this run for the whole job, now."""
+        return not (self.dry_run or self.ranged or self.interface or self.as_of)
+
+
+@dataclass(frozen=True)
+class RunResult:
+    status: Exit
+    lines: Sequence[str]
+    report: Path | None = None  # nothing after a dry run
+
+
+def run(config: Config, options: Options) -> RunResult:
+    notes = health.ping(config, health.START) if options.watched else []
+    status = Exit.INCOMPLETE
+    try:
+        _check(config, options)
+        with writing(config, options.dry_run) as workspace:
+            result = reconcile(workspace, options)
+        status = result.status
+    finally:
+        if options.watched:
+            notes += health.ping(config, health.SUCCESS if status <= Exit.FINDINGS else health.FAILURE)
+    return replace(result, lines=[*result.lines, *dict.fromkeys(notes)])
+
+
+def reconcile(workspace: Workspace, options: Options) -> RunResult:
+    config, ledger, clock = workspace.config, workspace.ledger, options.as_of or now()
+    if why_dry := _why_dry(workspace, options, clock):
+        summary = _all_interfaces(workspace, options, runs.next_id(ledger), clock, dry=True)
+        ledger.rollback()
+        return RunResult(summary.status, [why_dry, *summary.lines])
+    with workspace.recorded("run", clock, options) as run_id:
+        summary = _all_interfaces(workspace, options, run_id, clock, dry=False)
+        runs.mark_committed(ledger, run_id, summary.status)
+        runs.append_output(ledger, run_id, list(map(printable, summary.lines)))
+        ledger.commit()  # the one commit point
+
+        report = publish(workspace, run_id)
+        runs.finish(ledger, run_id, summary.status)
+        closing = health.write_metrics(config, ledger, summary.status, clock) if options.watched else []
+        closing.append(f"Report: {report}")
+        runs.append_output(ledger, run_id, closing)
+        ledger.commit()
+    return RunResult(summary.status, [*summary.lines, *closing], report)
+
+
+def _all_interfaces(workspace: Workspace, options: Options, run_id: int, clock: int, dry: bool) -> Summary:
+    config, ids, summaries = workspace.config, id_sequence(run_id), []
+    engine: Engine = SparkEngine(config.spark) if config.engine == "spark" else DuckEngine(workspace.duck)
+    Thread(target=warm_up).start()
+    with _engine_errors_explained(workspace, dry):
+        for interface in config.named(options.interface):
+            archive = workspace.archive(interface.id, ids, dry)
+            task = _read_task(workspace, interface, options, run_id, clock)
+            summaries.append(reconcile_interface(workspace, engine, archive, task, options))
+        engine.clear()
+    resolve_unconfigured(workspace.ledger, config, clock)
+    status = max(summary.status for summary in summaries)
+    if options.ranged and not _has_days(workspace, options):
+        status = Exit.INCOMPLETE
+    if options.inspect:
+        options.inspect(workspace)
+    return Summary(status, [*(line for summary in summaries for line in summary.lines), f"{VERDICTS[status]}."])
+
+
+def _read_task(workspace: Workspace, interface: Interface, options: Options, run_id: int, clock: int) -> ReadTask:
+    config, ledger = workspace.config, workspace.ledger
+    state = interfaces.state_of(ledger, interface.id)
+    return ReadTask(
+        config=config,
+        interface=interface,
+        run=run_id,
+        clock=clock,
+        earliest=day_start(options.first_day, config.zone) if options.first_day else clock,
+        reread=options.reread,
+        progress=options.progress,
+        last_statuses=sources.statuses(ledger, interface.id),
+        closed_findings=findings.closed_line_ids(ledger, interface.id),
+        pruned_before=state.pruned_before if state else None,
+    )
+
+
+def _has_days(workspace: Workspace, options: Options) -> bool:
+    first, last = options.first_day or date.min, options.last_day or date.max
+    return any(
+        days.rows_of(workspace.ledger, each.id, first, last) for each in workspace.config.named(options.interface)
+    )
+
+
+def _why_dry(workspace: Workspace, options: Options, clock: int) -> str | None:
+    newest = runs.last_reconciliation(workspace.ledger)
+    if options.as_of and newest and clock < newest.clock:
+        when = rfc3339(whole_seconds(newest.clock), workspace.config.zone)
+        return f"Dry run, since --as-of is before the newest stored run ({when}): nothing is stored."
+    return "Dry run: nothing is stored." if options.dry_run else None
+
+
+def _check(config: Config, options: Options) -> None:
+    """Whatever is wrong with the request shows before anything is read."""
+    if options.as_of and options.as_of > now() + MINUTE:
+        raise UsageError("--as-of must be a past time")
+    today = day_of(options.as_of or now(), config.zone)
+    if options.first_day and options.first_day > min(options.last_day or today, today):
+        raise UsageError(f"--from {options.first_day} is after {'today' if options.first_day > today else '--to'}")
+    if config.engine == "spark":
+        require_spark()
+    for interface in config.named(options.interface):
+        for side, source in interface.all_sources():
+            try:
+                Expressions(source)
+                if source.url:
+                    database_engine(database_url(source.url, "url", config.file.parent), "url")
+            except UsageError as error:
+                raise UsageError(f"{config.file.name}: interface[{interface.name}].{side}: {error}") from None
+
+
+@contextmanager
+def _engine_errors_explained(workspace: Workspace, dry: bool) -> Iterator[None]:
+    """An error from the engine may mean that an archive file has rotted since it was last hashed."""
+    try:
+        yield
+    except (DuckError, pa.ArrowException) as error:
+        workspace.ledger.rollback()
+        faults: list[str] = []
+        for interface in () if dry else workspace.config.interface:
+            archive = workspace.archive(interface.id)
+            faults += archive.damaged(thorough=True).values()
+            catalog.save(workspace.ledger, archive.catalog)
+            workspace.ledger.commit()
+        hint = ". Raise `memory_limit`" if "Out of Memory" in str(error) else ""
+        raise ReconError("\n".join(faults) or f"matching failed: {first_line(error)}{hint}") from error

@@ -1,1 +1,0 @@
-"""Decides which days to match again, and enters the results in the ledger."""

@@ -1,0 +1,146 @@
+"""Unreadable lines become findings, and their keys wait for a verdict."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from zoneinfo import ZoneInfo
+
+import pyarrow as pa
+
+from recon.archive.archive import Archive
+from recon.archive.catalog import Catalog, FileState, Presence, day_span
+from recon.model.clock import ONE_DAY, day_of
+from recon.model.finding import Finding
+from recon.model.ids import finding_id
+from recon.model.vocabulary import Kind
+from recon.read.parse.records import SAMPLES_PER_FILE
+from recon.support.duck import Duck
+from recon.support.safe_text import counted
+
+_GROUPS = pa.schema({"portion": pa.int64(), "day": pa.date32()})
+
+
+@dataclass(frozen=True)
+class BadLines:
+    findings: list[Finding]
+    keys: pa.Array  # of the lines that no person has closed
+
+
+NO_BAD_LINES = BadLines([], pa.array([], pa.string()))
+
+
+@dataclass(frozen=True)
+class _Line:
+    """An unreadable line, or those of one day that come after a file's samples."""
+
+    event_set: int
+    day: date | None
+    line: int | None
+    lines: int
+    key: str | None = None
+    reason: str | None = None
+    text: str | None = None
+
+
+def bad_lines(
+    archive: Archive, duck: Duck, zone: ZoneInfo, start: date, clock: int, closed: Collection[str]
+) -> BadLines:
+    catalog = archive.catalog
+    event_sets = [each for each in catalog.counted() if each.bad_rows]
+    if not event_sets:
+        return NO_BAD_LINES
+    judged = f"outcome = 'unreadable' and coalesce(instant <= {clock} and day >= '{start}', true)"
+    lines = archive.select(event_sets).where(judged).sql
+    spans = {each: _days_of(catalog, each, zone) for each in {each.file_id for each in event_sets}}
+
+    def finding(line: _Line, subject: str) -> Finding:
+        file = catalog.files[catalog.event_sets[line.event_set].file_id]
+        first, last = (line.day, line.day) if line.day else spans[file.id]
+        return Finding(
+            id=finding_id(catalog.interface_id, Kind.UNREADABLE, f"{file.side} {file.source} {subject}"),
+            interface_id=catalog.interface_id,
+            kind=Kind.UNREADABLE,
+            key=line.key,
+            day=line.day,
+            first_day=first,
+            last_day=last,
+            side=file.side,
+            file_id=file.id,
+            line=line.line,
+            lines=line.lines,
+            reason=line.reason,
+            text=line.text,
+        )
+
+    found: dict[str, Finding] = {}
+    keys: set[str] = set()
+    for line, subject in _samples(catalog, duck, lines):
+        own = finding(line, subject)
+        found.setdefault(own.id, own)
+        if line.key and own.id not in closed:
+            keys.add(line.key)
+
+    open_groups = []
+    rest = f"select portion, day, min(line), count(*) from {lines} where text is null group by all order by all"
+    for group in (_Line(*row) for row in duck.run(rest)):
+        own = finding(group, f"more {catalog.event_sets[group.event_set].file_id} {group.day}")
+        count = group.lines + ((found[own.id].lines or 0) if own.id in found else 0)
+        reason = f"{counted(count, 'more unreadable line')} after the file's first {SAMPLES_PER_FILE}"
+        found[own.id] = replace(found.get(own.id, own), lines=count, reason=reason)
+        if own.id not in closed:
+            open_groups.append(group)
+    all_keys = pa.chunked_array([pa.array(keys, pa.string()), *_keys_of(open_groups, duck, lines)])
+    return BadLines(list(found.values()), all_keys.unique())
+
+
+def _samples(catalog: Catalog, duck: Duck, lines: str) -> Iterator[tuple[_Line, str]]:
+    """Each line that has kept its text, with the subject of its finding."""
+    query = f"select portion, day, line, 1, key, reason, text from {lines} where text is not null order by all"
+    samples = [_Line(*row) for row in duck.run(query)]
+    # Where a line stands in several readings, the one that is still in a file says where.
+    samples.sort(key=lambda line: (catalog.event_sets[line.event_set].presence is Presence.VANISHED, line.line or 0))
+    copies = Counter[tuple[int, str | None]]()
+    for line in samples:
+        same = catalog.event_sets[line.event_set].reading, line.text
+        copies[same] += 1
+        yield line, f"{copies[same]} {line.text}"
+
+
+def _keys_of(groups: list[_Line], duck: Duck, lines: str) -> list[pa.Array]:
+    if not groups:
+        return []
+    duck.register(
+        "open_groups", pa.table([[each.event_set for each in groups], [each.day for each in groups]], _GROUPS)
+    )
+    keys = duck.table(
+        f"select key from {lines} line semi join open_groups on line.portion = open_groups.portion"
+        " and line.day is not distinct from open_groups.day where text is null and key is not null"
+    )
+    return list(keys["key"].cast(pa.string()).chunks)
+
+
+def lost_files(catalog: Catalog, zone: ZoneInfo, start: date) -> Iterator[Finding]:
+    """A finding for each file that failed and is gone, so that a person can give it up."""
+    for file in catalog.failed_files.values():
+        if file.state is FileState.FAILED and not file.places:
+            day = max(start, day_of(min(file.last_instant or file.first_read, file.first_read), zone))
+            yield Finding(
+                id=file.finding_id,
+                interface_id=catalog.interface_id,
+                kind=Kind.UNREADABLE,
+                day=day,
+                first_day=day,
+                last_day=day,
+                side=file.side,
+                file_id=file.id,
+                lines=1,
+                reason=f"the file is gone, and was never read to its end: {file.failure}",
+            )
+
+
+def _days_of(catalog: Catalog, file_id: int, zone: ZoneInfo) -> tuple[date, date]:
+    """A file without any readable date counts on the night on which it was first read."""
+    file = catalog.files[file_id]
+    first_read = day_of(file.first_read, zone)
+    return day_span(catalog.counted_of(file)) or (first_read - ONE_DAY, first_read)

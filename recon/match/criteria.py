@@ -1,0 +1,45 @@
+"""The parameters of sql/. Whatever depends on zones or working hours is worked out here."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from recon.config.actions import ClockSkew
+from recon.config.settings import Config, Interface
+from recon.model.clock import FOREVER, HOUR, SECOND, day_of, moment_of
+from recon.model.vocabulary import AlertRule, Side
+
+_NEVER = date(9000, 1, 1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Criteria:
+    missing_before: int  # a message first sent before this has outlasted its grace
+    missing_before_day: date  # the same for a date alone
+    sent_known_until: int  # a later booking may have a message that the sent export does not show yet
+    sent_unknown_from: date  # the same for a date alone
+    tolerance: Decimal
+    compare_values: bool
+    hour_shift: int  # how far the business zone's clock hours are from UTC's
+    skew_limit: int  # seconds
+    short_way: bool = True  # off, plain pairs too go through every rule, with the same result
+
+
+def criteria_for(
+    config: Config, interface: Interface, clock: int, sent_written: int | None = None, booked_written: int | None = None
+) -> Criteria:
+    """`sent_written` and `booked_written` say when a side's periodic export was written, if it has one."""
+    work, zone = config.work_time(interface), config.zone
+    missing_before = work.before(booked_written or clock, interface.grace)
+    sent_known_until = work.before(sent_written, interface.grace) if sent_written else None
+    offset = moment_of(clock, zone).utcoffset()
+    return Criteria(
+        missing_before=missing_before,
+        missing_before_day=day_of(missing_before - 1, zone),
+        sent_known_until=sent_known_until or FOREVER,
+        sent_unknown_from=day_of(sent_known_until, zone) if sent_known_until else _NEVER,
+        tolerance=interface.tolerance,
+        compare_values=all(interface.maps(side, "value") for side in Side),
+        hour_shift=int(offset.total_seconds()) * SECOND % HOUR if offset else 0,
+        skew_limit=config.rule(ClockSkew, AlertRule.CLOCK_SKEW, interface).limit // SECOND,
+    )

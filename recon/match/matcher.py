@@ -1,0 +1,234 @@
+"""Puts one interface's archive before an engine, and asks the questions in sql/."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import date
+from functools import cached_property
+from typing import TypeVar
+
+import pyarrow as pa
+
+from recon.archive.archive import Archive, Selection
+from recon.archive.catalog import EventSet, Presence
+from recon.archive.schema import EXACT_TIME, WHOLE_DAY
+from recon.archive.segments import SegmentWriter
+from recon.config.settings import Config, Interface
+from recon.match.criteria import Criteria
+from recon.match.engine import Engine, Parameters
+from recon.match.sql import sql_file
+from recon.model.clock import day_of
+from recon.model.day import BookedAnyway, DayDetail, Delay, HourCount, Total
+from recon.model.event import Event
+from recon.model.keys import shown_key
+from recon.model.message import ResentAttempt
+from recon.model.vocabulary import Outcome, Side
+from recon.read.parse.statuses import http_answer
+from recon.retry.rules import refusals
+
+T = TypeVar("T")
+
+# In order. A step that is used more than once is computed once, and kept.
+STEPS = {
+    "prepare/irregular_keys": "keep",
+    "prepare/plain_pairs": "keep",
+    "prepare/matched_pairs": "view",
+    "prepare/examined_keys": "view",
+    "prepare/distinct_events": "view",
+    "prepare/records": "keep",
+    "match/messages": "view",
+    "match/documents": "keep",
+    "match/bookings": "view",
+    "match/receipts": "view",
+    "match/verdicts": "keep",
+}
+GIVEN_VERDICTS = pa.schema({"key": pa.string(), "verdict": pa.string()})
+
+_RESENT = 0  # the id of the set, reading and file of recon's own attempts, which no run gives out
+_KEYED = "select * from archive where key is not null"
+_EVENT_SETS = pa.schema(
+    {
+        "id": pa.int64(),
+        "file_id": pa.int64(),
+        "reading": pa.int64(),
+        "generation": pa.int64(),  # 1 if it was read under today's settings
+        "vanished": pa.int64(),  # 1 if its lines are no longer in their file
+        "source": pa.string(),
+        "scope": pa.string(),  # within it, equal rows are one event
+    }
+)
+
+
+@dataclass(frozen=True)
+class Newest:
+    """What was last logged on a day, whichever day it counts on."""
+
+    attempt: int | None = None
+    booking: int | None = None
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """The results of sql/ for some days."""
+
+    details: dict[date, DayDetail]
+    newest: dict[date, Newest]
+    findings: pa.Table  # sql/results/findings.sql
+    queue: pa.Table  # sql/results/queue.sql
+
+
+@dataclass(frozen=True)
+class Matcher:
+    engine: Engine
+    archive: Archive
+    config: Config
+    interface: Interface
+    clock: int  # nothing later is seen
+    resent: Sequence[ResentAttempt]  # they count with the logged attempts
+
+    def touched_days(self, changed: Iterable[Selection]) -> set[date]:
+        self._offer(self.archive.catalog.counted())
+        self.engine.files("changed", [("key, document, day", selection) for selection in changed])
+        return set(self._ask("lookups/touched_days")["day"].to_pylist())
+
+    def verdicts(
+        self, days: Collection[date], event_sets: Sequence[EventSet], criteria: Criteria, given: pa.Table, narrow: bool
+    ) -> Verdicts:
+        """Keys in `given` get the verdict that it has. `narrow` first picks out the days' keys, which pays for few."""
+        engine, parameters = self.engine, asdict(criteria) | {"first_day": min(days), "last_day": max(days)}
+        self._offer(event_sets)
+        engine.table("days", pa.table({"day": pa.array(sorted(days), pa.date32())}))
+        engine.table("given_verdicts", given)
+        self._offer_refusals()
+        if narrow:
+            engine.keep("events", sql_file("prepare/events_in_scope"), parameters)
+        else:
+            engine.view("events", "select * from archive")
+        for step in STEPS:
+            self._take(step, parameters)
+        newest = self._by_day(Newest, "results/newest", parameters)
+        return Verdicts(
+            details=self._details(parameters),
+            newest={day: rows[0] for day, rows in newest.items()},
+            findings=self._ask("results/findings", parameters),
+            queue=self._ask("results/queue", parameters),
+        )
+
+    def backlog(self, marks: Sequence[int]) -> list[int]:
+        self._offer(self.archive.catalog.counted())
+        self.engine.table("marks", pa.table({"mark": marks}))
+        rows = self._ask("lookups/backlog", {"since": marks[0]}).to_pylist()
+        counts = {row["mark"]: row["messages"] for row in rows}
+        return [counts.get(mark, 0) for mark in marks]
+
+    def in_transit(self, since: int, until: int) -> pa.Table:
+        self._offer(self.archive.catalog.counted())
+        self.engine.keep("examined_keys", sql_file("lookups/unbooked_at_end"), {"since": since, "until": until})
+        self._offer_refusals()
+        self.engine.view("events", _KEYED)
+        for step in ("prepare/distinct_events", "prepare/records", "match/messages"):
+            self._take(step, {})
+        return self._ask("lookups/in_transit")
+
+    def events_of(self, keys: Collection[str], event_sets: Sequence[EventSet]) -> list[Event]:
+        """Each key's attempts and booked rows, every one once, in order of time."""
+        self._offer(event_sets)
+        self.engine.table("examined_keys", pa.table({"key": pa.array(keys, pa.string()), "events": [0] * len(keys)}))
+        self.engine.view("events", _KEYED)
+        rows = self._ask("prepare/distinct_events").to_pylist()
+        rows.sort(key=lambda row: (row["instant"], row["side"] != Side.SENT, row["file_id"], row["line"] or 0))
+        plain = ("key", "instant", "day", "status", "code", "value", "currency", "type", "document", "error", "payload")
+        return [
+            Event(
+                side=Side(row["side"]),
+                outcome=Outcome(row["outcome"]),
+                date_alone=row["vagueness"] == WHOLE_DAY,
+                file=self.archive.catalog.name_of(row["file_id"]) or "recon resend",
+                line=None if row["file_id"] == _RESENT else row["line"],
+                **{name: row[name] for name in plain},
+            )
+            for row in rows
+        ]
+
+    @cached_property
+    def resent_events(self) -> Selection | None:
+        """Their ids stand in for lines."""
+        events = [
+            http_answer(str(each.code))
+            | {"key": each.key, "instant": each.at, "day": day_of(each.at, self.config.zone), "vagueness": EXACT_TIME}
+            | {"status": str(each.code), "method": each.method, "retry_after": each.retry_after, "error": each.error}
+            | {"has_value": False, "line": each.id, "run": each.run, "portion": _RESENT}
+            for each in self.resent
+        ]
+        writer = SegmentWriter(self.archive.scratch_file())
+        writer.write(pa.Table.from_pylist(events))
+        return Selection([writer.path]) if writer.close() else None
+
+    def _take(self, step: str, parameters: Parameters) -> None:
+        name = step.partition("/")[2]
+        if STEPS[step] == "keep":
+            self.engine.keep(name, sql_file(step), parameters)
+        else:
+            self.engine.view(name, sql_file(step))
+
+    def _ask(self, question: str, parameters: Parameters | None = None) -> pa.Table:
+        return self.engine.fetch(sql_file(question), parameters or {})
+
+    def _by_day(self, kind: type[T], question: str, parameters: Parameters) -> dict[date, list[T]]:
+        """In an order that no engine changes."""
+        by_day = defaultdict(list)
+        rows = self._ask(question, parameters).to_pylist()
+        for row in sorted(rows, key=lambda row: (row.get("hour", 0), row.get("position", 0), str(row))):
+            by_day[row.pop("day")].append(kind(**row))
+        return by_day
+
+    def _details(self, parameters: Parameters) -> dict[date, DayDetail]:
+        hours = self._by_day(HourCount, "results/hours", parameters)
+        delays = self._by_day(Delay, "results/delays", parameters)
+        anyway = self._by_day(BookedAnyway, "results/booked_anyway", parameters)
+        return {
+            day: DayDetail(
+                totals=tuple(totals),
+                hours=tuple(hours[day]),
+                delays=tuple(delays[day]),
+                booked_anyway=tuple(replace(each, key=shown_key(each.key)) for each in anyway[day]),
+            )
+            for day, totals in self._by_day(Total, "results/totals", parameters).items()
+        }
+
+    def _offer(self, event_sets: Sequence[EventSet]) -> None:
+        """Names the tables `archive` and `event_sets`."""
+        files = self.archive.catalog.files
+        parts = [
+            (side, self.archive.select(each for each in event_sets if files[each.file_id].side is side))
+            for side in Side
+        ]
+        if self.resent_events:
+            parts.append((Side.SENT, self.resent_events))
+        seen = f"instant <= {self.clock} and outcome <> 'unreadable'"
+        self.engine.clear()
+        self.engine.files("archive", [(f"'{side}' as side, *", events.where(seen)) for side, events in parts])
+        self.engine.table("event_sets", self._described(event_sets))
+
+    def _offer_refusals(self) -> None:
+        self.engine.table("refusals", pa.table({"code": pa.array(refusals(self.interface.retry), pa.int16())}))
+
+    def _described(self, event_sets: Sequence[EventSet]) -> pa.Table:
+        sources = list(self.interface.all_sources())
+        current = {self.config.rules_hash(self.interface, source) for _, source in sources}
+        separate = {(side, source.name or "") for side, source in sources if source.overlap is False}
+        rows = [{**dict.fromkeys(_EVENT_SETS.names, _RESENT), "source": "", "scope": ""}]
+        for each in event_sets:
+            file = self.archive.catalog.files[each.file_id]
+            rows.append(
+                {
+                    "id": each.id,
+                    "file_id": file.id,
+                    "reading": each.reading,
+                    "generation": int(each.rules_hash in current),
+                    "vanished": int(each.presence is Presence.VANISHED),
+                    "source": file.source,
+                    "scope": str(file.id) if (file.side, file.source) in separate else f"{file.side} {file.source}",
+                }
+            )
+        return pa.Table.from_pylist(rows, _EVENT_SETS)

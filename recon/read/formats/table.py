@@ -1,0 +1,46 @@
+"""Which module reads which format."""
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from recon.config.source import Format
+from recon.errors import SourceError
+from recon.read.formats import delimited, json_document, json_lines, parquet, text, xlsx, xml
+from recon.read.formats.batch import Batch, Request
+from recon.read.places.content import Content
+
+_READERS: dict[Format, Callable[[Content, Request], Iterator[Batch]]] = {
+    "csv": delimited.read,
+    "jsonl": json_lines.read,
+    "json": json_document.read,
+    "text": text.read,
+    "xlsx": xlsx.read,
+    "parquet": parquet.read,
+    "xml": xml.read,
+}
+_ENDINGS: dict[str, Format] = {
+    **dict.fromkeys(("csv", "tsv", "tab", "txt"), "csv"),
+    **dict.fromkeys(("jsonl", "ndjson"), "jsonl"),
+    **dict.fromkeys(("xlsx", "xlsm"), "xlsx"),
+    "json": "json",
+    "parquet": "parquet",
+    "xml": "xml",
+    "log": "text",
+}
+
+
+def format_by_name(name: str) -> Format | None:
+    """Looks past what rotation adds: `app.csv.2.gz`, `app.csv-20260601`."""
+    endings = re.findall(r"\.([a-z]+)", Path(name).name.lower())
+    return next((_ENDINGS[ending] for ending in reversed(endings) if ending in _ENDINGS), None)
+
+
+def read_file(content: Content, request: Request) -> Iterator[Batch]:
+    source = request.source
+    file_format = source.format or ("text" if source.pattern else format_by_name(content.path.name))
+    if file_format is None:
+        raise SourceError("its name tells no format. Set `format`: csv, jsonl, json, text, xlsx, parquet or xml")
+    if misfit := source.misfit(file_format):
+        raise SourceError(misfit)
+    yield from _READERS[file_format](content, request)

@@ -1,0 +1,161 @@
+"""A new reading takes the place of a file's old one. What only the old one had is kept or withdrawn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from recon.archive.archive import Selection
+from recon.archive.catalog import EventSet, LogFile, Presence, WrittenEvents, instant_span
+from recon.model.clock import DAY, FOREVER
+from recon.read.history.comparison import ROW, SAME_ROW
+from recon.read.scan import Scan, event_sets_of
+from recon.read.source import Loss, OpenSource, Tally, combined
+from recon.support.duck import literal
+
+_BAD = "outcome = 'unreadable'"
+_KEY_IS_BACK = "key in (select key from new_events where key is not null)"
+_KEY_HAS_NEW_ROW = "key in (select key from added_events where key is not null)"
+
+
+@dataclass(frozen=True)
+class Window:
+    """The times that a query was asked for, with a day's margin on both ends."""
+
+    since: int = -FOREVER
+    until: int = FOREVER
+
+    @property
+    def certain(self) -> tuple[int, int]:
+        return self.since + DAY, self.until - DAY
+
+
+@dataclass(frozen=True)
+class Replacement:
+    source: OpenSource
+    file: LogFile
+    scan: Scan
+    same_bytes: bool = False  # the old content is still there, byte for byte
+    window: Window | None = None  # of a query
+
+    def carry_out(self) -> Tally:
+        catalog = self.source.catalog
+        last, vanished = catalog.last_reading(self.file), catalog.of_file(self.file, Presence.VANISHED)
+        new = event_sets_of(self.scan, self.file, self.source)
+        if not (last or vanished):
+            catalog.put(*new)
+            return Tally(changed_sets=new)
+        if last and self.source.settings.id:
+            new = self._with_inherited_runs(new, last)
+        self._view("new_events", new)
+        added = f"select {ROW} from new_events except all select {ROW} from {self.source.archive.select(last).sql}"
+        has_bad_lines = any(each.bad_rows for each in last + vanished)
+        self.source.duck.run(f"create or replace temp view added_events as from ({added}) where {has_bad_lines}")
+        tallies = [self._differences(last), self._review(last, is_last=True)] if last else [Tally(changed_sets=new)]
+        tallies += [self._review([each], is_last=False) for each in vanished if self._may_change(each)]
+        catalog.put(*new)
+        return combined(tallies)
+
+    @property
+    def _replaces_all(self) -> bool:
+        return self.source.task.reread or self.source.settings.snapshot
+
+    def _view(self, name: str, events: Sequence[WrittenEvents]) -> None:
+        self.source.duck.run(f"create or replace temp view {name} as from {self.source.archive.select(events).sql}")
+
+    def _with_inherited_runs(self, new: list[EventSet], last: list[EventSet]) -> list[EventSet]:
+        """Among versions of one time the later run's stands, so a row that was there before keeps its run."""
+        archive, copies = self.source.archive, []
+        self._view("old_events", last)
+        for each in new:
+            rows = self.source.duck.batches(
+                f"select new.* replace (coalesce(old.run, new.run) as run) from {archive.select([each]).sql} new"
+                f" left join (select {ROW}, min(run) as run from old_events group by all) old on {SAME_ROW}"
+                " order by new.instant"
+            )
+            copies += archive.copy(each, each.presence, rows)
+        return copies
+
+    def _differences(self, last: list[EventSet]) -> Tally:
+        self._view("old_events", last)
+        both = "select *, 1 as sign from new_events union all select *, -1 from old_events"
+        return self._changed(f"(select {ROW}, day, line from ({both}) group by all having sum(sign) <> 0)")
+
+    def _changed(self, relation: str) -> Tally:
+        path = self.source.archive.scratch_file()
+        self.source.duck.run(f"copy (select key, document, day from {relation}) to {literal(path)}")
+        return Tally(changed_events=[Selection([path])])
+
+    def _may_change(self, vanished: EventSet) -> bool:
+        first, last = (self.window or Window()).certain
+        covered = (vanished.last_instant or 0) >= first and (vanished.first_instant or 0) <= last
+        new_rules = vanished.rules_hash != self.source.rules_hash
+        return bool(vanished.bad_rows) or (covered and (self._replaces_all or new_rules))
+
+    def _review(self, old: list[EventSet], is_last: bool) -> Tally:
+        duck, catalog = self.source.duck, self.source.catalog
+        self._view("old_events", old)
+        # Every copy of a row is taken, so that the kept set tells how often it stood in its reading.
+        duck.run(f"""
+            create or replace temp table lost as
+            with new as (select {ROW}, count(*) as copies from new_events group by all),
+            fewer as (
+                select old.*, 1 - coalesce(new.copies, 0) / old.copies as share
+                from (select {ROW}, count(*) as copies from old_events group by all) old
+                left join new on {SAME_ROW}
+                where old.copies > coalesce(new.copies, 0)
+            )
+            select old.*, new.share from old_events old join fewer new on {SAME_ROW}""")
+        goes = f"case when {_BAD} then {self._is_mended(old[0], is_last)} else {self._goes(old[0], is_last)} end"
+        duck.run(f"create or replace temp table judged as select *, coalesce({goes}, false) as goes from lost")
+        going, withdrawn = duck.run(f"select count(*), sum(share) filter (not {_BAD}) from judged where goes")[0]
+        if not is_last and not going:
+            return Tally()
+        catalog.drop(old)
+        for presence, condition in ((Presence.VANISHED, "not goes"), (Presence.WITHDRAWN, "goes")):
+            rows = duck.batches(f"select * exclude (share, goes) from judged where {condition} order by instant")
+            catalog.put(*self.source.archive.copy(old[0], presence, rows))
+        return combined(
+            [Tally(withdrawn=round(withdrawn or 0)), self._losses() if is_last else self._changed("old_events")]
+        )
+
+    def _goes(self, old: EventSet, is_last: bool) -> str:
+        """An SQL condition: which of the old reading's events the new one takes back."""
+        new_rules = old.rules_hash != self.source.rules_hash
+        if self.same_bytes and is_last and not (new_rules and self.scan.error):
+            return "true"
+        if self.scan.error or not (self._replaces_all or new_rules):
+            return "false"
+        # What had vanished before cannot be read under new rules, so its absence says nothing.
+        absence_counts = self._replaces_all or is_last
+        if self.window:
+            # Near the window's edge, a row may just have dropped out of it.
+            rewritten = "exists (from new_events new where new.key = lost.key and new.instant = lost.instant)"
+            moved = f"{new_rules} and instant >= {self.window.since} and {_KEY_IS_BACK}"
+            return f"({absence_counts} and {self._in_window()} or {rewritten} or {moved})"
+        if self._replaces_all:
+            return "true"
+        first, last = instant_span(self.scan.events) or (0, 0)
+        return f"({absence_counts} and instant between {first} and {last} or {_KEY_IS_BACK})"
+
+    def _is_mended(self, old: EventSet, is_last: bool) -> str:
+        """An SQL condition: which unreadable lines were mended, rather than rotated away."""
+        if self.same_bytes and is_last:
+            return "true"
+        if not self.scan.reached_end:
+            return "false"
+        inside = f"coalesce({self._in_window()}, true)"
+        mended = f"{is_last} and not exists (from lost where not {_BAD} and {self._in_window()})"
+        return f"({_KEY_HAS_NEW_ROW} or {inside} and ({self._replaces_all} or {mended}) or {self._goes(old, is_last)})"
+
+    def _in_window(self) -> str:
+        first, last = (self.window or Window()).certain
+        return f"instant between {first} and {last}"
+
+    def _losses(self) -> Tally:
+        # A status that moved on in place is no loss.
+        moved_on = f"(document is not null or outcome in ('waiting', 'failed')) and {_KEY_IS_BACK}"
+        losses = f"judged where not goes and not {_BAD} and {self._in_window()} and not coalesce({moved_on}, false)"
+        if self.scan.error or not self.source.duck.one(f"select count(*) from {losses}"):
+            return Tally()
+        loss = Loss(self.file.id, f"lost_by_{self.file.id}")
+        self.source.duck.run(f"create or replace temp table {loss.table} as from {losses}")
+        return Tally(losses=[loss])

@@ -1,0 +1,166 @@
+"""Is this file new, grown, edited or gone? The first row that fits decides.
+
+| Fate       | The present file                                       | What is done                             |
+|------------|--------------------------------------------------------|------------------------------------------|
+| UNTOUCHED  | has the name, size and times that it had last          | It is not opened                         |
+| WITHDRAWN  | has the bytes of a withdrawn file                      | It is skipped                            |
+| MOVED      | has the bytes of a known file, read under today's rules| It is that file                          |
+| COPY       | has the bytes of another present file                  | It is that file                          |
+| GROWN      | begins with a known file that can be taken up          | Its new lines are read                   |
+| READ_AGAIN | begins with any other known file                       | It is read, and replaces that file whole |
+| REWRITTEN  | has every record of a known file                       | It replaces that file: replacement.py    |
+| EDITED     | has a known file's name, and shares a record with it   | The same                                 |
+| NEW        | is anything else                                       | Its events are added                     |
+
+A known file that no present one claims is gone, and its events stay.
+The last three rows need the file's records; the others only its bytes.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TypeVar
+
+from recon.archive.catalog import FileState, LogFile
+from recon.read.history.comparison import holds_all_of, overlaps, shares_a_record
+from recon.read.history.sighting import Sighting, signature
+from recon.read.scan import Scan
+from recon.read.source import OpenSource
+
+T = TypeVar("T")
+
+
+class Fate(Enum):
+    WITHDRAWN = auto()
+    MOVED = auto()
+    COPY = auto()
+    GROWN = auto()
+    READ_AGAIN = auto()
+    REWRITTEN = auto()
+    EDITED = auto()
+
+
+@dataclass(frozen=True)
+class Recognised:
+    fate: Fate
+    file: LogFile
+
+
+@dataclass(frozen=True)
+class ByteFacts:
+    source: OpenSource
+    sighting: Sighting
+    origin: LogFile | None  # see `origins_of`
+    twin: LogFile | None  # a file with the same bytes that this run has already placed
+    withdrawn: Sequence[LogFile]  # those that it begins with
+
+
+@dataclass(frozen=True)
+class RecordFacts:
+    source: OpenSource
+    scan: Scan
+    unclaimed: Sequence[LogFile]  # counted files that no other present file is
+    namesake: LogFile | None  # the one of them that last had this name
+
+
+def is_untouched(source: OpenSource, file: LogFile, name: str, stat: os.stat_result) -> bool:
+    return file.places[name] == signature(stat) and (file.state is FileState.WITHDRAWN or _is_up_to_date(source, file))
+
+
+def _withdrawn(facts: ByteFacts) -> LogFile | None:
+    return next(filter(facts.sighting.equals, facts.withdrawn), None)
+
+
+def _moved(facts: ByteFacts) -> LogFile | None:
+    file, sighting = facts.origin, facts.sighting
+    fits = file and sighting.equals(file) and not sighting.broken and file.whole and _is_up_to_date(facts.source, file)
+    return file if fits else None
+
+
+def _copy(facts: ByteFacts) -> LogFile | None:
+    file, sighting = facts.twin, facts.sighting
+    fits = file and not facts.origin and not sighting.broken and _may_be(facts.source, file, sighting)
+    return file if fits else None
+
+
+def _grown(facts: ByteFacts) -> LogFile | None:
+    file = facts.origin
+    return file if file and file.resume_at and file.whole and _is_up_to_date(facts.source, file) else None
+
+
+def _read_again(facts: ByteFacts) -> LogFile | None:
+    return facts.origin
+
+
+def _rewritten(facts: RecordFacts) -> LogFile | None:
+    namesake_first = sorted(facts.unclaimed, key=lambda file: file is not facts.namesake)
+    return next((file for file in namesake_first if holds_all_of(facts.source, file, facts.scan)), None)
+
+
+def _edited(facts: RecordFacts) -> LogFile | None:
+    source, file = facts.source, facts.namesake
+    if file is None:
+        return None
+    fits = (
+        source.settings.snapshot
+        or not file.counts.total
+        or (source.task.reread and overlaps(source, file, facts.scan))
+        or shares_a_record(source, file, facts.scan)
+    )
+    return file if fits else None
+
+
+_BY_BYTES = {
+    Fate.WITHDRAWN: _withdrawn,
+    Fate.MOVED: _moved,
+    Fate.COPY: _copy,
+    Fate.GROWN: _grown,
+    Fate.READ_AGAIN: _read_again,
+}
+_BY_RECORDS = {Fate.REWRITTEN: _rewritten, Fate.EDITED: _edited}
+
+
+def by_bytes(facts: ByteFacts) -> Recognised | None:
+    """Nothing, if only its records can tell."""
+    return _first_fit(_BY_BYTES, facts)
+
+
+def by_records(facts: RecordFacts) -> Recognised | None:
+    """Nothing, if it is new."""
+    return _first_fit(_BY_RECORDS, facts)
+
+
+def _first_fit(rows: Mapping[Fate, Callable[[T], LogFile | None]], facts: T) -> Recognised | None:
+    for fate, rule in rows.items():
+        if file := rule(facts):
+            return Recognised(fate, file)
+    return None
+
+
+def origins_of(source: OpenSource, sightings: Iterable[Sighting], unclaimed: Mapping[int, LogFile]) -> dict[str, int]:
+    """By name, the id of the known file that a present one begins with. Each goes to the one that fits it best."""
+    pairs = [
+        (sighting, unclaimed[each])
+        for sighting in sightings
+        for each in sorted(sighting.prefixes & unclaimed.keys())
+        if unclaimed[each].counts.total and _may_be(source, unclaimed[each], sighting)
+    ]
+    pairs.sort(key=lambda pair: (pair[0].size != pair[1].size, -pair[1].size, pair[0].name != pair[1].name))
+    origins: dict[str, int] = {}
+    taken: set[int] = set()
+    for sighting, file in pairs:
+        if sighting.name not in origins and file.id not in taken:
+            origins[sighting.name] = file.id
+            taken.add(file.id)
+    return origins
+
+
+def _is_up_to_date(source: OpenSource, file: LogFile) -> bool:
+    return file.rules_hash == source.rules_hash and not source.task.reread
+
+
+def _may_be(source: OpenSource, file: LogFile, sighting: Sighting) -> bool:
+    """Where events depend on `_file`, the same bytes under another name are other events."""
+    renamed = file.name != sighting.name and file.rules_hash == source.rules_hash
+    return not (renamed and source.mapping.uses_file_name)

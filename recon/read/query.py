@@ -1,0 +1,42 @@
+"""Reads a database source's window again."""
+
+from recon.archive.catalog import FileState
+from recon.model.clock import DAY, day_start, moment_of
+from recon.read.formats import database
+from recon.read.formats.batch import Request
+from recon.read.history.replacement import Replacement, Window
+from recon.read.parse.records import EventParser
+from recon.read.scan import note_reading, scan
+from recon.read.source import OpenSource, Tally, combined
+
+NAME = "query"
+
+
+def read_query(source: OpenSource) -> Tally:
+    config, asked = source.task.config, _window(source)
+    bounds = (moment_of(instant, source.mapping.time_rules.zone) for instant in (asked.since, asked.until))
+    request = Request(source.settings, source.mapping.columns, config.chunk_size)
+    done = scan(source, EventParser(source.mapping, NAME), database.read(request, config.file.parent, *bounds))
+    tally = Tally(counts=done.counts, problems=done.problems, errors=[f"{NAME}: {done.error}"] if done.error else [])
+    if done.refused:
+        return tally
+    known = [file for file in source.known_files() if file.state is FileState.COUNTED]
+    file = min(known, key=lambda file: file.source != source.name) if known else source.new_file(NAME)
+    source.catalog.put(file)
+    source.adopt_source_of(file)
+    file = source.catalog.files[file.id]
+    query, open_ended = source.settings.query or "", Window()
+    window = Window(
+        asked.since if database.names(query, "since") else open_ended.since,
+        asked.until if database.names(query, "until") else open_ended.until,
+    )
+    replaced = Replacement(source, file, done, window=window).carry_out()
+    note_reading(source, file, done)
+    return combined([tally, replaced])
+
+
+def _window(source: OpenSource) -> Window:
+    task, last = source.task, source.last_status
+    start = day_start(task.interface.start, task.config.zone) if task.interface.start else task.clock
+    last_good = last.last_good_read if last else None
+    return Window(min(task.clock - task.config.lookback, task.earliest, last_good or start) - DAY, task.clock + DAY)

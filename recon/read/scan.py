@@ -1,0 +1,134 @@
+"""One pass over a file or query. Its events are written to the archive's folder, and do not count yet."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import pyarrow as pa
+
+from recon.archive.catalog import EventSet, LogFile, Presence, Reading, WrittenEvents
+from recon.archive.schema import IDENTITY
+from recon.archive.segments import complete, with_constant
+from recon.errors import SourceError
+from recon.model.ids import stable_id
+from recon.model.lines import LineCounts
+from recon.model.vocabulary import Outcome
+from recon.read.formats.batch import Batch
+from recon.read.parse.records import EventParser
+from recon.read.source import OpenSource
+from recon.support.safe_text import counted
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scan:
+    id: int  # that of its Reading
+    events: Sequence[WrittenEvents] = ()
+    counts: LineCounts = LineCounts()  # with those of the earlier passes that it continues
+    tail_counts: LineCounts = LineCounts()
+    problems: Mapping[str, int]
+    first_record: str = ""
+    first_problem: str = ""
+    resume_at: int | None = None
+    pruned: int = 0  # events left out because their days are pruned
+    error: str | None = None  # why it fails its source
+    reached_end: bool = True
+    refused: bool = False  # nothing of it may be taken
+
+
+def scan(source: OpenSource, parser: EventParser, batches: Iterator[Batch], before: LineCounts | None = None) -> Scan:
+    """`before` counts the lines of the same file that earlier passes have read, if this one continues them."""
+    done = Scan(id=next(source.archive.ids), counts=before or LineCounts(), problems=parser.problems)
+
+    def tables() -> Iterator[tuple[Presence, pa.Table]]:
+        nonlocal done
+        try:
+            for batch in batches:
+                if source.stop.is_set():
+                    raise KeyboardInterrupt
+                events, counts = parser.events(batch)
+                kept = source.without_pruned(events)
+                done = _after_batch(done, batch, events, counts, pruned=len(events) - len(kept))
+                presence = Presence.LAST_LINE if batch.unfinished else Presence.CURRENT
+                yield presence, with_constant(kept, "run", source.task.run)
+        except SourceError as error:
+            done = replace(done, error=str(error), reached_end=False, resume_at=None)
+
+    written = source.archive.write(source.side, tables())
+    done = replace(done, events=written)
+    if before is None:
+        done = _with_columns_checked(done, parser)
+    return _assessed(done, source)
+
+
+def _after_batch(done: Scan, batch: Batch, events: pa.Table, counts: LineCounts, pruned: int) -> Scan:
+    return replace(
+        done,
+        counts=done.counts.plus(counts),
+        tail_counts=counts if batch.unfinished else done.tail_counts,
+        first_record=done.first_record or _first_record(events),
+        first_problem=done.first_problem or (_first_problem(events) if counts.failed else ""),
+        resume_at=batch.resume_at,
+        pruned=done.pruned + pruned,
+    )
+
+
+def _first_record(events: pa.Table) -> str:
+    return stable_id(*complete(events[:1]).select(IDENTITY).to_pylist()[0].values()) if len(events) else ""
+
+
+def _first_problem(events: pa.Table) -> str:
+    at = events["outcome"].index(Outcome.UNREADABLE.value).as_py()
+    line, reason = events["line"][at].as_py(), events["reason"][at].as_py()
+    return f"line {line}: {reason}" if line else str(reason)
+
+
+def _with_columns_checked(done: Scan, parser: EventParser) -> Scan:
+    try:
+        parser.check_columns()
+    except SourceError as error:
+        return replace(done, error=done.error or str(error), refused=True)
+    return done
+
+
+def _assessed(done: Scan, source: OpenSource) -> Scan:
+    counts = done.counts
+    if source.task.interface.on_bad_line == "fail" and (done.error or counts.failed):
+        why = done.error or f"{counted(counts.failed, 'unreadable line')} ({done.first_problem})"
+        done = replace(done, error=f'{why}. Nothing is taken from it: `on_bad_line` is "fail"', refused=True)
+    elif not done.error and counts.failed > 1 and counts.failed == counts.total:
+        done = replace(done, error=f"none of its {counts.total:,} lines can be read ({done.first_problem})")
+    if done.refused:
+        return replace(done, counts=LineCounts(0, counts.filtered, counts.processed + counts.failed))
+    return replace(done, refused=bool(done.error and not done.events))
+
+
+def event_sets_of(done: Scan, file: LogFile, source: OpenSource, reading: int | None = None) -> list[EventSet]:
+    """`reading` is the one that the scan continues, if any."""
+    return [each.owned_by(file.id, reading or done.id, source.rules_hash) for each in done.events]
+
+
+def note_reading(source: OpenSource, file: LogFile, done: Scan, writable: bool = False) -> LogFile:
+    """Makes the scan the file's last reading."""
+    file = replace(
+        file,
+        rules_hash=source.rules_hash,
+        last_read=source.task.clock,
+        problems=dict(done.problems),
+        counts=done.counts,
+        tail_counts=done.tail_counts,
+        resume_at=done.resume_at,
+        whole=not done.error,
+    )
+    source.catalog.put(file)
+    reading = Reading(
+        id=done.id,
+        file_id=file.id,
+        run=source.task.run,
+        clock=source.task.clock,
+        name=file.name,
+        sha256=file.sha256,
+        size=file.size,
+        rules_hash=file.rules_hash,
+        writable=writable,
+    )
+    source.catalog.new_readings.append(reading)
+    return file

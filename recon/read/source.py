@@ -1,0 +1,134 @@
+"""One source while it is read, and what reading a part of it comes to."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from threading import Event
+from typing import TypeVar
+
+import pyarrow as pa
+
+from recon.archive.archive import Archive, Selection
+from recon.archive.catalog import Catalog, EventSet, FailedFile, FileEntry, FileState, LogFile
+from recon.config.source import Source
+from recon.model.lines import LineCounts
+from recon.model.run import SourceStatus
+from recon.model.vocabulary import Side
+from recon.read.parse.records import Mapping as FieldMapping
+from recon.read.task import ReadTask
+from recon.support.duck import Duck
+
+E = TypeVar("E", bound=FileEntry)
+
+
+@dataclass(frozen=True, kw_only=True)
+class OpenSource:
+    task: ReadTask
+    side: Side
+    settings: Source
+    mapping: FieldMapping
+    rules_hash: str
+    archive: Archive
+    duck: Duck  # a session of its own
+    without_pruned: Callable[[pa.Table], pa.Table]
+    stop: Event  # set when the run is interrupted
+
+    @property
+    def name(self) -> str:
+        return self.settings.name or ""
+
+    @property
+    def location(self) -> str:
+        return ", ".join(self.settings.path or ["query"])
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.archive.catalog
+
+    @property
+    def last_status(self) -> SourceStatus | None:
+        return next(
+            (each for each in self.task.last_statuses if (each.side, each.name) == (self.side, self.name)), None
+        )
+
+    def known_files(self) -> list[LogFile]:
+        return self._own(list(self.catalog.files.values()))
+
+    def failed_files(self) -> list[FailedFile]:
+        return [file for file in self._own(list(self.catalog.failed_files.values())) if file.state is FileState.FAILED]
+
+    def _own(self, files: list[E]) -> list[E]:
+        """Also those of sources that are no longer configured, since it may be one of them renamed."""
+        others = {source.name or "" for source in self.task.interface.sources(self.side)} - {self.name}
+        is_query = bool(self.settings.url)
+        return [
+            file for file in files if (file.side, file.is_query) == (self.side, is_query) and file.source not in others
+        ]
+
+    def new_file(self, name: str) -> LogFile:
+        return LogFile(
+            id=next(self.archive.ids),
+            side=self.side,
+            source=self.name,
+            name=name,
+            is_query=bool(self.settings.url),
+            first_read=self.task.clock,
+            last_read=self.task.clock,
+            rules_hash=self.rules_hash,
+        )
+
+    def adopt_source_of(self, file: LogFile) -> None:
+        """It has found a file of a source that is gone, so it is that source under a new name."""
+        if file.source != self.name:
+            self.catalog.put(
+                *(replace(own, source=self.name) for own in self.known_files() if own.source == file.source)
+            )
+
+    def event_sets(self) -> list[EventSet]:
+        return [
+            each for each in self.catalog.counted(self.side) if self.catalog.files[each.file_id].source == self.name
+        ]
+
+
+@dataclass(frozen=True)
+class Loss:
+    """Events that a file had, and has no more. They still count."""
+
+    file_id: int
+    table: str  # in the source's DuckDB session
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tally:
+    """What reading a file, a query or several of them came to."""
+
+    files: Sequence[str] = ()
+    counts: LineCounts = LineCounts()
+    problems: Mapping[str, int] = field(default_factory=dict)  # why lines are unreadable, and how many
+    errors: Sequence[str] = ()  # each fails the source
+    notes: Sequence[str] = ()
+    withdrawn: int = 0  # events taken back
+    losses: Sequence[Loss] = ()
+    changed_sets: Sequence[EventSet] = ()  # as in Changes
+    changed_events: Sequence[Selection] = ()
+    known_until: int | None = None  # as in SourceResult
+
+
+def combined(tallies: Iterable[Tally]) -> Tally:
+    parts = list(tallies)
+    counts, problems = LineCounts(), Counter[str]()
+    for part in parts:
+        counts = counts.plus(part.counts)
+        problems.update(part.problems)
+    return Tally(
+        files=[name for part in parts for name in part.files],
+        counts=counts,
+        problems=problems,
+        errors=[error for part in parts for error in part.errors],
+        notes=[note for part in parts for note in part.notes],
+        withdrawn=sum(part.withdrawn for part in parts),
+        losses=[loss for part in parts for loss in part.losses],
+        changed_sets=[each for part in parts for each in part.changed_sets],
+        changed_events=[each for part in parts for each in part.changed_events],
+        known_until=max((part.known_until for part in parts if part.known_until), default=None),
+    )

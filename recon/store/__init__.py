@@ -1,0 +1,1 @@
+"""The fourth stage: what was matched goes into the ledger."""

@@ -1,0 +1,74 @@
+"""Enters one interface's results in the ledger. The caller commits."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+import pyarrow as pa
+import sqlalchemy as sa
+
+from recon.archive.catalog import Catalog, instant_span
+from recon.config.settings import Interface
+from recon.ledger import days, findings, found, interfaces, sources
+from recon.match.interface import Matched
+from recon.match.plan import Plan
+from recon.model.day import DayRow
+from recon.model.run import InterfaceState, Moment
+from recon.model.vocabulary import FindingState
+from recon.read.task import Changes, ReadTask
+from recon.store.days import store_days
+from recon.store.findings import store_key_findings, store_line_findings
+from recon.store.queue import store_queue
+
+
+def store(
+    ledger: sa.Connection, task: ReadTask, catalog: Catalog, changes: Changes, plan: Plan, matched: Matched
+) -> InterfaceState:
+    interface, moment = task.interface, Moment(task.run, task.clock)
+    sources.replace(ledger, interface.id, [source.status for source in changes.sources])
+    days.mark_stale(ledger, interface.id, plan.postponed)
+    if plan.to_drop:
+        _drop_days(ledger, interface.id, moment, plan)
+    if matched.lines:
+        store_line_findings(ledger, interface.id, moment, plan, matched.lines)
+    if matched.verdicts and matched.lines and not plan.source_failed:
+        store_key_findings(ledger, interface.id, moment, plan, matched.verdicts, matched.lines)
+        store_queue(ledger, task.config, interface, matched.verdicts.queue, plan.to_match)
+    if matched.verdicts:
+        store_days(ledger, interface, task.run, task.clock, plan, matched.verdicts, matched.start)
+    if not plan.source_failed:
+        was_final = {day for day, row in plan.before.days.items() if row.final} & plan.covered
+        days.set_final(ledger, interface.id, plan.final - was_final, True)
+        days.set_final(ledger, interface.id, was_final - plan.final, False)  # `grace` has grown
+    rows = days.refresh(ledger, interface.id, plan.first_day, plan.last_day)
+    state = _state(interface, task.clock, catalog, plan, rows)
+    interfaces.save(ledger, state)
+    return state
+
+
+def _drop_days(ledger: sa.Connection, interface_id: str, moment: Moment, plan: Plan) -> None:
+    # Nothing could bring back a pruned day's row, or a person's decision.
+    pruned_before = (plan.before.state and plan.before.state.pruned_before) or date.min
+    days.remove(ledger, interface_id, {day for day in plan.to_drop if day >= pruned_before})
+    found.replace_queue(ledger, interface_id, pa.table({}), plan.to_drop)
+    findings.change_state(ledger, findings.open_ids(ledger, interface_id, plan.to_drop), FindingState.HEALED, moment)
+
+
+def _state(interface: Interface, clock: int, catalog: Catalog, plan: Plan, rows: Sequence[DayRow]) -> InterfaceState:
+    first = InterfaceState(id=interface.id, name=interface.name, direction=interface.direction, clock=clock)
+    span = instant_span(catalog.counted())
+    state = replace(
+        plan.before.state or first,
+        clock=clock,
+        settings_hash=plan.settings_hash,
+        resends_seen=plan.resends_seen,
+        first_event=span[0] if span else None,
+        last_sent=max((row.newest_attempt for row in rows if row.newest_attempt), default=None),
+        last_booked=max((row.newest_booking for row in rows if row.newest_booking), default=None),
+    )
+    if plan.source_failed:
+        return state
+    criteria = plan.criteria
+    return replace(
+        state, complete_clock=clock, missing_before=criteria.missing_before, sent_known_until=criteria.sent_known_until
+    )

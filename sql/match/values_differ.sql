@@ -1,0 +1,8 @@
+-- Whether a message and its booking differ in value or currency. Not a step: others include it by its name in braces.
+
+coalesce(
+    (comparable and (sent_value is null) <> (booked_value is null))
+    or (comparable and abs(sent_value - booked_value) > $tolerance)
+    or sent_currency <> booked_currency,
+    false
+)

@@ -1,0 +1,51 @@
+-- One row per examined key of the wanted days, with the first verdict that fits.
+
+with paired as (
+    select
+        coalesce(m.key, r.key) as key,
+        coalesce(m.keyless, r.keyless) as keyless,
+        coalesce(m.day, r.day) as day,
+        least(coalesce(m.day, r.first_day), coalesce(r.first_day, m.day)) as first_day,
+        greatest(coalesce(m.last_day, r.last_day), coalesce(r.last_day, m.last_day)) as last_day,
+        coalesce(m.first_at, r.first_at) as first_at,
+        coalesce(m.vagueness, r.vagueness) = 2 as date_alone,
+        coalesce(m.file_id, r.file_id) as file_id,
+        case when m.key is null then r.line else m.line end as line,
+        coalesce(m.type, r.type) as type,
+        coalesce(m.attempts, 0) as attempts,
+        coalesce(r.bookings, 0) as bookings,
+        m.value as sent_value,
+        r.value as booked_value,
+        m.currency as sent_currency,
+        coalesce(r.booked_currency, r.currency) as booked_currency,
+        $compare_values and m.has_value and r.has_value as comparable,
+        case when m.vagueness = 0 then cast(floor((r.first_booked - m.first_at) / 1e6) as bigint) end as delay,
+        coalesce(r.undone, false) as undone,
+        m.last_at, m.conflicting, m.called_differently, m.maybe_applied, m.outcome, m.code, m.status, m.retry_after,
+        m.error, m.method, m.payload, m.idempotency_key, m.written_key, m.first_failure,
+        r.last_booked, r.outcome as receiver_outcome, r.status as receiver_status, r.error as receiver_error,
+        r.first_failure as receiver_first_failure, r.last_failure as receiver_last_failure
+    from messages as m
+    full join receipts as r on m.key = r.key
+)
+
+select
+    paired.*,
+    first_at - (first_at + $hour_shift) % 3600000000 as hour,
+    given.key is not null as has_bad_line,
+    case
+        when given.key is not null then given.verdict
+        when keyless then 'no_key'
+        when attempts = 0 and (first_at > $sent_known_until or (date_alone and day >= $sent_unknown_from)) then 'pending'
+        when attempts = 0 then 'unexpected'
+        when bookings = 0 and undone then 'reversed'
+        when bookings = 0 and first_at < $missing_before and (not date_alone or day < $missing_before_day) then 'missing'
+        when bookings > 1 then 'duplicate'
+        when conflicting then 'key_conflict'
+        when bookings = 0 then 'pending'
+        when {values_differ} then 'value_mismatch'
+        else 'matched'
+    end as verdict
+from paired
+left join given_verdicts as given on paired.key = given.key
+where day in (select day from days)
