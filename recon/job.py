@@ -1,4 +1,4 @@
-"""One interface's way through a run. commands/run.py is the frame around it."""
+"""One interface's way through a run. commands/run.py is the frame around it, and publishes the report."""
 
 import sqlalchemy as sa
 
@@ -7,15 +7,15 @@ from recon.archive.archive import Archive
 from recon.archive.compaction import compact
 from recon.ledger import catalog, days, findings, interfaces
 from recon.match.engine import Engine
-from recon.match.interface import KnownFindings, match
 from recon.match.matcher import Matcher
-from recon.match.plan import Before, Plan, plan
+from recon.match.plan import Plan, Stored, plan
+from recon.match.stage import KnownFindings, match
 from recon.model.run import InterfaceState, Scope
 from recon.model.vocabulary import Side
-from recon.read.interface import read
+from recon.read.stage import read
 from recon.read.task import Changes, ReadTask
 from recon.report.summary import Summary, summarise
-from recon.store.interface import store
+from recon.store.stage import store
 from recon.workspace import Workspace
 
 
@@ -23,10 +23,10 @@ def reconcile_interface(
     workspace: Workspace, engine: Engine, archive: Archive, task: ReadTask, scope: Scope
 ) -> Summary:
     ledger, interface = workspace.ledger, task.interface
-    matcher = workspace.matcher(interface, archive, task.clock, engine)
 
-    changes = read(task, archive, workspace.duck)
-    planned = plan(matcher, _before(ledger, task), changes, scope)
+    changes = read(task, archive, workspace.duck)  # adds to the archive's catalog, the one thing changed in place
+    matcher = workspace.matcher(interface, archive, task.clock, engine)
+    planned = plan(matcher, _stored(ledger, task), changes, scope)
     matched = match(matcher, workspace.duck, planned, changes, _known_findings(ledger, task, planned))
     state = store(ledger, task, archive.catalog, changes, planned, matched)
     alerts = update_alerts(ledger, task.config, interface, _observed(matcher, changes, planned, state, scope))
@@ -36,9 +36,9 @@ def reconcile_interface(
     return summarise(ledger, task, archive.catalog, changes, planned, alerts)
 
 
-def _before(ledger: sa.Connection, task: ReadTask) -> Before:
+def _stored(ledger: sa.Connection, task: ReadTask) -> Stored:
     rows = days.rows_of(ledger, task.interface.id)
-    return Before(interfaces.state_of(ledger, task.interface.id), {row.day: row for row in rows})
+    return Stored(interfaces.state_of(ledger, task.interface.id), {row.day: row for row in rows})
 
 
 def _known_findings(ledger: sa.Connection, task: ReadTask, planned: Plan) -> KnownFindings:
@@ -51,4 +51,12 @@ def _observed(matcher: Matcher, changes: Changes, planned: Plan, state: Interfac
     known_until = changes.known_until(Side.BOOKED) or matcher.clock
     marks = backlog_marks(matcher.config, matcher.interface, known_until, state.last_sent)
     backlog = matcher.backlog(marks) if marks and not (scope.ranged or failed) else []
-    return Observation(matcher.clock, planned.first_day, planned.last_day, scope.ranged, failed, known_until, backlog)
+    return Observation(
+        clock=matcher.clock,
+        first_day=planned.first_day,
+        last_day=planned.last_day,
+        ranged=scope.ranged,
+        failed_sources=failed,
+        booked_known_until=known_until,
+        backlog=backlog,
+    )

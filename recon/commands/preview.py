@@ -20,7 +20,7 @@ from recon.model.vocabulary import Outcome
 from recon.read.formats import database
 from recon.read.formats.batch import Batch, Request
 from recon.read.formats.table import read_file
-from recon.read.parse.records import EventParser, Mapping
+from recon.read.parse.events import EventParser, Mapping
 from recon.read.places.content import Content
 from recon.read.places.local import matching_files
 from recon.support.safe_text import counted, redacted, shortened

@@ -1,4 +1,4 @@
-"""A strptime format as a regular expression whose named groups normalise/times.py understands."""
+"""A strptime format as a regular expression whose named groups read/parse/times.py understands."""
 
 import re
 

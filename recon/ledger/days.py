@@ -63,11 +63,15 @@ def mark_stale(connection: sa.Connection, interface_id: str, chosen: Collection[
     _set(connection, interface_id, chosen, stale=True)
 
 
+def mark_settled(connection: sa.Connection, interface_id: str, chosen: Collection[date]) -> None:
+    _set(connection, interface_id, chosen, stale=False)
+
+
 def mark_all_stale(connection: sa.Connection, interface_id: str) -> None:
     connection.execute(days.update().where(days.c.interface_id == interface_id).values(stale=True))
 
 
-def set_final(connection: sa.Connection, interface_id: str, chosen: Collection[date], final: bool) -> None:
+def set_final(connection: sa.Connection, interface_id: str, chosen: Collection[date], *, final: bool) -> None:
     _set(connection, interface_id, chosen, final=final)
 
 

@@ -14,7 +14,7 @@ from recon.model.clock import ONE_DAY, day_of
 from recon.model.finding import Finding
 from recon.model.ids import finding_id
 from recon.model.vocabulary import Kind
-from recon.read.parse.records import SAMPLES_PER_FILE
+from recon.read.parse.events import SAMPLES_PER_FILE
 from recon.support.duck import Duck
 from recon.support.safe_text import counted
 

@@ -9,7 +9,7 @@ from recon.config.settings import Config, Interface
 from recon.model.clock import FOREVER, HOUR, SECOND, day_of, moment_of
 from recon.model.vocabulary import AlertRule, Side
 
-_NEVER = date(9000, 1, 1)
+_LAST_DAY = date(9000, 1, 1)  # as FOREVER: no record is dated later, and SQL needs no case for null
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +37,7 @@ def criteria_for(
         missing_before=missing_before,
         missing_before_day=day_of(missing_before - 1, zone),
         sent_known_until=sent_known_until or FOREVER,
-        sent_unknown_from=day_of(sent_known_until, zone) if sent_known_until else _NEVER,
+        sent_unknown_from=day_of(sent_known_until, zone) if sent_known_until else _LAST_DAY,
         tolerance=interface.tolerance,
         compare_values=all(interface.maps(side, "value") for side in Side),
         hour_shift=int(offset.total_seconds()) * SECOND % HOUR if offset else 0,

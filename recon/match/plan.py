@@ -19,7 +19,7 @@ _LONGEST_WAIT = 31 * ONE_DAY
 
 
 @dataclass(frozen=True)
-class Before:
+class Stored:
     """What the ledger has from earlier runs."""
 
     state: InterfaceState | None
@@ -28,7 +28,7 @@ class Before:
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    before: Before
+    stored: Stored
     start: date  # the interface's first day
     first_day: date  # with `last_day`: the days that the run answers for; none if it is the later one
     last_day: date
@@ -46,27 +46,27 @@ class Plan:
         return set(days_between(self.first_day, self.last_day))
 
 
-def plan(matcher: Matcher, before: Before, changes: Changes, scope: Scope) -> Plan:
+def plan(matcher: Matcher, stored: Stored, changes: Changes, scope: Scope) -> Plan:
     config, interface, clock = matcher.config, matcher.interface, matcher.clock
     today, failed = day_of(clock, config.zone), bool(changes.failed_sources)
-    start = _start(matcher, before, scope.first_day)
+    start = _start(matcher, stored, scope.first_day)
     first, last = max(scope.first_day or start, start), min(scope.last_day or today, today)
     covered = set(days_between(first, last))
     criteria = criteria_for(config, interface, clock, changes.known_until(Side.SENT), changes.known_until(Side.BOOKED))
     settings_hash = _settings_hash(matcher, criteria)
 
-    if scope.reread or _all_have_changed(before.state, changes, clock, criteria, settings_hash):
-        changed = set(before.days)
+    if scope.reread or _all_have_changed(stored.state, changes, clock, criteria, settings_hash):
+        changed = set(stored.days)
     else:
-        changed = _touched_days(matcher, before, changes)
+        changed = _touched_days(matcher, stored, changes)
     changed = {max(day, start) for day in changed}
     if failed:
-        to_match = covered - {day for day, row in before.days.items() if row.final}
+        to_match = covered - {day for day, row in stored.days.items() if row.final}
     else:
-        to_match = {day for day in covered if scope.ranged or day in changed or _is_unsettled(before.days.get(day))}
-    outside = {day for day in before.days if not start <= day <= today}
+        to_match = {day for day in covered if scope.ranged or day in changed or _is_unsettled(stored.days.get(day))}
+    outside = {day for day in stored.days if not start <= day <= today}
     return Plan(
-        before=before,
+        stored=stored,
         start=start,
         first_day=first,
         last_day=last,
@@ -81,20 +81,20 @@ def plan(matcher: Matcher, before: Before, changes: Changes, scope: Scope) -> Pl
     )
 
 
-def _start(matcher: Matcher, before: Before, asked: date | None) -> date:
+def _start(matcher: Matcher, stored: Stored, asked: date | None) -> date:
     interface, today = matcher.interface, day_of(matcher.clock, matcher.config.zone)
     if start := interface.start:
         # An interface may be set up ahead of time. A mistyped year must not keep it unchecked and green.
-        if before.days and start > max(today, *before.days):
+        if stored.days and start > max(today, *stored.days):
             raise UsageError(f"{interface.label}: `start` ({start}) is in the future, although days have been judged")
-        if start > max([today, *before.days]) + _LONGEST_WAIT:
+        if start > max([today, *stored.days]) + _LONGEST_WAIT:
             why = f"by more than {_LONGEST_WAIT.days} days"
             raise UsageError(f"{interface.label}: `start` ({start}) is in the future, {why}")
         return start
     span = day_span(matcher.archive.catalog.counted())
     candidates = [today, span[0] if span else asked or today]
-    if before.state and before.state.pruned_before:
-        candidates += before.days
+    if stored.state and stored.state.pruned_before:
+        candidates += stored.days
     return min(candidates)
 
 
@@ -120,10 +120,10 @@ def _all_have_changed(
     return booked_went_back or criteria.sent_known_until < (state.sent_known_until or 0)
 
 
-def _touched_days(matcher: Matcher, before: Before, changes: Changes) -> set[date]:
+def _touched_days(matcher: Matcher, stored: Stored, changes: Changes) -> set[date]:
     """The days on which a key has an event that came or went since the last run."""
-    state, archive = before.state, matcher.archive
-    if not (state and before.days):
+    state, archive = stored.state, matcher.archive
+    if not (state and stored.days):
         return set()
     changed = list(changes.changed_events)
     if changes.changed_sets:

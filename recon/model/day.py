@@ -17,7 +17,7 @@ class Total:
     sent_currency: str | None = None
     booked_currency: str | None = None
     verdict: str  # a kind of finding, PENDING or MATCHED
-    has_bad_line: bool  # an open unreadable line has these keys, so they wait for a verdict
+    has_bad_line: bool  # their verdict was given, not found: see match.matcher.GIVEN_VERDICTS
     keys: int
     sent: int  # messages
     attempts: int

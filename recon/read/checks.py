@@ -8,16 +8,16 @@ from recon.model.clock import DAY, now
 from recon.model.keys import shown_key
 from recon.model.vocabulary import Side
 from recon.read.history.comparison import ROW, SAME_ROW
-from recon.read.source import OpenSource, Tally
+from recon.read.source import OpenSource, ReadResult
 from recon.support.safe_text import counted
 
 
-def checked(source: OpenSource, tally: Tally, rules_changed: bool) -> Tally:
+def checked(source: OpenSource, result: ReadResult, rules_changed: bool) -> ReadResult:
     errors = list(_unclear_overlap(source))
-    notes = [*_lost_events(source, tally), *_uncounted(source, tally), *_dated_ahead(source)]
-    if rules_changed and not (errors or tally.errors):
+    notes = [*_lost_events(source, result), *_uncounted(source, result), *_dated_ahead(source)]
+    if rules_changed and not (errors or result.errors):
         notes += _read_under_old_rules(source)
-    return Tally(errors=errors, notes=notes)
+    return ReadResult(errors=errors, notes=notes)
 
 
 def _unclear_overlap(source: OpenSource) -> Iterator[str]:
@@ -41,8 +41,8 @@ def _unclear_overlap(source: OpenSource) -> Iterator[str]:
         )
 
 
-def _lost_events(source: OpenSource, tally: Tally) -> Iterator[str]:
-    for loss in tally.losses:
+def _lost_events(source: OpenSource, result: ReadResult) -> Iterator[str]:
+    for loss in result.losses:
         others = source.archive.select(each for each in source.event_sets() if each.file_id != loss.file_id)
         if lost := source.duck.one(f"select sum(share) from {loss.table} old anti join {others.sql} new on {SAME_ROW}"):
             yield (
@@ -52,8 +52,8 @@ def _lost_events(source: OpenSource, tally: Tally) -> Iterator[str]:
             )
 
 
-def _uncounted(source: OpenSource, tally: Tally) -> Iterator[str]:
-    if tally.counts.filtered and tally.counts.filtered == tally.counts.total and not source.event_sets():
+def _uncounted(source: OpenSource, result: ReadResult) -> Iterator[str]:
+    if result.counts.filtered and result.counts.filtered == result.counts.total and not source.event_sets():
         yield "every line is filtered. Check `where`, `select` and `statuses`"
     for file in source.known_files():
         if file.state is FileState.WITHDRAWN:

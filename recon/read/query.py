@@ -5,21 +5,23 @@ from recon.model.clock import DAY, day_start, moment_of
 from recon.read.formats import database
 from recon.read.formats.batch import Request
 from recon.read.history.replacement import Replacement, Window
-from recon.read.parse.records import EventParser
+from recon.read.parse.events import EventParser
 from recon.read.scan import note_reading, scan
-from recon.read.source import OpenSource, Tally, combined
+from recon.read.source import OpenSource, ReadResult, combined
 
 NAME = "query"
 
 
-def read_query(source: OpenSource) -> Tally:
+def read_query(source: OpenSource) -> ReadResult:
     config, asked = source.task.config, _window(source)
     bounds = (moment_of(instant, source.mapping.time_rules.zone) for instant in (asked.since, asked.until))
     request = Request(source.settings, source.mapping.columns, config.chunk_size)
     done = scan(source, EventParser(source.mapping, NAME), database.read(request, config.file.parent, *bounds))
-    tally = Tally(counts=done.counts, problems=done.problems, errors=[f"{NAME}: {done.error}"] if done.error else [])
+    result = ReadResult(
+        counts=done.counts, problems=done.problems, errors=[f"{NAME}: {done.error}"] if done.error else []
+    )
     if done.refused:
-        return tally
+        return result
     known = [file for file in source.known_files() if file.state is FileState.COUNTED]
     file = min(known, key=lambda file: file.source != source.name) if known else source.new_file(NAME)
     source.catalog.put(file)
@@ -32,7 +34,7 @@ def read_query(source: OpenSource) -> Tally:
     )
     replaced = Replacement(source, file, done, window=window).carry_out()
     note_reading(source, file, done)
-    return combined([tally, replaced])
+    return combined([result, replaced])
 
 
 def _window(source: OpenSource) -> Window:

@@ -13,7 +13,7 @@ from recon.model.ids import stable_id
 from recon.model.lines import LineCounts
 from recon.model.vocabulary import Outcome
 from recon.read.formats.batch import Batch
-from recon.read.parse.records import EventParser
+from recon.read.parse.events import EventParser
 from recon.read.source import OpenSource
 from recon.support.safe_text import counted
 
@@ -34,26 +34,34 @@ class Scan:
     refused: bool = False  # nothing of it may be taken
 
 
-def scan(source: OpenSource, parser: EventParser, batches: Iterator[Batch], before: LineCounts | None = None) -> Scan:
-    """`before` counts the lines of the same file that earlier passes have read, if this one continues them."""
-    done = Scan(id=next(source.archive.ids), counts=before or LineCounts(), problems=parser.problems)
+@dataclass
+class _Pass:
+    """Turns batches into events as the archive asks for them."""
 
-    def tables() -> Iterator[tuple[Presence, pa.Table]]:
-        nonlocal done
+    source: OpenSource
+    parser: EventParser
+    so_far: Scan
+
+    def events(self, batches: Iterator[Batch]) -> Iterator[tuple[Presence, pa.Table]]:
         try:
             for batch in batches:
-                if source.stop.is_set():
+                if self.source.stop.is_set():
                     raise KeyboardInterrupt
-                events, counts = parser.events(batch)
-                kept = source.without_pruned(events)
-                done = _after_batch(done, batch, events, counts, pruned=len(events) - len(kept))
+                events, counts = self.parser.events(batch)
+                kept = self.source.without_pruned(events)
+                self.so_far = _after_batch(self.so_far, batch, events, counts, pruned=len(events) - len(kept))
                 presence = Presence.LAST_LINE if batch.unfinished else Presence.CURRENT
-                yield presence, with_constant(kept, "run", source.task.run)
+                yield presence, with_constant(kept, "run", self.source.task.run)
         except SourceError as error:
-            done = replace(done, error=str(error), reached_end=False, resume_at=None)
+            self.so_far = replace(self.so_far, error=str(error), reached_end=False, resume_at=None)
 
-    written = source.archive.write(source.side, tables())
-    done = replace(done, events=written)
+
+def scan(source: OpenSource, parser: EventParser, batches: Iterator[Batch], before: LineCounts | None = None) -> Scan:
+    """`before` counts the lines of the same file that earlier passes have read, if this one continues them."""
+    begun = Scan(id=next(source.archive.ids), counts=before or LineCounts(), problems=parser.problems)
+    one_pass = _Pass(source, parser, begun)
+    written = source.archive.write(source.side, one_pass.events(batches))
+    done = replace(one_pass.so_far, events=written)
     if before is None:
         done = _with_columns_checked(done, parser)
     return _assessed(done, source)

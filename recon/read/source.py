@@ -14,7 +14,7 @@ from recon.config.source import Source
 from recon.model.lines import LineCounts
 from recon.model.run import SourceStatus
 from recon.model.vocabulary import Side
-from recon.read.parse.records import Mapping as FieldMapping
+from recon.read.parse.events import Mapping as FieldMapping
 from recon.read.task import ReadTask
 from recon.support.duck import Duck
 
@@ -99,7 +99,7 @@ class Loss:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tally:
+class ReadResult:
     """What reading a file, a query or several of them came to."""
 
     files: Sequence[str] = ()
@@ -114,13 +114,13 @@ class Tally:
     known_until: int | None = None  # as in SourceResult
 
 
-def combined(tallies: Iterable[Tally]) -> Tally:
-    parts = list(tallies)
+def combined(results: Iterable[ReadResult]) -> ReadResult:
+    parts = list(results)
     counts, problems = LineCounts(), Counter[str]()
     for part in parts:
         counts = counts.plus(part.counts)
         problems.update(part.problems)
-    return Tally(
+    return ReadResult(
         files=[name for part in parts for name in part.files],
         counts=counts,
         problems=problems,

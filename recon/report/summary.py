@@ -108,7 +108,7 @@ def _name(finding: Finding, catalog: Catalog) -> str:
 
 
 def _note(ledger: sa.Connection, task: ReadTask, catalog: Catalog, plan: Plan) -> str | None:
-    state = plan.before.state
+    state = plan.stored.state
     if not plan.covered:
         return f"nothing was checked: its first day is {plan.start}"
     configured = {interface.id for interface in task.config.interface}

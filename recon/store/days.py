@@ -23,7 +23,7 @@ def store_days(
         detail, times, old = (
             verdicts.details.get(day, DayDetail()),
             newest.get(day, Newest()),
-            plan.before.days.get(day),
+            plan.stored.days.get(day),
         )
         if plan.source_failed:
             detail = _without_new_differences(detail)

@@ -3,7 +3,7 @@
 import pyarrow as pa
 import sqlalchemy as sa
 
-from recon.ledger import findings, found
+from recon.ledger import findings, results
 from recon.ledger.records import as_stored
 from recon.match.bad_lines import BadLines
 from recon.match.matcher import Verdicts
@@ -33,7 +33,7 @@ _OF_A_LINE = [
 def store_line_findings(ledger: sa.Connection, interface_id: str, moment: Moment, plan: Plan, lines: BadLines) -> None:
     rows = as_stored(lines.findings)
     table = pa.table({name: [row[name] for row in rows] for name in _OF_A_LINE})
-    gone = found.save_line_findings(ledger, interface_id, moment, table, plan.start, plan.first_day, plan.last_day)
+    gone = results.save_line_findings(ledger, interface_id, moment, table, plan.start, plan.first_day, plan.last_day)
     findings.change_state(ledger, gone, FindingState.HEALED, moment)
 
 
@@ -43,7 +43,7 @@ def store_key_findings(
     table = verdicts.findings
     pairs = zip(table["kind"].to_numpy(), table["key"].to_numpy(), strict=True)
     ids = pa.array([finding_id(interface_id, kind, key) for kind, key in pairs], pa.string())
-    gone = found.save_key_findings(ledger, interface_id, moment, table.append_column("id", ids), plan.to_match)
+    gone = results.save_key_findings(ledger, interface_id, moment, table.append_column("id", ids), plan.to_match)
     spared = _still_closed(ledger, interface_id, verdicts, lines) if gone else set()
     findings.change_state(ledger, [each for each in gone if each not in spared], FindingState.HEALED, moment)
 

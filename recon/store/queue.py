@@ -8,7 +8,7 @@ import pyarrow as pa
 import sqlalchemy as sa
 
 from recon.config.settings import Config, Interface
-from recon.ledger import found
+from recon.ledger import results
 from recon.model.clock import day_end
 from recon.model.ids import finding_id
 from recon.model.vocabulary import Kind
@@ -30,7 +30,7 @@ def store_queue(
     messages = rows.drop_columns(["failed_at", "date_alone"])
     for name, column in further.items():
         messages = messages.append_column(name, column)
-    found.replace_queue(ledger, interface_id, messages, days)
+    results.replace_queue(ledger, interface_id, messages, days)
 
 
 def _error_type(error: str) -> str | None:

@@ -1,5 +1,6 @@
 -- The keys with one successful attempt and one booking. Most are such, and cost no more than this join.
 -- One row per group of those that agree, which are matched; and one per key that does not, named in differing_key.
+-- The rule for "matched" is match/verdicts.sql. With `short_way` off every key goes there, with the same result.
 
 with pairs as (
     select

@@ -110,3 +110,16 @@ def test_a_late_file_for_a_pruned_day_is_named_once(job):
     assert "sent-late.csv brings 1 event for pruned days" in run.output
     run = job.run("--reread")
     assert "pruned days" not in run.output
+
+
+def test_pruned_days_before_start_do_not_hold_up_the_next_pruning(job):
+    for day in (1, 2, 3):
+        job.sent(f"K{day},2026-06-0{day} 10:00,1", file=f"sent-{day}.csv")
+        job.booked(f"K{day},2026-06-0{day} 10:00,1", file=f"booked-{day}.csv")
+    job.run(at="2026-06-05T06:00")
+    job.recon("prune", "--before", "2026-06-02", "--apply")
+    job.configure(start="2026-06-03")
+    job.recon("withdraw", "sent-2.csv", "--reason", "a test file")
+    job.run(at="2026-06-05T07:00")
+    outcome = job.recon("prune", "--before", "2026-06-04", "--apply")
+    assert outcome.status == 0, outcome

@@ -12,11 +12,11 @@ from harness import DAY, MORNING, Job, T, finished
 
 NEXT = "2026-06-04T06:00"
 POINTS = [
-    "recon.read.parse.records.EventParser.events before 3",
+    "recon.read.parse.events.EventParser.events before 3",
     "pyarrow.parquet.ParquetWriter.write_table after 1",
     "recon.archive.segments.publish before 1",
     "recon.archive.segments.publish after 2",
-    "recon.store.interface.store_queue before 1",
+    "recon.store.stage.store_queue before 1",
     "recon.ledger.catalog.save after 1",
     "sqlalchemy.Connection.commit before 3",
     "sqlalchemy.Connection.commit after 3",

@@ -7,7 +7,7 @@ from recon.archive.catalog import FailedFile, FileState, LogFile, WrittenEvents,
 from recon.model.clock import DAY
 from recon.read.history.sighting import Sighting
 from recon.read.scan import Scan
-from recon.read.source import OpenSource, Tally
+from recon.read.source import OpenSource, ReadResult
 
 
 def note_failure(
@@ -45,7 +45,9 @@ def _earlier_failure(
     return earlier[0] if earlier else None
 
 
-def settle_failures(source: OpenSource, present: Collection[str], read: Sequence[tuple[Sighting, LogFile]]) -> Tally:
+def settle_failures(
+    source: OpenSource, present: Collection[str], read: Sequence[tuple[Sighting, LogFile]]
+) -> ReadResult:
     """`read` are the files that have changed since the last run, and were read to their end."""
     errors = []
     for entry in source.failed_files():
@@ -60,7 +62,7 @@ def settle_failures(source: OpenSource, present: Collection[str], read: Sequence
                 f"{entry.name} is gone, and was never read to its end ({entry.failure})."
                 f" Put it back, or give it up: recon close {entry.finding_id} --reason ..."
             )
-    return Tally(errors=errors)
+    return ReadResult(errors=errors)
 
 
 def _is_mended(source: OpenSource, entry: FailedFile, sighting: Sighting, file: LogFile) -> bool:

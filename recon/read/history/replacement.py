@@ -8,7 +8,7 @@ from recon.archive.catalog import EventSet, LogFile, Presence, WrittenEvents, in
 from recon.model.clock import DAY, FOREVER
 from recon.read.history.comparison import ROW, SAME_ROW
 from recon.read.scan import Scan, event_sets_of
-from recon.read.source import Loss, OpenSource, Tally, combined
+from recon.read.source import Loss, OpenSource, ReadResult, combined
 from recon.support.duck import literal
 
 _BAD = "outcome = 'unreadable'"
@@ -36,23 +36,25 @@ class Replacement:
     same_bytes: bool = False  # the old content is still there, byte for byte
     window: Window | None = None  # of a query
 
-    def carry_out(self) -> Tally:
+    def carry_out(self) -> ReadResult:
         catalog = self.source.catalog
         last, vanished = catalog.last_reading(self.file), catalog.of_file(self.file, Presence.VANISHED)
         new = event_sets_of(self.scan, self.file, self.source)
         if not (last or vanished):
             catalog.put(*new)
-            return Tally(changed_sets=new)
+            return ReadResult(changed_sets=new)
         if last and self.source.settings.id:
             new = self._with_inherited_runs(new, last)
         self._view("new_events", new)
         added = f"select {ROW} from new_events except all select {ROW} from {self.source.archive.select(last).sql}"
         has_bad_lines = any(each.bad_rows for each in last + vanished)
         self.source.duck.run(f"create or replace temp view added_events as from ({added}) where {has_bad_lines}")
-        tallies = [self._differences(last), self._review(last, is_last=True)] if last else [Tally(changed_sets=new)]
-        tallies += [self._review([each], is_last=False) for each in vanished if self._may_change(each)]
+        results = (
+            [self._differences(last), self._review(last, is_last=True)] if last else [ReadResult(changed_sets=new)]
+        )
+        results += [self._review([each], is_last=False) for each in vanished if self._may_change(each)]
         catalog.put(*new)
-        return combined(tallies)
+        return combined(results)
 
     @property
     def _replaces_all(self) -> bool:
@@ -74,15 +76,15 @@ class Replacement:
             copies += archive.copy(each, each.presence, rows)
         return copies
 
-    def _differences(self, last: list[EventSet]) -> Tally:
+    def _differences(self, last: list[EventSet]) -> ReadResult:
         self._view("old_events", last)
         both = "select *, 1 as sign from new_events union all select *, -1 from old_events"
         return self._changed(f"(select {ROW}, day, line from ({both}) group by all having sum(sign) <> 0)")
 
-    def _changed(self, relation: str) -> Tally:
+    def _changed(self, relation: str) -> ReadResult:
         path = self.source.archive.scratch_file()
         self.source.duck.run(f"copy (select key, document, day from {relation}) to {literal(path)}")
-        return Tally(changed_events=[Selection([path])])
+        return ReadResult(changed_events=[Selection([path])])
 
     def _may_change(self, vanished: EventSet) -> bool:
         first, last = (self.window or Window()).certain
@@ -90,7 +92,7 @@ class Replacement:
         new_rules = vanished.rules_hash != self.source.rules_hash
         return bool(vanished.bad_rows) or (covered and (self._replaces_all or new_rules))
 
-    def _review(self, old: list[EventSet], is_last: bool) -> Tally:
+    def _review(self, old: list[EventSet], is_last: bool) -> ReadResult:
         duck, catalog = self.source.duck, self.source.catalog
         self._view("old_events", old)
         # Every copy of a row is taken, so that the kept set tells how often it stood in its reading.
@@ -108,13 +110,13 @@ class Replacement:
         duck.run(f"create or replace temp table judged as select *, coalesce({goes}, false) as goes from lost")
         going, withdrawn = duck.run(f"select count(*), sum(share) filter (not {_BAD}) from judged where goes")[0]
         if not is_last and not going:
-            return Tally()
+            return ReadResult()
         catalog.drop(old)
         for presence, condition in ((Presence.VANISHED, "not goes"), (Presence.WITHDRAWN, "goes")):
             rows = duck.batches(f"select * exclude (share, goes) from judged where {condition} order by instant")
             catalog.put(*self.source.archive.copy(old[0], presence, rows))
         return combined(
-            [Tally(withdrawn=round(withdrawn or 0)), self._losses() if is_last else self._changed("old_events")]
+            [ReadResult(withdrawn=round(withdrawn or 0)), self._losses() if is_last else self._changed("old_events")]
         )
 
     def _goes(self, old: EventSet, is_last: bool) -> str:
@@ -150,12 +152,12 @@ class Replacement:
         first, last = (self.window or Window()).certain
         return f"instant between {first} and {last}"
 
-    def _losses(self) -> Tally:
+    def _losses(self) -> ReadResult:
         # A status that moved on in place is no loss.
         moved_on = f"(document is not null or outcome in ('waiting', 'failed')) and {_KEY_IS_BACK}"
         losses = f"judged where not goes and not {_BAD} and {self._in_window()} and not coalesce({moved_on}, false)"
         if self.scan.error or not self.source.duck.one(f"select count(*) from {losses}"):
-            return Tally()
+            return ReadResult()
         loss = Loss(self.file.id, f"lost_by_{self.file.id}")
         self.source.duck.run(f"create or replace temp table {loss.table} as from {losses}")
-        return Tally(losses=[loss])
+        return ReadResult(losses=[loss])

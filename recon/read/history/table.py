@@ -11,9 +11,10 @@
 | REWRITTEN  | has every record of a known file                       | It replaces that file: replacement.py    |
 | EDITED     | has a known file's name, and shares a record with it   | The same                                 |
 | NEW        | is anything else                                       | Its events are added                     |
+| GONE       | (a known file that no present one is)                  | Its events stay                          |
 
-A known file that no present one claims is gone, and its events stay.
-The last three rows need the file's records; the others only its bytes.
+REWRITTEN, EDITED and NEW need the file's records; the rows above them only its bytes. `Fate` has the rows that
+name a known file.
 """
 
 import os

@@ -28,7 +28,7 @@ class KnownFindings:
 class Matched:
     lines: BadLines | None  # unknown while the archive is damaged
     verdicts: Verdicts | None  # nothing if no day had to be matched
-    start: date  # the day that also answers for the bookings before it
+    first_day: date  # it also answers for the bookings before it
 
 
 def match(matcher: Matcher, duck: Duck, plan: Plan, changes: Changes, known: KnownFindings) -> Matched:
@@ -43,7 +43,7 @@ def match(matcher: Matcher, duck: Duck, plan: Plan, changes: Changes, known: Kno
     event_sets = matcher.archive.catalog.counted() if changes.archive_is_whole else []
     # After days that were never judged, the first day must know the newest booking before it.
     first = min(plan.to_match)
-    start = plan.start if first - ONE_DAY in plan.before.days else first
+    start = plan.start if first - ONE_DAY in plan.stored.days else first
     narrow = start not in plan.to_match and _are_few(plan.to_match, event_sets)
     return Matched(lines, matcher.verdicts(plan.to_match, event_sets, plan.criteria, given, narrow), start)
 

@@ -9,9 +9,9 @@ import sqlalchemy as sa
 
 from recon.archive.catalog import Catalog, instant_span
 from recon.config.settings import Interface
-from recon.ledger import days, findings, found, interfaces, sources
-from recon.match.interface import Matched
+from recon.ledger import days, findings, interfaces, results, sources
 from recon.match.plan import Plan
+from recon.match.stage import Matched
 from recon.model.day import DayRow
 from recon.model.run import InterfaceState, Moment
 from recon.model.vocabulary import FindingState
@@ -35,11 +35,11 @@ def store(
         store_key_findings(ledger, interface.id, moment, plan, matched.verdicts, matched.lines)
         store_queue(ledger, task.config, interface, matched.verdicts.queue, plan.to_match)
     if matched.verdicts:
-        store_days(ledger, interface, task.run, task.clock, plan, matched.verdicts, matched.start)
+        store_days(ledger, interface, task.run, task.clock, plan, matched.verdicts, matched.first_day)
     if not plan.source_failed:
-        was_final = {day for day, row in plan.before.days.items() if row.final} & plan.covered
-        days.set_final(ledger, interface.id, plan.final - was_final, True)
-        days.set_final(ledger, interface.id, was_final - plan.final, False)  # `grace` has grown
+        was_final = {day for day, row in plan.stored.days.items() if row.final} & plan.covered
+        days.set_final(ledger, interface.id, plan.final - was_final, final=True)
+        days.set_final(ledger, interface.id, was_final - plan.final, final=False)  # `grace` has grown
     rows = days.refresh(ledger, interface.id, plan.first_day, plan.last_day)
     state = _state(interface, task.clock, catalog, plan, rows)
     interfaces.save(ledger, state)
@@ -48,9 +48,10 @@ def store(
 
 def _drop_days(ledger: sa.Connection, interface_id: str, moment: Moment, plan: Plan) -> None:
     # Nothing could bring back a pruned day's row, or a person's decision.
-    pruned_before = (plan.before.state and plan.before.state.pruned_before) or date.min
+    pruned_before = (plan.stored.state and plan.stored.state.pruned_before) or date.min
     days.remove(ledger, interface_id, {day for day in plan.to_drop if day >= pruned_before})
-    found.replace_queue(ledger, interface_id, pa.table({}), plan.to_drop)
+    days.mark_settled(ledger, interface_id, plan.to_drop)  # no run covers them, so none could
+    results.replace_queue(ledger, interface_id, pa.table({}), plan.to_drop)
     findings.change_state(ledger, findings.open_ids(ledger, interface_id, plan.to_drop), FindingState.HEALED, moment)
 
 
@@ -58,7 +59,7 @@ def _state(interface: Interface, clock: int, catalog: Catalog, plan: Plan, rows:
     first = InterfaceState(id=interface.id, name=interface.name, direction=interface.direction, clock=clock)
     span = instant_span(catalog.counted())
     state = replace(
-        plan.before.state or first,
+        plan.stored.state or first,
         clock=clock,
         settings_hash=plan.settings_hash,
         resends_seen=plan.resends_seen,

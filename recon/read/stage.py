@@ -11,10 +11,10 @@ from recon.model.vocabulary import Side, SourceState
 from recon.read.checks import checked
 from recon.read.history.damage import damage_errors, give_up_what_can_be_read_again
 from recon.read.log_files import LogFiles
-from recon.read.parse.records import Mapping
+from recon.read.parse.events import Mapping
 from recon.read.pruned import pruned_filter
 from recon.read.query import read_query
-from recon.read.source import OpenSource, Tally, combined
+from recon.read.source import OpenSource, ReadResult, combined
 from recon.read.task import Changes, ReadTask, SourceResult
 from recon.support.duck import Duck
 from recon.support.safe_text import redacted
@@ -44,51 +44,51 @@ def read(task: ReadTask, archive: Archive, duck: Duck) -> Changes:
         for side, settings in task.interface.all_sources()
     ]
     if damage:  # with a hole in the archive, nothing can be compared with it
-        return Changes([_result(source, Tally(errors=damage)) for source in sources], archive_is_whole=False)
+        return Changes([_result(source, ReadResult(errors=damage)) for source in sources], archive_is_whole=False)
 
-    def read_side(side: Side) -> list[Tally]:
+    def read_side(side: Side) -> list[ReadResult]:
         return [_read_source(source) for source in sources if source.side is side]
 
     with ThreadPoolExecutor(len(Side)) as pool:
         try:
-            tallies = [tally for own in pool.map(read_side, Side) for tally in own]
+            results = [result for own in pool.map(read_side, Side) for result in own]
         finally:
             stop.set()
-    whole = combined(tallies)
-    return Changes(list(map(_result, sources, tallies)), whole.changed_sets, whole.changed_events)
+    whole = combined(results)
+    return Changes(list(map(_result, sources, results)), whole.changed_sets, whole.changed_events)
 
 
-def _read_source(source: OpenSource) -> Tally:
+def _read_source(source: OpenSource) -> ReadResult:
     newest = max(source.known_files(), key=lambda file: (file.last_read, file.id), default=None)
     rules_changed = newest is not None and newest.rules_hash != source.rules_hash
-    tally = read_query(source) if source.settings.url else LogFiles(source).read()
-    return combined([tally, checked(source, tally, rules_changed)])
+    result = read_query(source) if source.settings.url else LogFiles(source).read()
+    return combined([result, checked(source, result, rules_changed)])
 
 
-def _result(source: OpenSource, tally: Tally) -> SourceResult:
-    task, counts, last = source.task, tally.counts, source.last_status
-    state = SourceState.FAILED if tally.errors else SourceState.PARTIAL if counts.failed else SourceState.SUCCEEDED
+def _result(source: OpenSource, result: ReadResult) -> SourceResult:
+    task, counts, last = source.task, result.counts, source.last_status
+    state = SourceState.FAILED if result.errors else SourceState.PARTIAL if counts.failed else SourceState.SUCCEEDED
     first_time, last_time = instant_span(source.event_sets()) or (None, None)
     last_good_read = last.last_good_read if last else None
     # They may quote a line.
-    errors = [redacted(text, task.interface.redact) or "" for text in tally.errors]
-    notes = [redacted(text, task.interface.redact) or "" for text in tally.notes]
+    errors = [redacted(text, task.interface.redact) or "" for text in result.errors]
+    notes = [redacted(text, task.interface.redact) or "" for text in result.notes]
     status = SourceStatus(
         interface_id=task.interface.id,
         side=source.side,
         name=source.name,
         state=state,
         location=source.location,
-        file_count=len(tally.files),
-        files=tuple(tally.files[-_FILES_NAMED:]),
+        file_count=len(result.files),
+        files=tuple(result.files[-_FILES_NAMED:]),
         processed_lines=counts.processed,
         filtered_lines=counts.filtered,
         failed_lines=counts.failed,
         first_time=first_time,
         last_time=last_time,
-        last_good_read=last_good_read if tally.errors else task.clock,
+        last_good_read=last_good_read if result.errors else task.clock,
         errors=tuple(errors[:_TEXTS_KEPT]),
-        problems=dict(Counter(tally.problems).most_common(_PROBLEMS_KEPT)),
+        problems=dict(Counter(result.problems).most_common(_PROBLEMS_KEPT)),
         notes=tuple(notes[:_TEXTS_KEPT]),
     )
-    return SourceResult(status, len(errors), tally.known_until, tally.withdrawn)
+    return SourceResult(status, len(errors), result.known_until, result.withdrawn)
