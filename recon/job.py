@@ -5,7 +5,8 @@ import sqlalchemy as sa
 from recon.alerts.watch import Observation, backlog_marks, update_alerts
 from recon.archive.archive import Archive
 from recon.archive.compaction import compact
-from recon.ledger import catalog, days, findings, interfaces
+from recon.gaps.stage import find_gaps
+from recon.ledger import catalog, days, interfaces, results
 from recon.match.engine import Engine
 from recon.match.matcher import Matcher
 from recon.match.plan import Plan, Stored, plan
@@ -24,16 +25,18 @@ def reconcile_interface(
 ) -> Summary:
     ledger, interface = workspace.ledger, task.interface
 
-    changes = read(task, archive, workspace.duck)  # adds to the archive's catalog, the one thing changed in place
+    # These two add to the archive's catalog, the one thing that is changed in place.
+    changes = read(task, archive, workspace.duck)
+    seen = find_gaps(task, archive, workspace.duck, changes)
     matcher = workspace.matcher(interface, archive, task.clock, engine)
-    planned = plan(matcher, _stored(ledger, task), changes, scope)
-    matched = match(matcher, workspace.duck, planned, changes, _known_findings(ledger, task, planned))
+    planned = plan(matcher, _stored(ledger, task), changes, seen, scope)
+    matched = match(matcher, workspace.duck, planned, _known_findings(ledger, task, planned))
     state = store(ledger, task, archive.catalog, changes, planned, matched)
     alerts = update_alerts(ledger, task.config, interface, _observed(matcher, changes, planned, state, scope))
 
     compact(archive)
     catalog.save(ledger, archive.catalog)
-    return summarise(ledger, task, archive.catalog, changes, planned, alerts)
+    return summarise(ledger, task, archive.catalog, changes, planned, alerts, scope.ranged)
 
 
 def _stored(ledger: sa.Connection, task: ReadTask) -> Stored:
@@ -42,8 +45,7 @@ def _stored(ledger: sa.Connection, task: ReadTask) -> Stored:
 
 
 def _known_findings(ledger: sa.Connection, task: ReadTask, planned: Plan) -> KnownFindings:
-    kinds = findings.standing_kinds(ledger, task.interface.id, planned.to_match) if planned.source_failed else {}
-    return KnownFindings(task.closed_findings, kinds)
+    return KnownFindings(task.unseen, results.standing_findings(ledger, task.interface.id, planned.reviewed))
 
 
 def _observed(matcher: Matcher, changes: Changes, planned: Plan, state: InterfaceState, scope: Scope) -> Observation:

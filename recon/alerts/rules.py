@@ -10,6 +10,7 @@ from recon.config.actions import Counting, OldestOpen, QueueGrowth, RateLimited,
 from recon.model.alert import Wording
 from recon.model.clock import SECOND
 from recon.model.day import DayRow, Delay, HourCount
+from recon.model.finding import Finding
 from recon.model.message import MessageGroup
 from recon.model.vocabulary import Cause, DayStatus
 from recon.model.worktime import WorkTime
@@ -119,3 +120,10 @@ def unreadable_lines(count: int) -> Wording | None:
     if not count:
         return None
     return Wording("{count} line is unreadable|{count} lines are unreadable", {"count": count})
+
+
+def gaps(open_gaps: Sequence[Finding]) -> Wording | None:
+    if not open_gaps:
+        return None
+    values: Values = {"count": len(open_gaps), "day": max(gap.last_day for gap in open_gaps).isoformat()}
+    return Wording("The logs have a gap on {day}|The logs have {count} gaps, the last on {day}", values)

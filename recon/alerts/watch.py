@@ -19,6 +19,7 @@ from recon.model.message import MessageGroup
 from recon.model.vocabulary import AlertRule, AlertState, DayStatus
 
 _LINES = "lines"  # a subject of its own, so that a failure on top of unreadable lines is still announced
+_GAPS = "gaps"
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,8 @@ class _Day:
 
     @property
     def undecided(self) -> bool:
-        """An unreadable line may hide what the day's alert is about."""
-        return self.row.status is DayStatus.INCOMPLETE and bool(self.row.keys_with_bad_lines or self.open_findings)
+        """An unreadable line or a gap may hide what the day's alert is about."""
+        return self.row.status is DayStatus.INCOMPLETE and bool(self.row.withheld_keys or self.open_findings)
 
 
 def backlog_marks(config: Config, interface: Interface, booked_known_until: int, last_sent: int | None) -> list[int]:
@@ -83,8 +84,8 @@ def update_alerts(ledger: sa.Connection, config: Config, interface: Interface, o
         else:
             resolved.append(life.resolved(alert, observation.clock))
     alerts.save(ledger, firing + resolved)
-    # Within a range, an unreadable line shows in its day's status.
-    return [alert for alert in firing + kept if not (observation.ranged and alert.subject == _LINES)]
+    # Within a range, an unreadable line or a gap shows in its day's status.
+    return [alert for alert in firing + kept if not (observation.ranged and alert.subject in (_LINES, _GAPS))]
 
 
 def resolve_unconfigured(ledger: sa.Connection, config: Config, clock: int) -> None:
@@ -115,6 +116,7 @@ def _firings(
         return
     lines = metrics.open_unreadable_lines(ledger, interface.id)
     yield from _if_firing(rule, settings, rules.unreadable_lines(lines), _LINES)
+    yield from _if_firing(rule, settings, rules.gaps(metrics.open_gaps(ledger, interface.id)), _GAPS)
     yield from _of_days(config, interface, covered)
     if not observation.ranged:  # these need every day to be up to date
         yield from _of_queue(ledger, config, interface, observation.clock)

@@ -120,4 +120,4 @@ class Archive:
 
     def require_whole(self, thorough: bool = False) -> None:
         if faults := self.damaged(thorough):
-            raise ReconError("\n".join(faults.values()))
+            raise ReconError("\n".join([*faults.values(), "Restore it from a backup, or rebuild it with `recon run`"]))

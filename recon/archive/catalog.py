@@ -1,4 +1,4 @@
-"""What the archive holds for one interface: log files, their readings, and the events that each gave."""
+"""What the archive holds for one interface: log files, their readings, the events that each gave, and gaps."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
@@ -6,6 +6,7 @@ from datetime import date
 from enum import StrEnum
 from itertools import count
 
+from recon.model.gap import Gap, GapCause
 from recon.model.ids import stable_id
 from recon.model.lines import LineCounts
 from recon.model.vocabulary import Side
@@ -28,6 +29,10 @@ class Presence(StrEnum):
     LAST_LINE = "tail"  # the same, from a last line without line end, which may have been half written
     VANISHED = "kept"  # no longer in the file, and still counted
     WITHDRAWN = "withdrawn"  # no longer counted
+    PRUNED = "pruned"  # only their days and hashes are left: see read/unjudged.py
+
+
+COUNTED = (Presence.CURRENT, Presence.LAST_LINE, Presence.VANISHED)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,6 +108,7 @@ class WrittenEvents:
     last_instant: int | None = None
     first_day: date | None = None
     last_day: date | None = None
+    per_day: dict[date, int] = field(default_factory=dict)  # rows; empty in sets of the first release
 
     def touches(self, first: date, last: date) -> bool:
         return bool(self.first_day and self.last_day and self.first_day <= last and first <= self.last_day)
@@ -130,6 +136,7 @@ class Segment:
     changed: int  # its ctime when it was last found whole
     sha256: str
     event_sets: tuple[int, ...]  # all that it holds, also those replaced since
+    lost: bool = False  # it is damaged or missing, so its events do not count until it is back
 
 
 @dataclass
@@ -144,43 +151,62 @@ class Catalog:
     failed_files: dict[int, FailedFile] = field(default_factory=dict)
     event_sets: dict[int, EventSet] = field(default_factory=dict)
     segments: dict[str, Segment] = field(default_factory=dict)
+    gaps: dict[str, Gap] = field(default_factory=dict)
     new_readings: list[Reading] = field(default_factory=list)
 
     def counted(self, side: Side | None = None) -> list[EventSet]:
         return [
             each
             for each in list(self.event_sets.values())
-            if each.presence is not Presence.WITHDRAWN and side in (None, self.files[each.file_id].side)
+            if each.presence in COUNTED and not self.is_lost(each) and side in (None, self.files[each.file_id].side)
         ]
+
+    def lost(self) -> list[EventSet]:
+        """Those that would count, if their archive file were whole."""
+        return [each for each in list(self.event_sets.values()) if each.presence in COUNTED and self.is_lost(each)]
+
+    def is_lost(self, event_set: EventSet) -> bool:
+        return self.segments[event_set.segment].lost
 
     def of_file(self, file: LogFile, *presences: Presence) -> list[EventSet]:
         return [
-            each for each in list(self.event_sets.values()) if each.file_id == file.id and each.presence in presences
+            each
+            for each in list(self.event_sets.values())
+            if each.file_id == file.id and each.presence in presences and not self.is_lost(each)
         ]
 
     def last_reading(self, file: LogFile) -> list[EventSet]:
         return self.of_file(file, Presence.CURRENT, Presence.LAST_LINE)
 
     def counted_of(self, file: LogFile) -> list[EventSet]:
-        return self.of_file(file, Presence.CURRENT, Presence.LAST_LINE, Presence.VANISHED)
+        return self.of_file(file, *COUNTED)
 
     def name_of(self, file_id: int | None) -> str | None:
         entry = self.files.get(file_id or 0) or self.failed_files.get(file_id or 0)
         return entry.name if entry else None
 
-    def put(self, *entries: LogFile | FailedFile | EventSet) -> None:
+    def put(self, *entries: LogFile | FailedFile | EventSet | Gap) -> None:
         """Adds them, or replaces those with their ids."""
         for entry in entries:
             if isinstance(entry, LogFile):
                 self.files[entry.id] = entry
             elif isinstance(entry, FailedFile):
                 self.failed_files[entry.id] = entry
+            elif isinstance(entry, Gap):
+                self.gaps[entry.id] = entry
             else:
                 self.event_sets[entry.id] = entry
 
     def drop(self, event_sets: Iterable[EventSet]) -> None:
         for each in event_sets:
             del self.event_sets[each.id]
+
+    def gaps_of(self, cause: GapCause) -> list[Gap]:
+        return [gap for gap in list(self.gaps.values()) if gap.cause is cause]
+
+    def fill(self, gap: Gap) -> None:
+        """What it lacked has arrived, so its finding heals."""
+        del self.gaps[gap.id]
 
     def forget_unused_segments(self) -> None:
         used = {each.segment for each in self.event_sets.values()}

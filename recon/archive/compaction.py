@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from recon.archive.archive import Archive
-from recon.archive.catalog import EventSet, Presence
+from recon.archive.catalog import COUNTED, EventSet
 from recon.model.vocabulary import Side
 
 _SMALL = 2**20
@@ -22,12 +22,12 @@ def compact(archive: Archive) -> None:
     if archive.dry:
         return
     catalog = archive.catalog
-    # Withdrawn events are kept apart, so that no run has to read past them.
+    # Events that do not count are kept apart, so that no run has to read past them.
     small: dict[tuple[Side, bool], SetsBySegment] = defaultdict(lambda: defaultdict(list))
     for each in catalog.event_sets.values():
-        if catalog.segments[each.segment].size < _SMALL:
+        if catalog.segments[each.segment].size < _SMALL and not catalog.is_lost(each):
             side = catalog.files[each.file_id].side
-            small[side, each.presence is Presence.WITHDRAWN][each.segment].append(each)
+            small[side, each.presence in COUNTED][each.segment].append(each)
     for (side, _), segments in small.items():
         for group in _groups(archive, segments):
             event_sets = [each for own in group.values() for each in own]

@@ -1,5 +1,6 @@
 """Writes one Parquet file of events."""
 
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -82,10 +83,13 @@ def with_counts_of(events: pa.Table, written: WrittenEvents) -> WrittenEvents:
         dated_rows=written.dated_rows + _count(pc.equal(events["vagueness"], WHOLE_DAY)),
     )
     instants, days = (pc.min_max(events[name]).as_py() for name in ("instant", "day"))
-    if instants["min"] is None:
+    if days["min"] is None:
         return written
+    per_day = Counter(written.per_day)
+    per_day.update({row["values"]: row["counts"] for row in pc.value_counts(events["day"].drop_null()).to_pylist()})
     return replace(
         written,
+        per_day=dict(per_day),
         first_instant=min(instants["min"], written.first_instant or instants["min"]),
         last_instant=max(instants["max"], written.last_instant or instants["max"]),
         first_day=min(days["min"], written.first_day or days["min"]),

@@ -1,13 +1,13 @@
 """The commands by which people decide, and the two that write to other systems."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from recon.cli.app import Apply, ConfigFile, Day, Direction, InterfaceName, app, configuration
+from recon.cli.app import Apply, ConfigFile, Day, Direction, FirstDay, InterfaceName, LastDay, app, configuration
 from recon.cli.browsing import selection
 from recon.cli.output import say
 from recon.model.vocabulary import AlertRule, Exit, Kind
@@ -38,11 +38,11 @@ def _decide(
 
 
 def _choice(
-    ids: list[str] | None, interface: str | None, direction: str | None, day: str | None, kind: str | None
+    ids: list[str] | None, interface: str | None, direction: str | None, days: Sequence[str | None], kind: str | None
 ) -> "Choice":
     from recon.commands.decide import Choice
 
-    return Choice(ids or [], selection(interface, direction, (day, None, None), kind=kind))
+    return Choice(ids or [], selection(interface, direction, days, kind=kind))
 
 
 @app.command()
@@ -53,13 +53,15 @@ def close(
     interface: InterfaceName = None,
     direction: Direction = None,
     day: Day = None,
+    first: FirstDay = None,
+    last: LastDay = None,
     kind: FindingKind = None,
     by: By = None,
 ) -> None:
     """Close findings that are explained, and take their messages out of the queue."""
     from recon.commands import decide
 
-    choice = _choice(ids, interface, direction, day, kind)
+    choice = _choice(ids, interface, direction, (day, first, last), kind)
     _decide(config, by, reason, partial(decide.close, choice=choice))
 
 
@@ -71,13 +73,15 @@ def reopen(
     interface: InterfaceName = None,
     direction: Direction = None,
     day: Day = None,
+    first: FirstDay = None,
+    last: LastDay = None,
     kind: FindingKind = None,
     by: By = None,
 ) -> None:
     """Open closed findings again."""
     from recon.commands import decide
 
-    choice = _choice(ids, interface, direction, day, kind)
+    choice = _choice(ids, interface, direction, (day, first, last), kind)
     _decide(config, by, reason, partial(decide.reopen, choice=choice))
 
 
@@ -89,13 +93,15 @@ def confirm(
     interface: InterfaceName = None,
     direction: Direction = None,
     day: Day = None,
+    first: FirstDay = None,
+    last: LastDay = None,
     kind: FindingKind = None,
     by: By = None,
 ) -> None:
     """Record the receiver's word that it never applied a message, which makes one retry safe."""
     from recon.commands import decide
 
-    choice = _choice(ids, interface, direction, day, kind)
+    choice = _choice(ids, interface, direction, (day, first, last), kind)
     _decide(config, by, reason, partial(decide.confirm, choice=choice))
 
 
@@ -113,7 +119,7 @@ def ack(
     """Acknowledge alerts, so that they do not go to the deputy."""
     from recon.commands import decide
 
-    choice = _choice(ids, interface, direction, day, rule)
+    choice = _choice(ids, interface, direction, (day, None, None), rule)
     _decide(config, by, reason, partial(decide.acknowledge, choice=choice))
 
 

@@ -29,7 +29,7 @@ class Choice:
 
     def __post_init__(self) -> None:
         if bool(self.ids) == (self.where != Filter()):
-            raise UsageError("name one or more ids, or else select with --interface, --day or --kind")
+            raise UsageError("name one or more ids, or else select with --interface, --day, --from, --to or --kind")
 
 
 def signed(by: str | None, reason: str | None) -> Signature:
@@ -155,6 +155,9 @@ def _update_days(workspace: Workspace, changed: Sequence[ChosenFinding]) -> list
         days.refresh(workspace.ledger, interface_id)
     # Whether an unreadable line is open decides whether its key gets a verdict.
     with_lines = {finding.interface_id for finding in changed if finding.kind is Kind.UNREADABLE}
-    for interface_id in with_lines:
+    sentences = ["The next run judges the keys of unreadable lines anew."] if with_lines else []
+    if with_gaps := {finding.interface_id for finding in changed if finding.kind is Kind.GAP}:
+        sentences.append("`recon run` judges the days of gaps anew.")
+    for interface_id in with_lines | with_gaps:
         days.mark_all_stale(workspace.ledger, interface_id)
-    return ["The next run judges the keys of unreadable lines anew."] if with_lines else []
+    return sentences

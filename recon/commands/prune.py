@@ -13,18 +13,20 @@ from recon.archive.archive import Archive
 from recon.archive.catalog import EventSet, Presence, id_sequence
 from recon.config.settings import Interface
 from recon.errors import ReconError, UsageError
-from recon.ledger import catalog, days, decisions, interfaces, pruning, runs
+from recon.ledger import catalog, days, decisions, interfaces, metrics, pruning, runs
 from recon.match.criteria import criteria_for
-from recon.match.matcher import GIVEN_VERDICTS
-from recon.model.clock import ONE_DAY, day_of, day_start, now
+from recon.match.matcher import Premises
+from recon.model.clock import DAY, ONE_DAY, day_of, day_start, days_between, now
 from recon.model.day import DayDetail
 from recon.model.decision import DecisionKind, Signature
 from recon.model.vocabulary import Exit
+from recon.read.pruned import EVENT_HASH
 from recon.report.publish import remove_report, write_history
 from recon.support.duck import Duck
 from recon.support.safe_text import counted
 from recon.workspace import Workspace
 
+_HASHES = f"select day, {EVENT_HASH} as line, instant - instant % {DAY} as instant, vagueness, '' as outcome"
 _GOES = "key is not null and outcome <> 'unreadable' and key in (select key from pruned_keys)"
 
 
@@ -81,7 +83,15 @@ def _choose_keys(workspace: Workspace, interface: Interface, archive: Archive, b
     """Fills the table `pruned_keys`, and returns how many events they have."""
     ledger, duck = workspace.ledger, workspace.duck
     archive.require_whole()
+    gap_days = {
+        day for gap in metrics.open_gaps(ledger, interface.id) for day in days_between(gap.first_day, gap.last_day)
+    }
     for row in days.rows_of(ledger, interface.id, last=before - ONE_DAY):
+        if row.day in gap_days or (row.withheld_keys and gap_days) or (row.final and row.pending > row.withheld_keys):
+            raise ReconError(
+                f"{interface.label}: {row.day} waits for records that have not arrived. Deliver them, or"
+                " `recon close` their gap, and `recon run`; or prune less"
+            )
         if row.stale or not row.final:
             raise ReconError(
                 f"{interface.label}: {row.day} is not finally judged. Run `recon run` first, or prune less"
@@ -98,7 +108,12 @@ def _choose_keys(workspace: Workspace, interface: Interface, archive: Archive, b
 
 def _split(archive: Archive, duck: Duck, before: date) -> list[EventSet]:
     """Leaves in the catalog what stays, and returns the counted events that go."""
-    event_sets, going = list(archive.catalog.event_sets.values()), []
+    catalog, going = archive.catalog, []
+    event_sets = [
+        each
+        for each in catalog.event_sets.values()
+        if each.presence is not Presence.PRUNED and not catalog.is_lost(each)
+    ]
     old_segments = {each.segment for each in event_sets if each.first_day and each.first_day < before}
     for each in (each for each in event_sets if each.segment in old_segments):
         events, withdrawn = archive.select([each]).sql, each.presence is Presence.WITHDRAWN
@@ -110,6 +125,9 @@ def _split(archive: Archive, duck: Duck, before: date) -> list[EventSet]:
         archive.catalog.put(*archive.copy(each, each.presence, staying))
         if not withdrawn:
             going += archive.copy(each, each.presence, duck.batches(f"from {events} where {goes}"))
+            archive.catalog.put(
+                *archive.copy(each, Presence.PRUNED, duck.batches(f"{_HASHES} from {events} where {goes}"))
+            )
     return going
 
 
@@ -130,7 +148,7 @@ def _keep_totals(
     matcher = workspace.matcher(interface, archive, clock)
     matcher = replace(matcher, resent=[attempt for attempt in matcher.resent if attempt.key in keys])
     criteria = criteria_for(workspace.config, interface, clock)
-    verdicts = matcher.verdicts(old_days, going, criteria, GIVEN_VERDICTS.empty_table(), narrow=False)
+    verdicts = matcher.verdicts(old_days, going, criteria, Premises(), narrow=False)
     earlier, shares = days.pruned_details(ledger, interface.id), {}
     for day, detail in verdicts.details.items():
         share = earlier.get(day, DayDetail())

@@ -118,8 +118,9 @@ def _read_task(workspace: Workspace, interface: Interface, options: Options, run
         reread=options.reread,
         progress=options.progress,
         last_statuses=sources.statuses(ledger, interface.id),
-        closed_findings=findings.closed_line_ids(ledger, interface.id),
+        unseen=findings.about_unseen(ledger, interface.id),
         pruned_before=state.pruned_before if state else None,
+        unhashed_before=state.unhashed_before if state else None,
     )
 
 
@@ -171,4 +172,6 @@ def _engine_errors_explained(workspace: Workspace, dry: bool) -> Iterator[None]:
             catalog.save(workspace.ledger, archive.catalog)
             workspace.ledger.commit()
         hint = ". Raise `memory_limit`" if "Out of Memory" in str(error) else ""
-        raise ReconError("\n".join(faults) or f"matching failed: {first_line(error)}{hint}") from error
+        if faults:
+            raise ReconError("\n".join([*faults, "The next `recon run` rebuilds what it can"])) from error
+        raise ReconError(f"matching failed: {first_line(error)}{hint}") from error

@@ -17,7 +17,7 @@ def withdraw(workspace: Workspace, signature: Signature, path: Path, interface_n
     for interface in workspace.config.named(interface_name):
         own = catalog.load(ledger, interface.id)
         for file in files_at(path, own, workspace.config, FileState.COUNTED):
-            event_sets = own.counted_of(file)
+            event_sets = own.counted_of(file) + [each for each in own.lost() if each.file_id == file.id]
             own.put(*(replace(each, presence=Presence.WITHDRAWN) for each in event_sets))
             own.put(replace(file, state=FileState.WITHDRAWN))
             events = counted(sum(each.rows - each.bad_rows for each in event_sets), "event")

@@ -32,6 +32,7 @@ class Interface(Duty):
     grace: Duration = 2 * HOUR
     tolerance: Annotated[Decimal, Field(ge=0, lt=10**20, decimal_places=8)] = Decimal(0)
     on_bad_line: Literal["skip", "fail"] = "skip"
+    expect_traffic: bool = True
     cadence: Duration | None = None
     hours: Text | None = None
     holidays: Text | None = None

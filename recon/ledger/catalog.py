@@ -8,7 +8,8 @@ import sqlalchemy as sa
 from recon.archive.catalog import Catalog, EventSet, FailedFile, FileState, LogFile, Segment
 from recon.ledger.records import all_records, as_stored
 from recon.ledger.rows import chunks, upsert
-from recon.ledger.tables import files, portions, readings, segments
+from recon.ledger.tables import files, gaps, portions, readings, segments
+from recon.model.gap import Gap
 
 T = TypeVar("T")
 _HAS_FAILED = files.c.state.in_([FileState.FAILED.value, FileState.MENDED.value])
@@ -25,6 +26,7 @@ def load(connection: sa.Connection, interface_id: str) -> Catalog:
         failed_files={each.id: each for each in entries(FailedFile, files, _HAS_FAILED)},
         event_sets={each.id: each for each in entries(EventSet, portions)},
         segments={each.id: each for each in entries(Segment, segments)},
+        gaps={each.id: each for each in entries(Gap, gaps)},
     )
 
 
@@ -43,6 +45,7 @@ def save(connection: sa.Connection, catalog: Catalog) -> None:
     write(files, stored.failed_files, catalog.failed_files)
     write(portions, stored.event_sets, catalog.event_sets)
     write(segments, stored.segments, catalog.segments)
+    write(gaps, stored.gaps, catalog.gaps)
     upsert(connection, readings, [as_stored(reading) | owner for reading in catalog.new_readings])
 
 

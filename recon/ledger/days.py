@@ -91,7 +91,7 @@ def refresh(
         row, day = stored, stored.day
         newest_booking = stored.newest_booking or newest_booking
         if first <= day <= last:
-            status = status_of(stored, counts.open[day], counts.closed[day], counts.open_lines[day])
+            status = status_of(stored, counts.open[day], counts.closed[day], counts.open_unseen[day])
             row = replace(stored, status=status, last_success=stored.last_booked or newest_booking)
         rows.append(row)
         if row != stored:

@@ -7,6 +7,7 @@ from decimal import Decimal
 import sqlalchemy as sa
 
 from recon.ledger.filters import Conditions, equal, with_key
+from recon.ledger.findings import RECORDS
 from recon.ledger.records import all_records, each_record
 from recon.ledger.tables import finding_changes, findings
 from recon.model.finding import Finding
@@ -45,7 +46,7 @@ def tallies(connection: sa.Connection, interface_id: str, wanted: Filter) -> lis
     query = sa.select(
         findings.c.kind,
         sa.func.count().label("findings"),
-        sa.func.sum(sa.func.coalesce(findings.c.lines, 1)).label("records"),
+        sa.func.sum(RECORDS).label("records"),
         sa.func.min(findings.c.first_seen).label("first_seen"),
         sa.func.min(findings.c.day).label("first_day"),
         sa.func.max(findings.c.day).label("last_day"),

@@ -8,17 +8,19 @@ from datetime import date
 import sqlalchemy as sa
 
 from recon.ledger.records import all_records
-from recon.ledger.rows import chunks, on_days
+from recon.ledger.rows import chunks
 from recon.ledger.tables import finding_changes, findings
 from recon.model.clock import days_between
 from recon.model.finding import Finding
 from recon.model.run import Moment
-from recon.model.vocabulary import FindingState, Kind
+from recon.model.vocabulary import UNSEEN, FindingState, Kind
 
 STANDING = findings.c.state.in_([FindingState.OPEN.value, FindingState.CLOSED.value])
 
 _IS_OPEN = findings.c.state == FindingState.OPEN.value
-_IS_LINE = findings.c.kind == Kind.UNREADABLE.value
+IS_UNSEEN = findings.c.kind.in_([kind.value for kind in UNSEEN])
+# One finding may stand for many unreadable lines.
+RECORDS = sa.case((findings.c.kind == Kind.UNREADABLE.value, sa.func.coalesce(findings.c.lines, 1)), else_=1)
 _CHANGES = {FindingState.OPEN: "reopened", FindingState.HEALED: "healed", FindingState.CLOSED: "closed"}
 _NAMED_ON = sa.func.coalesce(findings.c.day, findings.c.last_day)  # a line without a date: on its file's last day
 
@@ -28,7 +30,7 @@ class PerDay:
     """How many findings each day has. A line without a date counts on every day of its file."""
 
     open: Counter[date]  # about keys
-    open_lines: Counter[date]
+    open_unseen: Counter[date]  # unreadable lines and gaps
     closed: Counter[date]
 
 
@@ -55,27 +57,10 @@ def change_state(
         connection.execute(finding_changes.insert().from_select(["finding_id", "change", "run", "clock"], history))
 
 
-def closed_findings(connection: sa.Connection, interface_id: str) -> list[Finding]:
-    closed = findings.c.state == FindingState.CLOSED.value
-    return all_records(connection, Finding, sa.select(findings).where(findings.c.interface_id == interface_id, closed))
-
-
-def closed_line_ids(connection: sa.Connection, interface_id: str) -> set[str]:
-    closed = findings.c.interface_id == interface_id, findings.c.state == FindingState.CLOSED.value, _IS_LINE
-    return set(connection.scalars(sa.select(findings.c.id).where(*closed)))
-
-
-def open_ids(connection: sa.Connection, interface_id: str, days: Collection[date]) -> list[str]:
-    """Less those whose events are pruned."""
-    chosen = findings.c.interface_id == interface_id, _IS_OPEN, on_days(findings.c.day, days), ~findings.c.pruned
-    return list(connection.scalars(sa.select(findings.c.id).where(*chosen).order_by(findings.c.id)))
-
-
-def standing_kinds(connection: sa.Connection, interface_id: str, days: Collection[date]) -> dict[str, Kind]:
-    """By key, the open and the closed findings of these days."""
-    chosen = findings.c.interface_id == interface_id, STANDING, ~_IS_LINE, on_days(findings.c.day, days)
-    query = sa.select(findings.c.key, sa.func.min(findings.c.kind)).where(*chosen).group_by(findings.c.key)
-    return {key: Kind(kind) for key, kind in connection.execute(query)}
+def about_unseen(connection: sa.Connection, interface_id: str) -> list[Finding]:
+    """The open and the closed findings about lines, files and gaps."""
+    query = sa.select(findings).where(findings.c.interface_id == interface_id, STANDING, IS_UNSEEN)
+    return all_records(connection, Finding, query.order_by(findings.c.id))
 
 
 def per_day(connection: sa.Connection, interface_id: str) -> PerDay:
@@ -84,17 +69,17 @@ def per_day(connection: sa.Connection, interface_id: str) -> PerDay:
     for state, kind, day, count in connection.execute(
         sa.select(*groups, sa.func.count()).where(*own).group_by(*groups)
     ):
-        if kind != Kind.UNREADABLE:
+        if kind not in UNSEEN:
             (counts.open if state == FindingState.OPEN else counts.closed)[date.fromisoformat(day)] += count
-    lines = sa.select(findings.c.first_day, findings.c.last_day, findings.c.state).distinct().where(*own, _IS_LINE)
+    lines = sa.select(findings.c.first_day, findings.c.last_day, findings.c.state).distinct().where(*own, IS_UNSEEN)
     for first, last, state in connection.execute(lines):
         days = days_between(date.fromisoformat(first), date.fromisoformat(last))
-        (counts.open_lines if state == FindingState.OPEN else counts.closed).update(days)
+        (counts.open_unseen if state == FindingState.OPEN else counts.closed).update(days)
     return counts
 
 
 def open_counts(connection: sa.Connection, interface_id: str, first: date, last: date) -> list[OpenCount]:
-    count = sa.func.sum(sa.func.coalesce(findings.c.lines, 1))
+    count = sa.func.sum(RECORDS)
     query = sa.select(_NAMED_ON.label("day"), findings.c.kind, count.label("count"))
     query = query.where(findings.c.interface_id == interface_id, _IS_OPEN, _NAMED_ON.between(str(first), str(last)))
     return all_records(connection, OpenCount, query.group_by(_NAMED_ON, findings.c.kind))

@@ -4,9 +4,10 @@ from datetime import date
 
 import sqlalchemy as sa
 
-from recon.ledger.records import from_json
+from recon.ledger.records import all_records, from_json
 from recon.ledger.tables import days, findings, runs
 from recon.model.day import DayDetail
+from recon.model.finding import Finding
 from recon.model.vocabulary import Exit, FindingState, Kind
 
 
@@ -17,6 +18,11 @@ def open_findings(connection: sa.Connection, interface_id: str) -> int:
 def open_unreadable_lines(connection: sa.Connection, interface_id: str) -> int:
     lines = sa.select(sa.func.sum(findings.c.lines)).where(findings.c.kind == Kind.UNREADABLE.value)
     return int(connection.scalar(lines.where(*_open(interface_id))) or 0)
+
+
+def open_gaps(connection: sa.Connection, interface_id: str) -> list[Finding]:
+    query = sa.select(findings).where(findings.c.kind == Kind.GAP.value, *_open(interface_id))
+    return all_records(connection, Finding, query.order_by(findings.c.first_day, findings.c.side.desc(), findings.c.id))
 
 
 def has_open_unreadable(connection: sa.Connection, interface_id: str) -> bool:

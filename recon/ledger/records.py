@@ -19,7 +19,8 @@ _validators: dict[type, TypeAdapter[Any]] = {}
 # The exceptions: names that are part of a released format.
 _STORED_AS = {
     "has_bad_line": "held",
-    "keys_with_bad_lines": "held",
+    "withheld": "held",
+    "withheld_keys": "held",
     "source_failed": "blind",
     "complete_clock": "sighted_clock",
     "settings_hash": "settings",
@@ -67,6 +68,8 @@ def as_stored(value: Any) -> Any:
         return value.isoformat()
     if isinstance(value, tuple | list):
         return [as_stored(each) for each in value]
+    if isinstance(value, dict):
+        return {as_stored(key): as_stored(each) for key, each in value.items()}
     if is_dataclass(value):
         return {stored_name(field.name): as_stored(getattr(value, field.name)) for field in fields(value)}
     return value

@@ -1,4 +1,4 @@
-"""Writes what a run has found: findings and queued messages, in bulk."""
+"""What runs have found, in bulk: findings and queued messages."""
 
 from collections.abc import Collection
 from datetime import date
@@ -7,7 +7,7 @@ import pyarrow as pa
 import sqlalchemy as sa
 
 from recon.ledger.bulk import merge, staged
-from recon.ledger.findings import STANDING, change_state
+from recon.ledger.findings import IS_UNSEEN, STANDING, change_state
 from recon.ledger.rows import on_days
 from recon.ledger.tables import findings, queue
 from recon.model.run import Moment
@@ -15,42 +15,30 @@ from recon.model.vocabulary import FindingState, Kind
 
 # A closed finding opens again when one of these changes.
 _SUBSTANCE = ("bookings", "sent_value", "booked_value", "lines")
-_IS_LINE = findings.c.kind == Kind.UNREADABLE.value
+_ROWS_AT_ONCE = 50_000
+STANDING_FINDINGS = pa.schema(
+    dict.fromkeys(("id", "key", "kind", "state"), pa.string()) | dict.fromkeys(("first_day", "last_day"), pa.date32())
+)
 
 
-def save_key_findings(
-    connection: sa.Connection, interface_id: str, moment: Moment, found: pa.Table, days: Collection[date]
-) -> list[str]:
-    """Returns the ids of those that stood on these days and are not among `found`."""
-    judged = on_days(findings.c.day, days) & ~_IS_LINE & ~findings.c.pruned
-    return _save(connection, interface_id, moment, found, judged)
+def standing_findings(connection: sa.Connection, interface_id: str, days: Collection[date]) -> pa.Table:
+    """The open and the closed findings about keys on these days. Less those whose events are pruned."""
+    chosen = findings.c.interface_id == interface_id, STANDING, ~IS_UNSEEN, on_days(findings.c.day, days)
+    query = sa.select(*(findings.c[name] for name in STANDING_FINDINGS.names)).where(*chosen, ~findings.c.pruned)
+    parts = [STANDING_FINDINGS.empty_table()]
+    for rows in connection.execute(query).partitions(_ROWS_AT_ONCE):
+        texts = [pa.array(cells, pa.string()) for cells in zip(*rows, strict=True)]
+        parts.append(pa.table(texts, STANDING_FINDINGS.names).cast(STANDING_FINDINGS))
+    return pa.concat_tables(parts)
 
 
-def save_line_findings(
-    connection: sa.Connection, interface_id: str, moment: Moment, found: pa.Table, start: date, first: date, last: date
-) -> list[str]:
-    """The same for lines and files, from `first` to `last`. From the `start`, also for the open ones before it."""
-    in_range = findings.c.last_day >= first.isoformat()
-    if first == start:
-        in_range |= findings.c.state == FindingState.OPEN.value
-    judged = _IS_LINE & in_range & (findings.c.first_day <= last.isoformat())
-    return _save(connection, interface_id, moment, found, judged)
-
-
-def _save(
-    connection: sa.Connection, interface_id: str, moment: Moment, found: pa.Table, judged: sa.ColumnElement[bool]
-) -> list[str]:
-    found = found.append_column("pruned", pa.repeat(False, len(found)))
-    standing = sa.select(findings.c.id).where(findings.c.interface_id == interface_id, STANDING, judged)
+def save_findings(connection: sa.Connection, interface_id: str, moment: Moment, found: pa.Table) -> None:
     if not len(found):
-        return list(connection.scalars(standing.order_by(findings.c.id)))
-    with staged(connection, findings, found) as rows:
-        absent = standing.where(~sa.exists().where(rows.c.id == findings.c.id))
-        gone = list(connection.scalars(absent.order_by(findings.c.id)))
+        return
+    with staged(connection, findings, found.append_column("pruned", pa.repeat(False, len(found)))) as rows:
         _bring_back(connection, interface_id, moment, rows)
         first = {"state": FindingState.OPEN, "first_seen": moment.clock, "first_run": moment.run}
         merge(connection, findings, rows, when_new={"interface_id": interface_id, **first})
-    return gone
 
 
 def _bring_back(connection: sa.Connection, interface_id: str, moment: Moment, rows: sa.Subquery) -> None:

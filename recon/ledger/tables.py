@@ -58,7 +58,7 @@ runs = _table(
 interfaces = _table(
     "interfaces",
     "id",
-    _text("id name direction settings pruned_before"),
+    _text("id name direction settings pruned_before unhashed_before"),
     _whole("clock sighted_clock missing_before sent_known_until resends_seen first_event last_sent last_booked"),
 )
 
@@ -67,10 +67,10 @@ sources = _table(
     "interface_id side name",
     _text("interface_id side name state location"),
     _whole("processed_lines filtered_lines failed_lines first_time last_time last_good_read file_count"),
-    _json("files errors problems notes"),
+    _json("files errors problems notes writings"),
 )
 
-# The next four store archive.catalog. `portions` has its event sets.
+# The next five store archive.catalog. `portions` has its event sets.
 files = _table(
     "files",
     "id",
@@ -93,9 +93,18 @@ portions = _table(
     "id",
     _whole("id file_id reading rows bad_rows dated_rows first_instant last_instant"),
     _text("interface_id description standing segment first_day last_day"),
+    _json("per_day"),
     index="interface_id",
 )
-segments = _table("segments", "id", _text("id interface_id sha256"), _whole("size changed"), _json("portions"))
+segments = _table(
+    "segments", "id", _text("id interface_id sha256"), _whole("size changed"), _json("portions"), _flag("lost")
+)
+gaps = _table(
+    "gaps",
+    "id",
+    _text("id interface_id cause side source first_day last_day reason sha256 needed_start"),
+    _whole("file_id lines size"),
+)
 
 days = _table(
     "days",

@@ -1,7 +1,7 @@
 """Unreadable lines become findings, and their keys wait for a verdict."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from zoneinfo import ZoneInfo
@@ -13,7 +13,7 @@ from recon.archive.catalog import Catalog, FileState, Presence, day_span
 from recon.model.clock import ONE_DAY, day_of
 from recon.model.finding import Finding
 from recon.model.ids import finding_id
-from recon.model.vocabulary import Kind
+from recon.model.vocabulary import FindingState, Kind
 from recon.read.parse.events import SAMPLES_PER_FILE
 from recon.support.duck import Duck
 from recon.support.safe_text import counted
@@ -44,9 +44,10 @@ class _Line:
 
 
 def bad_lines(
-    archive: Archive, duck: Duck, zone: ZoneInfo, start: date, clock: int, closed: Collection[str]
+    archive: Archive, duck: Duck, zone: ZoneInfo, start: date, clock: int, known: Sequence[Finding]
 ) -> BadLines:
     catalog = archive.catalog
+    closed = {each.id for each in known if each.state is FindingState.CLOSED}
     event_sets = [each for each in catalog.counted() if each.bad_rows]
     if not event_sets:
         return NO_BAD_LINES

@@ -16,6 +16,7 @@ _LAST_DAY = date(9000, 1, 1)  # as FOREVER: no record is dated later, and SQL ne
 class Criteria:
     missing_before: int  # a message first sent before this has outlasted its grace
     missing_before_day: date  # the same for a date alone
+    overdue_before: int  # as `missing_before`, whatever the booked export covers
     sent_known_until: int  # a later booking may have a message that the sent export does not show yet
     sent_unknown_from: date  # the same for a date alone
     tolerance: Decimal
@@ -36,6 +37,7 @@ def criteria_for(
     return Criteria(
         missing_before=missing_before,
         missing_before_day=day_of(missing_before - 1, zone),
+        overdue_before=work.before(clock, interface.grace),
         sent_known_until=sent_known_until or FOREVER,
         sent_unknown_from=day_of(sent_known_until, zone) if sent_known_until else _LAST_DAY,
         tolerance=interface.tolerance,

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from datetime import date
 from functools import cached_property
 from typing import TypeVar
@@ -14,9 +14,11 @@ from recon.archive.catalog import EventSet, Presence
 from recon.archive.schema import EXACT_TIME, WHOLE_DAY
 from recon.archive.segments import SegmentWriter
 from recon.config.settings import Config, Interface
+from recon.ledger.results import STANDING_FINDINGS
 from recon.match.criteria import Criteria
 from recon.match.engine import Engine, Parameters
 from recon.match.sql import sql_file
+from recon.match.withholding import UNSEEN_TIMES
 from recon.model.clock import day_of
 from recon.model.day import BookedAnyway, DayDetail, Delay, HourCount, Total
 from recon.model.event import Event
@@ -75,6 +77,16 @@ class Verdicts:
     newest: dict[date, Newest]
     findings: pa.Table  # sql/results/findings.sql
     queue: pa.Table  # sql/results/queue.sql
+    no_longer_found: pa.Table  # sql/results/no_longer_found.sql
+
+
+@dataclass(frozen=True)
+class Premises:
+    """What bears on the verdicts besides the events. Each is a table of its name in sql/."""
+
+    given_verdicts: pa.Table = field(default_factory=GIVEN_VERDICTS.empty_table)  # these keys get no other
+    unseen_times: pa.Table = field(default_factory=UNSEEN_TIMES.empty_table)
+    standing_findings: pa.Table = field(default_factory=STANDING_FINDINGS.empty_table)
 
 
 @dataclass(frozen=True)
@@ -92,13 +104,19 @@ class Matcher:
         return set(self._ask("lookups/touched_days")["day"].to_pylist())
 
     def verdicts(
-        self, days: Collection[date], event_sets: Sequence[EventSet], criteria: Criteria, given: pa.Table, narrow: bool
+        self,
+        days: Collection[date],
+        event_sets: Sequence[EventSet],
+        criteria: Criteria,
+        premises: Premises,
+        narrow: bool,
     ) -> Verdicts:
-        """Keys in `given` get the verdict that it has. `narrow` first picks out the days' keys, which pays for few."""
+        """`narrow` first picks out the days' keys, which pays for few."""
         engine, parameters = self.engine, asdict(criteria) | {"first_day": min(days), "last_day": max(days)}
         self._offer(event_sets)
         engine.table("days", pa.table({"day": pa.array(sorted(days), pa.date32())}))
-        engine.table("given_verdicts", given)
+        for name, table in vars(premises).items():
+            engine.table(name, table)
         self._offer_refusals()
         if narrow:
             engine.keep("events", sql_file("prepare/events_in_scope"), parameters)
@@ -112,6 +130,7 @@ class Matcher:
             newest={day: rows[0] for day, rows in newest.items()},
             findings=self._ask("results/findings", parameters),
             queue=self._ask("results/queue", parameters),
+            no_longer_found=self._ask("results/no_longer_found") if len(premises.standing_findings) else pa.table({}),
         )
 
     def backlog(self, marks: Sequence[int]) -> list[int]:

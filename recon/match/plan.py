@@ -1,15 +1,19 @@
-"""The second stage: which days can have changed, and by what criteria they are judged."""
+"""The third stage: which days can have changed, and by what criteria they are judged."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import pairwise
 
 from recon.archive.catalog import day_span
 from recon.errors import UsageError
+from recon.gaps.coverage import LONG_PAUSE
+from recon.gaps.stage import Seen
 from recon.match.criteria import Criteria, criteria_for
 from recon.match.matcher import Matcher
 from recon.model.clock import ONE_DAY, day_end, day_of, days_between
 from recon.model.day import DayRow
+from recon.model.gap import Gap
 from recon.model.ids import stable_id
 from recon.model.run import InterfaceState, Scope
 from recon.model.vocabulary import Side
@@ -32,7 +36,10 @@ class Plan:
     start: date  # the interface's first day
     first_day: date  # with `last_day`: the days that the run answers for; none if it is the later one
     last_day: date
+    covered: frozenset[date]  # those days, less long pauses
+    looks_back_to: date  # `first_day`; or, where that is the first with an event, the beginning of time
     source_failed: bool  # then findings and the queue stand still
+    open_gaps: Sequence[Gap]
     criteria: Criteria
     settings_hash: str  # changes whenever the same archive could give other results
     resends_seen: int
@@ -42,18 +49,19 @@ class Plan:
     final: frozenset[date]  # of the days answered for, those whose end plus grace has passed
 
     @property
-    def covered(self) -> set[date]:
-        return set(days_between(self.first_day, self.last_day))
+    def reviewed(self) -> set[date]:
+        """The days whose findings may heal: those to match, and those whose last events were withdrawn."""
+        return {*self.to_match, *(day for day in self.to_drop if self.looks_back_to <= day < self.start)}
 
 
-def plan(matcher: Matcher, stored: Stored, changes: Changes, scope: Scope) -> Plan:
+def plan(matcher: Matcher, stored: Stored, changes: Changes, seen: Seen, scope: Scope) -> Plan:
     config, interface, clock = matcher.config, matcher.interface, matcher.clock
     today, failed = day_of(clock, config.zone), bool(changes.failed_sources)
     start = _start(matcher, stored, scope.first_day)
     first, last = max(scope.first_day or start, start), min(scope.last_day or today, today)
-    covered = set(days_between(first, last))
+    covered = set(days_between(first, last)) - (_long_pauses(matcher, seen) - stored.days.keys())
     criteria = criteria_for(config, interface, clock, changes.known_until(Side.SENT), changes.known_until(Side.BOOKED))
-    settings_hash = _settings_hash(matcher, criteria)
+    settings_hash = _settings_hash(matcher, criteria, seen)
 
     if scope.reread or _all_have_changed(stored.state, changes, clock, criteria, settings_hash):
         changed = set(stored.days)
@@ -70,7 +78,10 @@ def plan(matcher: Matcher, stored: Stored, changes: Changes, scope: Scope) -> Pl
         start=start,
         first_day=first,
         last_day=last,
+        looks_back_to=first if interface.start or scope.first_day else date.min,
+        covered=frozenset(covered),
         source_failed=failed,
+        open_gaps=seen.open_gaps,
         criteria=criteria,
         settings_hash=settings_hash,
         resends_seen=max((each.id for each in matcher.resent if each.at <= clock), default=0),
@@ -91,27 +102,43 @@ def _start(matcher: Matcher, stored: Stored, asked: date | None) -> date:
             why = f"by more than {_LONGEST_WAIT.days} days"
             raise UsageError(f"{interface.label}: `start` ({start}) is in the future, {why}")
         return start
-    span = day_span(matcher.archive.catalog.counted())
+    span = day_span([*matcher.archive.catalog.counted(), *matcher.archive.catalog.lost()])
     candidates = [today, span[0] if span else asked or today]
     if stored.state and stored.state.pruned_before:
         candidates += stored.days
     return min(candidates)
 
 
-def _settings_hash(matcher: Matcher, criteria: Criteria) -> str:
+def _long_pauses(matcher: Matcher, seen: Seen) -> set[date]:
+    """Without a `start`, one stray line from 1999 would make ten thousand idle rows."""
+    recent = day_of(matcher.clock - matcher.config.lookback, matcher.config.zone)
+    if matcher.interface.start:
+        return set()
+    marks = [*(day for day in seen.days_with_records if day < recent), recent]
+    return {
+        day
+        for earlier, later in pairwise(marks)
+        if later - earlier > LONG_PAUSE
+        for day in days_between(earlier + ONE_DAY, later - ONE_DAY)
+    }
+
+
+def _settings_hash(matcher: Matcher, criteria: Criteria, seen: Seen) -> str:
     interface = matcher.interface
     own = interface.model_dump_json(include={"start", "grace", "tolerance", "hours", "holidays", "retry"})
     sources = [
         (side, source.name, source.overlap, source.max_age, matcher.config.rules_hash(interface, source))
         for side, source in interface.all_sources()
     ]
-    return stable_id(own, sources, criteria.skew_limit)
+    gaps = [(gap.id, gap.first_day, gap.last_day) for gap in seen.open_gaps]
+    lost = sorted(each.id for each in matcher.archive.catalog.lost())
+    return stable_id(own, sources, criteria.skew_limit, *gaps, *lost)
 
 
 def _all_have_changed(
     state: InterfaceState | None, changes: Changes, clock: int, criteria: Criteria, settings_hash: str
 ) -> bool:
-    if state is None or state.settings_hash != settings_hash or not changes.archive_is_whole or clock < state.clock:
+    if state is None or state.settings_hash != settings_hash or clock < state.clock:
         return True
     if changes.failed_sources:
         return False
@@ -143,4 +170,4 @@ def _is_unsettled(row: DayRow | None) -> bool:
     if row is None or row.stale:
         return True
     # An unbooked key conflict turns into a missing message when its grace ends.
-    return row.pending > row.keys_with_bad_lines or bool(row.key_conflict and not row.final)
+    return row.pending > row.withheld_keys or bool(row.key_conflict and not row.final)

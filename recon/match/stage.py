@@ -1,56 +1,71 @@
-"""The third stage: carries out a plan, and returns what it finds. It writes nothing."""
+"""The fourth stage: carries out a plan, and returns what it finds. It writes nothing."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
 
 import pyarrow as pa
 
 from recon.archive.catalog import EventSet
-from recon.match.bad_lines import NO_BAD_LINES, BadLines, bad_lines, lost_files
-from recon.match.matcher import GIVEN_VERDICTS, Matcher, Verdicts
+from recon.match.bad_lines import BadLines, bad_lines, lost_files
+from recon.match.healing import healed_keys, healed_unseen
+from recon.match.matcher import GIVEN_VERDICTS, Matcher, Premises, Verdicts
 from recon.match.plan import Plan
+from recon.match.withholding import unseen_times
 from recon.model.clock import ONE_DAY
-from recon.model.vocabulary import PENDING, Kind
-from recon.read.task import Changes
+from recon.model.finding import Finding
+from recon.model.vocabulary import PENDING
 from recon.support.duck import Duck
 
 
 @dataclass(frozen=True)
 class KnownFindings:
-    """Findings that bear on the matching."""
+    """The open and the closed ones."""
 
-    closed_lines: Collection[str]  # the ids of those about lines and files
-    kinds: Mapping[str, Kind]  # by key, those on the days to match; needed only while a source has failed
+    unseen: Sequence[Finding]  # about lines, files and gaps
+    about_keys: pa.Table  # ledger.results.STANDING_FINDINGS, of the days to match
 
 
 @dataclass(frozen=True)
 class Matched:
-    lines: BadLines | None  # unknown while the archive is damaged
+    unseen: Sequence[Finding]  # about lines, files and gaps
     verdicts: Verdicts | None  # nothing if no day had to be matched
+    healed: Sequence[str]  # the ids of findings
     first_day: date  # it also answers for the bookings before it
 
 
-def match(matcher: Matcher, duck: Duck, plan: Plan, changes: Changes, known: KnownFindings) -> Matched:
-    lines = _lines(matcher, duck, plan, known) if changes.archive_is_whole else None
+def match(matcher: Matcher, duck: Duck, plan: Plan, known: KnownFindings) -> Matched:
+    catalog = matcher.archive.catalog
+    lines = _lines(matcher, duck, plan, known)
+    unseen = [*lines.findings, *(gap.as_finding(catalog.interface_id) for gap in catalog.gaps.values())]
+    healed = healed_unseen(known.unseen, unseen, plan, catalog)
     if not plan.to_match:
-        return Matched(lines, None, plan.start)
-    if plan.source_failed:
-        given = pa.table([list(known.kinds), list(known.kinds.values())], GIVEN_VERDICTS)
-    else:
-        keys = (lines or NO_BAD_LINES).keys
-        given = pa.table([keys, pa.repeat(PENDING, len(keys))], GIVEN_VERDICTS)
-    event_sets = matcher.archive.catalog.counted() if changes.archive_is_whole else []
+        return Matched(unseen, None, healed, plan.start)
     # After days that were never judged, the first day must know the newest booking before it.
     first = min(plan.to_match)
     start = plan.start if first - ONE_DAY in plan.stored.days else first
+    event_sets = catalog.counted()
     narrow = start not in plan.to_match and _are_few(plan.to_match, event_sets)
-    return Matched(lines, matcher.verdicts(plan.to_match, event_sets, plan.criteria, given, narrow), start)
+    premises = _premises(matcher, plan, lines, known.about_keys)
+    verdicts = matcher.verdicts(plan.to_match, event_sets, plan.criteria, premises, narrow)
+    return Matched(unseen, verdicts, [*healed, *healed_keys(verdicts.no_longer_found, plan, catalog)], start)
+
+
+def _premises(matcher: Matcher, plan: Plan, lines: BadLines, standing: pa.Table) -> Premises:
+    if plan.source_failed:  # the findings stand still
+        kinds = standing.group_by("key").aggregate([("kind", "min")])
+        return Premises(given_verdicts=pa.table([kinds["key"], kinds["kind_min"]], GIVEN_VERDICTS))
+    interface = matcher.interface
+    return Premises(
+        given_verdicts=pa.table([lines.keys, pa.repeat(PENDING, len(lines.keys))], GIVEN_VERDICTS),
+        unseen_times=unseen_times(plan.open_gaps, matcher.config.work_time(interface), interface.grace),
+        standing_findings=standing,
+    )
 
 
 def _lines(matcher: Matcher, duck: Duck, plan: Plan, known: KnownFindings) -> BadLines:
     archive, zone = matcher.archive, matcher.config.zone
-    lines = bad_lines(archive, duck, zone, plan.start, matcher.clock, known.closed_lines)
+    lines = bad_lines(archive, duck, zone, plan.start, matcher.clock, known.unseen)
     found = [*lines.findings, *lost_files(archive.catalog, zone, plan.start)]
     covered = [each for each in found if each.last_day >= plan.first_day and each.first_day <= plan.last_day]
     return BadLines(covered, lines.keys)

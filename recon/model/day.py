@@ -17,7 +17,7 @@ class Total:
     sent_currency: str | None = None
     booked_currency: str | None = None
     verdict: str  # a kind of finding, PENDING or MATCHED
-    has_bad_line: bool  # their verdict was given, not found: see match.matcher.GIVEN_VERDICTS
+    withheld: bool  # these keys wait for a verdict, since an unreadable line or a gap may hold their other half
     keys: int
     sent: int  # messages
     attempts: int
@@ -100,7 +100,7 @@ class DayRow(Figures):
     status: DayStatus = DayStatus.INCOMPLETE  # until ledger.days.refresh has seen its findings
     last_success: int | None = None  # `last_booked`, or else the newest booking before the day's end
 
-    keys_with_bad_lines: int = 0  # the share of `pending` that waits for an unreadable line
+    withheld_keys: int = 0  # the share of `pending` that waits for an unreadable line or a gap
     last_booked: int | None = None  # the newest booking that counts on this day
     newest_attempt: int | None = None  # the newest that was logged on this day, wherever it counts
     newest_booking: int | None = None
@@ -182,8 +182,8 @@ def _currencies(totals: Sequence[Total]) -> set[str]:
     return {currency for total in totals for currency in (total.sent_currency, total.booked_currency) if currency}
 
 
-def status_of(row: DayRow, open_findings: int, closed_findings: int, open_lines: int) -> DayStatus:
-    if row.source_failed or row.keys_with_bad_lines or open_lines:
+def status_of(row: DayRow, open_findings: int, closed_findings: int, open_unseen: int) -> DayStatus:
+    if row.source_failed or row.withheld_keys or open_unseen:
         return DayStatus.INCOMPLETE
     if open_findings:
         totals_agree = not row.difference and not row.value_difference

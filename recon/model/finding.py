@@ -16,7 +16,7 @@ class Finding:
     state: FindingState = FindingState.OPEN
     key: str | None = None  # as stored: see `shown_key`
 
-    day: date | None = None  # the day on which it counts; none for a line without a readable date
+    day: date | None = None  # the day on which it counts; none for an undated line, or a gap of several days
     first_day: date  # with `last_day`: the days of its events, or of its file for a line without a date
     last_day: date
     first_at: int | None = None  # its first attempt or, without one, its first booking
@@ -31,7 +31,7 @@ class Finding:
 
     file_id: int | None = None  # with `line`: where its first event was logged
     line: int | None = None
-    # Only for what could not be read:
+    # Only for what was not seen:
     side: Side | None = None
     lines: int | None = None  # how many lines it stands for
     reason: str | None = None

@@ -42,6 +42,7 @@ class InterfaceState:
     sent_known_until: int | None = None
     resends_seen: int = 0  # the id of the newest resent attempt that has been matched
     pruned_before: date | None = None
+    unhashed_before: date | None = None  # events pruned before this day have left no hashes: see read/unjudged.py
     first_event: int | None = None
     last_sent: int | None = None
     last_booked: int | None = None
@@ -64,6 +65,7 @@ class SourceStatus:
     first_time: int | None = None  # of its events in the archive
     last_time: int | None = None
     last_good_read: int | None = None  # the clock of the last run in which it had not failed
+    writings: tuple[int, ...] = ()  # with `max_age`: when its files were written, within `lookback`
     errors: tuple[str, ...] = ()  # why it has failed
     problems: dict[str, int] = field(default_factory=dict)  # why lines are unreadable, and how many
     notes: tuple[str, ...] = ()

@@ -35,11 +35,13 @@ class Kind(StrEnum):
     KEY_CONFLICT = "key_conflict"
     NO_KEY = "no_key"
     UNREADABLE = "unreadable"
+    GAP = "gap"
 
 
+UNSEEN = (Kind.UNREADABLE, Kind.GAP)  # about what was not seen; the other kinds are verdicts on a key
 PENDING = "pending"
 MATCHED = "matched"
-FINDING_VERDICTS = tuple(kind.value for kind in Kind if kind is not Kind.UNREADABLE)
+FINDING_VERDICTS = tuple(kind.value for kind in Kind if kind not in UNSEEN)
 COUNTED_VERDICTS = (*FINDING_VERDICTS, PENDING)
 
 

@@ -81,6 +81,12 @@ class WorkTime:
             duration -= length
         raise AssertionError("the walk has no end")
 
+    def is_working_day(self, day: date) -> bool:
+        """The end of a night's window does not make the next day one."""
+        opens_today = any(weekday == day.weekday() for weekday, _, _ in parse_hours(self.hours or "Mon-Sun"))
+        is_holiday = bool(self.holidays) and day in holiday_calendar(self.holidays or "")
+        return opens_today and not is_holiday and bool(_spans(self, day))
+
     def _walk(self, instant: int, step: int) -> Iterator[tuple[int, int]]:
         first = day_of(instant, self.zone)
         for offset in count(0, step):

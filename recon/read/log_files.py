@@ -11,6 +11,7 @@ from recon.model.clock import DAY, duration_text, rfc3339, whole_seconds
 from recon.model.lines import LineCounts
 from recon.read.formats.batch import Request
 from recon.read.formats.table import read_file
+from recon.read.history.damage import settle_lost_events
 from recon.read.history.failed_files import note_failure, settle_failures
 from recon.read.history.replacement import Replacement
 from recon.read.history.sighting import Sighting, sight, signature
@@ -29,7 +30,7 @@ from recon.read.places.content import Content
 from recon.read.places.local import matching_files
 from recon.read.scan import Scan, event_sets_of, note_reading, scan
 from recon.read.source import OpenSource, ReadResult, combined
-from recon.support.safe_text import counted
+from recon.read.unjudged import note_unjudged_lines
 
 _ALMOST_A_YEAR = 300 * DAY
 _NEEDS_NO_READING = (Fate.WITHDRAWN, Fate.MOVED, Fate.COPY)
@@ -153,14 +154,14 @@ class LogFiles:
         file = self._catalog.files[known.file.id] if known else source.new_file(sighting.name)
         self._catalog.put(file)
         self._unclaimed.pop(file.id, None)
+        if not (known and sighting.equals(file)):
+            note_unjudged_lines(source, file, done, appended=fate is Fate.GROWN)
+        settle_lost_events(source, file, done, has_them_all=fate is Fate.READ_AGAIN)
         if fate is Fate.GROWN:
             results, first_record = [self._extend(file, done)], file.first_record or done.first_record
         else:
             replacement = Replacement(source, file, done, same_bytes=fate is Fate.READ_AGAIN)
             results, first_record = [replacement.carry_out()], done.first_record
-        if done.pruned and fate in (Fate.GROWN, None):
-            note = f"{sighting.name} brings {counted(done.pruned, 'event')} for pruned days, which cannot be checked"
-            results.append(ReadResult(notes=[note]))
         file = replace(file, name=sighting.name, sha256=sighting.sha256, size=sighting.size, first_record=first_record)
         note_reading(source, file, done, writable=os.access(self._folder / sighting.name, os.W_OK))
         if not done.error:
@@ -199,10 +200,10 @@ def _age(source: OpenSource, written: dict[str, int]) -> ReadResult:
         return ReadResult(errors=[f"every file of {source.location} is withdrawn, so none meets `max_age`"])
     newest = min(max(times), clock)
     if clock - newest <= max_age:
-        return ReadResult(known_until=newest)
+        return ReadResult(known_until=newest, writings=times)
     when = rfc3339(whole_seconds(newest), source.task.config.zone)
     error = (
         f"the newest file of {source.location} was written at {when}, "
         f"longer ago than `max_age` ({duration_text(max_age)})"
     )
-    return ReadResult(known_until=newest, errors=[error])
+    return ReadResult(known_until=newest, writings=times, errors=[error])

@@ -1,26 +1,68 @@
-"""What `recon prune` has removed must not come back when a log is read again."""
+"""What `recon prune` has removed must not come back when a log is read again.
 
-from collections.abc import Callable
+A pruned event leaves its day and a hash, so that a log which repeats it can be told from one with news for that day.
+"""
+
+from dataclasses import dataclass
 from datetime import date
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from recon.archive.archive import Archive
-from recon.model.vocabulary import Outcome
+from recon.archive.catalog import Presence
+from recon.model.vocabulary import Outcome, Side
 from recon.support.duck import Duck
 
+# Stored, in the column `line`.
+EVENT_HASH = "cast('0x' || left(md5(key || chr(31) || instant), 15) as bigint)"
 
-def pruned_filter(archive: Archive, duck: Duck, before: date | None) -> Callable[[pa.Table], pa.Table]:
-    """A function that takes the events of pruned keys out of a table."""
-    if before is None:
-        return lambda events: events
-    old = archive.select(each for each in archive.catalog.counted() if each.touches(date.min, before))
-    spared = duck.table(f"select distinct key from {old.sql} where day < '{before}' and key is not null")["key"]
 
-    def without_pruned(events: pa.Table) -> pa.Table:
-        is_old = pc.and_(pc.less(events["day"], before), pc.not_equal(events["outcome"], Outcome.UNREADABLE.value))
-        pruned = pc.and_(is_old, pc.and_(pc.is_valid(events["key"]), pc.invert(pc.is_in(events["key"], spared))))
-        return events.filter(pc.invert(pruned.fill_null(False)))
+@dataclass(frozen=True)
+class LeftOut:
+    """How many events were, because their days are pruned."""
 
-    return without_pruned
+    known: int = 0  # they had been judged
+    new: int = 0
+    unsure: int = 0  # on days that were pruned without hashes
+
+    def plus(self, other: "LeftOut") -> "LeftOut":
+        return LeftOut(self.known + other.known, self.new + other.new, self.unsure + other.unsure)
+
+
+class PrunedEvents:
+    def __init__(self, archive: Archive, duck: Duck, before: date | None, unhashed_before: date | None) -> None:
+        self._archive, self._duck = archive, duck
+        self._before, self._unhashed_before = before, unhashed_before or date.min
+        self._spared = pa.array([], pa.string())
+        if before:
+            old = archive.select(each for each in archive.catalog.counted() if each.touches(date.min, before)).sql
+            self._spared = duck.table(f"select distinct key from {old} where day < '{before}' and key is not null")[0]
+
+    def taken_out_of(self, events: pa.Table, side: Side) -> tuple[pa.Table, LeftOut]:
+        if self._before is None:
+            return events, LeftOut()
+        is_old = pc.and_(pc.less(events["day"], self._before), pc.not_equal(events["outcome"], Outcome.UNREADABLE))
+        is_spared = pc.or_(pc.is_null(events["key"]), pc.is_in(events["key"], self._spared))
+        is_pruned = pc.and_(is_old, pc.invert(is_spared)).fill_null(False)
+        if not pc.any(is_pruned).as_py():
+            return events, LeftOut()
+        return events.filter(pc.invert(is_pruned)), self._told_apart(events.filter(is_pruned), side)
+
+    def _told_apart(self, events: pa.Table, side: Side) -> LeftOut:
+        catalog, days = self._archive.catalog, pc.min_max(events["day"]).as_py()
+        hashes = self._archive.select(
+            each
+            for each in list(catalog.event_sets.values())
+            if each.presence is Presence.PRUNED
+            and catalog.files[each.file_id].side is side
+            and each.touches(days["min"], days["max"])
+            and not catalog.is_lost(each)
+        )
+        duck = self._duck.session()
+        duck.register("left_out", events.select(["key", "instant", "day"]))
+        unknown, unsure = duck.run(
+            f"select count(*), count(*) filter (day < '{self._unhashed_before}') from left_out"
+            f" where {EVENT_HASH} not in (select line from {hashes.sql})"
+        )[0]
+        return LeftOut(known=len(events) - unknown, new=unknown - unsure, unsure=unsure)

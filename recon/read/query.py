@@ -1,13 +1,15 @@
 """Reads a database source's window again."""
 
-from recon.archive.catalog import FileState
+from recon.archive.catalog import FileState, instant_span
 from recon.model.clock import DAY, day_start, moment_of
 from recon.read.formats import database
 from recon.read.formats.batch import Request
+from recon.read.history.damage import is_in_log, settle_lost_events
 from recon.read.history.replacement import Replacement, Window
 from recon.read.parse.events import EventParser
 from recon.read.scan import note_reading, scan
 from recon.read.source import OpenSource, ReadResult, combined
+from recon.read.unjudged import note_unjudged_lines
 
 NAME = "query"
 
@@ -32,6 +34,8 @@ def read_query(source: OpenSource) -> ReadResult:
         asked.since if database.names(query, "since") else open_ended.since,
         asked.until if database.names(query, "until") else open_ended.until,
     )
+    note_unjudged_lines(source, file, done, appended=False)
+    settle_lost_events(source, file, done, has_them_all=True)  # `_window` reaches back to them
     replaced = Replacement(source, file, done, window=window).carry_out()
     note_reading(source, file, done)
     return combined([result, replaced])
@@ -41,4 +45,7 @@ def _window(source: OpenSource) -> Window:
     task, last = source.task, source.last_status
     start = day_start(task.interface.start, task.config.zone) if task.interface.start else task.clock
     last_good = last.last_good_read if last else None
-    return Window(min(task.clock - task.config.lookback, task.earliest, last_good or start) - DAY, task.clock + DAY)
+    since = min(task.clock - task.config.lookback, task.earliest, last_good or start)
+    own = {file.id for file in source.known_files()}
+    lost = instant_span(each for each in source.catalog.lost() if each.file_id in own and is_in_log(each))
+    return Window(min(since, lost[0] if lost else since) - DAY, task.clock + DAY)

@@ -14,6 +14,7 @@ from recon.model.lines import LineCounts
 from recon.model.vocabulary import Outcome
 from recon.read.formats.batch import Batch
 from recon.read.parse.events import EventParser
+from recon.read.pruned import LeftOut
 from recon.read.source import OpenSource
 from recon.support.safe_text import counted
 
@@ -28,7 +29,7 @@ class Scan:
     first_record: str = ""
     first_problem: str = ""
     resume_at: int | None = None
-    pruned: int = 0  # events left out because their days are pruned
+    left_out: LeftOut = LeftOut()
     error: str | None = None  # why it fails its source
     reached_end: bool = True
     refused: bool = False  # nothing of it may be taken
@@ -48,8 +49,8 @@ class _Pass:
                 if self.source.stop.is_set():
                     raise KeyboardInterrupt
                 events, counts = self.parser.events(batch)
-                kept = self.source.without_pruned(events)
-                self.so_far = _after_batch(self.so_far, batch, events, counts, pruned=len(events) - len(kept))
+                kept, left_out = self.source.pruned.taken_out_of(events, self.source.side)
+                self.so_far = _after_batch(self.so_far, batch, events, counts, left_out)
                 presence = Presence.LAST_LINE if batch.unfinished else Presence.CURRENT
                 yield presence, with_constant(kept, "run", self.source.task.run)
         except SourceError as error:
@@ -67,7 +68,7 @@ def scan(source: OpenSource, parser: EventParser, batches: Iterator[Batch], befo
     return _assessed(done, source)
 
 
-def _after_batch(done: Scan, batch: Batch, events: pa.Table, counts: LineCounts, pruned: int) -> Scan:
+def _after_batch(done: Scan, batch: Batch, events: pa.Table, counts: LineCounts, left_out: LeftOut) -> Scan:
     return replace(
         done,
         counts=done.counts.plus(counts),
@@ -75,7 +76,7 @@ def _after_batch(done: Scan, batch: Batch, events: pa.Table, counts: LineCounts,
         first_record=done.first_record or _first_record(events),
         first_problem=done.first_problem or (_first_problem(events) if counts.failed else ""),
         resume_at=batch.resume_at,
-        pruned=done.pruned + pruned,
+        left_out=done.left_out.plus(left_out),
     )
 
 

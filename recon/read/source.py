@@ -1,20 +1,21 @@
 """One source while it is read, and what reading a part of it comes to."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from threading import Event
 from typing import TypeVar
-
-import pyarrow as pa
 
 from recon.archive.archive import Archive, Selection
 from recon.archive.catalog import Catalog, EventSet, FailedFile, FileEntry, FileState, LogFile
 from recon.config.source import Source
+from recon.model.gap import Gap, GapCause, gap_id
 from recon.model.lines import LineCounts
 from recon.model.run import SourceStatus
 from recon.model.vocabulary import Side
 from recon.read.parse.events import Mapping as FieldMapping
+from recon.read.pruned import PrunedEvents
 from recon.read.task import ReadTask
 from recon.support.duck import Duck
 
@@ -30,7 +31,7 @@ class OpenSource:
     rules_hash: str
     archive: Archive
     duck: Duck  # a session of its own
-    without_pruned: Callable[[pa.Table], pa.Table]
+    pruned: PrunedEvents
     stop: Event  # set when the run is interrupted
 
     @property
@@ -84,6 +85,12 @@ class OpenSource:
                 *(replace(own, source=self.name) for own in self.known_files() if own.source == file.source)
             )
 
+    def new_gap(self, cause: GapCause, subject: object, reason: str, days: tuple[date, date] | None = None) -> Gap:
+        """Not yet in the catalog. `subject` tells it from others of its cause."""
+        id_ = gap_id(self.catalog.interface_id, cause, subject)
+        first, last = self.task.judged_days(days, self.catalog.gaps.get(id_))
+        return Gap(id=id_, cause=cause, side=self.side, source=self.name, first_day=first, last_day=last, reason=reason)
+
     def event_sets(self) -> list[EventSet]:
         return [
             each for each in self.catalog.counted(self.side) if self.catalog.files[each.file_id].source == self.name
@@ -112,6 +119,7 @@ class ReadResult:
     changed_sets: Sequence[EventSet] = ()  # as in Changes
     changed_events: Sequence[Selection] = ()
     known_until: int | None = None  # as in SourceResult
+    writings: Sequence[int] = ()  # with `max_age`: when the present files were written
 
 
 def combined(results: Iterable[ReadResult]) -> ReadResult:
@@ -131,4 +139,5 @@ def combined(results: Iterable[ReadResult]) -> ReadResult:
         changed_sets=[each for part in parts for each in part.changed_sets],
         changed_events=[each for part in parts for each in part.changed_events],
         known_until=max((part.known_until for part in parts if part.known_until), default=None),
+        writings=[each for part in parts for each in part.writings],
     )

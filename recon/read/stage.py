@@ -1,5 +1,6 @@
 """The first stage: reads all sources of an interface into the archive."""
 
+from bisect import bisect_left
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
@@ -9,13 +10,14 @@ from recon.archive.catalog import instant_span
 from recon.model.run import SourceStatus
 from recon.model.vocabulary import Side, SourceState
 from recon.read.checks import checked
-from recon.read.history.damage import damage_errors, give_up_what_can_be_read_again
+from recon.read.history.damage import note_lost_events, set_aside_damaged
 from recon.read.log_files import LogFiles
 from recon.read.parse.events import Mapping
-from recon.read.pruned import pruned_filter
+from recon.read.pruned import PrunedEvents
 from recon.read.query import read_query
 from recon.read.source import OpenSource, ReadResult, combined
 from recon.read.task import Changes, ReadTask, SourceResult
+from recon.read.unjudged import fill_unjudged
 from recon.support.duck import Duck
 from recon.support.safe_text import redacted
 
@@ -25,10 +27,8 @@ _PROBLEMS_KEPT = 5
 
 
 def read(task: ReadTask, archive: Archive, duck: Duck) -> Changes:
-    if task.reread:
-        give_up_what_can_be_read_again(task, archive)
-    damage, stop = damage_errors(archive), Event()
-    without_pruned = pruned_filter(archive, duck, None if damage else task.pruned_before)
+    set_aside_damaged(archive, thorough=task.reread)
+    pruned, stop = PrunedEvents(archive, duck, task.pruned_before, task.unhashed_before), Event()
     sources = [
         OpenSource(
             task=task,
@@ -38,13 +38,11 @@ def read(task: ReadTask, archive: Archive, duck: Duck) -> Changes:
             rules_hash=task.config.rules_hash(task.interface, settings),
             archive=archive,
             duck=duck.session(),
-            without_pruned=without_pruned,
+            pruned=pruned,
             stop=stop,
         )
         for side, settings in task.interface.all_sources()
     ]
-    if damage:  # with a hole in the archive, nothing can be compared with it
-        return Changes([_result(source, ReadResult(errors=damage)) for source in sources], archive_is_whole=False)
 
     def read_side(side: Side) -> list[ReadResult]:
         return [_read_source(source) for source in sources if source.side is side]
@@ -54,6 +52,7 @@ def read(task: ReadTask, archive: Archive, duck: Duck) -> Changes:
             results = [result for own in pool.map(read_side, Side) for result in own]
         finally:
             stop.set()
+    note_lost_events(task, archive)
     whole = combined(results)
     return Changes(list(map(_result, sources, results)), whole.changed_sets, whole.changed_events)
 
@@ -62,6 +61,7 @@ def _read_source(source: OpenSource) -> ReadResult:
     newest = max(source.known_files(), key=lambda file: (file.last_read, file.id), default=None)
     rules_changed = newest is not None and newest.rules_hash != source.rules_hash
     result = read_query(source) if source.settings.url else LogFiles(source).read()
+    fill_unjudged(source)
     return combined([result, checked(source, result, rules_changed)])
 
 
@@ -87,8 +87,19 @@ def _result(source: OpenSource, result: ReadResult) -> SourceResult:
         first_time=first_time,
         last_time=last_time,
         last_good_read=last_good_read if result.errors else task.clock,
+        writings=_writings(source, result),
         errors=tuple(errors[:_TEXTS_KEPT]),
         problems=dict(Counter(result.problems).most_common(_PROBLEMS_KEPT)),
         notes=tuple(notes[:_TEXTS_KEPT]),
     )
     return SourceResult(status, len(errors), result.known_until, result.withdrawn)
+
+
+def _writings(source: OpenSource, result: ReadResult) -> tuple[int, ...]:
+    """Those within `lookback`, and the last before. An export that is overwritten shows only its newest."""
+    task, earlier = source.task, source.last_status.writings if source.last_status else ()
+    if source.settings.max_age is None:
+        return ()
+    times = sorted({*earlier, *(min(each, task.clock) for each in result.writings)})
+    too_old = bisect_left(times, task.clock - task.config.lookback)
+    return tuple(times[max(too_old - 1, 0) :])

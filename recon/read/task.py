@@ -1,14 +1,18 @@
 """What the first stage is given, and what it returns."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 from recon.archive.archive import Selection
 from recon.archive.catalog import EventSet
 from recon.config.settings import Config, Interface
+from recon.model.clock import day_of
+from recon.model.finding import Finding
+from recon.model.gap import Gap
 from recon.model.run import SourceStatus
-from recon.model.vocabulary import Side, SourceState
+from recon.model.vocabulary import FindingState, Side, SourceState
 
 # Told a file's name and size; returns what to call with each count of bytes read.
 Progress = Callable[[str, int], Callable[[int], None]]
@@ -27,8 +31,26 @@ class ReadTask:
     progress: Progress | None
     # From the ledger:
     last_statuses: Sequence[SourceStatus]
-    closed_findings: Collection[str]  # the ids of those about lines and files
+    unseen: Sequence[Finding]  # the open and the closed findings about lines, files and gaps
     pruned_before: date | None
+    unhashed_before: date | None
+
+    @cached_property
+    def closed_findings(self) -> set[str]:
+        """The ids, among `unseen`."""
+        return {each.id for each in self.unseen if each.state is FindingState.CLOSED}
+
+    @property
+    def today(self) -> date:
+        return day_of(self.clock, self.config.zone)
+
+    def judged_days(self, days: tuple[date, date] | None, earlier: Gap | None) -> tuple[date, date]:
+        """The days that a gap takes. One on no judged day takes that of the run that found it."""
+        if days:
+            first, last = max(days[0], self.interface.start or date.min), min(days[1], self.today)
+            if first <= last:
+                return first, last
+        return (earlier.first_day, earlier.last_day) if earlier else (self.today, self.today)
 
 
 @dataclass(frozen=True)
@@ -46,7 +68,6 @@ class Changes:
     sources: Sequence[SourceResult]
     changed_sets: Sequence[EventSet] = ()  # came or went whole
     changed_events: Sequence[Selection] = ()  # came or went singly
-    archive_is_whole: bool = True
 
     @property
     def failed_sources(self) -> list[SourceStatus]:

@@ -32,6 +32,7 @@ ADVICE = {
     Kind.KEY_CONFLICT: "One key was sent with different contents. Check which one the receiver booked.",
     Kind.NO_KEY: "This record has no key, so it cannot be matched. Find its counterpart by time and value.",
     Kind.UNREADABLE: "Mend the line or the setting, and run again. Nothing will count twice.",
+    Kind.GAP: "Records may be absent here. Deliver them and run again, or close this if that is all there was.",
 }
 
 

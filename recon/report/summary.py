@@ -15,6 +15,7 @@ from recon.model.alert import Alert
 from recon.model.clock import ONE_DAY
 from recon.model.day import DayRow
 from recon.model.finding import Finding
+from recon.model.gap import Gap
 from recon.model.vocabulary import AlertRule, DayStatus, Exit, Kind, Side
 from recon.read.task import Changes, ReadTask, SourceResult
 from recon.support.safe_text import counted, shortened
@@ -33,25 +34,34 @@ class Summary:
 
 
 def summarise(
-    ledger: sa.Connection, task: ReadTask, catalog: Catalog, changes: Changes, plan: Plan, alerts: Sequence[Alert]
+    ledger: sa.Connection,
+    task: ReadTask,
+    catalog: Catalog,
+    changes: Changes,
+    plan: Plan,
+    alerts: Sequence[Alert],
+    ranged: bool,
 ) -> Summary:
     interface = task.interface
     rows = days.rows_of(ledger, interface.id, plan.first_day, plan.last_day)
-    found = findings.open_counts(ledger, interface.id, plan.first_day, plan.last_day)
+    counts = findings.open_counts(ledger, interface.id, plan.first_day, plan.last_day)
+    found = [each for each in counts if each.kind is not Kind.GAP]
+    outside = [] if ranged else list(_outside(ledger, interface.id, plan))
     incomplete = [row.day for row in rows if row.status is DayStatus.INCOMPLETE]
     lines = [line for source in changes.sources for line in _source_lines(source, task.reread)]
+    lines += _gap_lines([gap for gap in plan.open_gaps if not ranged or _is_covered(gap, plan)])
     if len(incomplete) == 1:
         lines.append(f"incomplete: {incomplete[0]}")
     elif incomplete:
         lines.append(f"incomplete: {len(incomplete)} days from {incomplete[0]} to {incomplete[-1]}")
-    lines += _finding_lines(ledger, catalog, rows, found)
+    lines += [*_finding_lines(ledger, catalog, rows, found), *outside]
     lines += [f"alert {alert.rule}: {alert.summary}" for alert in alerts if alert.rule not in _SAID_ALREADY]
     if note := _note(ledger, task, catalog, plan):
         lines.append(f"note: {note}")
     lines = [f"{interface.label}: {_totals(rows)}", *(f"  {line}" for line in lines)]
-    if plan.source_failed or incomplete:
+    if plan.source_failed or incomplete or (plan.open_gaps and not ranged):
         return Summary(Exit.INCOMPLETE, lines)
-    return Summary(Exit.FINDINGS if found or alerts else Exit.CLEAN, lines)
+    return Summary(Exit.FINDINGS if found or outside or alerts else Exit.CLEAN, lines)
 
 
 def _totals(rows: Sequence[DayRow]) -> str:
@@ -75,6 +85,31 @@ def _source_lines(source: SourceResult, reread: bool) -> Iterator[str]:
     if source.withdrawn or reread:
         yield f"{label}: withdrew {counted(source.withdrawn, 'event')}"
     yield from (f"note: {label}: {note}" for note in status.notes[:_MOST_ERRORS])
+
+
+def _is_covered(gap: Gap, plan: Plan) -> bool:
+    return gap.last_day >= plan.first_day and gap.first_day <= plan.last_day
+
+
+def _gap_lines(gaps: Sequence[Gap]) -> Iterator[str]:
+    newest = sorted(gaps, key=lambda gap: (gap.last_day, gap.side is Side.BOOKED))[-_MOST_ERRORS:]
+    for gap in newest:
+        label = f"{gap.side} {gap.source}".strip()
+        yield f"{label} GAP: {gap.reason}. If that is all there was: recon close {gap.id} --reason ..."
+    if len(gaps) > len(newest):
+        yield f"and {counted(len(gaps) - len(newest), 'earlier gap')}: recon findings --kind gap"
+
+
+def _outside(ledger: sa.Connection, interface_id: str, plan: Plan) -> Iterator[str]:
+    """Open findings on days that are no longer judged."""
+    before, after = plan.start - ONE_DAY, max(plan.last_day, plan.start - ONE_DAY) + ONE_DAY
+    if count := sum(each.count for each in findings.open_counts(ledger, interface_id, date.min, before)):
+        yield (
+            f"{counted(count, 'finding')} still open before `start`. Move `start` back to judge them,"
+            f" or: recon close --to {before} --reason ..."
+        )
+    if count := sum(each.count for each in findings.open_counts(ledger, interface_id, after, date.max)):
+        yield f"{counted(count, 'finding')} still open after today. Check this machine's clock"
 
 
 def _finding_lines(

@@ -14,7 +14,7 @@ from recon.ledger import finding_search, overview
 from recon.model.clock import day_end
 from recon.model.selection import Filter
 from recon.model.tally import KindTally, Money
-from recon.model.vocabulary import AlertRule, Kind, SourceState
+from recon.model.vocabulary import UNSEEN, AlertRule, Kind, SourceState
 from recon.report.language import Language
 from recon.report.standing import AlertView, Standing
 
@@ -31,6 +31,7 @@ HEADLINES = {
     Kind.KEY_CONFLICT: "{count} key was sent with different contents|{count} keys were sent with different contents",
     Kind.NO_KEY: "{count} record has no key|{count} records have no key",
     Kind.UNREADABLE: "{count} line is unreadable|{count} lines are unreadable",
+    Kind.GAP: "The logs have {count} gap|The logs have {count} gaps",
 }
 
 
@@ -88,7 +89,7 @@ class Todo:
         return tasks + [_alert_task(interface, view) for view in alerts if view not in outage]
 
     def _findings_task(self, interface: Interface, tally: KindTally, money: Money, notes: list[str]) -> Task:
-        unreadable = tally.kind is Kind.UNREADABLE
+        unreadable = tally.kind in UNSEEN
         rule = self.config.rule(Rule, AlertRule.SOURCE_FAILED if unreadable else AlertRule.DAILY_DIFFERENCE, interface)
         days = sorted({day for day in (tally.first_day, tally.last_day) if day})
         when = [" – ".join(map(self.language.day, days))] if days else []
@@ -120,8 +121,8 @@ class Todo:
             return task(what=say("It has never been checked"), anchor="sources")
         if not self.wanted.last_day and standing.state.clock < day_end(self.focus, self.config.zone):
             return task(what=say("It has not been checked since {at}", at=standing.state.clock), anchor="sources")
-        if standing.has(Kind.UNREADABLE):
-            return None  # the lines have a task of their own, and explain the incomplete days
+        if any(map(standing.has, UNSEEN)):
+            return None  # those have a task of their own, and explain the incomplete days
         count = overview.incomplete_days(self.ledger, interface.id, self.wanted)
         if not count:
             return None

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from recon.config.settings import Config, Interface
 from recon.ledger import metrics, resends, sources
 from recon.model.clock import rfc3339, whole_seconds
+from recon.model.finding import Finding
 from recon.model.message import AdvisedMessage, MessageFilter
 from recon.model.vocabulary import Action, Cause, Exit, Side, SourceState
 from recon.retry.queue import advised_messages
@@ -30,6 +31,7 @@ def plan_for(ledger: sa.Connection, config: Config, receiver: Receiver, clock: i
         return Plan([], [f"left alone: {obstacle}"], Exit.INCOMPLETE)
     # Renaming an interface starts a new history, which must not send what a person has called off.
     called_off = resends.called_off_outside(ledger, [each.id for each in config.interface])
+    sent_gaps = [gap for gap in metrics.open_gaps(ledger, interface.id) if gap.side is Side.SENT]
     due, later, remarks = [], [], []
     status = Exit.CLEAN
     for advised in advised_messages(ledger, interface, _MAY_BE_DUE, clock):
@@ -40,6 +42,9 @@ def plan_for(ledger: sa.Connection, config: Config, receiver: Receiver, clock: i
             later.append(step.not_before)
         elif step.action is Action.RETRY and (message.key, message.first_at) in called_off:
             remarks.append(f"{message.shown_key} is not sent: it was closed in an interface that is now unconfigured")
+        elif _may_be_sent_already(interface, advised, sent_gaps):
+            remarks.append(f"{message.shown_key} is not sent: a gap in the sent log may hide a later attempt")
+            status = Exit.INCOMPLETE
         elif column := _empty_column(interface, advised):
             remarks.append(f"{message.shown_key} is not sent: its `{column}` is empty")
             status = Exit.INCOMPLETE
@@ -64,6 +69,13 @@ def _obstacle(ledger: sa.Connection, interface: Interface) -> str | None:
     if metrics.has_open_unreadable(ledger, interface.id):
         return "an unreadable line is open"
     return None
+
+
+def _may_be_sent_already(interface: Interface, advised: AdvisedMessage, sent_gaps: Sequence[Finding]) -> bool:
+    """That matters unless the receiver takes a repeated call as one."""
+    if advised.step.action is not Action.RETRY or interface.retry.idempotent:
+        return False
+    return any(gap.last_day >= advised.message.day for gap in sent_gaps)
 
 
 def _takes(receiver: Receiver, action: Action) -> bool:

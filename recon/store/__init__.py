@@ -1,1 +1,1 @@
-"""The fourth stage: what was matched goes into the ledger."""
+"""The fifth stage: what was matched goes into the ledger."""

@@ -46,7 +46,7 @@ def _row(interface: Interface, day: date, detail: DayDetail, newest: Newest, sou
     return DayRow(
         interface_id=interface.id,
         day=day,
-        keys_with_bad_lines=sum(total.keys for total in detail.totals if total.has_bad_line),
+        withheld_keys=sum(total.keys for total in detail.totals if total.withheld),
         last_booked=last_booked_of(detail.totals),
         newest_attempt=newest.attempt,
         newest_booking=newest.booking,
@@ -61,10 +61,8 @@ def _without_new_differences(detail: DayDetail) -> DayDetail:
     """While a source has failed, the findings that stand are counted, and every other difference waits."""
 
     def waiting(total: Total) -> Total:
-        stands = total.has_bad_line  # its verdict was given
-        return replace(
-            total, has_bad_line=False, verdict=total.verdict if stands or total.verdict == MATCHED else PENDING
-        )
+        stands = total.withheld  # its verdict was given
+        return replace(total, withheld=False, verdict=total.verdict if stands or total.verdict == MATCHED else PENDING)
 
     hours = tuple(replace(hour, missing=0) for hour in detail.hours)
     return replace(detail, totals=tuple(map(waiting, detail.totals)), hours=hours)

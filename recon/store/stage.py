@@ -17,7 +17,7 @@ from recon.model.run import InterfaceState, Moment
 from recon.model.vocabulary import FindingState
 from recon.read.task import Changes, ReadTask
 from recon.store.days import store_days
-from recon.store.findings import store_key_findings, store_line_findings
+from recon.store.findings import store_key_findings, store_unseen
 from recon.store.queue import store_queue
 
 
@@ -28,11 +28,11 @@ def store(
     sources.replace(ledger, interface.id, [source.status for source in changes.sources])
     days.mark_stale(ledger, interface.id, plan.postponed)
     if plan.to_drop:
-        _drop_days(ledger, interface.id, moment, plan)
-    if matched.lines:
-        store_line_findings(ledger, interface.id, moment, plan, matched.lines)
-    if matched.verdicts and matched.lines and not plan.source_failed:
-        store_key_findings(ledger, interface.id, moment, plan, matched.verdicts, matched.lines)
+        _drop_days(ledger, interface.id, plan)
+    store_unseen(ledger, interface.id, moment, matched.unseen)
+    findings.change_state(ledger, matched.healed, FindingState.HEALED, moment)
+    if matched.verdicts and not plan.source_failed:
+        store_key_findings(ledger, interface.id, moment, matched.verdicts.findings)
         store_queue(ledger, task.config, interface, matched.verdicts.queue, plan.to_match)
     if matched.verdicts:
         store_days(ledger, interface, task.run, task.clock, plan, matched.verdicts, matched.first_day)
@@ -46,13 +46,12 @@ def store(
     return state
 
 
-def _drop_days(ledger: sa.Connection, interface_id: str, moment: Moment, plan: Plan) -> None:
-    # Nothing could bring back a pruned day's row, or a person's decision.
+def _drop_days(ledger: sa.Connection, interface_id: str, plan: Plan) -> None:
+    # Nothing could bring back a pruned day's row. Findings stay too: a new `start` is no evidence.
     pruned_before = (plan.stored.state and plan.stored.state.pruned_before) or date.min
     days.remove(ledger, interface_id, {day for day in plan.to_drop if day >= pruned_before})
     days.mark_settled(ledger, interface_id, plan.to_drop)  # no run covers them, so none could
     results.replace_queue(ledger, interface_id, pa.table({}), plan.to_drop)
-    findings.change_state(ledger, findings.open_ids(ledger, interface_id, plan.to_drop), FindingState.HEALED, moment)
 
 
 def _state(interface: Interface, clock: int, catalog: Catalog, plan: Plan, rows: Sequence[DayRow]) -> InterfaceState:

@@ -27,25 +27,57 @@ with paired as (
         r.first_failure as receiver_first_failure, r.last_failure as receiver_last_failure
     from messages as m
     full join receipts as r on m.key = r.key
+),
+
+found_before as (
+    select key, bool_or(kind = 'missing') as was_missing, bool_or(kind = 'unexpected') as was_unexpected
+    from standing_findings
+    group by key
+),
+
+-- A key's other half may lie in a gap, or come after what an export covers. A finding that stands is not doubted again.
+doubted as (
+    select
+        paired.*,
+        coalesce(was_missing, false) as was_missing,
+        coalesce(was_unexpected, false) as was_unexpected,
+        first_at > $sent_known_until or (date_alone and paired.day >= $sent_unknown_from) as after_sent_export,
+        first_at < $missing_before and (not date_alone or paired.day < $missing_before_day) as past_grace,
+        coalesce(
+            case
+                when attempts = 0 then first_at < attempts_until
+                when date_alone then bookings_from is not null
+                else first_at >= bookings_from
+            end,
+            false
+        ) as near_gap
+    from paired
+    left join found_before on paired.key = found_before.key
+    left join unseen_times on paired.day = unseen_times.day
+    where paired.day in (select day from days)
+),
+
+judged as (
+    select
+        doubted.*,
+        given.key is not null as has_bad_line,
+        case
+            when given.key is not null then given.verdict
+            when keyless then 'no_key'
+            when attempts = 0 and (after_sent_export or near_gap) and not was_unexpected then 'pending'
+            when attempts = 0 then 'unexpected'
+            when bookings = 0 and undone then 'reversed'
+            when bookings = 0 and past_grace and not near_gap then 'missing'
+            when bookings = 0 and was_missing and first_at < $overdue_before then 'missing'
+            when bookings > 1 then 'duplicate'
+            when conflicting then 'key_conflict'
+            when bookings = 0 then 'pending'
+            when {values_differ} then 'value_mismatch'
+            else 'matched'
+        end as verdict
+    from doubted
+    left join given_verdicts as given on doubted.key = given.key
 )
 
-select
-    paired.*,
-    first_at - (first_at + $hour_shift) % 3600000000 as hour,
-    given.key is not null as has_bad_line,
-    case
-        when given.key is not null then given.verdict
-        when keyless then 'no_key'
-        when attempts = 0 and (first_at > $sent_known_until or (date_alone and day >= $sent_unknown_from)) then 'pending'
-        when attempts = 0 then 'unexpected'
-        when bookings = 0 and undone then 'reversed'
-        when bookings = 0 and first_at < $missing_before and (not date_alone or day < $missing_before_day) then 'missing'
-        when bookings > 1 then 'duplicate'
-        when conflicting then 'key_conflict'
-        when bookings = 0 then 'pending'
-        when {values_differ} then 'value_mismatch'
-        else 'matched'
-    end as verdict
-from paired
-left join given_verdicts as given on paired.key = given.key
-where day in (select day from days)
+select *, first_at - (first_at + $hour_shift) % 3600000000 as hour, verdict = 'pending' and near_gap as in_gap
+from judged

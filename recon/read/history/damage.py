@@ -1,44 +1,79 @@
-"""An archive file that is damaged or missing."""
+"""An archive file that is damaged or missing. Its events are read again from their log, or else they are a gap."""
 
-from contextlib import suppress
+from collections import defaultdict
 from dataclasses import replace
 
 from recon.archive.archive import Archive
-from recon.archive.catalog import LogFile, Presence
-from recon.read.history.sighting import sight
-from recon.read.places.content import Content
-from recon.read.places.local import matching_files
+from recon.archive.catalog import EventSet, LogFile, Presence, day_span
+from recon.model.gap import Gap, GapCause, gap_id
+from recon.read.scan import Scan
+from recon.read.source import OpenSource
 from recon.read.task import ReadTask
-
-_RESTORE = "Restore it from a backup. Failing that, `recon run --reread` rebuilds it from the files still present"
-
-
-def damage_errors(archive: Archive) -> list[str]:
-    faults, catalog = archive.damaged(), archive.catalog
-    if not faults:
-        return []
-    names = sorted({catalog.files[each.file_id].name for each in catalog.counted() if each.segment in faults})
-    advice = f"{_RESTORE}, and `recon withdraw` gives up the others. It held events of {', '.join(names[:10])}"
-    return [*faults.values(), advice]
+from recon.support.safe_text import counted
 
 
-def give_up_what_can_be_read_again(task: ReadTask, archive: Archive) -> None:
-    catalog, faults = archive.catalog, archive.damaged(thorough=True)
-    damaged = [each for each in catalog.counted() if each.segment in faults]
-    present = _still_present(task, [catalog.files[each] for each in {each.file_id for each in damaged}])
-    for each in damaged:
+def is_in_log(event_set: EventSet) -> bool:
+    return event_set.presence in (Presence.CURRENT, Presence.LAST_LINE)
+
+
+def set_aside_damaged(archive: Archive, thorough: bool) -> None:
+    """Before reading. A file that has been restored counts again."""
+    catalog = archive.catalog
+    needed = [each for each in catalog.event_sets.values() if each.presence is not Presence.WITHDRAWN]
+    for name in {each.segment for each in needed}:
+        is_lost = archive.fault(name, thorough) is not None
+        catalog.segments[name] = replace(catalog.segments[name], lost=is_lost)
+    for each in filter(is_in_log, catalog.lost()):
         file = catalog.files[each.file_id]
-        if file.is_query or file.id in present:
-            catalog.put(replace(each, presence=Presence.WITHDRAWN), replace(file, whole=False))
+        catalog.put(replace(file, whole=False, places=dict.fromkeys(file.places, "")))  # so it is read again
 
 
-def _still_present(task: ReadTask, files: list[LogFile]) -> set[int]:
-    """By content: the next log under a rotated one's name cannot rebuild it."""
-    folder, present = task.config.file.parent, set[int]()
-    for side, source in task.interface.all_sources():
-        own = [file for file in files if file.side == side]
-        for name in matching_files(source, folder) if own and source.path else ():
-            with suppress(OSError), Content(folder / name) as content:
-                present |= sight(content, name, own).prefixes
-            present |= {file.id for file in own if source.snapshot and name in file.places}
-    return present
+def settle_lost_events(source: OpenSource, file: LogFile, done: Scan, *, has_them_all: bool) -> None:
+    """Before a new reading of the file is entered. `has_them_all`: it is of the same lines, and perhaps more."""
+    catalog = source.catalog
+    lost = [each for each in catalog.lost() if each.file_id == file.id and is_in_log(each)]
+    if not (has_them_all or source.settings.snapshot):
+        catalog.put(*(replace(each, presence=Presence.VANISHED) for each in lost))
+    elif not done.error:
+        back = [each for each in lost if not file.is_query or _is_within(each, done)]
+        catalog.put(*(replace(each, presence=Presence.VANISHED) for each in lost))
+        catalog.drop(back)
+
+
+def _is_within(lost: EventSet, done: Scan) -> bool:
+    """Whether a table still has as many rows on each of its days. They may have been deleted since."""
+    rows = sum(each.rows for each in done.events)
+    return rows >= lost.rows and all(
+        sum(each.per_day.get(day, 0) for each in done.events) >= count for day, count in lost.per_day.items()
+    )
+
+
+def note_lost_events(task: ReadTask, archive: Archive) -> None:
+    """After reading: one gap for each log that could not give them again."""
+    catalog = archive.catalog
+    by_file = defaultdict(list)
+    for each in catalog.lost():
+        by_file[each.file_id].append(each)
+    for gap in catalog.gaps_of(GapCause.LOST_ARCHIVE_FILE):
+        if gap.file_id not in by_file:
+            catalog.fill(gap)
+    catalog.put(*(_gap(task, archive, catalog.files[file_id], lost) for file_id, lost in by_file.items()))
+
+
+def _gap(task: ReadTask, archive: Archive, file: LogFile, lost: list[EventSet]) -> Gap:
+    id_ = gap_id(task.interface.id, GapCause.LOST_ARCHIVE_FILE, file.id)
+    first, last = task.judged_days(day_span(lost), archive.catalog.gaps.get(id_))
+    events = sum(each.rows for each in lost)
+    paths = ", ".join(sorted({str(archive.path(each.segment)) for each in lost}))
+    return Gap(
+        id=id_,
+        cause=GapCause.LOST_ARCHIVE_FILE,
+        side=file.side,
+        source=file.source,
+        first_day=first,
+        last_day=last,
+        file_id=file.id,
+        lines=events,
+        reason=f"the archive file {paths} is missing or damaged. It held {counted(events, 'event')} of {file.name},"
+        " which no longer has them. Restore the archive file from a backup, or put that log back",
+    )
