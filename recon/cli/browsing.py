@@ -1,5 +1,6 @@
 """The commands that show what is stored. They take no lock and change nothing."""
 
+from recon.model.listed import Listed
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -30,7 +31,8 @@ Key = Annotated[str | None, typer.Option("--key", metavar="KEY", help="Only this
 
 _MAIN_FIELDS = {
     "days": "interface direction day type sent booked difference sent_value booked_value currency pending status",
-    "findings": "id interface direction day kind key state attempts bookings sent_value booked_value file line reason",
+    "findings": "id interface direction day kind side key state attempts bookings sent_value booked_value file line"
+    " reason",
     "sources": "interface direction side name state files total_lines processed_lines filtered_lines failed_lines"
     " error",
     "queue": "id interface direction key attempts status cause action not_before poll owner advice",
@@ -53,6 +55,13 @@ def selection(
     return Filter(interface, direction, day or first, day or last, **more)
 
 
+def _finding_in_table(row: Listed) -> Listed:
+    """A gap has a span of days, and nothing to count."""
+    if row["kind"] != Kind.GAP:
+        return row
+    return row | {"day": row["day"] or f"{row['first_day']}..{row['last_day']}", "attempts": None, "bookings": None}
+
+
 def _list(name: str, config: Path | None, style: Format, wanted: "Filter", by: str | None = None) -> None:
     from recon.report.listings import FIELDS, Listings, day_fields
     from recon.workspace import read_only
@@ -62,6 +71,8 @@ def _list(name: str, config: Path | None, style: Format, wanted: "Filter", by: s
         listings = Listings(settings, workspace.ledger)
         listings.chosen(wanted)  # refuses an unknown name before anything is printed
         rows = listings.days(wanted, by) if by else getattr(listings, name)(wanted)
+        if name == "findings" and style is Format.TABLE:
+            rows = map(_finding_in_table, rows)
         fields = day_fields(by) if by else FIELDS[name]
         show(rows, fields, [field for field in _MAIN_FIELDS[name].split() if field in fields], style)
 

@@ -12,6 +12,7 @@ from recon.model.listed import VALUE_FIELDS, Listed
 from recon.support.safe_text import printable, shortened, spreadsheet_text
 
 _WIDEST_CELL = 160
+_WIDEST_LAST_CELL = 600  # it pushes no column aside, and may end with what to do
 _JSON = json.JSONEncoder(check_circular=False)  # rows are flat, and there may be a million
 
 
@@ -79,7 +80,8 @@ def _table(rows: list[Listed], fields: Sequence[str]) -> None:
         return
     columns = []
     for name in fields:
-        cells = [printable(shortened("" if row[name] is None else str(row[name]), _WIDEST_CELL)) for row in rows]
+        widest = _WIDEST_LAST_CELL if name == fields[-1] else _WIDEST_CELL
+        cells = [printable(shortened("" if row[name] is None else str(row[name]), widest)) for row in rows]
         if any(cells):
             width = max(len(name), *map(len, cells))
             pad = str.rjust if any(_is_number(name, row[name]) for row in rows) else str.ljust

@@ -88,7 +88,7 @@ def write_workbook(path: Path, scratch: Path, export: Export, overflow: str) -> 
 def _write_cell(sheet: Any, row: int, column: int, field: str, cell: Any, styles: dict[str, Any]) -> None:
     if isinstance(cell, int):
         sheet.write_number(row, column, cell)
-    elif field == "day":
+    elif field in ("day", "first_day", "last_day"):
         sheet.write_datetime(row, column, date.fromisoformat(cell), styles["day"])
     elif field in VALUE_FIELDS and len(cell.replace(".", "").strip("-0")) <= _EXACT_DIGITS:
         sheet.write_number(row, column, Decimal(cell), styles["value"])

@@ -103,6 +103,9 @@ class InterfaceRows:
             "closed_by": finding.closed_by,
             "closed_at": self.times.to_the_second(finding.closed_at),
             "closed_reason": finding.closed_reason,
+            "side": str(finding.side) if finding.side else None,
+            "first_day": day_text(finding.first_day),
+            "last_day": day_text(finding.last_day),
         }
 
     def source(self, source: SourceStatus) -> Listed:

@@ -24,7 +24,7 @@ FIELDS = {
         "days": "interface direction day sent booked difference attempts sent_value booked_value value_difference"
         f" currency last_success {' '.join(COUNTED_VERDICTS)} status",
         "findings": "id interface direction day kind key state attempts bookings sent_value booked_value currency type"
-        " first_seen file line reason text closed_by closed_at closed_reason",
+        " first_seen file line reason text closed_by closed_at closed_reason side first_day last_day",
         "sources": "interface direction side name state files total_lines processed_lines filtered_lines failed_lines"
         " first_time last_time error",
         "queue": "id interface direction day key value attempts first_attempt last_attempt status receiver_status"
