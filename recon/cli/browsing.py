@@ -1,6 +1,5 @@
 """The commands that show what is stored. They take no lock and change nothing."""
 
-from recon.model.listed import Listed
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -22,6 +21,7 @@ from recon.cli.app import (
 from recon.cli.output import say, show
 from recon.errors import UsageError
 from recon.model.clock import parse_day
+from recon.model.listed import Listed
 from recon.model.vocabulary import Action, AlertRule, DayStatus, Kind, SourceState
 
 if TYPE_CHECKING:

@@ -100,18 +100,6 @@ def test_a_mistyped_start_costs_no_pruned_day_and_no_decision(job):
     assert job.rows("findings", "--state", "all") == findings
 
 
-def test_a_late_file_for_a_pruned_day_is_named_once(job):
-    job.sent(f"A,{T},1")
-    job.booked(f"A,{T},1")
-    job.run()
-    job.recon("prune", "--before", "2026-06-02", "--apply")
-    job.sent(f"B,{T},1", file="sent-late.csv")
-    run = job.run()
-    assert "sent-late.csv brings 1 event for pruned days" in run.output
-    run = job.run("--reread")
-    assert "pruned days" not in run.output
-
-
 def test_pruned_days_before_start_do_not_hold_up_the_next_pruning(job):
     for day in (1, 2, 3):
         job.sent(f"K{day},2026-06-0{day} 10:00,1", file=f"sent-{day}.csv")

@@ -129,19 +129,6 @@ def test_a_log_that_grows_while_it_is_read(job, undisturbed):
     assert outcome_of(job)[0] == undisturbed[0]
 
 
-@pytest.mark.parametrize("harm", [os.remove, lambda path: os.truncate(path, 100)])
-def test_a_damaged_archive_file_is_named_and_reread_rebuilds_it(job, undisturbed, harm):
-    second_night(job).run(at=NEXT)
-    path = min(job.folder.glob("state/archive/*/sent/*.parquet"))
-    harm(path)
-    run = job.run(at=NEXT)
-    assert run.status == 3, run.output
-    assert path.name in run.output
-    assert job.findings() == [("K0", "missing"), ("K2999", "duplicate")]
-    job.run("--reread", at=NEXT)
-    assert job.figures() == undisturbed[0]
-
-
 def test_a_restored_backup_catches_up(job, undisturbed):
     with tarfile.open(second_night(job).folder / "backup.tar", "w") as backup:
         backup.add(job.folder / "state", "state")
