@@ -256,3 +256,15 @@ def test_renaming_an_interface_does_not_send_what_was_closed(job, receiver):
     outcome = apply(job)
     assert "A is not sent: it was closed" in outcome.output
     assert receiver.keys == ["B"]
+
+
+@pytest.mark.parametrize(("idempotent", "sent"), [(False, []), (True, ["A"])])
+def test_a_gap_in_the_sent_log_holds_back_a_retry_that_is_not_idempotent(job, receiver, idempotent, sent):
+    settings = {"status": "http", "payload": "body"}
+    retry = RETRY | {"idempotent": idempotent}
+    job.configure(sent=settings, start=ago(days=2)[:10], retry=retry, resend={"url": receiver.url + "/orders/{key}"})
+    job.sent(f"A,{ago(minutes=30)},1,504,order A", more="http,body")
+    job.run(at=None)
+    job.append("sent.csv", f"OLD,{ago(days=9)},1,200,backdated")
+    apply(job)
+    assert receiver.keys == sent
