@@ -91,7 +91,7 @@ def receiver_backlog(backlog: Sequence[int], rule: ReceiverBacklog) -> Wording |
         return None
     values: Values = {"count": backlog[-1] - backlog[0], "hours": len(backlog) - 1}
     return Wording(
-        "Messages answered with 2xx and not yet booked grew in each of the last {hours} hours, by {count} in all",
+        "Unbooked messages with no error logged grew in each of the last {hours} hours, by {count} in all",
         values,
     )
 

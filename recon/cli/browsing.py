@@ -22,7 +22,7 @@ from recon.cli.output import say, show
 from recon.errors import UsageError
 from recon.model.clock import parse_day
 from recon.model.listed import Listed
-from recon.model.vocabulary import Action, AlertRule, DayStatus, Kind, SourceState
+from recon.model.vocabulary import Action, AlertRule, DayStatus, Kind, Outcome, Side, SourceState
 
 if TYPE_CHECKING:
     from recon.model.selection import Filter
@@ -60,6 +60,12 @@ def _finding_in_table(row: Listed) -> Listed:
     if row["kind"] != Kind.GAP:
         return row
     return row | {"day": row["day"] or f"{row['first_day']}..{row['last_day']}", "attempts": None, "bookings": None}
+
+
+def _event_in_table(row: Listed) -> Listed:
+    """`ok` would say that the sender saw success."""
+    is_assumed = row["side"] == Side.SENT and row["outcome"] == Outcome.OK and not row["status"]
+    return row | {"outcome": "no status"} if is_assumed else row
 
 
 def _list(name: str, config: Path | None, style: Format, wanted: "Filter", by: str | None = None) -> None:
@@ -186,6 +192,7 @@ def trace(
 
     with read_only(configuration(config)) as workspace:
         events = list(tracing.trace(workspace, key, interface))
-        show(events, tracing.FIELDS, tracing.FIELDS[:-1], style)
+        rows = map(_event_in_table, events) if style is Format.TABLE else events
+        show(rows, tracing.FIELDS, tracing.FIELDS[:-1], style)
         if style is Format.TABLE:
             say(*tracing.verdicts(workspace, events, key, interface))

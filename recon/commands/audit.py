@@ -11,17 +11,19 @@ import pyarrow as pa
 from recon.archive.archive import Archive
 from recon.config.settings import Config, Interface
 from recon.errors import UsageError
-from recon.ledger import days, interfaces, readings, restatements, trail
+from recon.ledger import days, finding_search, interfaces, readings, restatements, trail
 from recon.model.clock import ONE_DAY, day_end, day_of, day_start, days_between, now
 from recon.model.day import DayDetail, figures_of, split_by_currency
 from recon.model.keys import shown_key
 from recon.model.listed import Listed
+from recon.model.selection import Filter
 from recon.model.trail import TracedReading
 from recon.model.values import decimal_text
-from recon.model.vocabulary import DayStatus, Side
+from recon.model.vocabulary import DayStatus, FindingState, Kind, Side
 from recon.report.language import Language
 from recon.report.listed_rows import Times, day_text, listed_figures
 from recon.report.pages import render
+from recon.support.safe_text import redacted
 from recon.workspace import Workspace
 
 _MOST_IN_TRANSIT = 10_000
@@ -103,6 +105,8 @@ def _evidence_of(workspace: Workspace, interface: Interface, month: _Month) -> _
     in_transit = matcher.in_transit(month.start, month.end)
     sections: dict[str, Iterable[Listed]] = {
         "totals": _totals(workspace, interface, details, month),
+        "gaps": _gaps(workspace, interface, month),
+        "lost_events": _lost_events(archive, month),
         "logs": logs,
         "silent_days": silent_days,
         "clock_offsets": _clock_offsets(details),
@@ -130,6 +134,35 @@ def _totals(
         figures = figures_of(own, interface.maps(Side.SENT, "value"), interface.maps(Side.BOOKED, "value"))
         first_columns = {"sent": figures.sent, "booked": figures.booked, "attempts": figures.attempts}
         yield first_columns | listed_figures(figures) | {"currency": currency, "days": days_by_status}
+
+
+def _gaps(workspace: Workspace, interface: Interface, month: _Month) -> Iterator[Listed]:
+    """Closing a gap accepts it, and brings no record back."""
+    wanted = Filter(first_day=month.first_day, last_day=month.last_day, kind=Kind.GAP)
+    for gap in finding_search.oldest_first(workspace.ledger, interface.id, wanted):
+        if gap.state is not FindingState.HEALED:
+            yield {
+                "id": gap.id,
+                "side": str(gap.side),
+                "first_day": day_text(gap.first_day),
+                "last_day": day_text(gap.last_day),
+                "state": gap.state.value,
+                "reason": redacted(gap.reason, interface.redact),
+                "closed_by": gap.closed_by,
+                "closed_reason": gap.closed_reason,
+            }
+
+
+def _lost_events(archive: Archive, month: _Month) -> Iterator[Listed]:
+    """By log. A gap names only days that are still judged, so it may leave this month out."""
+    counts: Counter[int] = Counter()
+    for each in archive.catalog.lost():
+        if each.touches(month.first_day, month.last_day):
+            in_month = sum(count for day, count in each.per_day.items() if month.first_day <= day <= month.last_day)
+            counts[each.file_id] += in_month if each.per_day else each.rows
+    for file_id, events in (+counts).items():
+        file = archive.catalog.files[file_id]
+        yield {"side": file.side.value, "file": file.name, "events": events}
 
 
 def _clock_offsets(details: dict[date, DayDetail]) -> Iterator[Listed]:

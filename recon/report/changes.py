@@ -5,7 +5,6 @@ from datetime import date
 
 from sqlalchemy import Connection
 
-from recon.config.settings import Interface
 from recon.ledger import finding_search, restatements, runs
 from recon.model.clock import HOUR
 from recon.model.day import Restatement
@@ -24,8 +23,8 @@ class Changes:
     restated_count: int
 
 
-def changes(ledger: Connection, interfaces: list[Interface], clock: int) -> Changes:
-    ids = [interface.id for interface in interfaces]
+def changes(ledger: Connection, ids: list[str], clock: int) -> Changes:
+    """`ids` are those of the interfaces."""
     previous = runs.last_reconciliation(ledger, unranged=True, until=clock - _A_NIGHT)
     since = previous.clock if previous else 0
     restated = _net_changes(restatements.made_since(ledger, ids, since))

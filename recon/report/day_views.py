@@ -6,10 +6,11 @@ from datetime import date, timedelta
 from sqlalchemy import Connection
 
 from recon.config.settings import Config, Interface
-from recon.ledger import days, overview, restatements
+from recon.ledger import days, finding_search, overview, restatements
 from recon.model.clock import DAY, days_between
 from recon.model.day import DayDetail, DayRow
-from recon.model.vocabulary import DayStatus
+from recon.model.selection import Filter
+from recon.model.vocabulary import UNSEEN, DayStatus, FindingState, Kind, Side
 from recon.report.bridge import Bridge, bridges
 from recon.report.chart import Chart, chart
 
@@ -28,6 +29,8 @@ class DayView:
     anchor: str  # of its panel on the page
     row: DayRow | None  # none if it was not judged
     restated: bool
+    gap_sides: list[Side]  # with `has_unreadable`: what is open on this day and makes it incomplete
+    has_unreadable: bool
     # Only for the days that the page has room for:
     chart: Chart | None
     bridges: list[Bridge]
@@ -42,6 +45,14 @@ class Calendar:
         return [view for _, views in self.rows for view in views if view.day == day]
 
 
+@dataclass(frozen=True)
+class _Unseen:
+    kind: Kind
+    side: Side | None
+    first_day: date
+    last_day: date
+
+
 def calendar(ledger: Connection, config: Config, interfaces: list[Interface], focus: date, last: date) -> Calendar:
     first = min(_first_day(ledger, config, interfaces, last) or focus, focus)
     shown = list(days_between(first, last))
@@ -53,15 +64,22 @@ def calendar(ledger: Connection, config: Config, interfaces: list[Interface], fo
 
     def views(number: int, interface: Interface) -> list[DayView]:
         restated = restatements.restated_days(ledger, interface.id, first, last)
+        unseen = _unseen(ledger, interface, first, last)
         own = []
         for day in shown:
             detail = details.get((interface.id, day))
+            on_day = [each for each in unseen if each.first_day <= day <= each.last_day]
+            gap_sides = {each.side for each in on_day if each.kind is Kind.GAP}
             view = DayView(
                 interface=interface,
                 day=day,
                 anchor=f"d{number}-{day}",
                 row=stored.get((interface.id, day)),
                 restated=day in restated,
+                gap_sides=[
+                    side for side in Side if side in gap_sides
+                ],
+                has_unreadable=any(each.kind is Kind.UNREADABLE for each in on_day),
                 chart=chart(day, detail, config.zone) if detail else None,
                 bridges=bridges(detail.totals) if detail else [],
             )
@@ -69,6 +87,12 @@ def calendar(ledger: Connection, config: Config, interfaces: list[Interface], fo
         return own
 
     return Calendar(shown, [(interface, views(number, interface)) for number, interface in enumerate(interfaces, 1)])
+
+
+def _unseen(ledger: Connection, interface: Interface, first: date, last: date) -> set[_Unseen]:
+    wanted = (Filter(first_day=first, last_day=last, state=FindingState.OPEN, kind=kind) for kind in UNSEEN)
+    found = (finding for each in wanted for finding in finding_search.oldest_first(ledger, interface.id, each))
+    return {_Unseen(each.kind, each.side, each.day or each.first_day, each.day or each.last_day) for each in found}
 
 
 def _first_day(ledger: Connection, config: Config, interfaces: list[Interface], last: date) -> date | None:

@@ -15,6 +15,7 @@ from recon.model.tally import KindTally
 from recon.model.vocabulary import Kind
 from recon.report.evidence import events_of
 from recon.report.twins import twins
+from recon.report.unconfigured import Unconfigured
 from recon.retry.queue import advised_messages
 from recon.support.safe_text import redacted
 from recon.workspace import Workspace
@@ -34,6 +35,7 @@ ADVICE = {
     Kind.UNREADABLE: "Mend the line or the setting, and run again. Nothing will count twice.",
     Kind.GAP: "Records may be absent here. Deliver them and run again, or close this if that is all there was.",
 }
+UNCONFIGURED_ADVICE = "Its interface is no longer configured, so no run can heal it. The to-do list has the way out."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,9 +57,13 @@ class KindView:
 
 
 def kind_views(
-    workspace: Workspace, interfaces: list[Interface], tallies: dict[str, list[KindTally]], wanted: Filter, clock: int
+    workspace: Workspace,
+    interfaces: list[Interface | Unconfigured],
+    tallies: dict[str, list[KindTally]],
+    wanted: Filter,
+    clock: int,
 ) -> list[KindView]:
-    """The worst kind first. `tallies` count what is `wanted`, by interface id."""
+    """Gaps, which may hide anything, then the worst kind. `tallies` count what is `wanted`, by interface id."""
     counts: dict[Kind, dict[str, int]] = {kind: {} for kind in Kind}
     for interface_id, own in tallies.items():
         for tally in own:
@@ -70,7 +76,7 @@ def kind_views(
         samples += _samples(workspace, interface, limits, wanted, clock)
     return [
         KindView(kind, sum(counts[kind].values()), [view for view in samples if view.finding.kind is kind])
-        for kind in Kind
+        for kind in sorted(Kind, key=lambda kind: kind is not Kind.GAP)
         if counts[kind]
     ]
 
@@ -118,16 +124,37 @@ def _shares(counts: dict[str, int]) -> dict[str, int]:
 
 
 def _samples(
-    workspace: Workspace, interface: Interface, limits: dict[Kind, int], wanted: Filter, clock: int
+    workspace: Workspace, interface: Interface | Unconfigured, limits: dict[Kind, int], wanted: Filter, clock: int
 ) -> list[FindingView]:
     findings = []
     for kind, limit in limits.items():
         findings += finding_search.newest_day_first(
             workspace.ledger, interface.id, replace(wanted, kind=kind, limit=limit)
         )
+    if isinstance(interface, Unconfigured):
+        return _unconfigured_views(workspace, interface, findings)
     may_have_twins = Kind.MISSING in limits and Kind.UNEXPECTED in limits
     twin_of = _twins(workspace.ledger, interface, wanted) if may_have_twins else {}
     return finding_views(workspace, interface, findings, twin_of, clock)
+
+
+def _unconfigured_views(
+    workspace: Workspace, interface: Unconfigured, findings: list[Finding]
+) -> list[FindingView]:
+    """Its `redact` is gone with its settings, so nothing is quoted from its logs."""
+    files = readings.file_names(workspace.ledger, interface.id)
+    return [
+        FindingView(
+            finding=replace(finding, text=None, reason=finding.reason if finding.kind is Kind.GAP else None),
+            file=files.get(finding.file_id),
+            advice=UNCONFIGURED_ADVICE,
+            events=[],
+            hidden_events=0,
+            twin=None,
+            twin_is_shown=False,
+        )
+        for finding in findings
+    ]
 
 
 def _twins(ledger: Connection, interface: Interface, wanted: Filter) -> dict[str, Finding]:

@@ -16,6 +16,7 @@ from recon.retry.answers import error_in_words
 from recon.support.safe_text import printable, shortened
 
 _LONGEST_TEXT = 400
+_LONGEST_MESSAGE = 1500  # recon's own messages end with what to do
 
 
 def _resource(name: str) -> str:
@@ -35,7 +36,8 @@ def _plain(value: Any) -> Any:
 
 def _coded(text: str | None) -> Markup:
     """Messages name settings and commands in backticks."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(_plain(text)))))
+    message = printable(shortened(text or "", _LONGEST_MESSAGE))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(message))))
 
 
 @cache

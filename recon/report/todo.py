@@ -1,6 +1,8 @@
 """The to-do list: one entry per thing to do, however many records it concerns."""
 
-from dataclasses import dataclass, field
+import json
+import shlex
+from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 from enum import IntEnum
@@ -11,12 +13,13 @@ from sqlalchemy import Connection
 from recon.config.actions import Rule
 from recon.config.settings import Config, Interface
 from recon.ledger import finding_search, overview
-from recon.model.clock import day_end
+from recon.model.clock import ONE_DAY, day_end
 from recon.model.selection import Filter
 from recon.model.tally import KindTally, Money
 from recon.model.vocabulary import UNSEEN, AlertRule, Kind, SourceState
 from recon.report.language import Language
 from recon.report.standing import AlertView, Standing
+from recon.report.unconfigured import Unconfigured
 
 _QUEUE_RULES = (AlertRule.QUEUE_GROWTH, AlertRule.OLDEST_OPEN, AlertRule.RETRIES_EXHAUSTED)
 # Their findings and their sources are on the list already.
@@ -46,7 +49,7 @@ class Rank(IntEnum):
 @dataclass(frozen=True, kw_only=True)
 class Task:
     rank: Rank
-    interface: Interface
+    interface: Interface | Unconfigured
     what: str
     anchor: str  # the part of the page that has the details
     owner: str | None
@@ -54,11 +57,13 @@ class Task:
     count: int = 0  # of the records that it concerns
     money: Money = field(default_factory=dict)  # at stake
     notes: list[str] = field(default_factory=list)
+    way_out: str | None = None  # of findings that no run will judge again
 
 
-def _worst_first(task: Task) -> tuple[Rank, bool, Decimal, int]:
-    # A failed source hides more than any number of unreadable lines.
-    return task.rank, task.anchor != "sources", -max(task.money.values(), default=Decimal()), -task.count
+def _worst_first(task: Task) -> tuple[Rank, bool, bool, Decimal, int]:
+    # A failed source hides more than a gap, and a gap more than any number of unreadable lines.
+    money = max(task.money.values(), default=Decimal())
+    return task.rank, task.anchor != "sources", task.anchor != f"kind-{Kind.GAP}", -money, -task.count
 
 
 @dataclass(frozen=True)
@@ -69,8 +74,10 @@ class Todo:
     wanted: Filter  # the open findings that the report covers
     focus: date
 
-    def tasks(self, standings: list[Standing]) -> list[Task]:
-        return sorted((task for standing in standings for task in self._tasks_of(standing)), key=_worst_first)
+    def tasks(self, standings: list[Standing], unconfigured: list[Unconfigured]) -> list[Task]:
+        tasks = [task for standing in standings for task in self._tasks_of(standing)]
+        tasks += [task for each in unconfigured for task in self._unconfigured_tasks(each)]
+        return sorted(tasks, key=_worst_first)
 
     def _tasks_of(self, standing: Standing) -> list[Task]:
         interface = standing.interface
@@ -91,8 +98,6 @@ class Todo:
     def _findings_task(self, interface: Interface, tally: KindTally, money: Money, notes: list[str]) -> Task:
         unreadable = tally.kind in UNSEEN
         rule = self.config.rule(Rule, AlertRule.SOURCE_FAILED if unreadable else AlertRule.DAILY_DIFFERENCE, interface)
-        days = sorted({day for day in (tally.first_day, tally.last_day) if day})
-        when = [" – ".join(map(self.language.day, days))] if days else []
         return Task(
             rank=Rank.UNCHECKED if unreadable else Rank.FINDINGS,
             interface=interface,
@@ -102,8 +107,50 @@ class Todo:
             due=None if rule.deadline is None else tally.first_seen + rule.deadline,
             count=tally.records,
             money=money,
-            notes=when + notes,
+            notes=self._days(tally) + notes,
+            way_out=self._before_start(interface, tally.kind),
         )
+
+    def _days(self, tally: KindTally) -> list[str]:
+        days = sorted({day for day in (tally.first_day, tally.last_day) if day})
+        return [" – ".join(map(self.language.day, days))] if days else []
+
+    def _before_start(self, interface: Interface, kind: Kind) -> str | None:
+        if interface.start is None:
+            return None
+        last_day = min(interface.start - ONE_DAY, self.wanted.last_day or date.max)
+        early = finding_search.tallies(self.ledger, interface.id, replace(self.wanted, kind=kind, last_day=last_day))
+        if not early:
+            return None
+        return self.language.say(
+            "{count} is from before `start`. Move `start` back to judge it, or close it: `{command}`|"
+            "{count} are from before `start`. Move `start` back to judge them, or close them: `{command}`",
+            count=early[0].records,
+            command=_close_command(interface, kind, "--to", str(last_day)),
+        )
+
+    def _unconfigured_tasks(self, interface: Unconfigured) -> list[Task]:
+        money = finding_search.money_at_stake(self.ledger, interface.id, self.wanted)
+        name, direction = (json.dumps(each, ensure_ascii=False) for each in (interface.name, interface.direction))
+        return [
+            Task(
+                rank=Rank.FINDINGS,
+                interface=interface,
+                what=self.language.say(HEADLINES[tally.kind], count=tally.records),
+                anchor=f"kind-{tally.kind}",
+                owner=None,
+                count=tally.records,
+                money=money.get(tally.kind, {}),
+                notes=self._days(tally),
+                way_out=self.language.say(
+                    "This interface is no longer configured. If it was renamed, give its successor `{setting}`."
+                    " Otherwise: `{command}`",
+                    setting=f"formerly = {{ name = {name}, direction = {direction} }}",
+                    command=_close_command(interface, tally.kind),
+                ),
+            )
+            for tally in interface.tallies
+        ]
 
     def _unchecked_task(self, standing: Standing) -> Task | None:
         """The gravest reason why not everything was seen."""
@@ -128,6 +175,11 @@ class Todo:
             return None
         what = say("{count} day is incomplete: run again|{count} days are incomplete: run again", count=count)
         return task(what=what, anchor="when")
+
+
+def _close_command(interface: Interface | Unconfigured, kind: Kind, *more: str) -> str:
+    options = "--interface", interface.name, "--direction", interface.direction, "--kind", kind, *more
+    return f'recon close {shlex.join(options)} --reason "…"'
 
 
 def _is_about_whole_queue(view: AlertView) -> bool:

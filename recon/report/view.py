@@ -13,8 +13,10 @@ from recon.report.day_views import Calendar, DayView, calendar
 from recon.report.finding_views import KindView, kind_views
 from recon.report.language import Language
 from recon.report.queue_view import BookedAnywayView, QueueView, booked_anyway, queue_view
+from recon.report.sight import Doubt, Sight
 from recon.report.standing import AlertView, Standing, newest_first, standing_of
 from recon.report.todo import Rank, Task, Todo
+from recon.report.unconfigured import Unconfigured, unconfigured_interfaces
 from recon.workspace import Workspace
 
 _WORST_FIRST = [None, *DayStatus]  # ends with idle and ok, which the page may fold away
@@ -28,11 +30,12 @@ class ReportView:
     run: Run
     config: Config
     scope: Filter
-    interfaces: dict[str, Interface]  # those in scope, by id
+    interfaces: dict[str, Interface | Unconfigured]  # those in scope, by id
     focus: date  # the day that the report is about: as a rule, yesterday
     verdict: DayStatus  # of the whole report
     tasks: list[Task]
     sources: list[SourceStatus]
+    doubts: list[Doubt]
     standings: list[Standing]  # the one with the oldest queued message first
     focus_days: list[DayView]  # one for each interface, the worst first
     calendar: Calendar
@@ -64,28 +67,32 @@ def report_view(workspace: Workspace, run: Run, language: Language) -> ReportVie
     focus_days = sorted(days.on(focus), key=lambda day: _WORST_FIRST.index(day.row.status if day.row else None))
 
     standings = [standing_of(ledger, interface, still_open, language) for interface in interfaces]
+    unconfigured = unconfigured_interfaces(ledger, config, still_open)
+    shown: list[Interface | Unconfigured] = [*interfaces, *unconfigured]
     tallies = {standing.interface.id: standing.tallies for standing in standings}
+    tallies |= {each.id: each.tallies for each in unconfigured}
     alerts = newest_first([alert for standing in standings for alert in standing.alerts])
-    tasks = Todo(ledger, config, language, still_open, focus).tasks(standings)
+    tasks = Todo(ledger, config, language, still_open, focus).tasks(standings, unconfigured)
     return ReportView(
         run=run,
         config=config,
         scope=scope,
-        interfaces={interface.id: interface for interface in interfaces},
+        interfaces={interface.id: interface for interface in shown},
         focus=focus,
         verdict=_verdict(tasks, focus_days),
         tasks=tasks,
         sources=[source for standing in standings for source in standing.sources],
+        doubts=Sight(config, language, run, focus).doubts(standings, unconfigured),
         standings=sorted(standings, key=lambda standing: (not standing.queue, standing.oldest_queued or 0)),
         focus_days=focus_days,
         calendar=days,
-        kinds=kind_views(workspace, interfaces, tallies, still_open, run.clock),
+        kinds=kind_views(workspace, shown, tallies, still_open, run.clock),
         queue=queue_view(ledger, config, standings),
         booked_anyway=booked_anyway(ledger, interfaces, scope.first_day or focus, last),
         alerts=alerts[:_MOST_ALERTS],
         alert_count=len(alerts),
         unassigned=_unassigned(config, interfaces),
-        changes=changes(ledger, interfaces, run.clock),
+        changes=changes(ledger, [each.id for each in shown], run.clock),
     )
 
 

@@ -1,13 +1,17 @@
 """The stored queue, with what to do about each message."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import sqlalchemy as sa
 
 from recon.config.settings import Interface
 from recon.ledger import decisions, interfaces, queue, resends
-from recon.model.message import WHOLE_QUEUE, AdvisedMessage, MessageFilter
+from recon.model.message import WHOLE_QUEUE, AdvisedMessage, MessageFilter, QueuedMessage, Step
+from recon.model.vocabulary import Action, Cause
 from recon.retry.rules import Circumstances, next_step
+
+NO_STATUS_ADVICE = "It was sent, no status was logged, and nothing is booked: search at the receiver first."
 
 
 def circumstances(ledger: sa.Connection, interface: Interface, clock: int) -> Circumstances:
@@ -30,4 +34,12 @@ def advised_messages(
         last_poll = last_polls.get(message.id)
         # A later attempt voids a confirmation.
         confirmed = (message.id, message.attempts, message.last_at) in confirmed_attempts
-        yield AdvisedMessage(message, next_step(message, known, confirmed, last_poll), last_poll, confirmed)
+        step = _true_to_the_log(next_step(message, known, confirmed, last_poll), message)
+        yield AdvisedMessage(message, step, last_poll, confirmed)
+
+
+def _true_to_the_log(step: Step, message: QueuedMessage) -> Step:
+    """An attempt without a status is treated like a success, but nobody saw one."""
+    is_silent_loss = message.cause is Cause.SILENT_LOSS and step.action is Action.INVESTIGATE
+    has_status = bool(message.status) or message.code is not None
+    return replace(step, advice=NO_STATUS_ADVICE) if is_silent_loss and not has_status else step

@@ -9,22 +9,24 @@ import pytest
 from recon.model.day import Figures
 from recon.model.tally import Change
 from recon.model.vocabulary import VERDICTS, Action, Cause, DayStatus, Kind, Outcome, SourceState
-from recon.report.finding_views import ADVICE
+from recon.report.finding_views import ADVICE, UNCONFIGURED_ADVICE
 from recon.report.language import Language, catalogue
 from recon.report.todo import HEADLINES
+from recon.retry.queue import NO_STATUS_ADVICE
 from recon.retry.rules import DOUBTS, SAFE, STEPS
 
 ROOT = Path(__file__).parents[2]
 AUDIT_HEADINGS = """
     interface direction days day offset_seconds early_bookings time run was now side source lines first last
-    time_formats remark file read bytes sha256 key value runs first_run last_run action subject kind user reason"""
+    time_formats remark file read bytes sha256 key value runs first_run last_run action subject kind user reason
+    id first_day last_day state closed_by closed_reason events"""
 
 
 def words_of_the_model():
     """The texts that reach a template as values."""
     texts = {*VERDICTS.values(), *ADVICE.values(), *HEADLINES.values(), *DOUBTS.values(), *SAFE.values()}
     texts |= {advice for _, advice in STEPS.values()}
-    texts |= {"sent", "done", "running", "not found"}
+    texts |= {"sent", "done", "running", "not found", NO_STATUS_ADVICE, UNCONFIGURED_ADVICE}
     names = [*Action, *Cause, *Change, *DayStatus, *Kind, *Outcome, *SourceState, *AUDIT_HEADINGS.split()]
     names += [field.name for field in fields(Figures)]
     return texts | {name.replace("_", " ") for name in names}

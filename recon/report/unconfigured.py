@@ -1,0 +1,33 @@
+"""Interfaces that have left recon.toml while findings were open."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from recon.config.settings import Config
+from recon.ledger import finding_search, interfaces
+from recon.model.selection import Filter
+from recon.model.tally import KindTally
+
+
+@dataclass(frozen=True)
+class Unconfigured:
+    id: str
+    name: str
+    direction: str
+    tallies: list[KindTally]  # of its open findings
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} {self.direction}"
+
+
+def unconfigured_interfaces(ledger: Connection, config: Config, wanted: Filter) -> list[Unconfigured]:
+    """Those with a finding that is `wanted`."""
+    configured = {interface.id for interface in config.interface}
+    found = [
+        Unconfigured(state.id, state.name, state.direction, finding_search.tallies(ledger, state.id, wanted))
+        for state in interfaces.all_states(ledger)
+        if state.id not in configured and wanted.interface in (None, state.name)
+    ]
+    return sorted((each for each in found if each.tallies), key=lambda each: each.label)
