@@ -76,9 +76,7 @@ def calendar(ledger: Connection, config: Config, interfaces: list[Interface], fo
                 anchor=f"d{number}-{day}",
                 row=stored.get((interface.id, day)),
                 restated=day in restated,
-                gap_sides=[
-                    side for side in Side if side in gap_sides
-                ],
+                gap_sides=[side for side in Side if side in gap_sides],
                 has_unreadable=any(each.kind is Kind.UNREADABLE for each in on_day),
                 chart=chart(day, detail, config.zone) if detail else None,
                 bridges=bridges(detail.totals) if detail else [],

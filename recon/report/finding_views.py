@@ -138,9 +138,7 @@ def _samples(
     return finding_views(workspace, interface, findings, twin_of, clock)
 
 
-def _unconfigured_views(
-    workspace: Workspace, interface: Unconfigured, findings: list[Finding]
-) -> list[FindingView]:
+def _unconfigured_views(workspace: Workspace, interface: Unconfigured, findings: list[Finding]) -> list[FindingView]:
     """Its `redact` is gone with its settings, so nothing is quoted from its logs."""
     files = readings.file_names(workspace.ledger, interface.id)
     return [

@@ -7,7 +7,7 @@ from datetime import date
 from recon.config.settings import Config, Interface
 from recon.model.clock import ONE_DAY, day_end, day_start
 from recon.model.run import Run, SourceStatus
-from recon.model.vocabulary import SourceState
+from recon.model.vocabulary import Kind, SourceState
 from recon.report.language import Language
 from recon.report.standing import Standing
 from recon.report.unconfigured import Unconfigured
@@ -40,6 +40,8 @@ class Sight:
         if state is None or state.clock < self.run.clock or self.run.interface not in (None, interface.name):
             yield self.language.say("It was not checked in this run.")
             return
+        if standing.has(Kind.GAP):
+            return  # the answer is "No" already, and the gap says more
         day = self._last_working_day(interface)
         for source in standing.sources:
             if source.state is SourceState.FAILED:

@@ -140,3 +140,12 @@ def test_the_audit_lists_lost_events(job):
     job.run()
     audit = json.loads(job.recon("audit", "--month", DAY[:7], "--format", "json").output)
     assert [(row["file"], row["events"]) for row in audit["lost_events"]] == [("sent.csv", 2)]
+
+
+def test_a_failed_database_is_named_without_its_options(job):
+    job.configure(booked={"url": "sqlite:///absent/erp.db?timeout=4711", "query": "select 1"})
+    job.sent(f"A,{T},1")
+    job.run()
+    assert "sqlite:///absent/erp.db" in section(job, "sources")
+    assert "recon preview" in section(job, "sources")
+    assert "timeout=4711" not in job.page()
