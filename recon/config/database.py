@@ -1,5 +1,6 @@
 """A database URL from the configuration, for a source or for the ledger."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,16 @@ def database_url(template: str, setting: str, folder: Path) -> sa.URL:
     if url.get_backend_name() == "sqlite":
         return url.set(database=str(folder / (url.database or "")))
     return url.set(query={**_TIMEOUTS.get(url.drivername.partition("+")[2], {}), **url.query})
+
+
+def database_name(template: str) -> str:
+    """For people, without credentials. Variables stay as they are written, since any of them may be a secret."""
+    try:
+        url = sa.make_url(template)
+    except (sa.exc.ArgumentError, ValueError):
+        return template if re.fullmatch(r"\$\{\w+\}", template) else "query"
+    name = f"{url.get_backend_name()}://{url.host or ''}{f':{url.port}' if url.port else ''}/{url.database or ''}"
+    return "query" if "@" in name else name  # a stray @ would put part of the password into the host
 
 
 def database_engine(url: sa.URL, setting: str) -> sa.Engine:

@@ -29,7 +29,7 @@ def empty_days(task: ReadTask, coverage: Coverage) -> Iterator[date]:
 
 def why_gap(task: ReadTask, coverage: Coverage, day: date, open_gaps: Collection[date]) -> str | None:
     """Nothing, if it may have been a quiet day."""
-    where = "the database query" if coverage.settings.url else coverage.status.location
+    where = coverage.status.location
     if pause := _missed_export(task, coverage, day):
         before, after = (f"{moment_of(each, task.config.zone):%Y-%m-%d %H:%M}" for each in pause)
         return (

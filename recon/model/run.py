@@ -56,7 +56,7 @@ class SourceStatus:
     side: Side
     name: str  # '' for a side's only source, unless it has one
     state: SourceState
-    location: str  # its `path`, or "query"
+    location: str  # its `path`, or its database
     file_count: int = 0
     files: tuple[str, ...] = ()  # the last few
     processed_lines: int = 0  # of the files now present

@@ -20,7 +20,7 @@ def read_query(source: OpenSource) -> ReadResult:
     request = Request(source.settings, source.mapping.columns, config.chunk_size)
     done = scan(source, EventParser(source.mapping, NAME), database.read(request, config.file.parent, *bounds))
     result = ReadResult(
-        counts=done.counts, problems=done.problems, errors=[f"{NAME}: {done.error}"] if done.error else []
+        counts=done.counts, problems=done.problems, errors=[f"{source.location}: {done.error}"] if done.error else []
     )
     if done.refused:
         return result

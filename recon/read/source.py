@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from recon.archive.archive import Archive, Selection
 from recon.archive.catalog import Catalog, EventSet, FailedFile, FileEntry, FileState, LogFile
+from recon.config.database import database_name
 from recon.config.source import Source
 from recon.model.gap import Gap, GapCause, gap_id
 from recon.model.lines import LineCounts
@@ -40,7 +41,7 @@ class OpenSource:
 
     @property
     def location(self) -> str:
-        return ", ".join(self.settings.path or ["query"])
+        return database_name(self.settings.url) if self.settings.url else ", ".join(self.settings.path or ())
 
     @property
     def catalog(self) -> Catalog:

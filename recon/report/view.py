@@ -9,7 +9,6 @@ from recon.model.run import Run, SourceStatus
 from recon.model.selection import Filter
 from recon.model.vocabulary import DayStatus, FindingState
 from recon.report.changes import Changes, changes
-from recon.report.databases import DatabaseNames, database_names
 from recon.report.day_views import Calendar, DayView, calendar
 from recon.report.finding_views import KindView, kind_views
 from recon.report.language import Language
@@ -36,7 +35,6 @@ class ReportView:
     verdict: DayStatus  # of the whole report
     tasks: list[Task]
     sources: list[SourceStatus]
-    databases: DatabaseNames
     doubts: list[Doubt]
     standings: list[Standing]  # the one with the oldest queued message first
     focus_days: list[DayView]  # one for each interface, the worst first
@@ -84,7 +82,6 @@ def report_view(workspace: Workspace, run: Run, language: Language) -> ReportVie
         verdict=_verdict(tasks, focus_days),
         tasks=tasks,
         sources=[source for standing in standings for source in standing.sources],
-        databases=database_names(interfaces),
         doubts=Sight(config, language, run, focus).doubts(standings, unconfigured),
         standings=sorted(standings, key=lambda standing: (not standing.queue, standing.oldest_queued or 0)),
         focus_days=focus_days,
