@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from recon.cli import invoke
 
@@ -80,11 +81,14 @@ class Job:
         tables = {"timezone": "Europe/Berlin", "interface": [interface(**settings)]} | (top or {})
         self.write("recon.toml", "\n".join(_pairs(tables)) + "\n")
 
-    def write(self, name, content, encoding="utf-8"):
+    def write(self, name, content, encoding="utf-8", written=None):
         data = content if isinstance(content, bytes) else content.encode(encoding)
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
+        if written:
+            seconds = datetime.fromisoformat(written).replace(tzinfo=ZoneInfo("Europe/Berlin")).timestamp()
+            os.utime(path, (seconds, seconds))
         return path
 
     def sent(self, *rows, more="", file="sent.csv"):

@@ -20,6 +20,7 @@ class FileState(StrEnum):
     READMITTED = "readmitted"  # withdrawn and then let in again: its content is a new file
     FAILED = "failed"  # it was never read to its end
     MENDED = "mended"  # it had failed, and has been read since
+    DISMISSED = "dismissed"  # it had failed, and a person withdrew it
 
 
 class Presence(StrEnum):
@@ -63,6 +64,8 @@ class LogFile(FileEntry):
     resume_at: int | None = None  # the line after which to go on once it has grown, where that is possible
     counts: LineCounts = LineCounts()
     tail_counts: LineCounts = LineCounts()  # the share of a last line without line end
+    tail_sha256: str = ""  # of that line, whose text may be secret
+    tail_size: int = 0
     problems: dict[str, int] = field(default_factory=dict)  # why lines are unreadable, and how many
 
 
@@ -73,6 +76,16 @@ class FailedFile(FileEntry):
     state: FileState = FileState.FAILED
     failure: str = ""
     last_instant: int = 0  # the newest time that could be read or, without one, when it was written
+    first_instant: int = 0  # the oldest time that could be read
+    written: int = 0  # as the file system had it at the last failure
+    # To report it again without reading it:
+    rules_hash: str = ""
+    counts: LineCounts = LineCounts()
+    problems: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def is_empty(self) -> bool:
+        return bool(self.sha256) and not self.size and not self.name.endswith(".gz")
 
     @property
     def finding_id(self) -> str:

@@ -12,7 +12,7 @@ from recon.ledger.tables import files, gaps, portions, readings, segments
 from recon.model.gap import Gap
 
 T = TypeVar("T")
-_HAS_FAILED = files.c.state.in_([FileState.FAILED.value, FileState.MENDED.value])
+_HAS_FAILED = files.c.state.in_([FileState.FAILED.value, FileState.MENDED.value, FileState.DISMISSED.value])
 
 
 def load(connection: sa.Connection, interface_id: str) -> Catalog:
@@ -47,6 +47,11 @@ def save(connection: sa.Connection, catalog: Catalog) -> None:
     write(segments, stored.segments, catalog.segments)
     write(gaps, stored.gaps, catalog.gaps)
     upsert(connection, readings, [as_stored(reading) | owner for reading in catalog.new_readings])
+
+
+def last_file_id(connection: sa.Connection) -> int:
+    """Of all interfaces. Later runs give out far higher ones."""
+    return connection.scalar(sa.select(sa.func.max(files.c.id))) or 0
 
 
 def segment_names(connection: sa.Connection) -> set[str]:

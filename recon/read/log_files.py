@@ -2,19 +2,30 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 
 from recon.archive.catalog import FileEntry, FileState, LogFile, Presence
 from recon.errors import SourceError
 from recon.model.clock import DAY, duration_text, rfc3339, whole_seconds
+from recon.model.gap import Gap
 from recon.model.lines import LineCounts
+from recon.read.first_look import first_look
 from recon.read.formats.batch import Request
 from recon.read.formats.table import read_file
 from recon.read.history.damage import settle_lost_events
-from recon.read.history.failed_files import note_failure, settle_failures
+from recon.read.history.failed_files import (
+    dismissed_files,
+    is_dismissed,
+    is_unchanged,
+    note_failure,
+    place_failed,
+    settle_failures,
+)
+from recon.read.history.last_lines import replace_half_lines
+from recon.read.history.names import has_rotations
 from recon.read.history.replacement import Replacement
-from recon.read.history.sighting import Sighting, sight, signature
+from recon.read.history.rotations import fill_missed_rotations, missed_rotations, note_missed_rotations
+from recon.read.history.sighting import Sighting, signature
 from recon.read.history.table import (
     ByteFacts,
     Fate,
@@ -24,7 +35,9 @@ from recon.read.history.table import (
     by_records,
     is_untouched,
     origins_of,
+    withdrawn_as,
 )
+from recon.read.history.twins import count_closed_twins, note_twins
 from recon.read.parse.events import SAMPLES_PER_FILE, EventParser
 from recon.read.places.content import Content
 from recon.read.places.local import matching_files
@@ -33,10 +46,16 @@ from recon.read.source import OpenSource, ReadResult, combined
 from recon.read.unjudged import note_unjudged_lines
 
 _ALMOST_A_YEAR = 300 * DAY
-_NEEDS_NO_READING = (Fate.WITHDRAWN, Fate.MOVED, Fate.COPY)
+_NEEDS_NO_READING = (Fate.MOVED, Fate.COPY)
 
 
-class LogFiles:
+def read_log_files(source: OpenSource) -> ReadResult:
+    results = [count_closed_twins(source), _LogFiles(source).read()]
+    note_twins(source)
+    return combined(results)
+
+
+class _LogFiles:
     def __init__(self, source: OpenSource) -> None:
         self._source, self._catalog = source, source.catalog
         self._folder = source.task.config.file.parent
@@ -44,13 +63,17 @@ class LogFiles:
         self._known = sorted(source.known_files(), key=lambda file: (file.last_read, file.id))
         self._by_place = {name: file for file in self._known for name in file.places}
         self._by_name = {file.name: file for file in self._known} | self._by_place
+        self._dismissed = dismissed_files(source)
+        self._failed_by_place = {
+            name: entry for entry in (*self._dismissed, *source.failed_files()) for name in entry.places
+        }
         # What this run has found so far:
         self._unclaimed = {file.id: file for file in self._known if file.state is FileState.COUNTED}
         self._by_content: dict[str, int] = {}
 
     def read(self) -> ReadResult:
         source = self._source
-        failed = source.failed_files()
+        failed = [*source.failed_files(), *self._dismissed]
         self._catalog.put(*(replace(file, places={}) for file in self._known if file.places))
         self._catalog.put(*(replace(file, places={}) for file in failed))
         names = matching_files(source.settings, self._folder)
@@ -58,17 +81,24 @@ class LogFiles:
         if not names:
             results.append(ReadResult(errors=[f"no file matches `path` {source.location} (in {self._folder})"]))
         recognisable = [file for file in (*self._known, *failed) if file.state is not FileState.READMITTED]
-        sightings, written = [], {}
+        sought: list[FileEntry | Gap] = [*recognisable, *missed_rotations(source)]
+        changed, written = {}, {}
         for name in names:
             try:
                 stat = (self._folder / name).stat()
                 written[name] = stat.st_mtime_ns // 1000
-                if name in self._by_place and is_untouched(source, self._by_place[name], name, stat):
-                    results.append(self._place(self._by_place[name].id, name, stat))
+                if known := self._unchanged(name, stat):
+                    results.append(known)
                 else:
-                    sightings.append(self._sight(name, recognisable))
+                    changed[name] = first_look(source, name, sought)
             except OSError as error:
                 results.append(self._unopened(name, error))
+        sightings = []
+        for sighting in changed.values():
+            if skipped := self._skipped(sighting):
+                results.append(skipped)
+            else:
+                sightings.append(sighting)
         origins = origins_of(source, sightings, self._unclaimed)
         for file_id in origins.values():
             del self._unclaimed[file_id]
@@ -76,12 +106,29 @@ class LogFiles:
         for sighting in sorted(sightings, key=lambda sighting: sighting.name not in origins):
             results.append(self._take(sighting, origins.get(sighting.name)))
         placed = {name: file for file in source.known_files() for name in file.places}
-        read = [(sighting, placed[sighting.name]) for sighting in sightings if sighting.name in placed]
-        return combined([*results, settle_failures(source, set(names), read), _age(source, written)])
+        read = [(sighting, placed[name]) for name, sighting in changed.items() if name in placed]
+        note_missed_rotations(source, self._known, names, changed)
+        fill_missed_rotations(source, [sighting for sighting, _ in read])
+        return combined([*results, settle_failures(source, read), _age(source, written)])
 
-    def _sight(self, name: str, known: Sequence[FileEntry]) -> Sighting:
-        with Content(self._folder / name) as content:
-            return sight(content, name, known)
+    def _unchanged(self, name: str, stat: os.stat_result) -> ReadResult | None:
+        """Nothing, if it must be opened."""
+        file, entry = self._by_place.get(name), self._failed_by_place.get(name)
+        if file and is_untouched(self._source, file, name, stat):
+            return self._place(file.id, name, stat)
+        if not (entry and is_unchanged(self._source, entry, name, stat)):
+            return None
+        for part in self._known:  # what was read before the failure
+            if part.sha256 == entry.sha256:
+                self._unclaimed.pop(part.id, None)
+        return place_failed(self._source, entry, name, stat)
+
+    def _skipped(self, sighting: Sighting) -> ReadResult | None:
+        """Nothing, unless a person has withdrawn it."""
+        if entry := next((each for each in self._dismissed if is_dismissed(each, sighting)), None):
+            return place_failed(self._source, entry, sighting.name, sighting.stat)
+        file = withdrawn_as(self._source, sighting)
+        return self._place(file.id, sighting.name, sighting.stat) if file else None
 
     def _unopened(self, name: str, error: OSError) -> ReadResult:
         if not isinstance(error, FileNotFoundError):
@@ -90,13 +137,11 @@ class LogFiles:
 
     def _take(self, sighting: Sighting, origin_id: int | None) -> ReadResult:
         files = self._catalog.files
-        begun = [files[each] for each in sorted(sighting.prefixes) if each in files]
         facts = ByteFacts(
             self._source,
             sighting,
             origin=files[origin_id] if origin_id else None,
             twin=files[self._by_content[sighting.sha256]] if sighting.sha256 in self._by_content else None,
-            withdrawn=[file for file in begun if file.state is FileState.WITHDRAWN],
         )
         known = by_bytes(facts)
         if known and known.fate in _NEEDS_NO_READING:
@@ -105,10 +150,14 @@ class LogFiles:
             done = self._scan(facts, known)
         except SourceError as error:
             return self._failure(sighting, str(error), None)
-        result = (
-            ReadResult() if done.refused else self._enter(sighting, known or self._by_records(sighting, done), done)
-        )
-        return combined([result, self._failure(sighting, done.error, done)]) if done.error else result
+        results = []
+        if not done.refused:
+            if known is None:
+                results.append(replace_half_lines(self._source, self._known, sighting, done))
+            results.append(self._enter(sighting, known or self._by_records(sighting, done), done))
+        if done.error:
+            results.append(self._failure(sighting, done.error, done))
+        return combined(results)
 
     def _failure(self, sighting: Sighting, failure: str, done: Scan | None) -> ReadResult:
         note_failure(self._source, sighting.name, failure, sighting, done)
@@ -126,13 +175,18 @@ class LogFiles:
             after_line, before = file.resume_at or 0, file.counts.minus(file.tail_counts)
             parser = EventParser(mapping, sighting.name, SAMPLES_PER_FILE - before.failed, Counter(file.problems))
         else:
-            ends = (file.resume_at + any(file.tail_counts) for file in facts.withdrawn if file.resume_at)
-            after_line = max(ends, default=0)
-            before = LineCounts() if after_line else None
+            after_line, before = 0, None
             parser = EventParser(mapping, sighting.name)
+        if self._is_quiet_day(sighting):
+            return scan(source, parser, iter(()), LineCounts())
         request = Request(source.settings, mapping.columns, source.task.config.chunk_size, after_line)
         with self._reopened(sighting) as content:
             return scan(source, parser, read_file(content, request), before)
+
+    def _is_quiet_day(self, sighting: Sighting) -> bool:
+        """No bytes are no complete snapshot, which would take back all that the file had."""
+        is_empty = not sighting.size and not sighting.broken
+        return is_empty and not self._source.settings.snapshot and has_rotations(sighting.name, self._folder)
 
     def _reopened(self, sighting: Sighting) -> Content:
         try:
@@ -163,6 +217,10 @@ class LogFiles:
             replacement = Replacement(source, file, done, same_bytes=fate is Fate.READ_AGAIN)
             results, first_record = [replacement.carry_out()], done.first_record
         file = replace(file, name=sighting.name, sha256=sighting.sha256, size=sighting.size, first_record=first_record)
+        if any(done.tail_counts):
+            file = replace(file, tail_sha256=sighting.tail_sha256, tail_size=sighting.tail_size)
+        else:
+            file = replace(file, tail_sha256="", tail_size=0)
         note_reading(source, file, done, writable=os.access(self._folder / sighting.name, os.W_OK))
         if not done.error:
             results.append(self._place(file.id, sighting.name, sighting.stat))
@@ -183,9 +241,10 @@ class LogFiles:
         places = file.places | {name: signature(stat)}
         self._catalog.put(replace(file, name=file.name if file.places else name, places=places))
         self._unclaimed.pop(file_id, None)
-        self._by_content[file.sha256] = file_id
         if file.state is FileState.WITHDRAWN:
             return ReadResult()
+        if file.size:
+            self._by_content[file.sha256] = file_id
         return ReadResult(counts=file.counts, problems=file.problems if file.counts.failed else {})
 
 
@@ -195,6 +254,7 @@ def _age(source: OpenSource, written: dict[str, int]) -> ReadResult:
     if max_age is None or not written:
         return ReadResult()
     withdrawn = {name for file in source.known_files() if file.state is FileState.WITHDRAWN for name in file.places}
+    withdrawn |= {name for entry in dismissed_files(source) for name in entry.places}
     times = [at for name, at in written.items() if name not in withdrawn]
     if not times:
         return ReadResult(errors=[f"every file of {source.location} is withdrawn, so none meets `max_age`"])

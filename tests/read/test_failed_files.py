@@ -149,3 +149,34 @@ def test_a_file_without_a_readable_record_is_mended_only_by_one_from_before_its_
     job.sent(f"Mü,{time},1")
     run = job.run()
     assert run.status == status, run.output
+
+
+def test_the_next_nights_export_does_not_mend_an_error_page(job):
+    job.booked(GOOD, LATER)
+    job.write("sent.csv", "<html>500</html>\n", written="2026-06-02T01:00")
+    job.run(at="2026-06-02T04:00")
+    job.write("sent.csv", f"key,time,value\n{LATER}\n", written="2026-06-03T01:00")
+    run = job.run()
+    assert run.status == 3, run
+    assert "sent.csv is gone, and was never read to its end" in run.output
+
+
+def test_a_file_that_cannot_be_read_can_be_withdrawn_and_let_in_again(job):
+    job.sent(GOOD)
+    job.booked(GOOD)
+    job.write("sent-notes.csv", "Ask the shop about these.\n")
+    job.run()
+    assert "dismissed sent-notes.csv" in job.recon("withdraw", "sent-notes.csv", "--reason", "no log").output
+    assert job.run().status == 0
+    job.recon("withdraw", "sent-notes.csv", "--undo", "--reason", "mistake")
+    assert job.run().status == 3
+
+
+def test_a_longer_delivery_that_begins_with_a_withdrawn_file_is_read_in_full(job):
+    job.sent(GOOD)
+    job.booked(GOOD)
+    job.run()
+    job.recon("withdraw", "sent.csv", "--reason", "cut short")
+    job.sent(GOOD, f"B,{T},1")
+    job.run()
+    assert job.findings() == [("B", "missing")]

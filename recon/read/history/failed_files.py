@@ -1,21 +1,56 @@
 """A file that failed keeps its source failed after it is gone. Otherwise rotation would turn its days green."""
 
-from collections.abc import Collection, Sequence
+import os
+from collections.abc import Sequence
 from dataclasses import replace
+from importlib.metadata import version
 
 from recon.archive.catalog import FailedFile, FileState, LogFile, WrittenEvents, instant_span
-from recon.model.clock import DAY
-from recon.read.history.sighting import Sighting
+from recon.model.clock import day_of
+from recon.model.ids import stable_id
+from recon.model.lines import LineCounts
+from recon.read.history.names import has_rotations, is_rotation, pattern_for
+from recon.read.history.sighting import Sighting, signature
 from recon.read.scan import Scan
 from recon.read.source import OpenSource, ReadResult
+
+# A smaller file is simply tried again, in case the cause lay outside it.
+_COSTLY_SIZE = 2**20
+
+
+def dismissed_files(source: OpenSource) -> list[FailedFile]:
+    entries = list(source.catalog.failed_files.values())
+    return [each for each in entries if each.state is FileState.DISMISSED and each.side is source.side]
+
+
+def is_dismissed(entry: FailedFile, sighting: Sighting) -> bool:
+    """The same error page on another night stands for another export, so it fails again."""
+    if sighting.sha256 != entry.sha256:
+        return False
+    return bool(entry.first_record) or entry.written == _written(sighting)
+
+
+def is_unchanged(source: OpenSource, entry: FailedFile, name: str, stat: os.stat_result) -> bool:
+    """Whether it can be left unopened."""
+    if entry.state is FileState.DISMISSED:
+        return entry.places[name] in (signature(stat), "")  # without a signature, it could never be opened
+    fails_alike = entry.rules_hash == _rules(source) and not source.task.reread and not source.catalog.lost()
+    return entry.places[name] == signature(stat) and entry.size >= _COSTLY_SIZE and fails_alike
+
+
+def place_failed(source: OpenSource, entry: FailedFile, name: str, stat: os.stat_result) -> ReadResult:
+    """Notes that it is still there, and says again what became of it."""
+    places = source.catalog.failed_files[entry.id].places | {name: signature(stat)}
+    source.catalog.put(replace(entry, name=name, places=places, last_read=source.task.clock))
+    if entry.state is FileState.DISMISSED:
+        return ReadResult(notes=[f"{name} is skipped: it was withdrawn"])
+    return ReadResult(counts=entry.counts, problems=entry.problems, errors=[f"{name}: {entry.failure}"])
 
 
 def note_failure(
     source: OpenSource, name: str, failure: str, sighting: Sighting | None = None, done: Scan | None = None
 ) -> None:
     """Without a sighting it could not be opened, and without a scan not read."""
-    if sighting and not sighting.size and not sighting.broken:
-        return  # an empty file hides nothing
     clock, events = source.task.clock, done.events if done else ()
     entry = _earlier_failure(source, name, sighting, events) or FailedFile(
         id=next(source.archive.ids),
@@ -25,37 +60,54 @@ def note_failure(
         first_read=clock,
         last_read=clock,
         # It can hold nothing from after it was written.
-        last_instant=min(sighting.stat.st_mtime_ns // 1000, clock) if sighting else clock,
+        last_instant=min(_written(sighting), clock) if sighting else clock,
     )
-    entry = replace(entry, name=name, failure=failure, places={name: ""}, source=source.name)
+    entry = replace(
+        entry,
+        name=name,
+        failure=failure,
+        places={name: signature(sighting.stat) if sighting else ""},
+        source=source.name,
+        last_read=clock,
+        rules_hash=_rules(source) if done else "",
+        counts=done.counts if done else LineCounts(),
+        problems=dict(done.problems) if done else {},
+    )
     if sighting:
-        entry = replace(entry, sha256=sighting.sha256, size=sighting.size)
+        entry = replace(entry, sha256=sighting.sha256, size=sighting.size, written=_written(sighting))
     if done and (span := instant_span(events)):
-        entry = replace(entry, first_record=done.first_record, last_instant=span[1])
+        entry = replace(entry, first_record=done.first_record, first_instant=span[0], last_instant=span[1])
     source.catalog.put(entry)
+
+
+def _rules(source: OpenSource) -> str:
+    return stable_id(source.rules_hash, source.task.interface.on_bad_line, version("interface-recon"))
+
+
+def _written(sighting: Sighting) -> int:
+    return sighting.stat.st_mtime_ns // 1000
 
 
 def _earlier_failure(
     source: OpenSource, name: str, sighting: Sighting | None, events: Sequence[WrittenEvents]
 ) -> FailedFile | None:
-    free = [entry for entry in source.failed_files() if not entry.places]
-    earlier = [entry for entry in free if sighting and sighting.begins_with(entry)]
-    earlier += [entry for entry in free if _is_replaced(source, entry, name, events)]
-    earlier += [entry for entry in free if entry.name == name and not (sighting and entry.size)]  # unopened
+    # What a person has given up must not take a new failure with it.
+    closed = source.task.closed_findings
+    free = [entry for entry in source.failed_files() if not entry.places and entry.finding_id not in closed]
+    if sighting is None:
+        return next((entry for entry in free if entry.name == name), None)
+    earlier = [entry for entry in free if _continues(sighting, entry)]
+    earlier += [entry for entry in free if entry.name == name and _covers(source, entry, sighting, events)]
     return earlier[0] if earlier else None
 
 
-def settle_failures(
-    source: OpenSource, present: Collection[str], read: Sequence[tuple[Sighting, LogFile]]
-) -> ReadResult:
+def settle_failures(source: OpenSource, read: Sequence[tuple[Sighting, LogFile]]) -> ReadResult:
     """`read` are the files that have changed since the last run, and were read to their end."""
     errors = []
     for entry in source.failed_files():
         if entry.places:
             continue
-        # Where someone has narrowed `path`, it was no log.
-        left_out = entry.name not in present and source.task.config.resolve(entry.name).exists()
-        if left_out or any(_is_mended(source, entry, sighting, file) for sighting, file in read):
+        if _hides_nothing(source, entry) or any(_is_mended(source, entry, *each) for each in read):
             source.catalog.put(replace(entry, state=FileState.MENDED))
         elif entry.finding_id not in source.task.closed_findings:
             errors.append(
@@ -65,21 +117,39 @@ def settle_failures(
     return ReadResult(errors=errors)
 
 
-def _is_mended(source: OpenSource, entry: FailedFile, sighting: Sighting, file: LogFile) -> bool:
-    if sighting.begins_with(entry):
+def _hides_nothing(source: OpenSource, entry: FailedFile) -> bool:
+    """It has turned out to be a quiet day's log, or no log at all: it has no record, and `path` now leaves it out."""
+    config = source.task.config
+    if entry.is_empty and has_rotations(entry.name, config.file.parent):
         return True
-    events = source.catalog.last_reading(file)
-    span = instant_span(events)
-    same_start = bool(entry.first_record) and entry.first_record == file.first_record
-    reaches_as_far = span is not None and span[1] >= entry.last_instant
-    return (same_start and reaches_as_far) or _is_replaced(source, entry, sighting.name, events)
-
-
-def _is_replaced(source: OpenSource, entry: FailedFile, name: str, events: Sequence[WrittenEvents]) -> bool:
-    """Other content under the same name, unless it begins after the old one ended, as a rotated log does."""
-    if entry.name != name:
+    if entry.first_record or is_rotation(entry.name) or pattern_for(entry.name, source.settings.path or (), config):
         return False
-    span = instant_span(events)
-    # Against the time of writing, a date alone must be over: the next export begins on that very day.
-    margin = DAY if not entry.first_record and any(each.dated_rows for each in events) else 0
-    return source.settings.snapshot or bool(span and span[0] + margin <= entry.last_instant)
+    return os.path.lexists(config.resolve(entry.name))
+
+
+def _is_mended(source: OpenSource, entry: FailedFile, sighting: Sighting, file: LogFile) -> bool:
+    if _continues(sighting, entry):
+        return True
+    same_start = bool(entry.first_record) and entry.first_record == file.first_record
+    takes_its_place = same_start or entry.name == sighting.name or sighting.begins_with(entry)
+    is_counted = file.state is FileState.COUNTED
+    return is_counted and takes_its_place and _covers(source, entry, sighting, source.catalog.last_reading(file))
+
+
+def _continues(sighting: Sighting, entry: FailedFile) -> bool:
+    """Whether it is the same file. Half a header begins every export, so that proves nothing."""
+    if sighting.sha256 == entry.sha256 and (entry.size or entry.name == sighting.name):
+        return True
+    return sighting.begins_with(entry) and (bool(entry.first_record) or entry.size > sighting.first_line_size)
+
+
+def _covers(source: OpenSource, entry: FailedFile, sighting: Sighting, events: Sequence[WrittenEvents]) -> bool:
+    """Whether other content is about the same time as the failed file."""
+    if source.settings.snapshot:
+        return True  # it stands for all time
+    span, zone = instant_span(events), source.task.config.zone
+    if entry.first_record:
+        return bool(span and span[0] <= (entry.first_instant or entry.last_instant) and entry.last_instant <= span[1])
+    day = day_of(entry.last_instant, zone)
+    written = day_of(min(_written(sighting), source.task.clock), zone)
+    return written == day or bool(span and day_of(span[0], zone) < day)

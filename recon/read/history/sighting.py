@@ -2,14 +2,14 @@
 
 import hashlib
 import os
+import sys
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
-from recon.archive.catalog import Catalog, FileEntry, FileState, LogFile
-from recon.config.settings import Config
+from recon.archive.catalog import FileEntry
 from recon.errors import SourceError
+from recon.model.gap import Gap
 from recon.read.places.content import Content
 
 
@@ -22,7 +22,11 @@ class Sighting:
     sha256: str  # of the unpacked content
     size: int
     prefixes: frozenset[int]  # the ids of the known files whose whole content it begins with
-    broken: bool
+    beginnings: frozenset[str]  # the hashes of those, and of what gaps lack
+    broken: bool  # it was not seen to its end
+    first_line_size: int
+    tail_sha256: str  # of what follows the last line end
+    tail_size: int
 
     def begins_with(self, file: FileEntry) -> bool:
         return file.id in self.prefixes
@@ -36,41 +40,54 @@ def signature(stat: os.stat_result) -> str:
     return f"{stat.st_ino}:{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
 
 
-def sight(content: Content, name: str, known: Iterable[FileEntry]) -> Sighting:
+def inode_and_time(seen: str) -> tuple[int, int]:
+    """From a signature. The time is that of the last writing, in nanoseconds."""
+    inode, _, written, _ = map(int, seen.split(":"))
+    return inode, written
+
+
+def sight(content: Content, name: str, known: Iterable[FileEntry | Gap], limit: int = sys.maxsize) -> Sighting:
+    """Looks at no more than `limit` unpacked bytes."""
     by_size = defaultdict(list)
-    for file in known:
-        by_size[file.size].append(file)
-    stops = sorted(by_size.keys() - {0}, reverse=True)
-    digest, size, prefixes = hashlib.sha256(), 0, set[int]()
+    for each in known:
+        by_size[each.size].append(each)
+    stops = sorted({limit, *(size for size in by_size if 0 < size < limit)}, reverse=True)
+    digest, size, ends = hashlib.sha256(), 0, _LineEnds()
+    begun: list[FileEntry | Gap] = []
     try:
         with content.stream() as stream:
-            while data := stream.read(min(2**20, stops[-1] - size) if stops else 2**20):
+            while stops and (data := stream.read(min(2**20, stops[-1] - size))):
                 digest.update(data)
+                ends.update(data)
                 size += len(data)
-                if stops and size == stops[-1]:
-                    prefixes.update(file.id for file in by_size[stops.pop()] if file.sha256 == digest.hexdigest())
+                if size == stops[-1]:
+                    begun += [each for each in by_size[stops.pop()] if each.sha256 == digest.hexdigest()]
     except SourceError:
         pass  # reading the file meets it again, and keeps what precedes it
-    return Sighting(name, content.stat, digest.hexdigest(), size, frozenset(prefixes), bool(content.broken))
+    return Sighting(
+        name=name,
+        stat=content.stat,
+        sha256=digest.hexdigest(),
+        size=size,
+        prefixes=frozenset(each.id for each in begun if isinstance(each, FileEntry)),
+        beginnings=frozenset(each.sha256 for each in begun),
+        broken=bool(content.broken) or size == limit,
+        first_line_size=ends.first_size or size,
+        tail_sha256=ends.tail.hexdigest(),
+        tail_size=ends.tail_size,
+    )
 
 
-def files_at(path: Path, catalog: Catalog, config: Config, state: FileState) -> list[LogFile]:
-    """Per source, the file that was read with this content or, failing that, last read under this name."""
-    # A file that is withdrawn already takes part, so that an older one of its name is not taken instead.
-    known = [file for file in catalog.files.values() if file.size and file.state in (state, FileState.WITHDRAWN)]
-    known.sort(key=lambda file: (file.last_read, file.id))
-    spellings = {path.resolve(), config.resolve(str(path)).resolve()}
-    found = {
-        (file.side, file.source): file
-        for file in known
-        if any(config.resolve(name).resolve() in spellings for name in (file.name, *file.places))
-    }
-    for present in filter(Path.is_file, spellings):
-        with Content(present) as content:
-            sighting = sight(content, present.name, known)
-        same = sorted(
-            (file for file in known if sighting.begins_with(file) and file.counts.total), key=lambda f: f.size
-        )
-        # Another source's file may have the same bytes without being meant.
-        found |= {(file.side, file.source): file for file in same if not found or (file.side, file.source) in found}
-    return [file for file in found.values() if file.state is state]
+class _LineEnds:
+    """Finds the first line end, and hashes what follows the last."""
+
+    def __init__(self) -> None:
+        self.first_size, self.tail_size = 0, 0
+        self.tail = hashlib.sha256()
+
+    def update(self, data: bytes) -> None:
+        if after := data.rfind(b"\n") + 1:
+            self.first_size = self.first_size or self.tail_size + data.find(b"\n") + 1
+            self.tail, self.tail_size = hashlib.sha256(), 0
+        self.tail.update(data[after:])
+        self.tail_size += len(data) - after

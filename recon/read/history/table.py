@@ -3,7 +3,7 @@
 | Fate       | The present file                                       | What is done                             |
 |------------|--------------------------------------------------------|------------------------------------------|
 | UNTOUCHED  | has the name, size and times that it had last          | It is not opened                         |
-| WITHDRAWN  | has the bytes of a withdrawn file                      | It is skipped                            |
+| WITHDRAWN  | has the bytes of a withdrawn file: `withdrawn_as`      | It is skipped                            |
 | MOVED      | has the bytes of a known file, read under today's rules| It is that file                          |
 | COPY       | has the bytes of another present file                  | It is that file                          |
 | GROWN      | begins with a known file that can be taken up          | Its new lines are read                   |
@@ -13,8 +13,8 @@
 | NEW        | is anything else                                       | Its events are added                     |
 | GONE       | (a known file that no present one is)                  | Its events stay                          |
 
-REWRITTEN, EDITED and NEW need the file's records; the rows above them only its bytes. `Fate` has the rows that
-name a known file.
+REWRITTEN, EDITED and NEW need the file's records; the rows above them only its bytes. `Fate` has the rows from MOVED
+to EDITED.
 """
 
 import os
@@ -25,6 +25,7 @@ from typing import TypeVar
 
 from recon.archive.catalog import FileState, LogFile
 from recon.read.history.comparison import holds_all_of, overlaps, shares_a_record
+from recon.read.history.names import log_of
 from recon.read.history.sighting import Sighting, signature
 from recon.read.scan import Scan
 from recon.read.source import OpenSource
@@ -33,7 +34,6 @@ T = TypeVar("T")
 
 
 class Fate(Enum):
-    WITHDRAWN = auto()
     MOVED = auto()
     COPY = auto()
     GROWN = auto()
@@ -54,7 +54,6 @@ class ByteFacts:
     sighting: Sighting
     origin: LogFile | None  # see `origins_of`
     twin: LogFile | None  # a file with the same bytes that this run has already placed
-    withdrawn: Sequence[LogFile]  # those that it begins with
 
 
 @dataclass(frozen=True)
@@ -69,8 +68,14 @@ def is_untouched(source: OpenSource, file: LogFile, name: str, stat: os.stat_res
     return file.places[name] == signature(stat) and (file.state is FileState.WITHDRAWN or _is_up_to_date(source, file))
 
 
-def _withdrawn(facts: ByteFacts) -> LogFile | None:
-    return next(filter(facts.sighting.equals, facts.withdrawn), None)
+def withdrawn_as(source: OpenSource, sighting: Sighting) -> LogFile | None:
+    """Only as a whole. Where a twin with the same bytes still counts, only under its own name."""
+    begun = filter(None, map(source.catalog.files.get, sorted(sighting.prefixes)))
+    same = [file for file in begun if sighting.equals(file)]
+    withdrawn = [file for file in same if file.state is FileState.WITHDRAWN]
+    if any(file.state is FileState.COUNTED for file in same):
+        withdrawn = [file for file in withdrawn if log_of(file.name) == log_of(sighting.name)]
+    return next(iter(withdrawn), None)
 
 
 def _moved(facts: ByteFacts) -> LogFile | None:
@@ -95,8 +100,26 @@ def _read_again(facts: ByteFacts) -> LogFile | None:
 
 
 def _rewritten(facts: RecordFacts) -> LogFile | None:
-    namesake_first = sorted(facts.unclaimed, key=lambda file: file is not facts.namesake)
+    namesake_first = sorted(_narrowed(facts), key=lambda file: file is not facts.namesake)
     return next((file for file in namesake_first if holds_all_of(facts.source, file, facts.scan)), None)
+
+
+def _narrowed(facts: RecordFacts) -> list[LogFile]:
+    """A file with bad lines is not known by its first record. One query rules out most, which spares one for each."""
+    source = facts.source
+    with_bad_lines = (file for file in facts.unclaimed if file.counts.processed and file.counts.failed)
+    unsure = [file for file in with_bad_lines if overlaps(source, file, facts.scan)]
+    if len(unsure) < 2:
+        return list(facts.unclaimed)
+    event_sets = {each.id: each for file in unsure for each in source.catalog.last_reading(file)}
+    old = source.archive.select(event_sets.values()).where("outcome <> 'unreadable'").sql
+    new = source.archive.select(facts.scan.events).sql
+    lacking = source.duck.run(
+        f"select distinct portion from {old} old anti join {new} new"
+        " on old.key is not distinct from new.key and old.instant is not distinct from new.instant"
+    )
+    ruled_out = {event_sets[portion].file_id for (portion,) in lacking}
+    return [file for file in facts.unclaimed if file.id not in ruled_out]
 
 
 def _edited(facts: RecordFacts) -> LogFile | None:
@@ -113,7 +136,6 @@ def _edited(facts: RecordFacts) -> LogFile | None:
 
 
 _BY_BYTES = {
-    Fate.WITHDRAWN: _withdrawn,
     Fate.MOVED: _moved,
     Fate.COPY: _copy,
     Fate.GROWN: _grown,

@@ -19,6 +19,7 @@ class Content:
         self.path = path
         self.on_read: Callable[[int], None] = lambda count: None
         self.broken: str | None = None  # why the last pass ended early
+        self.stored = self.unpacked = 0  # how many bytes the last pass has taken, and given
         self._file = path.open("rb", buffering=0)
         self.stat = stat or os.fstat(self._file.fileno())
         if not os.path.samestat(self.stat, os.fstat(self._file.fileno())):
@@ -42,15 +43,14 @@ class Content:
     @contextmanager
     def stream(self) -> Iterator[IO[bytes]]:
         """Ends early where the file breaks off, so that what precedes the break is read. Then raises."""
-        self.broken, position = None, 0
+        self.broken, self.stored, self.unpacked = None, 0, 0
 
         def read_stored(size: int) -> bytes:
-            nonlocal position
-            wanted = min(size, self.stat.st_size - position)
-            data = os.pread(self._file.fileno(), wanted, position)
+            wanted = min(size, self.stat.st_size - self.stored)
+            data = os.pread(self._file.fileno(), wanted, self.stored)
             if wanted and not data:
                 raise EOFError("it shrank while it was read")
-            position += len(data)
+            self.stored += len(data)
             self.on_read(len(data))
             return data
 
@@ -58,10 +58,12 @@ class Content:
 
         def read_until_broken(size: int) -> bytes:
             try:
-                return b"" if self.broken else read(size)
+                data = b"" if self.broken else read(size)
             except (OSError, EOFError, zlib.error) as error:
                 self.broken = f"it breaks off: {error}"
                 return b""
+            self.unpacked += len(data)
+            return data
 
         yield io.BufferedReader(_Reader(read_until_broken), 2**20)
         if self.broken:

@@ -8,6 +8,9 @@ down_revision = "0002"
 
 
 def upgrade() -> None:
+    for name in ("first_instant", "written", "tail_size"):
+        op.add_column("files", sa.Column(name, sa.BigInteger))
+    op.add_column("files", sa.Column("tail_sha256", sa.Text))
     op.add_column("portions", sa.Column("per_day", sa.JSON(none_as_null=True)))
     op.add_column("segments", sa.Column("lost", sa.Boolean))
     op.add_column("sources", sa.Column("writings", sa.JSON(none_as_null=True)))

@@ -1,0 +1,70 @@
+"""With `overlap = false`, two files with the same bytes are a copy or a batch booked twice. A person decides.
+
+Until then they are one LogFile in two places, and a gap.
+"""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from recon.archive.catalog import EventSet, FileState, LogFile, day_span
+from recon.model.gap import Gap, GapCause
+from recon.read.history.names import log_of
+from recon.read.source import OpenSource, ReadResult
+
+
+def count_closed_twins(source: OpenSource) -> ReadResult:
+    """Before reading. Each twin becomes a file of its own, also if it has been deleted since the gap was closed."""
+    added = []
+    for file, gap in _twins(source):
+        if gap.id in source.task.closed_findings:
+            first, *others = _places_by_log(file)
+            source.catalog.put(replace(file, name=min(first), places=first))
+            added += [each for places in others for each in _add_twin(source, file, places)]
+    return ReadResult(changed_sets=added)
+
+
+def note_twins(source: OpenSource) -> None:
+    """After reading."""
+    catalog, own = source.catalog, {file.id for file in source.known_files()}
+    for gap in catalog.gaps_of(GapCause.TWIN_FILES):
+        if gap.file_id in own and gap.id not in source.task.closed_findings:
+            catalog.fill(gap)
+    catalog.put(*(gap for _, gap in _twins(source)))
+
+
+def _twins(source: OpenSource) -> list[tuple[LogFile, Gap]]:
+    if source.settings.overlap is not False:
+        return []
+    with_records = (file for file in source.known_files() if file.state is FileState.COUNTED and file.counts.processed)
+    return [(file, _gap(source, file)) for file in with_records if len(_places_by_log(file)) > 1]
+
+
+def _places_by_log(file: LogFile) -> list[dict[str, str]]:
+    logs = defaultdict[str, dict[str, str]](dict)
+    for name, seen in sorted(file.places.items()):
+        logs[log_of(name)][name] = seen
+    return list(logs.values())
+
+
+def _gap(source: OpenSource, file: LogFile) -> Gap:
+    names = [min(places) for places in _places_by_log(file)]
+    subject = f"{file.id} {file.sha256} {' '.join(map(log_of, names))}"
+    gap = source.new_gap(GapCause.TWIN_FILES, subject, "", day_span(source.catalog.last_reading(file)))
+    reason = (
+        f"{' and '.join(names)} have the same bytes, and count once so far. If one is a copy, remove it, or run"
+        f" `recon withdraw {names[-1]} --reason ...`. If the batch was booked twice, `recon close {gap.id}"
+        " --reason ...` counts each"
+    )
+    return replace(gap, file_id=file.id, reason=reason)
+
+
+def _add_twin(source: OpenSource, file: LogFile, places: dict[str, str]) -> list[EventSet]:
+    archive, catalog = source.archive, source.catalog
+    twin = replace(file, id=next(archive.ids), name=min(places), places=places)
+    catalog.put(twin)
+    reading, copies = next(archive.ids), []
+    for each in catalog.last_reading(file):
+        rows = source.duck.batches(f"from {archive.select([each]).sql} order by instant")
+        copies += archive.copy(replace(each, file_id=twin.id, reading=reading), each.presence, rows)
+    catalog.put(*copies)
+    return copies

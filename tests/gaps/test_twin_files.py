@@ -1,0 +1,51 @@
+"""With `overlap = false`, two files with the same bytes are a copy or a batch that was booked twice."""
+
+import pytest
+from harness import T
+
+
+@pytest.fixture
+def twins(job):
+    job.configure(booked={"overlap": False})
+    job.sent(f"A,{T},1")
+    job.booked(f"A,{T},1", file="booked-a.csv")
+    job.booked(f"A,{T},1", file="booked-b.csv")
+    return job.run()
+
+
+def test_they_are_a_gap_that_names_both(job, twins):
+    assert twins.status == 3, twins
+    assert "booked-a.csv and booked-b.csv have the same bytes" in twins.output
+    assert job.findings() == [(None, "gap")]
+
+
+def test_removing_the_copy_heals_it(job, twins):
+    job.remove("booked-b.csv")
+    run = job.run()
+    assert run.status == 0, run
+
+
+def test_withdrawing_the_copy_by_name_keeps_the_other(job, twins):
+    job.recon("withdraw", "booked-b.csv", "--reason", "a copy")
+    run = job.run()
+    assert run.status == 0, run
+    assert job.day("booked") == 1
+
+
+def test_closing_it_counts_both(job, twins):
+    (gap,) = job.list("findings", "id")
+    job.recon("close", gap, "--reason", "imported twice")
+    job.run()
+    first = job.figures()
+    job.run()
+    assert job.findings() == [("A", "duplicate")]
+    assert job.figures() == first
+
+
+def test_a_log_and_its_rotation_are_no_twins(job):
+    job.configure(booked={"overlap": False})
+    job.sent(f"A,{T},1")
+    job.booked(f"A,{T},1")
+    job.booked(f"A,{T},1", file="booked.csv.1")
+    run = job.run()
+    assert run.status == 0, run
