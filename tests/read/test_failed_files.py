@@ -128,17 +128,25 @@ def test_the_next_log_under_the_same_name_does_not_mend_a_failed_file(job):
     assert "sent.csv is gone, and was never read to its end (line 3" in run.output
 
 
-def test_a_failed_file_is_forgotten_if_it_was_empty_or_path_leaves_it_out(job):
+def test_a_file_without_records_is_forgotten_once_path_leaves_it_out(job):
     job.sent(GOOD)
     job.booked(GOOD)
-    job.write("sent-empty.csv", "")
     job.write("sent-readme.txt", "These are the shop's logs.\n")
     run = job.run()
     assert run.status == 3, run.output
-    job.remove("sent-empty.csv")
     job.configure(sent={"path": "sent*.csv"})
     run = job.run()
     assert run.status == 0, run.output
+
+
+def test_deleting_an_export_without_a_byte_does_not_mend_it(job):
+    job.sent(GOOD)
+    job.booked(GOOD)
+    job.write("sent-empty.csv", "")
+    job.run()
+    job.remove("sent-empty.csv")
+    run = job.run()
+    assert run.status == 3, run.output
 
 
 @pytest.mark.parametrize(("time", "status"), [(T, 0), (DAY, 0), ("2026-06-02 10:00", 3), ("2026-06-02", 3)])
