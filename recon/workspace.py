@@ -12,7 +12,7 @@ import sqlalchemy as sa
 
 from recon.archive import marker
 from recon.config.settings import Config, Interface
-from recon.ledger import catalog, database, resends, runs
+from recon.ledger import catalog, database, interfaces, resends, runs
 from recon.model.run import Scope
 from recon.model.vocabulary import Exit, RunState
 from recon.support.safe_text import first_line
@@ -29,6 +29,7 @@ class Workspace:
         self.config, self.ledger, self.scratch = config, ledger, scratch
         self.archive_folder = config.resolve(config.state_dir) / "archive"
         self._stack = stack
+        interfaces.attach_histories(ledger, config)
 
     @cached_property
     def duck(self) -> "Duck":

@@ -88,8 +88,11 @@ def update_alerts(ledger: sa.Connection, config: Config, interface: Interface, o
     return [alert for alert in firing + kept if not (observation.ranged and alert.subject in (_LINES, _GAPS))]
 
 
-def resolve_unconfigured(ledger: sa.Connection, config: Config, clock: int) -> None:
-    alerts.resolve_outside(ledger, [interface.id for interface in config.interface], whole_seconds(clock))
+def resolve_unconfigured(ledger: sa.Connection, config: Config, with_findings: Sequence[str], clock: int) -> None:
+    """The alerts of an interface that has left the settings end with its last open finding."""
+    alerts.resolve_outside(
+        ledger, [*with_findings, *(interface.id for interface in config.interface)], whole_seconds(clock)
+    )
 
 
 def _is_covered(alert: Alert, observation: Observation) -> bool:

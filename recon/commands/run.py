@@ -12,6 +12,7 @@ import pyarrow as pa
 from recon.alerts import health
 from recon.alerts.watch import resolve_unconfigured
 from recon.archive.catalog import id_sequence
+from recon.commands.claims import claimed_archive
 from recon.config.database import database_engine, database_url
 from recon.config.settings import Config, Interface
 from recon.errors import ReconError, UsageError
@@ -21,12 +22,14 @@ from recon.match.engine import DuckEngine, Engine
 from recon.match.spark import SparkEngine, require_spark
 from recon.model.clock import MINUTE, day_of, day_start, now, rfc3339, whole_seconds
 from recon.model.run import Scope
-from recon.model.vocabulary import VERDICTS, Exit
+from recon.model.selection import Filter
+from recon.model.vocabulary import VERDICTS, Exit, FindingState
 from recon.read.parse.expressions import Expressions
 from recon.read.task import Progress, ReadTask
 from recon.report.pages import warm_up
 from recon.report.publish import publish
-from recon.report.summary import Summary
+from recon.report.summary import Summary, summarise_unconfigured
+from recon.report.unconfigured import unconfigured_interfaces
 from recon.support.duck import DuckError
 from recon.support.safe_text import first_line, printable
 from recon.workspace import Workspace, writing
@@ -93,11 +96,14 @@ def _all_interfaces(workspace: Workspace, options: Options, run_id: int, clock: 
     Thread(target=warm_up).start()
     with _engine_errors_explained(workspace, dry):
         for interface in config.named(options.interface):
-            archive = workspace.archive(interface.id, ids, dry)
+            archive = claimed_archive(workspace, interface, ids, clock, dry)
             task = _read_task(workspace, interface, options, run_id, clock)
             summaries.append(reconcile_interface(workspace, engine, archive, task, options))
         engine.clear()
-    resolve_unconfigured(workspace.ledger, config, clock)
+    left = unconfigured_interfaces(workspace.ledger, config, Filter(state=FindingState.OPEN))
+    resolve_unconfigured(workspace.ledger, config, [each.id for each in left], clock)
+    wanted = Filter(options.interface, None, options.first_day, options.last_day, FindingState.OPEN)
+    summaries += map(summarise_unconfigured, unconfigured_interfaces(workspace.ledger, config, wanted))
     status = max(summary.status for summary in summaries)
     if options.ranged and not _has_days(workspace, options):
         status = Exit.INCOMPLETE

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from pydantic import Field, PrivateAttr, field_validator, model_validator
 
 from recon.config.actions import Channel, Duty, ErrorType, Resend, Retry, Rule, Rules
-from recon.config.fields import Duration, NotEmpty, OneOrMany, Text, Zone, unknown
+from recon.config.fields import Duration, NotEmpty, OneOrMany, Table, Text, Zone, unknown
 from recon.config.source import Source
 from recon.errors import UsageError
 from recon.model.clock import DAY, HOUR
@@ -23,9 +23,15 @@ Sources = Annotated[tuple[Source, ...], OneOrMany, NotEmpty]
 R = TypeVar("R", bound=Rule)
 
 
+class FormerName(Table):
+    name: Text
+    direction: Text
+
+
 class Interface(Duty):
     name: Text
     direction: Text
+    formerly: FormerName | None = None
     sent: Sources
     booked: Sources
     start: Annotated[date, Field(ge=date(1990, 1, 1), le=date(2200, 1, 1))] | None = None
@@ -41,6 +47,8 @@ class Interface(Duty):
     alerts: Rules | None = None
     errors: dict[str, ErrorType] = Field(default_factory=dict)
 
+    _history: str | None = PrivateAttr(None)
+
     @field_validator("hours", "holidays")
     @classmethod
     def _understood(cls, text: str, setting: Any) -> str:
@@ -53,6 +61,8 @@ class Interface(Duty):
             names = [source.name for source in self.sources(side)]
             if len(names) > 1 and (None in names or len(set(names)) < len(names)):
                 raise ValueError(f"with several `{side}` sources, each needs a `name` of its own")
+            claimed = [source.formerly for source in self.sources(side) if source.formerly is not None]
+            _check_claims(f"`{side}` source", [name or "" for name in names], claimed)
             for source in self.sources(side):
                 source.check_side(side)
         return self
@@ -68,7 +78,12 @@ class Interface(Duty):
 
     @property
     def id(self) -> str:
-        return stable_id(self.name, self.direction)
+        """That of its history, which keeps the id of its first name."""
+        return self._history or stable_id(self.name, self.direction)
+
+    def continue_history(self, history: str) -> None:
+        """Only the ledger knows which it is: see ledger/interfaces.py."""
+        self._history = history
 
     @property
     def label(self) -> str:
@@ -106,6 +121,8 @@ class Config(Duty):
         for label, times in Counter(interface.label for interface in self.interface).items():
             if times > 1:
                 raise ValueError(f"two `interface` tables have the same `name` and `direction`: {label}")
+        claimed = [f"{each.formerly.name} {each.formerly.direction}" for each in self.interface if each.formerly]
+        _check_claims("interface", [interface.label for interface in self.interface], claimed)
         if len({channel.id for channel in self.notify}) < len(self.notify):
             raise ValueError("two `notify` tables name the same channel")
         return self
@@ -159,6 +176,14 @@ class Config(Duty):
 
     def _error_types(self, interface: Interface, error_type: str | None) -> list[ErrorType]:
         return [errors[error_type] for errors in (self.errors, interface.errors) if error_type in errors]
+
+
+def _check_claims(what: str, configured: list[str], claimed: list[str]) -> None:
+    for name, times in Counter(claimed).items():
+        if name in configured:
+            raise ValueError(f"`formerly` names the {what} {name!r}, which is still configured. Remove one of the two")
+        if times > 1:
+            raise ValueError(f"`formerly` names the {what} {name!r} twice. Only one can continue its history")
 
 
 def _merged(layers: list[Duty | None], kind: type[Duty]) -> dict[str, Any]:

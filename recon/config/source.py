@@ -37,11 +37,12 @@ _NEEDS = {
 }
 _SINGLE_COLUMNS = ("value", "currency", "type", "id", "status", "method", "retry_after", "error", "payload")
 # Changing these makes no file read differently.
-_NOT_RULES = {"name", "path", "url", "max_age", "overlap", "redact"}
+_NOT_RULES = {"name", "formerly", "path", "url", "max_age", "overlap", "redact"}
 
 
 class Source(Table):
     name: Text | None = None
+    formerly: str | None = None  # "" for a source that had no name
     path: Texts | None = None
     url: Text | None = Field(None, repr=False)
     query: Text | None = None

@@ -1,5 +1,7 @@
 """What a run says about an interface: a few lines on what is wrong, and the exit status."""
 
+import json
+import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -18,6 +20,7 @@ from recon.model.finding import Finding
 from recon.model.gap import Gap
 from recon.model.vocabulary import AlertRule, DayStatus, Exit, Kind, Side
 from recon.read.task import Changes, ReadTask, SourceResult
+from recon.report.unconfigured import Unconfigured
 from recon.support.safe_text import counted, shortened
 
 _MOST_DAYS = 5
@@ -62,6 +65,18 @@ def summarise(
     if plan.source_failed or incomplete or (plan.open_gaps and not ranged):
         return Summary(Exit.INCOMPLETE, lines)
     return Summary(Exit.FINDINGS if found or outside or alerts else Exit.CLEAN, lines)
+
+
+def summarise_unconfigured(left: Unconfigured) -> Summary:
+    count = counted(sum(each.findings for each in left.tallies), "finding")
+    name, direction = (json.dumps(each, ensure_ascii=False) for each in (left.name, left.direction))
+    chosen = shlex.join(["--interface", left.name, "--direction", left.direction])
+    lines = [
+        f"{left.label}: no longer configured, with {count} still open: recon findings {chosen}",
+        f"  If it was renamed, add to its [[interface]]: formerly = {{ name = {name}, direction = {direction} }}",
+        f"  If it is gone for good: recon close {chosen} --reason ...",
+    ]
+    return Summary(Exit.FINDINGS, lines)
 
 
 def _totals(rows: Sequence[DayRow]) -> str:
@@ -151,7 +166,7 @@ def _note(ledger: sa.Connection, task: ReadTask, catalog: Catalog, plan: Plan) -
         f"{each.name} {each.direction}" for each in interfaces.all_states(ledger) if each.id not in configured
     )
     if former and not state:
-        return f"it starts a history of its own, without the decisions of {', '.join(former)}, now unconfigured"
+        return f"it starts a history of its own, without the decisions of {', '.join(former)}, now unconfigured. `formerly` claims them"
     sent, booked = (day_span(catalog.counted(side)) for side in Side)
     if task.interface.start or (state and state.pruned_before) or not (sent and booked):
         return None

@@ -59,6 +59,8 @@ def _state(interface: Interface, clock: int, catalog: Catalog, plan: Plan, rows:
     span = instant_span(catalog.counted())
     state = replace(
         plan.stored.state or first,
+        name=interface.name,
+        direction=interface.direction,
         clock=clock,
         settings_hash=plan.settings_hash,
         resends_seen=plan.resends_seen,
