@@ -186,10 +186,19 @@ def status_of(row: DayRow, open_findings: int, closed_findings: int, open_unseen
     if row.source_failed or row.withheld_keys or open_unseen:
         return DayStatus.INCOMPLETE
     if open_findings:
-        totals_agree = not row.difference and not row.value_difference
-        return DayStatus.OFFSETTING if totals_agree else DayStatus.DIFFERENCE
+        return DayStatus.OFFSETTING if _findings_cancel(row) else DayStatus.DIFFERENCE
     if row.pending:
         return DayStatus.PENDING
     if closed_findings:
         return DayStatus.EXPLAINED
     return DayStatus.OK if row.sent or row.booked else DayStatus.IDLE
+
+
+def _findings_cancel(row: Figures) -> bool:
+    """The totals agree because findings pull them both ways, not because none of them moves a total."""
+    if row.difference or row.value_difference:
+        return False
+    too_few, too_many = row.missing + row.reversed, row.duplicate + row.unexpected
+    counts_cancel = bool(too_few) + bool(too_many) + row.no_key > 1  # a record without a key may be on either side
+    values_cancel = row.value_mismatch > 1 and row.currency != MIXED
+    return counts_cancel or values_cancel

@@ -13,6 +13,7 @@ ANSWERS: tuple[tuple[range | tuple[int, ...], Cause], ...] = (
     (range(200, 300), Cause.SILENT_LOSS),  # 15.3: success, and yet no booking
     ((409,), Cause.CONFLICT),  # 15.5.10
     ((408, 429), Cause.UNKNOWN),  # 15.5.9, and RFC 6585, 4: may be repeated
+    ((444, 460, 499), Cause.UNKNOWN),  # a proxy logs that the connection ended: the receiver may have gone on
     ((501, 505), Cause.REFUSED),  # 15.6.2, 15.6.6: repeating changes nothing
     (range(300, 500), Cause.REFUSED),  # 15.4, 15.5; an unknown code counts as its class (15)
 )

@@ -125,7 +125,7 @@ def test_a_reversal_cancels_the_booking_of_its_amount_whichever_sign_it_has(job)
         f"B,{DAY} 11:00,10,ST",
         f"C,{T},7,53",
         f"C,{DAY} 11:00,10,53",
-        f"C,{DAY} 12:00,1,ST",
+        f"C,{DAY} 12:00,8,ST",
         more="state",
     )
     job.run()
@@ -242,3 +242,36 @@ def test_lines_in_two_currencies_do_not_add_up_to_a_match(job):
     job.booked(f"A,{T},10,EUR", f"A,{T},90,USD", more="cur")
     job.run()
     assert job.findings() == [("A", "value_mismatch")]
+
+
+def test_a_smaller_reversal_reduces_the_booking(job):
+    entries = {  # bookings, reversals, and the value that is left
+        "part": (["25"], ["-10"], "15.00"),
+        "twice": (["25"], ["10", "0.00000001"], "14.99999999"),
+        "credit": (["-25"], ["10"], "-15.00"),
+        "in steps": (["25"], ["10", "15"], None),
+        "too much": (["25"], ["10", "20"], None),
+        "zero": (["25"], ["0"], None),
+        "then empty": (["25"], ["10", ""], None),
+        "second": (["5", "20"], ["8", "3"], "17.00"),
+        "double": (["25", "25"], ["10", "15"], "25.00"),
+    }
+    rows = [
+        f"{key},{DAY} 1{hour}:0{minute},{value},{state}"
+        for key, (bookings, reversals, _) in entries.items()
+        for hour, values, state in ((0, bookings, "53"), (1, reversals, "ST"))
+        for minute, value in enumerate(values)
+    ]
+    job.configure(booked={"status": "state", "statuses": STATUSES})
+    job.sent(*(f"{key},{T},99" for key in entries))
+    job.booked(*rows, more="state")
+    job.run()
+    found = {key: rest for key, *rest in job.list("findings", "key kind booked_value")}
+    assert found == {key: ["value_mismatch" if left else "reversed", left] for key, (*_, left) in entries.items()}
+
+
+def test_findings_that_move_no_total_offset_nothing(job):
+    job.sent(f"A,{T},5", f"A,{DAY} 11:00,6", f"B,{T},5", f"B,{DAY} 11:00,6")
+    job.booked(f"A,{T},5", f"B,{T},5")
+    job.run()
+    assert job.day("key_conflict status") == (2, "difference")

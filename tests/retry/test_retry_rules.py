@@ -40,8 +40,8 @@ def step(policy=None, age=HOUR, disproved=False, confirmed=False, **facts):
         ((202,), "accepted"),
         ((200, 204, 299), "silent_loss"),
         ((409,), "conflict"),
-        ((0, 100, 408, 429, 500, 504, 599, 600), "unknown"),
-        ((301, 400, 404, 422, 499, 501, 505), "refused"),
+        ((0, 100, 408, 429, 444, 460, 499, 500, 504, 599, 600), "unknown"),
+        ((301, 400, 404, 422, 498, 501, 505), "refused"),
     ],
 )
 def test_what_an_answer_means(codes, cause):
