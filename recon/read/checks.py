@@ -8,12 +8,13 @@ from recon.model.clock import DAY, now
 from recon.model.keys import shown_key
 from recon.model.vocabulary import Side
 from recon.read.history.comparison import ROW, SAME_ROW
+from recon.read.listing import listing_errors
 from recon.read.source import OpenSource, ReadResult
 from recon.support.safe_text import counted
 
 
 def checked(source: OpenSource, result: ReadResult, rules_changed: bool) -> ReadResult:
-    errors = list(_unclear_overlap(source))
+    errors = [*listing_errors(source, result.files), *_unclear_overlap(source)]
     notes = [*_lost_events(source, result), *_uncounted(source, result), *_dated_ahead(source)]
     if rules_changed and not (errors or result.errors):
         notes += _read_under_old_rules(source)

@@ -179,7 +179,7 @@ class _LogFiles:
             parser = EventParser(mapping, sighting.name)
         if self._is_quiet_day(sighting):
             return scan(source, parser, iter(()), LineCounts())
-        request = Request(source.settings, mapping.columns, source.task.config.chunk_size, after_line)
+        request = Request(source.settings, mapping.columns, source.task.config.chunk_size, after_line, self._folder)
         with self._reopened(sighting) as content:
             return scan(source, parser, read_file(content, request), before)
 

@@ -1,6 +1,6 @@
 """A run's exit status, and what its summary says."""
 
-from harness import T, source
+from harness import T, ago, source
 
 
 def test_a_clean_night_is_quiet_and_its_log_says_that_all_is_well(job):
@@ -42,7 +42,7 @@ def test_a_run_says_when_every_line_is_filtered(job):
 
 
 def test_a_run_names_the_first_event_dated_in_the_future(job):
-    job.sent(f"A,{T},1", "B,2126-06-01 10:00,1")
+    job.sent(f"A,{T},1", f"B,{ago(days=-30)},1")
     job.booked(f"A,{T},1")
     run = job.run()
     assert "1 event dated in the future, first at sent.csv:3" in run.output

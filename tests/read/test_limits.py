@@ -25,6 +25,13 @@ def endless(start):
     return gzip.compress(start.encode()) + gzip.compress(b"x" * 8 * MIB) * 128
 
 
+def long_keys():
+    key = gzip.compress(b"x" * 10_000_000)
+    return gzip.compress(b"key,time,value\n") + b"".join(
+        key + gzip.compress(f"{n},{T},1\n".encode()) for n in range(20)
+    )
+
+
 def zip_bomb():
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -46,6 +53,8 @@ CASES = {
     "sent.jsonl.gz": (lambda: endless('{"key": "'), "16 MiB"),
     "sent.json.gz": (lambda: endless('[{"key": "'), "16 MiB"),
     "sent.xml.gz": (lambda: endless("<a><r><key>"), "16 MiB"),
+    "sent-keys.csv.gz": (long_keys, "4 KiB"),
+    "sent-columns.csv": (lambda: b"key,time,value" + b"," * 8_000_000 + f"\nA,{T},1\n".encode(), "limit of 16,384"),
     "sent-deep.json": (lambda: b"[" * MIB, "limit of 200"),
     "sent-deep.xml": (lambda: b"<a>" * MIB, "limit of 200"),
     "sent-entity.xml": (lambda: b'<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>', "entity declarations"),

@@ -1,6 +1,7 @@
 """From a time as it was logged to an instant and its day."""
 
 from datetime import UTC, datetime, timedelta, timezone
+from unittest.mock import patch
 from zoneinfo import ZoneInfo
 
 import pyarrow as pa
@@ -8,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recon.model.clock import duration_text, instant_of, parse_duration, rfc3339
+from recon.model.clock import FOREVER, duration_text, instant_of, parse_duration, rfc3339
 from recon.read.parse.times import TimeRules, parse_times
 
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -19,7 +20,8 @@ ZONES = st.sampled_from(["Europe/Berlin", "America/Sao_Paulo", "Asia/Kathmandu",
 
 
 def read(*texts, time_format=None, zone=BERLIN):
-    times = parse_times(pa.array(texts), None, TimeRules(zone, zone, time_format, CLOCK))
+    with patch("recon.read.parse.times.now", return_value=FOREVER):  # so that no year is too far ahead
+        times = parse_times(pa.array(texts), None, TimeRules(zone, zone, time_format, CLOCK))
     return [
         (instant, day) if problem is None else problem
         for instant, day, problem in zip(

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import pyarrow as pa
 
@@ -22,6 +23,7 @@ class Request:
     columns: Sequence[str]  # as the configuration spells them
     chunk_size: int
     after_line: int = 0  # lines up to this one were read before
+    folder: Path | None = None  # where `path` starts, if a file may be compared with the source's others
 
 
 @dataclass(frozen=True)

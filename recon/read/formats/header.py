@@ -9,6 +9,7 @@ from recon.errors import SourceError
 from recon.read.formats.batch import folded, no_such_column
 
 SEARCHED_LINES = 200
+_MOST_COLUMNS = 16_384
 T = TypeVar("T")
 
 
@@ -35,6 +36,8 @@ def find_header(candidates: Iterable[tuple[Sequence[str], T]], wanted: Sequence[
     """The first candidate that holds every wanted column. Failing that, the error names the likeliest one."""
     best: tuple[tuple[int, int], Sequence[str], Sequence[str]] = ((0, 0), wanted, [])
     for names, place in candidates:
+        if len(names) > _MOST_COLUMNS:
+            raise SourceError(f"it has {len(names):,} columns, more than the limit of {_MOST_COLUMNS:,}")
         comparable = [folded(name) for name in names]
         places = {column: _places(column, comparable) for column in wanted}
         absent = [column for column in wanted if not places[column]]

@@ -1,16 +1,22 @@
 """XML, streamed: only the element that begins the `records` path is held whole."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from xml.parsers import expat
 
 from recon.errors import SourceError
 from recon.read.formats.batch import DEEPEST_NESTING, LONGEST_LINE, TOO_DEEP, TOO_LONG, Batch, BatchBuilder, Request
 from recon.read.formats.json_fields import fold
 from recon.read.formats.lines import decoded, wrong_encoding
+from recon.read.formats.xml_outline import ElementPath, Outline, check_quiet
 from recon.read.places.content import Content
+from recon.read.places.local import matching_files
 
 _STEP = 2**18
+_FILES_COMPARED = 20
+_PATHS_KEPT = 1000
 
 
 @dataclass(slots=True)
@@ -38,7 +44,28 @@ class Element:
 def read(content: Content, request: Request) -> Iterator[Batch]:
     if not request.source.records:
         raise SourceError('XML needs `records`, the path to the repeated element, such as "Ntry"')
-    document, encoding = _Document(request), request.source.encoding
+    document = _Document(request)
+    yield from _batches(content, document, request.source.encoding)
+    if not document.outline.has_records:
+        check_quiet(document.outline, islice(_others(request), _FILES_COMPARED))
+
+
+def _others(request: Request) -> Iterator[Outline]:
+    """Of the source's files that have records."""
+    if not request.folder:
+        return
+    for name in reversed(matching_files(request.source, request.folder)):
+        try:
+            with Content(request.folder / name) as content:
+                document = _Document(request)
+                deque(_batches(content, document, request.source.encoding), maxlen=0)
+        except (OSError, SourceError):
+            continue  # it fails the source by itself
+        if document.outline.has_records:
+            yield document.outline
+
+
+def _batches(content: Content, document: "_Document", encoding: str | None) -> Iterator[Batch]:
     with content.stream() as stream:
         reader = decoded(stream, encoding) if encoding else stream
         try:
@@ -68,6 +95,11 @@ class _Document:
         self._top: int | None = None  # where in `_open` the records path begins
         self._pieces: list[str] = []
         self._quiet = 0  # input since the last tag
+        self._root, self._has_records, self._is_fault = "", False, False
+        self._key_fields = [tuple(fold(name).split(".")) for name in request.source.key]
+        self._time_fields = [tuple(fold(name).split(".")) for name in request.source.time]
+        self._telling = {steps[-1] for steps in (*self._key_fields, *self._time_fields)}
+        self._paths: set[ElementPath] = set()  # of such fields outside the records
         self.builder = BatchBuilder(request)
         self.parser = expat.ParserCreate(namespace_separator=" ")
         self.parser.buffer_text = True
@@ -75,6 +107,28 @@ class _Document:
         self.parser.EndElementHandler = self._end
         self.parser.CharacterDataHandler = self._pieces.append
         self.parser.EntityDeclHandler = self._refuse_entity
+
+    @property
+    def outline(self) -> Outline:
+        key_names = {steps[-1] for steps in self._key_fields}
+        return Outline(
+            root=self._root,
+            has_records=self._has_records,
+            is_fault=self._is_fault,
+            key_paths=frozenset(path for path in self._paths if path[-1] in key_names),
+            looks_like_records=bool(self._holders(self._key_fields) & self._holders(self._time_fields)),
+        )
+
+    def _holders(self, fields: Sequence[ElementPath]) -> set[ElementPath]:
+        return {path[: -len(steps)] for path in self._paths for steps in fields if path[-len(steps) :] == steps}
+
+    def _note_outside_records(self, element: Element) -> None:
+        path = tuple(fold(each.name) for each in (*self._open, element))
+        self._is_fault |= path == ("envelope", "body", "fault")
+        attributes = [((*path, fold(child.name)), child.text) for child in element.children if child.name[0] == "@"]
+        for place, text in [(path, element.text), *attributes]:
+            if place[-1] in self._telling and text.strip() and len(self._paths) < _PATHS_KEPT:
+                self._paths.add(place)
 
     def feed(self, data: str | bytes) -> None:
         self._quiet += len(data)
@@ -97,6 +151,7 @@ class _Document:
         element.children = [Element("@" + key.rpartition(" ")[2], line, text) for key, text in attributes.items()]
         if self._top is None and fold(element.name) == self._path[0]:
             self._top = len(self._open)
+        self._root = self._root or element.name
         self._open.append(element)
         self._pieces.clear()
 
@@ -104,8 +159,10 @@ class _Document:
         element, self._quiet = self._open.pop(), 0
         element.text = "".join(self._pieces)
         self._pieces.clear()
+        if self._top is None:
+            self._note_outside_records(element)
         if self._top == len(self._open):
-            self._top = None
+            self._top, self._has_records = None, True
             for lineage in _records([element], self._path[1:]):
                 self._add([*self._open, *lineage])
         elif self._top is not None or (

@@ -25,6 +25,7 @@ from recon.support.safe_text import redacted, shortened
 
 SAMPLES_PER_FILE = 200
 _LONGEST_SAMPLE = 4000
+_LONGEST_KEY = 4096  # bytes
 _BUILT_IN = ("_file", "_preamble")
 _TEXT_FIELDS = {
     **{name: name for name in ("currency", "type", "status", "method", "retry_after", "error", "idempotency_key")},
@@ -164,7 +165,12 @@ class _Rows:
 
     def _key(self) -> dict[str, pa.Array]:
         source, cells = self._source, [self._cells(name) for name in self._source.key]
-        fields = {"key": parse_keys(cells, source)}
+        keys = parse_keys(cells, source)
+        too_long = pc.greater(pc.binary_length(keys), _LONGEST_KEY)
+        if pc.any(too_long).as_py():
+            self._note(pc.if_else(too_long, "is longer than the limit of 4 KiB", None), "key")
+            keys = pc.if_else(too_long, None, keys)
+        fields = {"key": keys}
         if self._mapping.side is Side.SENT and len(cells) == 1 and not source.key_pattern:
             changed = pc.not_equal(fields["key"], cells[0])
             if pc.any(changed).as_py():

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from recon.archive.schema import REPEATED_HOUR, WHOLE_DAY
 from recon.config.time_format import EPOCH_DIGITS, format_pattern
-from recon.model.clock import DAY, HOUR, MINUTE, SECOND, day_of, instant_of, moment_of
+from recon.model.clock import DAY, HOUR, MINUTE, SECOND, day_of, instant_of, moment_of, now
 from recon.read.parse import time_forms
 from recon.read.parse.columns import Flags, Integers, each_distinct, fits_shape, flags, trimmed
 
@@ -22,7 +22,8 @@ TWO_READINGS = 'could be two days. Set `time_format`, such as "%d/%m/%Y %H:%M"'
 OTHER_FORMAT = "does not fit `time_format`"
 IMPOSSIBLE = "does not exist"
 OUT_OF_RANGE = "is not between 1990 and 2200. Check `time_format`"
-_PROBLEMS = (None, EMPTY, UNKNOWN_FORM, TWO_READINGS, OTHER_FORMAT, IMPOSSIBLE, OUT_OF_RANGE)
+FAR_AHEAD = "is more than a year ahead. Check `time_format`, and the clock of the system that wrote it"
+_PROBLEMS = (None, EMPTY, UNKNOWN_FORM, TWO_READINGS, OTHER_FORMAT, IMPOSSIBLE, OUT_OF_RANGE, FAR_AHEAD)
 
 _EARLIEST, _LATEST = 7305 * DAY, 84006 * DAY  # 1990 and 2200
 _QUARTER = 15 * MINUTE  # zones change their offset, and days begin, on a quarter of an hour
@@ -126,6 +127,8 @@ class _Parser:
             self._problem[self._matching("^$", self._unread)[0]] = _PROBLEMS.index(EMPTY)
         outside = (self._instant < _EARLIEST) | (self._instant >= _LATEST)
         self._problem[outside & (self._problem == 0)] = _PROBLEMS.index(OUT_OF_RANGE)
+        # By the real clock: a run for a past day must read a line as every other run does.
+        self._problem[(self._instant > now() + 366 * DAY) & (self._problem == 0)] = _PROBLEMS.index(FAR_AHEAD)
         bad = self._problem > 0
         zone = self._rules.business_zone
         days = _per_quarter(np.where(bad, _EARLIEST, self._instant), lambda quarter: _day_number(quarter, zone))
