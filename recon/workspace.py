@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +12,7 @@ import sqlalchemy as sa
 
 from recon.archive import marker
 from recon.config.settings import Config, Interface
+from recon.errors import ReconError
 from recon.ledger import catalog, database, interfaces, resends, runs
 from recon.model.run import Scope
 from recon.model.vocabulary import Exit, RunState
@@ -27,7 +28,7 @@ if TYPE_CHECKING:  # listings start faster without DuckDB and pyarrow
 class Workspace:
     def __init__(self, config: Config, ledger: sa.Connection, scratch: Path, stack: ExitStack) -> None:
         self.config, self.ledger, self.scratch = config, ledger, scratch
-        self.archive_folder = config.resolve(config.state_dir) / "archive"
+        self.archive_folder = _archive_folder(config)
         self._stack = stack
         interfaces.attach_histories(ledger, config)
 
@@ -71,6 +72,15 @@ class Workspace:
                 runs.finish(self.ledger, run, Exit.INCOMPLETE, RunState.FAILED)
                 self.ledger.commit()
             raise
+        marker.note_ended(self.archive_folder, database.ledger_id(self.ledger), runs.newest_ids(self.ledger)[1])
+
+
+def _archive_folder(config: Config) -> Path:
+    return config.resolve(config.state_dir) / "archive"
+
+
+def _require_fit(archive: marker.Survey, ledger: sa.Connection) -> None:
+    marker.require_fit(archive, database.ledger_id(ledger), marker.Progress(*runs.newest_ids(ledger)))
 
 
 @contextmanager
@@ -78,22 +88,22 @@ def read_only(config: Config) -> Iterator[Workspace]:
     """One consistent view, whatever a run commits meanwhile. Before the first run, it is of an empty ledger."""
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="recon-")))
-        url = database.ledger_url(config)
-        stored = None if database.is_absent(url) else stack.enter_context(database.connected(url))
+        url, archive = database.ledger_url(config), marker.survey(_archive_folder(config))
+        stored = None if database.is_absent(url) else stack.enter_context(database.for_reading(url))
         revision = database.stored_revision(stored) if stored else None
         if stored is None or revision is None:
+            marker.require_fit(archive, None, marker.Progress(0, 0))
             yield Workspace(config, stack.enter_context(database.empty_ledger(scratch)), scratch, stack)
             return
         is_older = revision != database.REVISIONS[-1]
         ledger = stack.enter_context(database.upgraded_view(stored, scratch)) if is_older else stored
-        workspace = Workspace(config, ledger, scratch, stack)
-        marker.check_archive(workspace.archive_folder, database.ledger_id(ledger))
-        yield workspace
+        _require_fit(archive, ledger)
+        yield Workspace(config, ledger, scratch, stack)
 
 
 @contextmanager
-def writing(config: Config, dry: bool = False) -> Iterator[Workspace]:
-    """With `dry`, nothing may be committed, and nothing is created."""
+def writing(config: Config, dry: bool = False, mend: Callable[[Workspace], None] | None = None) -> Iterator[Workspace]:
+    """With `dry`, nothing may be committed, and nothing is created. `mend` makes an archive fit that does not."""
     url, state_dir = database.ledger_url(config), config.resolve(config.state_dir)
     if dry and database.is_absent(url):
         with read_only(config) as workspace:
@@ -106,11 +116,17 @@ def writing(config: Config, dry: bool = False) -> Iterator[Workspace]:
         scratch.mkdir()
         stack.callback(shutil.rmtree, scratch, ignore_errors=True)
         database.migrate(ledger)
-        workspace, ledger_id = Workspace(config, ledger, scratch, stack), database.ledger_id(ledger)
-        marker.check_archive(workspace.archive_folder, ledger_id)
+        workspace = Workspace(config, ledger, scratch, stack)
+        archive = marker.survey(workspace.archive_folder)
+        try:
+            _require_fit(archive, ledger)
+        except ReconError:
+            if mend is None:
+                raise
+            mend(workspace)
         if not dry:
             runs.fail_dead_runs(ledger)
             ledger.commit()
-            marker.claim_archive(workspace.archive_folder, ledger_id)
+            marker.claim_archive(workspace.archive_folder, database.ledger_id(ledger))
             workspace.sweep()
         yield workspace

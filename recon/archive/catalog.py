@@ -239,3 +239,8 @@ def instant_span(event_sets: Iterable[WrittenEvents]) -> tuple[int, int] | None:
 def id_sequence(run: int) -> "count[int]":
     """Ids that no other run gives out, known before anything is committed."""
     return count(run * _IDS_PER_RUN)
+
+
+def run_of(id_: int) -> int:
+    """The one that gave it out."""
+    return id_ // _IDS_PER_RUN

@@ -29,6 +29,9 @@ def run(
         bool, typer.Option("--reread", help="Replace what each present file gave by what it holds now.")
     ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Store nothing.")] = False,
+    accept_ledger: Annotated[
+        bool, typer.Option("--accept-ledger", help="Go on with a ledger that is older than the archive.")
+    ] = False,
     quiet: Annotated[bool, typer.Option("--quiet", help="Print nothing unless a person is needed.")] = False,
 ) -> None:
     """Read the logs, match every key, store the results and write the report.
@@ -51,6 +54,7 @@ def run(
                 as_of=clock,
                 reread=reread,
                 dry_run=dry_run,
+                accept_ledger=accept_ledger,
                 progress=progress,
             )
             result = nightly.run(settings, options)

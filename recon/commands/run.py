@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 from pathlib import Path
 from threading import Thread
 
@@ -12,6 +13,7 @@ import pyarrow as pa
 from recon.alerts import health
 from recon.alerts.watch import resolve_unconfigured
 from recon.archive.catalog import id_sequence
+from recon.commands.accept_ledger import accept_ledger
 from recon.commands.claims import claimed_archive
 from recon.config.database import database_engine, database_url
 from recon.config.settings import Config, Interface
@@ -39,6 +41,7 @@ from recon.workspace import Workspace, writing
 class Options(Scope):
     as_of: int | None = None
     dry_run: bool = False
+    accept_ledger: bool = False
     progress: Progress | None = None
     inspect: Callable[[Workspace], None] | None = None  # sees the results, even those of a dry run
 
@@ -60,7 +63,8 @@ def run(config: Config, options: Options) -> RunResult:
     status = Exit.INCOMPLETE
     try:
         _check(config, options)
-        with writing(config, options.dry_run) as workspace:
+        mend = partial(accept_ledger, clock=options.as_of or now()) if options.accept_ledger else None
+        with writing(config, options.dry_run, mend) as workspace:
             result = reconcile(workspace, options)
         status = result.status
     finally:
@@ -147,6 +151,8 @@ def _why_dry(workspace: Workspace, options: Options, clock: int) -> str | None:
 
 def _check(config: Config, options: Options) -> None:
     """Whatever is wrong with the request shows before anything is read."""
+    if options.accept_ledger and options.dry_run:
+        raise UsageError("--accept-ledger moves files, so it does not go with --dry-run")
     if options.as_of and options.as_of > now() + MINUTE:
         raise UsageError("--as-of must be a past time")
     today = day_of(options.as_of or now(), config.zone)

@@ -57,3 +57,8 @@ def last_file_id(connection: sa.Connection) -> int:
 def segment_names(connection: sa.Connection) -> set[str]:
     """Of all interfaces."""
     return set(connection.scalars(sa.select(segments.c.id)))
+
+
+def segment_hashes(connection: sa.Connection) -> dict[str, str]:
+    """Of all interfaces, by name."""
+    return {row.id: row.sha256 for row in connection.execute(sa.select(segments.c.id, segments.c.sha256))}

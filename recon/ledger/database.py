@@ -1,5 +1,6 @@
 """Opens the ledger: connection, format version and lock."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -35,10 +36,12 @@ def is_absent(url: sa.URL) -> bool:
 
 
 @contextmanager
-def connected(url: sa.URL) -> Iterator[sa.Connection]:
+def connected(url: sa.URL, immutable: bool = False) -> Iterator[sa.Connection]:
     engine = database_engine(url, "database")
     if engine.dialect.name == "sqlite":
         Path(url.database or "").parent.mkdir(parents=True, exist_ok=True)
+        if immutable:
+            sa.event.listen(engine, "do_connect", _open_immutable)
         sa.event.listen(engine, "connect", _prepare_sqlite)
         sa.event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("begin"))
     else:
@@ -52,6 +55,26 @@ def connected(url: sa.URL) -> Iterator[sa.Connection]:
         raise ReconError(f"the ledger ({place}) cannot be used: {first_line(error)}") from error
     finally:
         engine.dispose()
+
+
+@contextmanager
+def for_reading(url: sa.URL) -> Iterator[sa.Connection]:
+    """SQLite needs side files even to read. Where it cannot make them, it reads without locks."""
+    file = Path(url.database or "")
+    if url.get_backend_name() != "sqlite" or os.access(file.parent, os.W_OK) or Path(f"{file}-wal").exists():
+        with connected(url) as connection:
+            yield connection
+        return
+    written = file.stat().st_mtime_ns
+    with connected(url, immutable=True) as connection:
+        yield connection
+    if file.stat().st_mtime_ns != written:
+        raise ReconError(f"another recon command changed the ledger ({file}) while it was read. Try again")
+
+
+def _open_immutable(_dialect: object, _record: object, arguments: list[Any], options: dict[str, Any]) -> None:
+    arguments[0] = f"{Path(arguments[0]).absolute().as_uri()}?immutable=1"
+    options["uri"] = True
 
 
 def _prepare_sqlite(connection: Any, _record: object) -> None:
@@ -135,6 +158,11 @@ def upgraded_view(connection: sa.Connection, scratch: Path) -> Iterator[sa.Conne
 def ledger_id(connection: sa.Connection) -> str:
     """It ties the ledger to its archive."""
     return str(connection.execute(sa.select(tables.identity.c.id)).scalar_one())
+
+
+def renew_id(connection: sa.Connection) -> None:
+    """No other copy of this ledger fits the archive afterwards."""
+    connection.execute(tables.identity.update().values(id=uuid4().hex))
 
 
 def alembic_config(connection: sa.Connection) -> Any:

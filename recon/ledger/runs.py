@@ -50,6 +50,13 @@ def next_id(connection: sa.Connection) -> int:
     return (connection.scalar(sa.select(sa.func.max(runs.c.id))) or 0) + 1
 
 
+def newest_ids(connection: sa.Connection) -> tuple[int, int]:
+    """Of all runs, and of those that have ended. 0 where there is none."""
+    newest = sa.select(sa.func.coalesce(sa.func.max(runs.c.id), 0))
+    ended = newest.where(runs.c.state != RunState.RUNNING.value)
+    return connection.execute(newest).scalar_one(), connection.execute(ended).scalar_one()
+
+
 def _update(connection: sa.Connection, run: int, **fields: Any) -> None:
     connection.execute(runs.update().where(runs.c.id == run).values(fields))
 

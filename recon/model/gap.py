@@ -16,6 +16,7 @@ class GapCause(StrEnum):
     BEFORE_START = "before_start"
     TWIN_FILES = "twin_files"
     LOST_ARCHIVE_FILE = "lost_archive_file"
+    SET_ASIDE = "set_aside"  # archive files that a restored ledger did not know. Only a person ends it
 
 
 @dataclass(frozen=True, kw_only=True)

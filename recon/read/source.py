@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from recon.archive.archive import Archive, Selection
 from recon.archive.catalog import Catalog, EventSet, FailedFile, FileEntry, FileState, LogFile
+from recon.archive.renaming import rename_source
 from recon.config.database import database_name
 from recon.config.source import Source
 from recon.model.gap import Gap, GapCause, gap_id
@@ -60,12 +61,21 @@ class OpenSource:
         return [file for file in self._own(list(self.catalog.failed_files.values())) if file.state is FileState.FAILED]
 
     def _own(self, files: list[E]) -> list[E]:
-        """Also those of sources that are no longer configured, since it may be one of them renamed."""
+        """Also those of sources that are no longer configured, where it may be one of them renamed."""
         others = {source.name or "" for source in self.task.interface.sources(self.side)} - {self.name}
         is_query = bool(self.settings.url)
         return [
-            file for file in files if (file.side, file.is_query) == (self.side, is_query) and file.source not in others
+            file
+            for file in files
+            if (file.side, file.is_query) == (self.side, is_query) and file.source not in others
+            if not is_query or file.source == self.name or self._is_same_query(file)
         ]
+
+    def _is_same_query(self, file: FileEntry) -> bool:
+        """Another database's rows say nothing about these, and a `snapshot` would withdraw them."""
+        last = {(each.side, each.name, each.location) for each in self.task.last_statuses}
+        is_alike = isinstance(file, LogFile) and file.rules_hash == self.rules_hash
+        return is_alike and (self.side, file.source, self.location) in last
 
     def new_file(self, name: str) -> LogFile:
         return LogFile(
@@ -81,10 +91,12 @@ class OpenSource:
 
     def adopt_source_of(self, file: LogFile) -> None:
         """It has found a file of a source that is gone, so it is that source under a new name."""
-        if file.source != self.name:
-            self.catalog.put(
-                *(replace(own, source=self.name) for own in self.known_files() if own.source == file.source)
-            )
+        if file.source == self.name:
+            return
+        if file.is_query or self.catalog.counted_of(file) or not self.last_status:
+            rename_source(self.catalog, self.side, file.source, self.name)
+        else:  # files without records are all alike
+            self.catalog.put(replace(file, source=self.name))
 
     def new_gap(self, cause: GapCause, subject: object, reason: str, days: tuple[date, date] | None = None) -> Gap:
         """Not yet in the catalog. `subject` tells it from others of its cause."""

@@ -1,6 +1,7 @@
 """Puts the report, its workbook and its JSON in place, each by a rename."""
 
 import shutil
+from itertools import count
 from pathlib import Path
 
 from markupsafe import Markup
@@ -26,7 +27,7 @@ def publish(workspace: Workspace, run_id: int) -> Path:
     """Keeps the run's report. Unless the run was of a range, it also becomes the morning's."""
     folder = _folder(workspace.config)
     run = runs.by_id(workspace.ledger, run_id)
-    name = f"runs/{run_id:06}.html"
+    name = _unused_name(folder, run_id)
     kept = folder / name
     index = folder / "index.html"
     leads = not run.ranged or not index.exists()
@@ -57,6 +58,12 @@ def write_history(workspace: Workspace) -> None:
     reported = runs.latest(workspace.ledger, _MOST_IN_HISTORY, with_report=True)
     page = render("history.html", Language(config.language, config.zone), runs=reported, words=VERDICTS)
     publish_text(_folder(config) / "history.html", page)
+
+
+def _unused_name(folder: Path, run_id: int) -> str:
+    """Run ids repeat after a restore."""
+    names = (f"runs/{run_id:06}{f'-{number}' if number > 1 else ''}.html" for number in count(1))
+    return next(name for name in names if not (folder / name).exists())
 
 
 def _folder(config: Config) -> Path:

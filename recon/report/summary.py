@@ -166,7 +166,7 @@ def _note(ledger: sa.Connection, task: ReadTask, catalog: Catalog, plan: Plan) -
         f"{each.name} {each.direction}" for each in interfaces.all_states(ledger) if each.id not in configured
     )
     if former and not state:
-        return f"it starts a history of its own, without the decisions of {', '.join(former)}, now unconfigured. `formerly` claims them"
+        return f"it starts a history of its own, without the decisions of {', '.join(former)}: see `formerly`"
     sent, booked = (day_span(catalog.counted(side)) for side in Side)
     if task.interface.start or (state and state.pruned_before) or not (sent and booked):
         return None

@@ -1,5 +1,8 @@
 """A new name for an interface or a source loses nothing and doubles nothing."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 from harness import T, interface, source
 
@@ -134,3 +137,30 @@ def test_removing_a_source_heals_no_duplicate(job):
     job.configure(booked={"name": "a"})
     job.run()
     assert job.findings() == [("A", "duplicate")]
+
+
+def test_a_closed_unreadable_line_stays_closed_when_its_source_is_renamed(job):
+    job.sent("A,never,1", f"B,{T},1")
+    job.booked(f"B,{T},1")
+    job.run()
+    job.recon("close", "--kind", "unreadable", "--reason", "a test order")
+    closed = job.list("findings", "id state", "--state", "all")
+    job.configure(sent={"name": "shop"})
+    assert job.run().status == 0
+    assert job.list("findings", "id state", "--state", "all") == closed
+
+
+def test_another_database_s_snapshot_withdraws_nothing_of_a_removed_source(job):
+    def run(name):
+        table = source("booked", name=name, url=f"sqlite:///{name}.db", query="select * from t", snapshot=True)
+        job.configure(booked=[source("booked", name="files"), table])
+        job.run()
+
+    for name, key in (("old", "X"), ("new", "A")):
+        with closing(sqlite3.connect(job.folder / f"{name}.db")) as database, database:
+            database.execute(f"create table t as select '{key}' as key, '{T}' as time, 1 as value")
+    job.sent(f"A,{T},1")
+    job.booked()
+    run("old")
+    run("new")
+    assert job.findings() == [("X", "unexpected")]
