@@ -42,6 +42,10 @@ class _Line:
     reason: str | None = None
     text: str | None = None
 
+    @property
+    def is_known_by_place(self) -> bool:
+        return self.day is None and self.line is not None
+
 
 def bad_lines(
     archive: Archive, duck: Duck, zone: ZoneInfo, start: date, clock: int, known: Sequence[Finding]
@@ -76,8 +80,14 @@ def bad_lines(
 
     found: dict[str, Finding] = {}
     keys: set[str] = set()
+    owners = {each.id: each.file_id for each in known}
     for line, subject in _samples(catalog, duck, lines):
         own = finding(line, subject)
+        if line.day is None:
+            # Without a time, the same text in another file is another line. The first file keeps the plain id.
+            in_file = finding(line, f"in {own.file_id} {subject}")
+            if in_file.id in owners or owners.setdefault(own.id, own.file_id) != own.file_id:
+                own = in_file
         found.setdefault(own.id, own)
         if line.key and own.id not in closed:
             keys.add(line.key)
@@ -99,11 +109,18 @@ def _samples(catalog: Catalog, duck: Duck, lines: str) -> Iterator[tuple[_Line, 
     """Each line that has kept its text, with the subject of its finding."""
     query = f"select portion, day, line, 1, key, reason, text from {lines} where text is not null order by all"
     samples = [_Line(*row) for row in duck.run(query)]
-    # Where a line stands in several readings, the one that is still in a file says where.
-    samples.sort(key=lambda line: (catalog.event_sets[line.event_set].presence is Presence.VANISHED, line.line or 0))
-    copies = Counter[tuple[int, str | None]]()
-    for line in samples:
-        same = catalog.event_sets[line.event_set].reading, line.text
+    gone = {each.id for each in catalog.event_sets.values() if each.presence is Presence.VANISHED}
+
+    def order(line: _Line) -> tuple[int, ...]:
+        if line.is_known_by_place:  # those that have left their file keep their numbers
+            return 0, line.event_set not in gone, line.event_set, line.line or 0
+        # Where a line stands in several readings, the one that is still in a file says where.
+        return 1, line.event_set in gone, line.line or 0
+
+    copies = Counter[tuple[bool, int, str | None]]()
+    for line in sorted(samples, key=order):
+        event_set = catalog.event_sets[line.event_set]
+        same = line.is_known_by_place, event_set.file_id if line.is_known_by_place else event_set.reading, line.text
         copies[same] += 1
         yield line, f"{copies[same]} {line.text}"
 

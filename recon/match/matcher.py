@@ -54,6 +54,7 @@ _EVENT_SETS = pa.schema(
         "file_id": pa.int64(),
         "reading": pa.int64(),
         "generation": pa.int64(),  # 1 if it was read under today's settings
+        "rules": pa.string(),  # the hash of the settings under which it was read
         "vanished": pa.int64(),  # 1 if its lines are no longer in their file
         "source": pa.string(),
         "scope": pa.string(),  # within it, equal rows are one event
@@ -236,7 +237,7 @@ class Matcher:
         sources = list(self.interface.all_sources())
         current = {self.config.rules_hash(self.interface, source) for _, source in sources}
         separate = {(side, source.name or "") for side, source in sources if source.overlap is False}
-        rows = [{**dict.fromkeys(_EVENT_SETS.names, _RESENT), "source": "", "scope": ""}]
+        rows = [{**dict.fromkeys(_EVENT_SETS.names, _RESENT), "rules": "", "source": "", "scope": ""}]
         for each in event_sets:
             file = self.archive.catalog.files[each.file_id]
             rows.append(
@@ -245,6 +246,7 @@ class Matcher:
                     "file_id": file.id,
                     "reading": each.reading,
                     "generation": int(each.rules_hash in current),
+                    "rules": each.rules_hash,
                     "vanished": int(each.presence is Presence.VANISHED),
                     "source": file.source,
                     "scope": str(file.id) if (file.side, file.source) in separate else f"{file.side} {file.source}",

@@ -1,10 +1,15 @@
 """The files in sql/. A name in braces stands for a rule that is stated once."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 
 from recon.archive.schema import IDENTITY
+
+_TEXTS = {name: f"cast({name} as varchar)" for name in IDENTITY if name not in ("key", "payload")}
+_TEXTS["payload"] = "md5(payload)"
+_BITS = {name: 2**place for place, name in enumerate(_TEXTS) if name not in ("instant", "outcome")}
 
 
 @cache
@@ -15,11 +20,30 @@ def sql_file(name: str) -> str:
 
 
 def _included(name: str) -> str:
-    return _event_content() if name == "event_content" else f"(\n{sql_file(f'match/{name}')})"
+    rules = {"event_content": _event_content, "filled_fields": _filled_fields, "shared_content": _shared_content}
+    return rules[name]() if name in rules else f"(\n{sql_file(f'match/{name}')})"
 
 
 def _event_content() -> str:
     """Among the events of one key, equal content means the same event. It also breaks ties, alike on each engine."""
-    short = [f"cast({name} as varchar)" for name in IDENTITY if name not in ("key", "payload")]
-    parts = [f"coalesce({part}, '')" for part in (*short, "md5(payload)")]
+    return _joined(_TEXTS.values())
+
+
+def _filled_fields() -> str:
+    """A bit for each optional field that an event has."""
+    tests = {name: "has_value" if name == "value" else f"{name} is not null" for name in _BITS}
+    return " + ".join(f"case when {tests[name]} then {bit} else 0 end" for name, bit in _BITS.items())
+
+
+def _shared_content() -> str:
+    """The content, without the optional fields whose bit `shared_fields` lacks."""
+    bits = _BITS | {"outcome": _BITS["status"]}  # without a status, the outcome was only assumed
+    return _joined(
+        f"case when (shared_fields & {bits[name]}) > 0 then {text} end" if name in bits else text
+        for name, text in _TEXTS.items()
+    )
+
+
+def _joined(texts: Iterable[str]) -> str:
+    parts = [f"coalesce({text}, '')" for text in texts]
     return f"concat_ws(chr(31), {', '.join(parts)})"

@@ -128,6 +128,7 @@ class ReadResult:
     errors: Sequence[str] = ()  # each fails the source
     notes: Sequence[str] = ()
     withdrawn: int = 0  # events taken back
+    read_again: Sequence[Selection] = ()  # the old form of events that new settings have changed
     losses: Sequence[Loss] = ()
     changed_sets: Sequence[EventSet] = ()  # as in Changes
     changed_events: Sequence[Selection] = ()
@@ -148,6 +149,7 @@ def combined(results: Iterable[ReadResult]) -> ReadResult:
         errors=[error for part in parts for error in part.errors],
         notes=[note for part in parts for note in part.notes],
         withdrawn=sum(part.withdrawn for part in parts),
+        read_again=[each for part in parts for each in part.read_again],
         losses=[loss for part in parts for loss in part.losses],
         changed_sets=[each for part in parts for each in part.changed_sets],
         changed_events=[each for part in parts for each in part.changed_events],

@@ -11,6 +11,7 @@ from recon.model.run import SourceStatus
 from recon.model.vocabulary import Side, SourceState
 from recon.read.checks import checked
 from recon.read.history.damage import note_lost_events, set_aside_damaged
+from recon.read.history.repeats import withdraw_repeats
 from recon.read.log_files import read_log_files
 from recon.read.parse.events import Mapping
 from recon.read.pruned import PrunedEvents
@@ -61,6 +62,7 @@ def _read_source(source: OpenSource) -> ReadResult:
     newest = max(source.known_files(), key=lambda file: (file.last_read, file.id), default=None)
     rules_changed = newest is not None and newest.rules_hash != source.rules_hash
     result = read_query(source) if source.settings.url else read_log_files(source)
+    result = combined([result, withdraw_repeats(source, result)])
     fill_unjudged(source)
     return combined([result, checked(source, result, rules_changed)])
 

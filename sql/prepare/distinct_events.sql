@@ -16,6 +16,7 @@ described as (
         event_sets.scope,
         event_sets.vanished,
         event_sets.generation,
+        event_sets.rules,
         case when not alone then {event_content} end as content
     from chosen
     inner join event_sets on chosen.portion = event_sets.id
@@ -25,8 +26,8 @@ copies as (
     select
         *,
         row_number() over (partition by reading, key, content order by line nulls last, run) as copy,
-        -- The same row, read under older settings, would look like another event.
-        max(generation) over (partition by scope, key, instant) as newest_generation
+        -- The fields that its settings gave to this key and time.
+        bit_or({filled_fields}) over (partition by scope, key, instant, rules) as fields
     from described
     where not alone
 ),
@@ -36,13 +37,35 @@ sightings as (
         *,
         row_number() over (
             partition by scope, key, content, copy order by vanished, run, file_id, line nulls last
-        ) as sighting
+        ) as sighting,
+        bit_and(fields) over (partition by scope, key, instant) as shared_fields
     from copies
-    where generation = newest_generation
+),
+
+-- Events that differ only in a field that one was archived without are one. Those with equal fields stay apart.
+comparable as (
+    select *, {shared_content} as shared_content
+    from sightings
+    where sighting = 1
+),
+
+numbered as (
+    select *, row_number() over (partition by scope, key, shared_content, fields order by content, copy) as nth
+    from comparable
+),
+
+forms as (
+    select
+        *,
+        row_number() over (partition by scope, key, shared_content, nth order by generation desc, fields desc) as form
+    from numbered
 )
 
-select * from sightings where sighting = 1
+select * from forms where form = 1
 
 union all
 
-select *, 1 as copy, generation as newest_generation, 1 as sighting from described where alone
+select
+    *, 1 as copy, 0 as fields, 1 as sighting, 0 as shared_fields, content as shared_content, 1 as nth, 1 as form
+from described
+where alone

@@ -135,3 +135,49 @@ def test_a_bad_line_does_not_heal_by_scrolling_out_of_a_rolling_export(job):
     for _ in range(2):
         run = job.run()
         assert run.status == 3, run.output
+
+
+@pytest.mark.parametrize("bad", [f"B,{DAY} 09:00,x", "C,never,1", "garbage"])
+def test_a_first_line_that_rolls_out_is_not_mended_by_what_rolls_in(job, bad):
+    job.sent(bad, GOOD)
+    job.booked(GOOD, LATER)
+    job.run()
+    job.sent(GOOD, LATER)
+    job.run()
+    assert job.list("findings", "text") == [bad]
+
+
+@pytest.mark.parametrize("file", ["sent.csv", "sent-2.csv"], ids=["place", "file"])
+def test_a_closed_line_does_not_close_its_text_in_another(job, file):
+    early = f"E,{DAY} 08:00,1"
+    job.sent("garbage", early, GOOD)
+    job.booked(early, GOOD)
+    job.run()
+    (closed,) = job.list("findings", "id")
+    job.recon("close", closed, "--reason", "checked")
+    job.sent(GOOD, LATER, "garbage", file=file)
+    job.booked(early, GOOD, LATER)
+    for _ in range(2):
+        job.run()
+        assert job.list("findings", "file line") == [(file, 4)]
+    assert job.list("findings", "id", "--state", "closed") == [closed]
+
+
+def test_a_line_that_moves_up_in_a_rolling_export_stays_one_finding(job):
+    early = f"E,{DAY} 08:00,1"
+    job.sent(early, GOOD, "garbage")
+    job.booked(early, GOOD)
+    job.run()
+    (finding,) = job.list("findings", "id")
+    job.sent(GOOD, "garbage", LATER)
+    job.booked(early, GOOD, LATER)
+    job.run()
+    assert job.list("findings", "id line") == [(finding, 3)]
+
+
+def test_a_dated_line_that_two_files_repeat_is_one_finding(job):
+    job.sent(GOOD, f"B,{T},x")
+    job.sent(f"B,{T},x", LATER, file="sent-2.csv")
+    job.booked(GOOD, LATER)
+    job.run()
+    assert job.list("findings", "kind") == ["unreadable"]

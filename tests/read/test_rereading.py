@@ -153,7 +153,7 @@ def test_reread_does_not_rebuild_a_damaged_archive_from_the_next_log(job):
     job.sent()
     run = job.run("--reread")
     assert run.status == 3, run.output
-    assert job.findings() == [("A", "missing")]
+    assert job.findings() == [("A", "missing"), (None, "gap")]
     (job.folder / "backup.csv").rename(job.folder / "sent.csv.1")
     run = job.run("--reread")
     assert run.status == 1, run.output
@@ -168,3 +168,80 @@ def test_a_changed_description_keeps_what_had_vanished_before(job):
     job.configure(booked={"decimal": "."})
     run = job.run()
     assert run.status == 0, run.output
+
+
+def test_a_new_setting_heals_no_duplicate_whose_file_is_gone(job):
+    job.configure(booked={"id": "doc"})
+    job.sent(A)
+    job.booked(f"{A},D1", more="doc", file="booked-1.csv")
+    job.booked(f"{A},D2", more="doc", file="booked-2.csv")
+    job.run()
+    job.remove("booked-1.csv")
+    job.configure(booked={"id": "doc", "decimal": "."})
+    job.run()
+    assert job.findings() == [("A", "duplicate")]
+
+
+def test_a_new_setting_heals_no_duplicate_that_rolls_out(job):
+    again = f"A,{DAY} 11:00,1"
+    job.sent(A, B)
+    job.booked(A, B, again)
+    job.run()
+    job.booked(B, again)
+    job.configure(booked={"decimal": "."})
+    job.run()
+    assert job.findings() == [("A", "duplicate")]
+
+
+def test_a_new_setting_changes_what_a_rolling_export_still_has(job):
+    job.sent(A, B, C)
+    job.booked(f"{A}00", f"{B}00")
+    job.run()
+    job.booked(f"{B}00", f"{C}00")
+    job.configure(booked={"scale": 2})
+    job.run()
+    assert job.findings() == [("A", "value_mismatch")]
+
+
+def test_an_event_that_is_read_again_leaves_no_old_form_in_a_file_that_is_gone(job):
+    job.sent(A, B, C)
+    job.booked(f"{A}00", f"{B}00", file="booked-1.csv")
+    job.booked(f"{B}00", f"{C}00", file="booked-2.csv")
+    job.run()
+    job.remove("booked-1.csv")
+    job.configure(booked={"scale": 2})
+    job.run()
+    assert job.findings() == [("A", "value_mismatch")]
+
+
+def test_an_event_that_was_archived_without_its_document_is_the_one_with_it(job):
+    job.sent(A, B)
+    job.booked(f"{A},D1", f"{B},D2", more="doc", file="booked-1.csv")
+    job.run()
+    job.remove("booked-1.csv")
+    job.booked(f"{B},D2", f"{B},D3", f"{A},D1", more="doc", file="booked-2.csv")
+    job.configure(booked={"id": "doc"})
+    job.run()
+    assert job.list("findings", "key bookings") == [("B", 2)]
+
+
+@pytest.mark.parametrize(("settings", "flags"), [({}, ()), ({}, ("--reread",)), ({"snapshot": True}, ())])
+def test_a_loss_that_prune_spared_stays_under_a_new_key_rule(job, settings, flags):
+    job.sent(A.lower(), B.lower())
+    job.booked(A.lower())
+    job.run()
+    assert job.recon("prune", "--before", "2026-06-02", "--apply").status == 0
+    job.configure(sent={"key_ignore_case": True, **settings}, booked={"key_ignore_case": True})
+    job.run(*flags)
+    assert job.findings() == [("b", "missing")]
+
+
+def test_a_new_time_zone_moves_the_rows_of_an_export_that_has_changed_too(job):
+    job.sent(A, B, C)
+    job.booked(A, B)
+    job.run()
+    job.booked(A, C, B)
+    job.configure(booked={"timezone": "America/New_York"})
+    job.run()
+    assert job.day("booked") == 3
+    assert job.findings() == []

@@ -7,13 +7,12 @@ from recon.archive.archive import Selection
 from recon.archive.catalog import EventSet, LogFile, Presence, WrittenEvents, instant_span
 from recon.model.clock import DAY, FOREVER
 from recon.read.history.comparison import ROW, SAME_ROW
+from recon.read.history.counterparts import BAD, UNDATED, back_again, displaced_lines, mended, read_again
 from recon.read.scan import Scan, event_sets_of
 from recon.read.source import Loss, OpenSource, ReadResult, combined
 from recon.support.duck import literal
 
-_BAD = "outcome = 'unreadable'"
 _KEY_IS_BACK = "key in (select key from new_events where key is not null)"
-_KEY_HAS_NEW_ROW = "key in (select key from added_events where key is not null)"
 
 
 @dataclass(frozen=True)
@@ -46,9 +45,13 @@ class Replacement:
         if last and self.source.settings.id:
             new = self._with_inherited_runs(new, last)
         self._view("new_events", new)
-        added = f"select {ROW} from new_events except all select {ROW} from {self.source.archive.select(last).sql}"
-        has_bad_lines = any(each.bad_rows for each in last + vanished)
-        self.source.duck.run(f"create or replace temp view added_events as from ({added}) where {has_bad_lines}")
+        self._view("last_events", last)
+        self.source.duck.run(f"""
+            create or replace temp view added_events as
+            select new.*
+            from (select *, row_number() over (partition by {ROW} order by line) as nth from new_events) new
+            left join (select {ROW}, count(*) as copies from last_events group by all) old on {SAME_ROW}
+            where new.nth > coalesce(old.copies, 0)""")
         results = (
             [self._differences(last), self._review(last, is_last=True)] if last else [ReadResult(changed_sets=new)]
         )
@@ -106,37 +109,58 @@ class Replacement:
                 where old.copies > coalesce(new.copies, 0)
             )
             select old.*, new.share from old_events old join fewer new on {SAME_ROW}""")
-        goes = f"case when {_BAD} then {self._is_mended(old[0], is_last)} else {self._goes(old[0], is_last)} end"
+        if is_last and not self.same_bytes and any(each.bad_rows for each in old):
+            # A line without a date is known by its place: the same text elsewhere is another line.
+            duck.run(f"delete from lost where {UNDATED}")
+            duck.run(f"insert into lost select *, 1 from old_events where line in ({displaced_lines('old_events')})")
+        goes = "false"
+        if duck.one("select count(*) from lost"):
+            taken_back = f"({self._goes(old[0], is_last)}) and {self._is_not_spared(is_last)}"
+            goes = f"case when {BAD} then {self._is_mended(old[0], is_last)} else {taken_back} end"
         duck.run(f"create or replace temp table judged as select *, coalesce({goes}, false) as goes from lost")
-        going, withdrawn = duck.run(f"select count(*), sum(share) filter (not {_BAD}) from judged where goes")[0]
+        going, withdrawn = duck.run(f"select count(*), sum(share) filter (not {BAD}) from judged where goes")[0]
         if not is_last and not going:
             return ReadResult()
         catalog.drop(old)
         for presence, condition in ((Presence.VANISHED, "not goes"), (Presence.WITHDRAWN, "goes")):
             rows = duck.batches(f"select * exclude (share, goes) from judged where {condition} order by instant")
             catalog.put(*self.source.archive.copy(old[0], presence, rows))
-        return combined(
-            [ReadResult(withdrawn=round(withdrawn or 0)), self._losses() if is_last else self._changed("old_events")]
-        )
+        result = ReadResult(withdrawn=round(withdrawn or 0), read_again=self._read_again(old[0]) if going else ())
+        return combined([result, self._losses() if is_last else self._changed("old_events")])
+
+    def _read_again(self, old: EventSet) -> list[Selection]:
+        """The old form of the events that new settings have changed."""
+        if old.rules_hash == self.source.rules_hash or (self._replaces_all and not self.same_bytes):
+            return []
+        path = self.source.archive.scratch_file()
+        self.source.duck.run(f"copy (select * exclude (share, goes) from judged where goes) to {literal(path)}")
+        return [Selection([path])]
 
     def _goes(self, old: EventSet, is_last: bool) -> str:
         """An SQL condition: which of the old reading's events the new one takes back."""
         new_rules = old.rules_hash != self.source.rules_hash
         if self.same_bytes and is_last and not (new_rules and self.scan.error):
             return "true"
-        if self.scan.error or not (self._replaces_all or new_rules):
+        if self.scan.error:
             return "false"
-        # What had vanished before cannot be read under new rules, so its absence says nothing.
-        absence_counts = self._replaces_all or is_last
-        if self.window:
-            # Near the window's edge, a row may just have dropped out of it.
-            rewritten = "exists (from new_events new where new.key = lost.key and new.instant = lost.instant)"
-            moved = f"{new_rules} and instant >= {self.window.since} and {_KEY_IS_BACK}"
-            return f"({absence_counts} and {self._in_window()} or {rewritten} or {moved})"
+        reasons = []
         if self._replaces_all:
+            reasons.append(self._in_window())
+            # Near the window's edge, a row may just have dropped out of it.
+            reasons.append("exists (from new_events new where new.key = lost.key and new.instant = lost.instant)")
+        if new_rules:
+            first, last = self.window.certain if self.window else instant_span(self.scan.events) or (0, 0)
+            covered = f"lost.instant between {first} and {last}"
+            reasons.append(read_again(self.source.duck, covered) if is_last else back_again())
+        return " or ".join(reasons) or "false"
+
+    def _is_not_spared(self, is_last: bool) -> str:
+        """An SQL condition. A reading leaves out the other keys of pruned days, so there absence says nothing."""
+        before = self.source.task.pruned_before
+        if before is None:
             return "true"
-        first, last = instant_span(self.scan.events) or (0, 0)
-        return f"({absence_counts} and instant between {first} and {last} or {_KEY_IS_BACK})"
+        line_is_back = f"{self.same_bytes and is_last} and line in (select line from new_events)"
+        return f"(day >= '{before}' or key is null or {_KEY_IS_BACK} or {line_is_back})"
 
     def _is_mended(self, old: EventSet, is_last: bool) -> str:
         """An SQL condition: which unreadable lines were mended, rather than rotated away."""
@@ -144,9 +168,10 @@ class Replacement:
             return "true"
         if not self.scan.reached_end:
             return "false"
-        inside = f"coalesce({self._in_window()}, true)"
-        mended = f"{is_last} and not exists (from lost where not {_BAD} and {self._in_window()})"
-        return f"({_KEY_HAS_NEW_ROW} or {inside} and ({self._replaces_all} or {mended}) or {self._goes(old, is_last)})"
+        # A row without a time may have left a query's window.
+        undated_too = self.source.task.reread or self.window in (None, Window())
+        replaced = f"{self._replaces_all} and coalesce({self._in_window()}, {undated_too})"
+        return f"({replaced} or {mended(is_last=is_last, new_rules=old.rules_hash != self.source.rules_hash)})"
 
     def _in_window(self) -> str:
         first, last = (self.window or Window()).certain
@@ -155,7 +180,7 @@ class Replacement:
     def _losses(self) -> ReadResult:
         # A status that moved on in place is no loss.
         moved_on = f"(document is not null or outcome in ('waiting', 'failed')) and {_KEY_IS_BACK}"
-        losses = f"judged where not goes and not {_BAD} and {self._in_window()} and not coalesce({moved_on}, false)"
+        losses = f"judged where not goes and not {BAD} and {self._in_window()} and not coalesce({moved_on}, false)"
         if self.scan.error or not self.source.duck.one(f"select count(*) from {losses}"):
             return ReadResult()
         loss = Loss(self.file.id, f"lost_by_{self.file.id}")
