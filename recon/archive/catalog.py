@@ -44,6 +44,7 @@ class FileEntry:
     state: FileState
     side: Side
     source: str  # the source's name, or ''
+    first_source: str | None = None  # its name before it was renamed, which stays in the ids of findings
     name: str  # the last known one
     is_query: bool = False
     places: dict[str, str] = field(default_factory=dict)  # its names now, each with the signature that it has there
@@ -52,6 +53,10 @@ class FileEntry:
     sha256: str = ""  # of the unpacked content
     size: int = 0
     first_record: str = ""  # a hash, to find the file again when its bytes have changed
+
+    @property
+    def source_in_ids(self) -> str:
+        return self.source if self.first_source is None else self.first_source
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,8 @@ from recon.model.vocabulary import Side
 
 def rename_source(catalog: Catalog, side: Side, former: str, name: str) -> None:
     files = [*catalog.files.values()]
-    catalog.put(*(replace(each, source=name) for each in files if (each.side, each.source) == (side, former)))
+    own = [each for each in files if (each.side, each.source) == (side, former)]
+    catalog.put(*(replace(each, source=name, first_source=each.source_in_ids) for each in own))
     failed = [*catalog.failed_files.values()]
     catalog.put(*(replace(each, source=name) for each in failed if (each.side, each.source) == (side, former)))
     gaps = [*catalog.gaps.values()]

@@ -75,7 +75,7 @@ files = _table(
     "files",
     "id",
     _whole("id first_read last_read size resume_at first_instant last_instant written tail_size"),
-    _text("interface_id side source name description sha256 tail_sha256 first_record failure"),
+    _text("interface_id side source first_source name description sha256 tail_sha256 first_record failure"),
     _text("state"),
     _flag("is_query whole"),
     _json("places counts tail_counts problems"),

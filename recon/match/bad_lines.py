@@ -63,7 +63,7 @@ def bad_lines(
         file = catalog.files[catalog.event_sets[line.event_set].file_id]
         first, last = (line.day, line.day) if line.day else spans[file.id]
         return Finding(
-            id=finding_id(catalog.interface_id, Kind.UNREADABLE, f"{file.side} {file.source} {subject}"),
+            id=finding_id(catalog.interface_id, Kind.UNREADABLE, f"{file.side} {file.source_in_ids} {subject}"),
             interface_id=catalog.interface_id,
             kind=Kind.UNREADABLE,
             key=line.key,

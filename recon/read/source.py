@@ -78,10 +78,12 @@ class OpenSource:
         return is_alike and (self.side, file.source, self.location) in last
 
     def new_file(self, name: str) -> LogFile:
+        siblings = (file for file in self.known_files() if file.source == self.name)
         return LogFile(
             id=next(self.archive.ids),
             side=self.side,
             source=self.name,
+            first_source=next((file.first_source for file in siblings), None),
             name=name,
             is_query=bool(self.settings.url),
             first_read=self.task.clock,
