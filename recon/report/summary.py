@@ -1,6 +1,5 @@
 """What a run says about an interface: a few lines on what is wrong, and the exit status."""
 
-import json
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -20,11 +19,12 @@ from recon.model.finding import Finding
 from recon.model.gap import Gap
 from recon.model.vocabulary import AlertRule, DayStatus, Exit, Kind, Side
 from recon.read.task import Changes, ReadTask, SourceResult
-from recon.report.unconfigured import Unconfigured
+from recon.report.unconfigured import Unconfigured, formerly_setting
 from recon.support.safe_text import counted, shortened
 
 _MOST_DAYS = 5
 _MOST_ERRORS = 5
+_MOST_GAPS = 5
 _MOST_KEYS = 2
 _SUSPICIOUS_LEAD = 2 * ONE_DAY
 _SAID_ALREADY = (AlertRule.DAILY_DIFFERENCE, AlertRule.SOURCE_FAILED)
@@ -52,7 +52,7 @@ def summarise(
     outside = [] if ranged else list(_outside(ledger, interface.id, plan))
     incomplete = [row.day for row in rows if row.status is DayStatus.INCOMPLETE]
     lines = [line for source in changes.sources for line in _source_lines(source, task.reread)]
-    lines += _gap_lines([gap for gap in plan.open_gaps if not ranged or _is_covered(gap, plan)])
+    lines += _gap_lines([gap for gap in plan.open_gaps if not ranged or _touches_run(gap, plan)])
     if len(incomplete) == 1:
         lines.append(f"incomplete: {incomplete[0]}")
     elif incomplete:
@@ -69,11 +69,10 @@ def summarise(
 
 def summarise_unconfigured(left: Unconfigured) -> Summary:
     count = counted(sum(each.findings for each in left.tallies), "finding")
-    name, direction = (json.dumps(each, ensure_ascii=False) for each in (left.name, left.direction))
     chosen = shlex.join(["--interface", left.name, "--direction", left.direction])
     lines = [
         f"{left.label}: no longer configured, with {count} still open: recon findings {chosen}",
-        f"  If it was renamed, add to its [[interface]]: formerly = {{ name = {name}, direction = {direction} }}",
+        f"  If it was renamed, add to its [[interface]]: {formerly_setting(left.name, left.direction)}",
         f"  If it is gone for good: recon close {chosen} --reason ...",
     ]
     return Summary(Exit.FINDINGS, lines)
@@ -102,12 +101,12 @@ def _source_lines(source: SourceResult, reread: bool) -> Iterator[str]:
     yield from (f"note: {label}: {note}" for note in status.notes[:_MOST_ERRORS])
 
 
-def _is_covered(gap: Gap, plan: Plan) -> bool:
+def _touches_run(gap: Gap, plan: Plan) -> bool:
     return gap.last_day >= plan.first_day and gap.first_day <= plan.last_day
 
 
 def _gap_lines(gaps: Sequence[Gap]) -> Iterator[str]:
-    newest = sorted(gaps, key=lambda gap: (gap.last_day, gap.side is Side.BOOKED))[-_MOST_ERRORS:]
+    newest = sorted(gaps, key=lambda gap: (gap.last_day, gap.side is Side.BOOKED))[-_MOST_GAPS:]
     for gap in newest:
         label = f"{gap.side} {gap.source}".strip()
         yield f"{label} GAP: {gap.reason}. If that is all there was: recon close {gap.id} --reason ..."
@@ -162,11 +161,14 @@ def _note(ledger: sa.Connection, task: ReadTask, catalog: Catalog, plan: Plan) -
     if not plan.covered:
         return f"nothing was checked: its first day is {plan.start}"
     configured = {interface.id for interface in task.config.interface}
-    former = sorted(
-        f"{each.name} {each.direction}" for each in interfaces.all_states(ledger) if each.id not in configured
-    )
+    former = [each for each in interfaces.all_states(ledger) if each.id not in configured]
     if former and not state:
-        return f"it starts a history of its own, without the decisions of {', '.join(former)}: see `formerly`"
+        labels = ", ".join(sorted(f"{each.name} {each.direction}" for each in former))
+        settings = " or ".join(sorted(formerly_setting(each.name, each.direction) for each in former))
+        return (
+            f"it starts a history of its own, without the decisions of {labels}."
+            f" If it was renamed, add to its [[interface]]: {settings}"
+        )
     sent, booked = (day_span(catalog.counted(side)) for side in Side)
     if task.interface.start or (state and state.pruned_before) or not (sent and booked):
         return None

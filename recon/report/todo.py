@@ -1,6 +1,5 @@
 """The to-do list: one entry per thing to do, however many records it concerns."""
 
-import json
 import shlex
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -19,7 +18,7 @@ from recon.model.tally import KindTally, Money
 from recon.model.vocabulary import UNSEEN, AlertRule, Kind, SourceState
 from recon.report.language import Language
 from recon.report.standing import AlertView, Standing
-from recon.report.unconfigured import Unconfigured
+from recon.report.unconfigured import Unconfigured, formerly_setting
 
 _QUEUE_RULES = (AlertRule.QUEUE_GROWTH, AlertRule.OLDEST_OPEN, AlertRule.RETRIES_EXHAUSTED)
 # Their findings and their sources are on the list already.
@@ -131,7 +130,6 @@ class Todo:
 
     def _unconfigured_tasks(self, interface: Unconfigured) -> list[Task]:
         money = finding_search.money_at_stake(self.ledger, interface.id, self.wanted)
-        name, direction = (json.dumps(each, ensure_ascii=False) for each in (interface.name, interface.direction))
         return [
             Task(
                 rank=Rank.FINDINGS,
@@ -145,7 +143,7 @@ class Todo:
                 way_out=self.language.say(
                     "This interface is no longer configured. If it was renamed, give its successor `{setting}`."
                     " Otherwise: `{command}`",
-                    setting=f"formerly = {{ name = {name}, direction = {direction} }}",
+                    setting=formerly_setting(interface.name, interface.direction),
                     command=_close_command(interface, tally.kind),
                 ),
             )

@@ -1,5 +1,6 @@
 """Interfaces that have left recon.toml while findings were open."""
 
+import json
 from dataclasses import dataclass
 
 from sqlalchemy import Connection
@@ -31,3 +32,9 @@ def unconfigured_interfaces(ledger: Connection, config: Config, wanted: Filter) 
         if state.id not in configured and wanted.interface in (None, state.name)
     ]
     return sorted((each for each in found if each.tallies), key=lambda each: each.label)
+
+
+def formerly_setting(name: str, direction: str) -> str:
+    """The line of recon.toml that claims this history."""
+    name, direction = (json.dumps(each, ensure_ascii=False) for each in (name, direction))
+    return f"formerly = {{ name = {name}, direction = {direction} }}"
