@@ -42,13 +42,14 @@ def _note_gaps(workspace: Workspace, unknown: list[Path], aside: Path, today: da
         for interface_id in [owner] if owner in configured else configured:  # any may be it, renamed
             start = configured[interface_id].start or date.min
             days[interface_id, Side(path.parent.name)] += [min(max(day, start), today) for day in own_days or [today]]
-    reason = (
-        f"events that the restored ledger did not know were set aside in {aside}. "
-        "Put back the logs of these days that are gone, and run again before closing this"
-    )
     for (interface_id, side), own_days in days.items():
         own, cause = catalog.load(workspace.ledger, interface_id), GapCause.SET_ASIDE
         id_, first, last = gap_id(interface_id, cause, f"{side} {aside.name}"), min(own_days), max(own_days)
+        span = f"of {first}" if first == last else f"from {first} to {last}"
+        reason = (
+            f"events {span} that the restored ledger did not know were set aside in {aside}."
+            " The logs that are present were read again. If any of that time are gone, put them back and run again"
+        )
         own.put(Gap(id=id_, cause=cause, side=side, source="", first_day=first, last_day=last, reason=reason))
         catalog.save(workspace.ledger, own)
 
