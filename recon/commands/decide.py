@@ -33,8 +33,8 @@ class Choice:
 
 
 def signed(by: str | None, reason: str | None) -> Signature:
-    if reason is not None and not reason.strip():
-        raise UsageError("--reason must say something")
+    if reason is not None and not reason.strip().strip(".…"):  # the dots are what a pasted command brings along
+        raise UsageError('--reason must say something, such as --reason "the shop was closed"')
     return Signature(by or runs.user_name(), reason, now())
 
 
