@@ -99,12 +99,16 @@ class OperatorsWeeks(RuleBasedStateMachine):
         self.run()
 
     @precondition(lambda self: self.backup and self.backed_up_directions == self.directions)
-    @rule()
-    def restore_only_the_ledger_and_undo_that(self):
+    @rule(undoes_it=st.booleans())
+    def restore_only_the_ledger(self, undoes_it):
         newest = Path(shutil.copytree(self.state, tempfile.mkdtemp(dir=self.folder), dirs_exist_ok=True))
         self.take_ledger_from(self.backup)
-        if self.job.run(at=self.morning).status == 3 and self.archive_files() == self.archive_files(newest):
-            self.take_ledger_from(newest)
+        if "newer than the ledger" in self.job.run(at=self.morning).output:
+            assert self.archive_files() == self.archive_files(newest)
+            if undoes_it:
+                self.take_ledger_from(newest)
+            else:
+                self.job.run("--accept-ledger", at=self.morning)
         self.run()
 
     @rule(which=st.integers(0, 20))
