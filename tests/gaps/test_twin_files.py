@@ -49,3 +49,24 @@ def test_a_log_and_its_rotation_are_no_twins(job):
     job.booked(f"A,{T},1", file="booked.csv.1")
     run = job.run()
     assert run.status == 0, run
+
+
+@pytest.mark.parametrize("was_copy", [True, False])
+def test_twins_that_are_both_cleaned_up_stay_a_gap(job, was_copy):
+    first, later = "A,2026-06-01 10:00,1", "B,2026-06-02 10:00,1"
+    job.configure(booked={"overlap": False})
+    job.sent(first, later)
+    job.booked(first, file="booked-a.csv")
+    job.booked(first, file="booked-b.csv")
+    job.booked(later, file="booked-c.csv")
+    job.run()
+    job.remove("booked-[ab].csv")
+    for _ in range(2):
+        assert job.run().status == 3
+    if was_copy:
+        job.booked(first, file="booked-a.csv")
+    else:
+        job.recon("close", *job.list("findings", "id"), "--reason", "booked twice")
+    for _ in range(2):
+        job.run()
+        assert job.list("findings", "key bookings") == ([] if was_copy else [("A", 2)])

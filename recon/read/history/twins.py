@@ -1,6 +1,6 @@
 """With `overlap = false`, two files with the same bytes are a copy or a batch booked twice. A person decides.
 
-Until then they are one LogFile in two places, and a gap.
+Until then they are one LogFile in two places, and a gap whose `size` is the bytes that do not count yet.
 """
 
 from collections import defaultdict
@@ -20,16 +20,39 @@ def count_closed_twins(source: OpenSource) -> ReadResult:
             first, *others = _places_by_log(file)
             source.catalog.put(replace(file, name=min(first), places=first))
             added += [each for places in others for each in _add_twin(source, file, places)]
+            source.catalog.put(replace(gap, size=0))
+    for file, gap in _gone_twins(source):
+        if gap.id in source.task.closed_findings:
+            added += [each for _ in range(gap.size // file.size) for each in _add_twin(source, file, {})]
+            source.catalog.put(replace(gap, size=0))
     return ReadResult(changed_sets=added)
 
 
 def note_twins(source: OpenSource) -> None:
     """After reading."""
     catalog, own = source.catalog, {file.id for file in source.known_files()}
+    gone = _gone_twins(source)
     for gap in catalog.gaps_of(GapCause.TWIN_FILES):
         if gap.file_id in own and gap.id not in source.task.closed_findings:
             catalog.fill(gap)
     catalog.put(*(gap for _, gap in _twins(source)))
+    catalog.put(*(replace(gap, reason=_reason_once_gone(file, gap)) for file, gap in gone))
+
+
+def _gone_twins(source: OpenSource) -> list[tuple[LogFile, Gap]]:
+    """To remove one says that it was a copy. To remove all, as a clean-up does, says nothing."""
+    if source.settings.overlap is not False:
+        return []
+    gone = {file.id: file for file in source.known_files() if file.state is FileState.COUNTED and not file.places}
+    gaps = (gap for gap in source.catalog.gaps_of(GapCause.TWIN_FILES) if gap.size)
+    return [(gone[gap.file_id], gap) for gap in gaps if gap.file_id in gone]
+
+
+def _reason_once_gone(file: LogFile, gap: Gap) -> str:
+    return (
+        f"{file.name} had a twin with the same bytes. They are gone, and count once so far. If one was a copy, put"
+        f" the other back. If the batch was booked twice, `recon close {gap.id} --reason ...` counts each"
+    )
 
 
 def _twins(source: OpenSource) -> list[tuple[LogFile, Gap]]:
@@ -55,12 +78,12 @@ def _gap(source: OpenSource, file: LogFile) -> Gap:
         f" `recon withdraw {names[-1]} --reason ...`. If the batch was booked twice, `recon close {gap.id}"
         " --reason ...` counts each"
     )
-    return replace(gap, file_id=file.id, reason=reason)
+    return replace(gap, file_id=file.id, reason=reason, size=file.size * (len(names) - 1))
 
 
 def _add_twin(source: OpenSource, file: LogFile, places: dict[str, str]) -> list[EventSet]:
     archive, catalog = source.archive, source.catalog
-    twin = replace(file, id=next(archive.ids), name=min(places), places=places)
+    twin = replace(file, id=next(archive.ids), name=min(places, default=file.name), places=places)
     catalog.put(twin)
     reading, copies = next(archive.ids), []
     for each in catalog.last_reading(file):
