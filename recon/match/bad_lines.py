@@ -1,6 +1,6 @@
 """Unreadable lines become findings, and their keys wait for a verdict."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from recon.archive.archive import Archive
 from recon.archive.catalog import Catalog, FileState, Presence, day_span
+from recon.match.repeated_lines import numbers_of, took_bad_lines_back
 from recon.model.clock import ONE_DAY, day_of
 from recon.model.finding import Finding
 from recon.model.ids import finding_id
@@ -19,6 +20,7 @@ from recon.support.duck import Duck
 from recon.support.safe_text import counted
 
 _GROUPS = pa.schema({"portion": pa.int64(), "day": pa.date32()})
+_HIGHEST_NUMBER = 10_000  # of a line among its like, that is looked for
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ def bad_lines(
         file = catalog.files[catalog.event_sets[line.event_set].file_id]
         first, last = (line.day, line.day) if line.day else spans[file.id]
         return Finding(
-            id=finding_id(catalog.interface_id, Kind.UNREADABLE, f"{file.side} {file.source_in_ids} {subject}"),
+            id=_id(catalog, file.id, subject),
             interface_id=catalog.interface_id,
             kind=Kind.UNREADABLE,
             key=line.key,
@@ -81,7 +83,7 @@ def bad_lines(
     found: dict[str, Finding] = {}
     keys: set[str] = set()
     owners = {each.id: each.file_id for each in known}
-    for line, subject in _samples(catalog, duck, lines):
+    for line, subject in _samples(catalog, duck, lines, known):
         own = finding(line, subject)
         if line.day is None:
             # Without a time, the same text in another file is another line. The first file keeps the plain id.
@@ -105,7 +107,12 @@ def bad_lines(
     return BadLines(list(found.values()), all_keys.unique())
 
 
-def _samples(catalog: Catalog, duck: Duck, lines: str) -> Iterator[tuple[_Line, str]]:
+def _id(catalog: Catalog, file_id: int, subject: str) -> str:
+    file = catalog.files[file_id]
+    return finding_id(catalog.interface_id, Kind.UNREADABLE, f"{file.side} {file.source_in_ids} {subject}")
+
+
+def _samples(catalog: Catalog, duck: Duck, lines: str, known: Sequence[Finding]) -> Iterator[tuple[_Line, str]]:
     """Each line that has kept its text, with the subject of its finding."""
     query = f"select portion, day, line, 1, key, reason, text from {lines} where text is not null order by all"
     samples = [_Line(*row) for row in duck.run(query)]
@@ -117,12 +124,37 @@ def _samples(catalog: Catalog, duck: Duck, lines: str) -> Iterator[tuple[_Line, 
         # Where a line stands in several readings, the one that is still in a file says where.
         return 1, line.event_set in gone, line.line or 0
 
-    copies = Counter[tuple[bool, int, str | None]]()
+    copies = Counter[tuple[int, str | None]]()
+    alike = defaultdict[tuple[int, str | None], list[_Line]](list)
     for line in sorted(samples, key=order):
         event_set = catalog.event_sets[line.event_set]
-        same = line.is_known_by_place, event_set.file_id if line.is_known_by_place else event_set.reading, line.text
-        copies[same] += 1
-        yield line, f"{copies[same]} {line.text}"
+        if line.is_known_by_place:
+            alike[event_set.file_id, line.text].append(line)
+        else:
+            copies[event_set.reading, line.text] += 1
+            yield line, f"{copies[event_set.reading, line.text]} {line.text}"
+
+    standing = defaultdict[tuple[int | None, str | None], dict[str, Finding]](dict)
+    for each in known:
+        if each.kind is Kind.UNREADABLE and each.day is None:
+            standing[each.file_id, each.text][each.id] = each
+    some_went = {id_: took_bad_lines_back(catalog, catalog.files[id_]) for id_ in {id_ for id_, _ in alike}}
+    for (file_id, text), group in alike.items():
+        numbered = _by_number(catalog, file_id, text, standing[file_id, text])
+        numbers = numbers_of([line.line for line in group], numbered, some_went=some_went[file_id])
+        yield from ((line, f"{number} {text}") for line, number in zip(group, numbers, strict=True))
+
+
+def _by_number(catalog: Catalog, file_id: int, text: str | None, by_id: dict[str, Finding]) -> dict[int, Finding]:
+    """An id is a hash, so the number in it is found by trying."""
+    numbered: dict[int, Finding] = {}
+    for number in range(1, _HIGHEST_NUMBER):
+        if len(numbered) == len(by_id):
+            break
+        ids = (_id(catalog, file_id, f"{prefix}{number} {text}") for prefix in ("", f"in {file_id} "))
+        for id_ in by_id.keys() & ids:
+            numbered[number] = by_id[id_]
+    return numbered
 
 
 def _keys_of(groups: list[_Line], duck: Duck, lines: str) -> list[pa.Array]:

@@ -181,3 +181,32 @@ def test_a_dated_line_that_two_files_repeat_is_one_finding(job):
     job.booked(GOOD, LATER)
     job.run()
     assert job.list("findings", "kind") == ["unreadable"]
+
+
+@pytest.mark.parametrize(("mended", "other"), [(3, 5), (5, 3)])
+def test_a_closed_line_that_is_mended_passes_its_closure_to_no_other(job, mended, other):
+    rows = [GOOD, "garbage", LATER, "garbage"]
+    job.sent(*rows)
+    job.booked(GOOD, LATER)
+    job.run()
+    ids = dict(job.list("findings", "line id"))
+    job.recon("close", ids[mended], "--reason", "checked")
+    rows[mended - 2] = f"M,{T},1"
+    job.sent(*rows)
+    job.append("booked.csv", f"M,{T},1")
+    for _ in range(2):
+        job.run()
+        assert job.list("findings", "line id") == [(other, ids[other])]
+
+
+def test_a_closed_line_does_not_close_its_text_elsewhere_in_the_next_snapshot(job):
+    early = f"E,{DAY} 08:00,1"
+    job.configure(sent={"snapshot": True})
+    job.sent("garbage", early, GOOD)
+    job.booked(early, GOOD)
+    job.run()
+    job.recon("close", *job.list("findings", "id"), "--reason", "checked")
+    job.sent(early, GOOD, "garbage")
+    for _ in range(2):
+        job.run()
+        assert job.list("findings", "kind line") == [("unreadable", 4)]
