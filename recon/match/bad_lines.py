@@ -8,8 +8,8 @@ from zoneinfo import ZoneInfo
 
 import pyarrow as pa
 
-from recon.archive.archive import Archive
 from recon.archive.catalog import Catalog, FileState, Presence, day_span
+from recon.match.matcher import Matcher
 from recon.match.repeated_lines import numbers_of, took_bad_lines_back
 from recon.model.clock import ONE_DAY, day_of
 from recon.model.finding import Finding
@@ -49,9 +49,8 @@ class _Line:
         return self.day is None and self.line is not None
 
 
-def bad_lines(
-    archive: Archive, duck: Duck, zone: ZoneInfo, start: date, clock: int, known: Sequence[Finding]
-) -> BadLines:
+def bad_lines(matcher: Matcher, duck: Duck, start: date, known: Sequence[Finding]) -> BadLines:
+    archive, zone, clock = matcher.archive, matcher.config.zone, matcher.clock
     catalog = archive.catalog
     closed = {each.id for each in known if each.state is FindingState.CLOSED}
     event_sets = [each for each in catalog.counted() if each.bad_rows]
@@ -85,8 +84,8 @@ def bad_lines(
     owners = {each.id: each.file_id for each in known}
     for line, subject in _samples(catalog, duck, lines, known):
         own = finding(line, subject)
-        if line.day is None:
-            # Without a time, the same text in another file is another line. The first file keeps the plain id.
+        if line.day is None or matcher.stands_apart(catalog.files[own.file_id or 0]):
+            # Then the same text in another file is another line. The first file keeps the plain id.
             in_file = finding(line, f"in {own.file_id} {subject}")
             if in_file.id in owners or owners.setdefault(own.id, own.file_id) != own.file_id:
                 own = in_file

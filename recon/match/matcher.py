@@ -10,7 +10,7 @@ from typing import TypeVar
 import pyarrow as pa
 
 from recon.archive.archive import Archive, Selection
-from recon.archive.catalog import EventSet, Presence
+from recon.archive.catalog import EventSet, LogFile, Presence
 from recon.archive.schema import EXACT_TIME, WHOLE_DAY
 from recon.archive.segments import SegmentWriter
 from recon.config.settings import Config, Interface
@@ -170,6 +170,11 @@ class Matcher:
             for row in rows
         ]
 
+    def stands_apart(self, file: LogFile) -> bool:
+        """Whether no other file repeats its lines."""
+        sources = self.interface.sources(file.side)
+        return any(source.overlap is False and (source.name or "") == file.source for source in sources)
+
     @cached_property
     def resent_events(self) -> Selection | None:
         """Their ids stand in for lines."""
@@ -236,7 +241,6 @@ class Matcher:
     def _described(self, event_sets: Sequence[EventSet]) -> pa.Table:
         sources = list(self.interface.all_sources())
         current = {self.config.rules_hash(self.interface, source) for _, source in sources}
-        separate = {(side, source.name or "") for side, source in sources if source.overlap is False}
         rows = [{**dict.fromkeys(_EVENT_SETS.names, _RESENT), "rules": "", "source": "", "scope": ""}]
         for each in event_sets:
             file = self.archive.catalog.files[each.file_id]
@@ -249,7 +253,7 @@ class Matcher:
                     "rules": each.rules_hash,
                     "vanished": int(each.presence is Presence.VANISHED),
                     "source": file.source,
-                    "scope": str(file.id) if (file.side, file.source) in separate else f"{file.side} {file.source}",
+                    "scope": str(file.id) if self.stands_apart(file) else f"{file.side} {file.source}",
                 }
             )
         return pa.Table.from_pylist(rows, _EVENT_SETS)

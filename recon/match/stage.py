@@ -65,7 +65,7 @@ def _premises(matcher: Matcher, plan: Plan, lines: BadLines, standing: pa.Table)
 
 def _lines(matcher: Matcher, duck: Duck, plan: Plan, known: KnownFindings) -> BadLines:
     archive, zone = matcher.archive, matcher.config.zone
-    lines = bad_lines(archive, duck, zone, plan.start, matcher.clock, known.unseen)
+    lines = bad_lines(matcher, duck, plan.start, known.unseen)
     found = [*lines.findings, *lost_files(archive.catalog, zone, plan.start)]
     covered = [each for each in found if each.last_day >= plan.first_day and each.first_day <= plan.last_day]
     return BadLines(covered, lines.keys)

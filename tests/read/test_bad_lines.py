@@ -210,3 +210,14 @@ def test_a_closed_line_does_not_close_its_text_elsewhere_in_the_next_snapshot(jo
     for _ in range(2):
         job.run()
         assert job.list("findings", "kind line") == [("unreadable", 4)]
+
+
+def test_where_files_never_overlap_a_closed_dated_line_does_not_close_its_like_in_another(job):
+    job.configure(sent={"overlap": False})
+    job.sent(f"A,{T},1", f"X,{T},x")
+    job.booked(f"A,{T},1", f"B,{T},1")
+    job.run()
+    job.recon("close", "--kind", "unreadable", "--reason", "a test order")
+    job.sent(f"B,{T},1", f"X,{T},x", file="sent2.csv")
+    job.run()
+    assert job.list("findings", "kind file") == [("unreadable", "sent2.csv")]
