@@ -2,16 +2,17 @@
 
 import json
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StrictBool, field_validator, model_validator
 
+from recon.config.business import BUSINESS_FORMATS, DEFAULT_COLUMNS, NO_KEYS, BusinessFormat
 from recon.config.fields import Duration, OneOrMany, Regex, Table, Text, Texts, Words, Zone, unknown
 from recon.config.time_format import EPOCH_DIGITS, format_pattern
 from recon.model.ids import stable_id
 from recon.model.vocabulary import Side
 
-Format = Literal["csv", "jsonl", "json", "text", "xlsx", "parquet", "xml"]
+Format = Literal["csv", "jsonl", "json", "text", "xlsx", "parquet", "xml", BusinessFormat]
 
 _MEANINGS = {
     Side.SENT: ("ok", "accepted", "failed", "ignored"),
@@ -24,7 +25,7 @@ _ONLY_FOR_FORMAT = {
     "records": ("json", "jsonl", "xml"),
     "select": ("text",),
     "pattern": ("text",),
-    "encoding": ("csv", "jsonl", "json", "text", "xml"),
+    "encoding": ("csv", "jsonl", "json", "text", "xml", *BUSINESS_FORMATS),
 }
 _NEEDS = {
     "statuses": "status",
@@ -84,6 +85,13 @@ class Source(Table):
     key_placeholders: Words = ()
     parts: StrictBool | Text = False
 
+    @model_validator(mode="before")
+    @classmethod
+    def _business_defaults(cls, settings: Any) -> Any:
+        if isinstance(settings, dict) and settings.get("format") in BUSINESS_FORMATS:
+            return DEFAULT_COLUMNS | settings
+        return settings
+
     @field_validator("encoding")
     @classmethod
     def _known_encoding(cls, name: str) -> str:
@@ -137,7 +145,7 @@ class Source(Table):
         return None
 
     def check_side(self, side: Side) -> None:
-        if side is Side.BOOKED and self.status and not self.statuses:
+        if side is Side.BOOKED and self.status and not self.statuses and not self.status_is_state:
             raise ValueError(f"booked.status needs `statuses`, a table with some of: {', '.join(_MEANINGS[side])}")
         if side is Side.BOOKED and (own := self.model_fields_set & {"method", "retry_after", "idempotency_key"}):
             raise ValueError(f"booked.{min(own)} belongs to the sent side")
@@ -148,6 +156,16 @@ class Source(Table):
             for value in values:
                 if seen.setdefault(value, meaning) != meaning:
                     raise ValueError(f"{side}.statuses: {value!r} is both {seen[value]} and {meaning}")
+
+    @property
+    def status_is_state(self) -> bool:
+        """Whether the status is a business format's `state`, whose words need no `statuses`."""
+        return self.format in BUSINESS_FORMATS and (self.status or "").casefold() == DEFAULT_COLUMNS["status"]
+
+    @property
+    def placeholders(self) -> tuple[str, ...]:
+        """The words that stand where there is no key."""
+        return self.key_placeholders + (NO_KEYS if self.format in BUSINESS_FORMATS else ())
 
     @property
     def mapped_columns(self) -> list[str]:

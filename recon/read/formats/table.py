@@ -4,12 +4,17 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from recon.config.business import BusinessFormat
 from recon.config.source import Format
 from recon.errors import SourceError
-from recon.read.formats import delimited, json_document, json_lines, parquet, text, xlsx, xml
+from recon.read.formats import delimited, json_document, json_lines, pain, parquet, text, xlsx, xml
 from recon.read.formats.batch import Batch, Request
+from recon.read.formats.business import BusinessReader
 from recon.read.places.content import Content
 
+_BUSINESS: dict[BusinessFormat, BusinessReader] = {
+    "pain": BusinessReader(pain.records, pain.recognises, pain.COLUMNS),
+}
 _READERS: dict[Format, Callable[[Content, Request], Iterator[Batch]]] = {
     "csv": delimited.read,
     "jsonl": json_lines.read,
@@ -18,6 +23,7 @@ _READERS: dict[Format, Callable[[Content, Request], Iterator[Batch]]] = {
     "xlsx": xlsx.read,
     "parquet": parquet.read,
     "xml": xml.read,
+    **{name: reader.read for name, reader in _BUSINESS.items()},
 }
 _ENDINGS: dict[str, Format] = {
     **dict.fromkeys(("csv", "tsv", "tab", "txt"), "csv"),
@@ -34,6 +40,11 @@ def format_by_name(name: str) -> Format | None:
     """Looks past what rotation adds: `app.csv.2.gz`, `app.csv-20260601`."""
     endings = re.findall(r"\.([a-z]+)", Path(name).name.lower())
     return next((_ENDINGS[ending] for ending in reversed(endings) if ending in _ENDINGS), None)
+
+
+def business_format_of(start: bytes) -> BusinessFormat | None:
+    """By the first few KiB of a file, unpacked."""
+    return next((name for name, reader in _BUSINESS.items() if reader.recognises(start)), None)
 
 
 def read_file(content: Content, request: Request) -> Iterator[Batch]:

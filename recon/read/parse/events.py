@@ -202,7 +202,7 @@ class _Rows:
             outcome = Outcome.OK if self._mapping.side is Side.SENT else Outcome.BOOKED
             return {"outcome": pa.repeat(outcome.value, self._size)}
         cells = trimmed(self._cells(self._source.status))
-        outcomes, codes, problems = parse_statuses(cells, self._source)
+        outcomes, codes, problems = parse_statuses(cells, self._source, self._mapping.side)
         self._note(problems, "status", cells)
         return {"outcome": outcomes, "code": codes}
 

@@ -39,9 +39,9 @@ def _part(column: pa.Array, source: Source) -> pa.Array:
 
 
 def _known(column: pa.Array, source: Source) -> pa.Array:
-    if not source.key_placeholders:
+    if not source.placeholders:
         return column
-    placeholders = pa.array([_composed(text) for text in source.key_placeholders])
+    placeholders = pa.array([_composed(text) for text in source.placeholders])
     if source.key_ignore_case:
         return pc.if_else(pc.is_in(pc.utf8_upper(column), pc.utf8_upper(placeholders)), "", column)
     return pc.if_else(pc.is_in(column, placeholders), "", column)

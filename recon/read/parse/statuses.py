@@ -6,8 +6,9 @@ from typing import Any
 
 import pyarrow as pa
 
+from recon.config.business import STATE_MEANINGS
 from recon.config.source import Source
-from recon.model.vocabulary import Outcome
+from recon.model.vocabulary import Outcome, Side
 from recon.read.parse.columns import each_distinct
 
 NO_CODE = "is no HTTP code. Map the values with `statuses`"
@@ -17,9 +18,10 @@ _CODE = re.compile(r"(?:HTTP\S* )?(-?[0-9]{1,4})(?:\.0+)?(?: .*)?")
 _RESULT = pa.struct({"outcome": pa.string(), "code": pa.int16(), "problem": pa.string()})
 
 
-def parse_statuses(column: pa.Array, source: Source) -> list[pa.Array]:
+def parse_statuses(column: pa.Array, source: Source, side: Side) -> list[pa.Array]:
     """Outcomes, HTTP codes and problems."""
-    read = partial(_listed, _meanings(source.statuses)) if source.statuses else http_answer
+    meanings = (STATE_MEANINGS[side] if source.status_is_state else {}) | _meanings(source.statuses or {})
+    read = partial(_listed, meanings) if meanings else http_answer
     return list(each_distinct(column, read, _RESULT).flatten())
 
 
