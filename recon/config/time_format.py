@@ -5,6 +5,7 @@ import re
 EPOCH_DIGITS = {"epoch_s": 6, "epoch_ms": 3, "epoch_us": 0}  # decimal places down to a microsecond
 
 MONTH_NAME = r"(?P<month_name>[a-z]{3,9})"
+ZONE_NAME = r"(?P<zone_name>[a-z]{3,4})"
 WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}"
 
 _SHORTHANDS = {"%T": "%H:%M:%S", "%R": "%H:%M", "%F": "%Y-%m-%d", "%D": "%m/%d/%y"}
@@ -16,7 +17,7 @@ _OTHERS = {
     "f": r"(?P<fraction>\d+)",
     "p": r"(?P<half>[ap]m)",
     "z": r"(?P<offset>z|[+-]\d\d(?::?\d\d)?)",
-    "Z": r"(?P<offset>utc|gmt)",
+    "Z": ZONE_NAME,
     **dict.fromkeys("bBh", MONTH_NAME),
     **dict.fromkeys("aA", WEEKDAY),
     "%": "%",

@@ -110,3 +110,43 @@ def test_doubtful_times_are_reported(text, reason):
 @given(st.integers(1, 23), st.sampled_from("smhd"))
 def test_a_duration_is_read_back(count, unit):
     assert duration_text(parse_duration(f"{count}{unit}")) == f"{count}{unit}"
+
+
+@pytest.mark.parametrize(
+    ("text", "zone", "expected"),
+    [
+        ("Jun 1, 2026 10:23:05 PM PDT", "Europe/Berlin", "2026-06-02T05:23:05"),
+        ("Mon Jun  1 09:00:00 CEST 2026", "UTC", "2026-06-01T07:00:00"),
+        ("25.10.2026 02:30 MESZ", "Europe/Berlin", "2026-10-25T00:30:00"),
+        ("25.10.2026 02:30 CET", "Europe/Berlin", "2026-10-25T01:30:00"),
+        ("2026-06-01 09:00 CST", "America/Chicago", "2026-06-01T15:00:00"),
+        ("2026-06-01 09:00 CST", "Asia/Shanghai", "2026-06-01T01:00:00"),
+        ("2026-06-01 09:00 IST", "Europe/Dublin", "2026-06-01T08:00:00"),
+        ("2012-06-01 09:00 MSK", "Europe/Moscow", "2012-06-01T05:00:00"),
+        ("2026-06-01 09:00:00 -0600 CST", "Asia/Shanghai", "2026-06-01T15:00:00"),
+        ("2026-06-01T09:15+02:00[Europe/Berlin]", "UTC", "2026-06-01T07:15:00"),
+    ],
+)
+def test_a_zone_name_gives_the_offset(text, zone, expected):
+    assert read(text, zone=ZoneInfo(zone))[0][0] == instant_of(datetime.fromisoformat(expected + "Z"))
+
+
+@pytest.mark.parametrize("name", ["CST", "IST", "BST", "XYZ"])
+def test_a_zone_name_without_one_meaning_asks_for_the_zone(name):
+    assert "`timezone`" in read(f"2026-06-01 09:00 {name}")[0]
+    assert "`timezone`" in read(f"01/06/2026 09:00 {name}", time_format="%d/%m/%Y %H:%M %Z")[0]
+
+
+def test_a_configured_format_takes_zone_names():
+    texts = "01/06/2026 05:00 EDT", "01/06/2026 09:00 UTC"
+    assert read(*texts, time_format="%d/%m/%Y %H:%M %Z") == read("2026-06-01T09:00Z") * 2
+
+
+@pytest.mark.parametrize("serial", ["46174", "46174,75"])
+def test_the_advice_for_a_spreadsheets_day_number_works(job, serial):
+    expression = read(serial)[0].split('"')[-2]
+    job.configure(sent={"time": "day", "derive": {"day": expression}})
+    job.write("sent.csv", f"key;Date;value\nA;{serial};1\n")
+    job.booked()
+    job.run()
+    assert job.list("findings", "key kind day") == [("A", "missing", "2026-06-01")]

@@ -1,6 +1,6 @@
 """The ways to write a time that have one reading, as regular expressions for RE2."""
 
-from recon.config.time_format import MONTH_NAME, WEEKDAY
+from recon.config.time_format import MONTH_NAME, WEEKDAY, ZONE_NAME
 
 ISO = "ISO 8601"
 
@@ -10,10 +10,12 @@ QUICK_WITH_OFFSET = QUICK + r"(?:Z|[+-]\d\d:\d\d)$"
 QUICK_LOCAL = QUICK + "$"
 
 SLASHED = r"^\d{1,2}[/-]\d{1,2}[/-]\d{2,4}\b"
+SERIAL_DAY, SERIAL_TIME = r"^[3-6]\d{4}$", r"^[3-6]\d{4}[.,]\d+$"  # spreadsheets count days from 1900
 
 _YEAR, _MONTH, _DAY = r"(?P<year>\d{4})", r"(?P<month>\d{1,2})", r"(?P<day>\d{1,2})"
 _CLOCK = r"(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?(?: ?(?P<half>[ap]m))?"
-_OFFSET = r"(?: ?(?:utc|gmt)??(?P<offset>z|utc|gmt|[+-]\d\d:?\d\d)(?: utc| gmt)?)?"
+_REGION = r"(?:\[!?[a-z][\w/+-]*\])?"  # [Europe/Berlin] adds nothing to the offset before it
+_OFFSET = rf"(?: ?(?:utc|gmt)??(?P<offset>z|utc|gmt|[+-]\d\d:?\d\d){_REGION})?(?: \(?{ZONE_NAME}\)?)?"
 _TIME = rf"(?:(?:,? +| at |t|:){_CLOCK}{_OFFSET})?"
 _ISO_DATE = _YEAR + r"-(?P<month>\d\d)-(?P<day>\d\d)"
 _WEEKDAY = rf"(?:{WEEKDAY},? +)?"

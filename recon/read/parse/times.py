@@ -15,15 +15,27 @@ from recon.config.time_format import EPOCH_DIGITS, format_pattern
 from recon.model.clock import DAY, HOUR, MINUTE, SECOND, day_of, instant_of, moment_of, now
 from recon.read.parse import time_forms
 from recon.read.parse.columns import Flags, Integers, each_distinct, fits_shape, flags, trimmed
+from recon.read.parse.zone_names import named_offset
 
-EMPTY = "is empty. If such lines are no records, drop them with `where`"
-UNKNOWN_FORM = "is in no known form. Set `time_format`"
+EMPTY = "is empty. If such lines are no records, drop them with `where`, such as where = \"Date <> ''\""
+UNKNOWN_FORM = 'is in no known form. Set `time_format`, such as "%Y%m%d %H%M%S", "%d.%m.%y" or "epoch_ms"'
 TWO_READINGS = 'could be two days. Set `time_format`, such as "%d/%m/%Y %H:%M"'
-OTHER_FORMAT = "does not fit `time_format`"
+OTHER_FORMAT = 'does not fit `time_format`, which must spell the whole cell, such as "%d/%m/%Y %H:%M:%S"'
 IMPOSSIBLE = "does not exist"
 OUT_OF_RANGE = "is not between 1990 and 2200. Check `time_format`"
 FAR_AHEAD = "is more than a year ahead. Check `time_format`, and the clock of the system that wrote it"
-_PROBLEMS = (None, EMPTY, UNKNOWN_FORM, TWO_READINGS, OTHER_FORMAT, IMPOSSIBLE, OUT_OF_RANGE, FAR_AHEAD)
+UNKNOWN_ZONE = (
+    "has a zone name with several meanings, or none."
+    ' Set the source\'s `timezone` to the zone that uses it, such as "America/Chicago" for CST'
+)
+_SERIAL = 'looks like a spreadsheet\'s day number. Export it as a date, or set time = "day" and derive.day = "{}"'
+SERIAL_DAY = _SERIAL.format("date '1899-12-30' + Date::int")
+SERIAL_TIME = _SERIAL.format("date '1899-12-30' + to_seconds(round(replace(Date, ',', '.')::double * 86400))")
+_PROBLEMS = (
+    *(None, EMPTY, UNKNOWN_FORM, TWO_READINGS, OTHER_FORMAT, IMPOSSIBLE, OUT_OF_RANGE, FAR_AHEAD),
+    *(UNKNOWN_ZONE, SERIAL_DAY, SERIAL_TIME),
+)
+_TELLING_SHAPES = {"^$": EMPTY, time_forms.SERIAL_DAY: SERIAL_DAY, time_forms.SERIAL_TIME: SERIAL_TIME}
 
 _EARLIEST, _LATEST = 7305 * DAY, 84006 * DAY  # 1990 and 2200
 _QUARTER = 15 * MINUTE  # zones change their offset, and days begin, on a quarter of an hour
@@ -110,21 +122,28 @@ class _Parser:
         offset, real_offset = parts.offset()
         timed, zoned = parts.given("hour"), parts.given("offset") & parts.given("hour")
         instants = dates * DAY + time_of_day - offset * zoned
+        named = timed & ~zoned & parts.given("zone_name")
+        named_offsets, known_name = parts.named_offsets(named, instants, self._rules.zone)
+        instants -= named_offsets
+        zone_text = pc.utf8_upper(pc.if_else(named, parts.text("zone_name"), parts.text("offset")))
+        zoned |= named
         for local, zone in ((timed & ~zoned, self._rules.zone), (~timed, self._rules.business_zone)):
             instants[local], self._vagueness[rows[local]] = _localised(instants[local], zone)
         self._vagueness[rows[~timed]] = WHOLE_DAY
         # A leap second is the last of a UTC day.
         possible &= (parts.number("second") < 60) | (instants % DAY == DAY - 1)
-        detail = pc.if_else(zoned, pc.utf8_upper(parts.text("offset")), pc.if_else(timed, "no offset", "date alone"))
+        detail = pc.if_else(zoned, zone_text, pc.if_else(timed, "no offset", "date alone"))
         self._keep(rows, instants, name, detail)
         self._problem[rows[~(possible & real_date & real_offset)]] = _PROBLEMS.index(IMPOSSIBLE)
+        self._problem[rows[~known_name]] = _PROBLEMS.index(UNKNOWN_ZONE)
 
     def result(self) -> Times:
         if self._unread.any():
             self._problem[self._unread] = _PROBLEMS.index(OTHER_FORMAT if self._rules.time_format else UNKNOWN_FORM)
             if not self._rules.time_format:
                 self._problem[self._matching(time_forms.SLASHED, self._unread)[0]] = _PROBLEMS.index(TWO_READINGS)
-            self._problem[self._matching("^$", self._unread)[0]] = _PROBLEMS.index(EMPTY)
+            for pattern, problem in _TELLING_SHAPES.items():
+                self._problem[self._matching(pattern, self._unread)[0]] = _PROBLEMS.index(problem)
         outside = (self._instant < _EARLIEST) | (self._instant >= _LATEST)
         self._problem[outside & (self._problem == 0)] = _PROBLEMS.index(OUT_OF_RANGE)
         # By the real clock: a run for a past day must read a line as every other run does.
@@ -193,6 +212,16 @@ class _Parts:
         offsets = each_distinct(self.text("offset"), _offset, pa.int64())
         return _integers(offsets.fill_null(0)), flags(pc.is_valid(offsets))
 
+    def named_offsets(self, named: Flags, wall: Integers, zone: ZoneInfo) -> tuple[Integers, Flags]:
+        """Zero for rows that are not `named`; and whether each name has a meaning."""
+        offsets, known = np.zeros_like(wall), np.ones(len(wall), bool)
+        if named.any():
+            quarters = pa.array(np.clip(wall[named], 0, _LATEST) // _QUARTER).cast(pa.string())
+            uses = pc.binary_join_element_wise(pc.utf8_upper(self.text("zone_name").filter(named)), quarters, " ")
+            found = each_distinct(uses, lambda use: _named_offset(use, zone), pa.int64())
+            offsets[named], known[named] = _integers(found.fill_null(0)), flags(pc.is_valid(found))
+        return offsets, known
+
     def dates(self, time_of_day: Integers, rules: TimeRules) -> tuple[Integers, Flags]:
         """Days since 1970, and whether the calendar has them."""
         if "year" in self._groups:
@@ -236,6 +265,12 @@ def _offset(text: str) -> int | None:
         return 0
     hours, minutes = int(text[1:3]), int(text[3:].lstrip(":") or 0)
     return int(text[0] + "1") * (hours * HOUR + minutes * MINUTE) if hours < 24 and minutes < 60 else None
+
+
+def _named_offset(use: str, zone: ZoneInfo) -> int | None:
+    name, quarter = use.split()
+    offset = named_offset(name, _WALL_EPOCH + timedelta(microseconds=int(quarter) * _QUARTER), zone)
+    return None if offset is None else offset // timedelta(microseconds=1)
 
 
 def _per_quarter(times: Integers, function: Callable[[int], int]) -> Integers:
