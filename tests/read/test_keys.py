@@ -24,3 +24,11 @@ def test_a_placeholder_is_no_key_whatever_other_rules_apply(job):
     job.booked()
     job.run()
     assert job.findings() == [(None, "no_key")]
+
+
+def test_a_key_guarded_against_spreadsheets_is_the_key(job):
+    job.configure()
+    job.sent(f'="0042",{T},1', f'"=""0043""",{T},1')
+    job.booked(f"0042,{T},1")
+    job.run()
+    assert job.findings() == [("0043", "missing")]

@@ -4,6 +4,7 @@ from decimal import Decimal
 
 import pyarrow as pa
 import pytest
+from harness import T
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -65,3 +66,27 @@ def test_an_empty_cell_is_not_zero():
 )
 def test_what_is_no_amount_is_reported(text):
     assert isinstance(read(text)[0], str)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        *(("300,", "300"), ("-300. EUR", "-300"), ("1.234,", "1234"), ("1.234,56 kr", "1234.56"), ("kr. -5", "-5")),
+        *(("12,50 zł", "12.5"), ("1 200 Kč", "1200"), ("Rs.500", "500"), ("Rs. 1,23,456.70", "123456.7")),
+    ],
+)
+def test_a_final_mark_and_a_currency_word_are_read(text, value):
+    assert read(text) == [Decimal(value)]
+
+
+@pytest.mark.parametrize("text", ["12,-", "12,- kr", "5 tkr", "kr", ",", "1,5,", "1,e3"])
+def test_a_doubtful_ending_is_reported(text):
+    assert isinstance(read(text)[0], str)
+
+
+def test_the_advice_for_credit_and_debit_works(job):
+    negative_when, number, value = read("12.50 Dr.")[0].split('"')[1::2]
+    job.configure(sent={"negative_when": negative_when, "derive": {"number": number}, "value": value})
+    job.write("sent.csv", f"key,time,Amount\nA,{T},12.50 Dr.\nB,{T},3.00CR\n")
+    job.booked(f"A,{T},-12.5", f"B,{T},3")
+    assert job.run().status == 0

@@ -17,7 +17,7 @@ from recon.model.vocabulary import Outcome, Side
 from recon.read.formats.batch import Batch, folded, no_such_column
 from recon.read.parse.columns import Flags, flags, null_if_empty, trimmed
 from recon.read.parse.expressions import Expression, Expressions
-from recon.read.parse.keys import parse_keys
+from recon.read.parse.keys import bare, parse_keys
 from recon.read.parse.statuses import parse_statuses
 from recon.read.parse.times import TimeRules, parse_times
 from recon.read.parse.values import parse_values
@@ -174,7 +174,7 @@ class _Rows:
         if self._mapping.side is Side.SENT and len(cells) == 1 and not source.key_pattern:
             changed = pc.not_equal(fields["key"], cells[0])
             if pc.any(changed).as_py():
-                fields["written_key"] = pc.if_else(changed, trimmed(cells[0]), None)
+                fields["written_key"] = pc.if_else(changed, bare(cells[0]), None)
         return fields
 
     def _time(self) -> dict[str, pa.Array]:

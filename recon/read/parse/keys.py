@@ -25,8 +25,16 @@ def parse_keys(columns: Sequence[pa.Array], source: Source) -> pa.Array:
     return pc.if_else(reduce(pc.and_, (pc.equal(part, "") for part in parts)), None, joined)
 
 
-def _part(column: pa.Array, source: Source) -> pa.Array:
+def bare(column: pa.Array) -> pa.Array:
+    """Without outer spaces, and without the `="0042"` that keeps a spreadsheet from dropping zeros."""
     column = trimmed(column)
+    if pc.any(pc.starts_with(column, '="')).as_py():
+        return trimmed(pc.replace_substring_regex(column, '^="([^"]*)"$', r"\1"))
+    return column
+
+
+def _part(column: pa.Array, source: Source) -> pa.Array:
+    column = bare(column)
     if not pc.all(pc.string_is_ascii(column)).as_py():
         column = each_distinct(column, _composed, pa.string())
     if source.key_pattern:

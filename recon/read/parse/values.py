@@ -13,14 +13,22 @@ from recon.model.values import EXACT
 from recon.read.parse.columns import each_distinct, fits_shape, trimmed
 
 AMBIGUOUS = 'has two readings. Set `decimal` to "." or ","'
-NO_AMOUNT = "is no amount"
-WRONG_MARK = "is no amount with the configured `decimal` mark"
+NO_AMOUNT = "is no amount. Check `value`, or cut the number out with `derive`"
+WRONG_MARK = 'is no amount with the configured `decimal` mark. Write "," for 1.234,56 and "." for 1,234.56'
+CREDIT_OR_DEBIT = (
+    "says credit or debit in letters. Give the sign with `negative_when`, such as"
+    """ negative_when = "Amount ilike '%DR%'", derive.number = "regexp_replace(Amount, '(?i)[CD]R[.]?', '')" and value = "number\""""
+)
 TOO_LARGE = "has more than 20 digits before the decimal mark"
 
 _LONGEST = 200
 _SMALLEST = Decimal("1e-8")
 _UNIFORM = str.maketrans({**dict.fromkeys("−–‒‑", "-"), **dict.fromkeys("\xa0\u202f\u2009", " "), "’": "'"})
-_AROUND = re.compile(r"([^0-9.,]*)([0-9.,](?:.*[0-9])?)([^0-9]*)")
+# A final mark belongs to the number, except in `12,-`: that dash may be a minus, or stand for no cents.
+_AROUND = re.compile(r"([^0-9.,]*)([0-9.,](?:.*[0-9])?(?:[.,](?! *-))?)([^0-9]*)")
+_WORD = r"(?i)(?<![^\W\d])(?:{})\.?(?![^\W\d])"
+_CURRENCY_WORD = re.compile(_WORD.format("[dns]?kr|zł|zl|kč|kc|rs|s?fr|ft|lei|tl|rm|euro|лв|руб|грн|円|元"))
+_CREDIT_OR_DEBIT = re.compile(_WORD.format("cr|dr"))
 _SIGNS = {("", ""): 1, ("+", ""): 1, ("", "+"): 1, ("-", ""): -1, ("", "-"): -1, ("(", ")"): -1}
 _RESULT = pa.struct({"value": VALUE, "problem": pa.string()})
 
@@ -30,7 +38,7 @@ def _number(mark: str, other: str) -> re.Pattern[str]:
     if mark == ".":
         wholes.append("[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}")  # lakh and crore
     power = "(?(plain)(?P<power>[eE][+-]?[0-9]{1,3})?)"
-    return re.compile(f"(?P<whole>{'|'.join(wholes)})(?:[{mark}](?P<fraction>[0-9]+))?{power}")
+    return re.compile(f"(?P<whole>{'|'.join(wholes)})(?:[{mark}](?:(?P<fraction>[0-9]+)|$))?{power}")
 
 
 _NUMBERS = {".": _number(".", ","), ",": _number(",", ".")}
@@ -38,10 +46,12 @@ _NUMBERS = {".": _number(".", ","), ",": _number(",", ".")}
 
 def parse_value(text: str, mark: str | None = None, scale: int = 0) -> Decimal | str:
     """The value, or else why it cannot be read."""
-    around = _AROUND.fullmatch(text.translate(_UNIFORM).strip()) if len(text) < _LONGEST else None
+    if len(text) >= _LONGEST:
+        return NO_AMOUNT
+    around = _AROUND.fullmatch(_CURRENCY_WORD.sub("¤", text.translate(_UNIFORM).strip()))
     sign = around and _SIGNS.get((_without_currency(around[1]), _without_currency(around[3])))
     if not around or not sign:
-        return NO_AMOUNT
+        return CREDIT_OR_DEBIT if _CREDIT_OR_DEBIT.search(text) else NO_AMOUNT
     readings = {each: _reading(around[2], each) for each in _NUMBERS}
     possible = {value for each, value in readings.items() if value is not None and mark in (None, each)}
     if len(possible) != 1:
