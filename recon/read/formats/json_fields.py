@@ -1,13 +1,14 @@
 """Records and their fields in parsed JSON."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from recon.read.formats.batch import DEEPEST_NESTING, TOO_DEEP, Typed, folded
 
 ABSENT: Any = object()
+T = TypeVar("T")
 
 # Numbers stay the text that was written: a float would lose digits.
 DECODER = json.JSONDecoder(parse_float=Typed, parse_int=Typed, parse_constant=str, strict=False)
@@ -30,7 +31,7 @@ def check_nesting(value: Any, text: str) -> None:
 
 
 def lookup(node: Any, path: str) -> Any:
-    """Follows a dotted path. A name may itself hold dots, and a number picks from a list."""
+    """Follows a dotted path. A name may itself hold dots, a number picks from a list, and `*` joins all of it."""
     if type(node) is dict:
         if path in node:
             return node[path]
@@ -43,11 +44,28 @@ def lookup(node: Any, path: str) -> Any:
                 return child
             if wanted.startswith(name + ".") and (found := lookup(child, wanted[len(name) + 1 :])) is not ABSENT:
                 return found
-    elif type(node) is list:
-        head, _, rest = path.partition(".")
-        if head.isascii() and head.isdigit() and len(head) < 9 and int(head) < len(node):
-            return lookup(node[int(head)], rest) if rest else node[int(head)]
-    return ABSENT
+    head, _, rest = path.partition(".")
+    if not is_pick(head):
+        return ABSENT
+    # JSON that was made from XML has a list only where the element happens to repeat.
+    items = picked(node if type(node) is list else [node], head)
+    values = [value for item in items if (value := lookup(item, rest) if rest else item) is not ABSENT]
+    if len(values) == 1:
+        return values[0]
+    return joined(value if isinstance(value, str) else _text(value) for value in values) if values else ABSENT
+
+
+def is_pick(step: str) -> bool:
+    """Whether a step of a path chooses among repeated elements."""
+    return step == "*" or (step.isascii() and step.isdigit() and len(step) < 9)
+
+
+def picked(items: list[T], step: str) -> list[T]:
+    return items if step == "*" else items[int(step) : int(step) + 1]
+
+
+def joined(texts: Iterable[str]) -> str:
+    return " ".join(text.strip() for text in texts if text.strip())
 
 
 def cells(record: Any, ancestors: Sequence[Scope], columns: Sequence[str]) -> list[str | None]:

@@ -3,12 +3,12 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, pairwise
 from xml.parsers import expat
 
 from recon.errors import SourceError
 from recon.read.formats.batch import DEEPEST_NESTING, LONGEST_LINE, TOO_DEEP, TOO_LONG, Batch, BatchBuilder, Request
-from recon.read.formats.json_fields import fold
+from recon.read.formats.json_fields import fold, is_pick, joined, picked
 from recon.read.formats.lines import decoded, wrong_encoding
 from recon.read.formats.xml_outline import ElementPath, Outline, check_quiet
 from recon.read.places.content import Content
@@ -32,6 +32,10 @@ class Element:
     def find(self, path: Sequence[str]) -> str | None:
         if not path:
             return self.text.strip()
+        if path[1:] and is_pick(path[1]):
+            children = picked(list(self.named(path[0])), path[1])
+            texts = [text for child in children if (text := child.find(path[2:])) is not None]
+            return joined(texts) if texts else None
         return next((text for child in self.named(path[0]) if (text := child.find(path[1:])) is not None), None)
 
     def fields(self, path: str = "") -> Iterator[tuple[str, str]]:
@@ -91,13 +95,14 @@ class _Document:
         self._path = fold(request.source.records or "").split(".")
         self._columns = [fold(column).split(".") for column in request.columns]
         self._steps = {step for column in self._columns for step in column}
+        self._repeated = {step for column in self._columns for step, after in pairwise(column) if is_pick(after)}
         self._open: list[Element] = []
         self._top: int | None = None  # where in `_open` the records path begins
         self._pieces: list[str] = []
         self._quiet = 0  # input since the last tag
         self._root, self._has_records, self._is_fault = "", False, False
-        self._key_fields = [tuple(fold(name).split(".")) for name in request.source.key]
-        self._time_fields = [tuple(fold(name).split(".")) for name in request.source.time]
+        self._key_fields = [_element_path(name) for name in request.source.key]
+        self._time_fields = [_element_path(name) for name in request.source.time]
         self._telling = {steps[-1] for steps in (*self._key_fields, *self._time_fields)}
         self._paths: set[ElementPath] = set()  # of such fields outside the records
         self.builder = BatchBuilder(request)
@@ -165,10 +170,12 @@ class _Document:
             self._top, self._has_records = None, True
             for lineage in _records([element], self._path[1:]):
                 self._add([*self._open, *lineage])
-        elif self._top is not None or (
-            self._open and fold(element.name) in self._steps and not any(self._open[-1].named(fold(element.name)))
-        ):
+        elif self._top is not None or (self._open and self._is_needed(fold(element.name))):
             self._open[-1].children.append(element)
+
+    def _is_needed(self, name: str) -> bool:
+        """Outside the records only what a column can reach is kept."""
+        return name in self._repeated or (name in self._steps and not any(self._open[-1].named(name)))
 
     def _add(self, lineage: list[Element]) -> None:
         record = lineage[-1]
@@ -177,6 +184,10 @@ class _Document:
         cells = [_cell(lineage, column) for column in self._columns]
         text = " ".join(f"{name}={cell}" for name, cell in zip(self._request.columns, cells, strict=True) if cell)
         self.builder.add(cells, record.line, text)
+
+
+def _element_path(column: str) -> ElementPath:
+    return tuple(step for step in fold(column).split(".") if not is_pick(step)) or (column,)
 
 
 def _records(lineage: list[Element], rest: Sequence[str]) -> list[list[Element]]:
@@ -195,5 +206,7 @@ def _cell(lineage: list[Element], column: list[str]) -> str | None:
             step = 1
             while depth + step < len(lineage) and column[step : step + 1] == [fold(lineage[depth + step].name)]:
                 step += 1
+            if step > 1 and column[step:] and is_pick(column[step]):
+                step -= 1  # a pick is among all siblings
             return lineage[depth + step - 1].find(column[step:])
     return None
