@@ -31,7 +31,11 @@ class Table(BaseModel):
 
 
 def unknown(what: str, name: str, allowed: Iterable[str]) -> str:
-    close = difflib.get_close_matches(name, list(allowed), n=1)
+    allowed = list(allowed)
+    # A slip of the finger, or a name that is cut short or drawn out. Less alike than that, a guess misleads.
+    close = difflib.get_close_matches(name.lower(), allowed, n=1, cutoff=0.75) or [
+        each for each in allowed if min(len(each), len(name)) > 3 and (each.startswith(name) or name.startswith(each))
+    ]
     guess = f" Did you mean `{close[0]}`?" if close else ""
     return f"unknown {what} `{name}`.{guess} Allowed here: {', '.join(allowed)}"
 
@@ -42,7 +46,9 @@ def expanded(template: str, setting: str) -> str:
 
     def value(found: re.Match[str]) -> str:
         if found[1] not in os.environ:
-            raise UsageError(f"`{setting}` needs the environment variable {found[1]}, which is not set")
+            raise UsageError(
+                f"`{setting}` needs the environment variable {found[1]}, which is not set. Set it: export {found[1]}=…"
+            )
         secret = os.environ[found[1]]
         remember_secret(secret)
         return quote(secret, safe="") if credentials and found.end() <= credentials.end() else secret
@@ -56,7 +62,7 @@ def _listed(value: Any) -> Any:
 
 def _filled(values: tuple[Any, ...]) -> tuple[Any, ...]:
     if not values:
-        raise ValueError("the list is empty")
+        raise ValueError("the list is empty; give at least one entry, or remove the setting")
     return values
 
 
@@ -72,7 +78,9 @@ def _regex(pattern: str) -> str:
     try:
         re.compile(pattern)
     except re.error as error:
-        raise ValueError(f"not a regular expression: {error}") from None
+        raise ValueError(
+            f"not a regular expression: {error}. Put a \\ before a literal ( [ + * or ?, as in 'id=\\((\\d+)\\)'"
+        ) from None
     return pattern
 
 

@@ -13,12 +13,37 @@ from recon.errors import UsageError
 
 _WORDING = {
     "missing": "is required",
-    "model_type": "must be a table",
-    "dict_type": "must be a table",
-    "tuple_type": "must be a list",
+    **dict.fromkeys(("model_type", "dict_type"), "must be a table"),
+    "tuple_type": 'must be a list, such as ["a", "b"]',
     "string_type": "must be text in quotes",
+    "string_too_short": "is empty; fill it in or remove it",
+    **dict.fromkeys(("bool_type", "bool_parsing"), "must be true or false, without quotes"),
+    **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "must be a whole number, without quotes"),
 }
 _EXAMPLES = {"memory_limit": '"500MB" or "4GB"', "github": '"owner/repo"'}
+# For a setting that is absent, or of the wrong kind.
+_LINES = {
+    "timezone": 'timezone = "Europe/Berlin"',
+    "interface": "[[interface]]",
+    "name": 'name = "orders"',
+    "direction": 'direction = "shop->erp"',
+    "sent": "[interface.sent]",
+    "booked": "[interface.booked]",
+    "key": 'key = "order_id"',
+    "time": 'time = "created_at"',
+    "delimiter": 'delimiter = ";"',
+    "columns": 'columns = ["date", "order", "amount"]',
+    "derive": 'derive = { order = "upper(ref)" }',
+    "statuses": 'statuses = { failed = ["E", "X"] }',
+}
+_TOML_HINTS = {
+    "Unescaped '\\'": "Put a pattern or a Windows path in single quotes: 'id=(\\d+)'",
+    "Invalid hex value": "Put a Windows path in single quotes: 'C:\\Users\\logs'",
+    "Invalid value": 'Text needs straight quotes, as in key = "order_id", and true and false are lower case',
+    "Expected newline": 'Text needs quotes, as in grace = "2h". Write a quote inside it as \\"',
+    "Cannot overwrite": "A setting is given twice: remove one",
+    "Cannot declare": "A table is given twice. Several of a kind take double brackets: [[interface.sent]]",
+}
 
 
 def load(path: str | os.PathLike[str] | None = None) -> Config:
@@ -33,7 +58,8 @@ def load(path: str | os.PathLike[str] | None = None) -> Config:
     except UnicodeDecodeError:
         raise UsageError(f"{file} must be saved as UTF-8") from None
     except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{file} is not valid TOML: {error}") from None
+        hint = next((f". {hint}" for start, hint in _TOML_HINTS.items() if str(error).startswith(start)), "")
+        raise UsageError(f"{file} is not valid TOML: {error}{hint}") from None
     return validated(settings, file, hashlib.sha256(content).hexdigest())
 
 
@@ -51,6 +77,8 @@ def _problem(detail: Any, settings: Any) -> str:
     message = _WORDING.get(detail["type"], detail["msg"].removeprefix("Value error, ").replace("Input should", "must"))
     if detail["type"] == "string_pattern_mismatch" and detail["loc"][-1] in _EXAMPLES:
         message = f"must be written like {_EXAMPLES[detail['loc'][-1]]}"
+    if detail["type"] != "value_error" and detail["loc"] and detail["loc"][-1] in _LINES:
+        message += f". For example: {_LINES[detail['loc'][-1]]}"
     return f"{place}: {message}" if place else message
 
 

@@ -16,6 +16,11 @@ from recon.support.duck import Duck, DuckError, identifier
 from recon.support.safe_text import first_line
 
 _TEXT_TYPES = ("VARCHAR", "JSON")
+_EXAMPLE = """Write one such as "state <> 'test'", with text in single quotes"""
+_ONE_RECORD = (
+    "sees one record at a time, so it can hold no subquery, window or sum over records. Write a list as"
+    """ "state in ('A', 'B')", and a lookup as "case state when 'A' then 'open' else 'done' end" instead"""
+)
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,9 @@ class Expressions:
         assert self._duck
         tree = json.loads(self._duck.one("select json_serialize_sql($query::varchar)", {"query": f"select ({sql}\n)"}))
         if tree["error"]:
-            raise UsageError(f"`{setting}` is no SQL expression: {tree['error_message']}")
+            raise UsageError(f"`{setting}` is no SQL expression: {tree['error_message']}. {_EXAMPLE}")
+        if _spans_records(tree["statements"]):
+            raise UsageError(f"`{setting}` {_ONE_RECORD}")
         paths = list(_references(tree["statements"], frozenset()))
         if dotted := next((path for path in paths if len(path) > 1), None):
             raise UsageError(f'`{setting}`: write a dotted name in double quotes: "{".".join(dotted)}"')
@@ -60,9 +67,21 @@ class Expressions:
         try:
             kind = self._duck.run(f"describe select try(({sql}\n)) from (select {empty})")[0][1]
         except DuckError as error:
-            hint = "Columns are text: cast them to compute, and put text in single quotes"
+            if "aggregate" in first_line(error):
+                raise UsageError(f"`{setting}` {_ONE_RECORD}") from None
+            if "volatile" in first_line(error):
+                raise UsageError(
+                    f"`{setting}` must give the same on every run. Remove functions such as random()"
+                ) from None
+            hint = "Columns are text: cast them to compute, as in amount::decimal(18, 2) > 0, and put text in single quotes"
             raise UsageError(f"`{setting}` cannot be evaluated: {first_line(error)}. {hint}") from None
         return Expression(setting, sql, inputs, kind not in _TEXT_TYPES)
+
+
+def _spans_records(node: Any) -> bool:
+    if isinstance(node, dict):
+        return node.get("class") in ("SUBQUERY", "WINDOW") or _spans_records(list(node.values()))
+    return isinstance(node, list) and any(map(_spans_records, node))
 
 
 def _references(node: Any, bound: frozenset[str]) -> Iterator[list[str]]:
