@@ -122,6 +122,7 @@ class WrittenEvents:
     rows: int = 0
     bad_rows: int = 0  # unreadable lines
     dated_rows: int = 0  # with a date alone
+    correlated_rows: int = 0  # requests and answers
     first_instant: int | None = None
     last_instant: int | None = None
     first_day: date | None = None

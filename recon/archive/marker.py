@@ -8,7 +8,7 @@ from recon.archive.catalog import run_of
 from recon.errors import ReconError
 from recon.support.files import publish_text
 
-FORMAT = 1  # raise it with every new column in schema.py
+FORMAT = 2  # raise it with every new column in schema.py
 _MARKER = "format.json"
 
 

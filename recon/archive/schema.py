@@ -30,6 +30,7 @@ SCHEMA = pa.schema(
         "error": pa.string(),
         "payload": pa.string(),
         "idempotency_key": pa.string(),
+        "correlation": pa.string(),  # ties a request to its answer, which is a row without a key
         "written_key": pa.string(),  # the key as logged, where key rules changed it
         "time_form": pa.string(),  # how the time was written, for the audit
         "reason": pa.string(),  # why the line is unreadable; null past the samples of a file
@@ -40,8 +41,10 @@ SCHEMA = pa.schema(
     }
 )
 
-# Two rows are the same event when these are equal. Stored hashes depend on this order.
-IDENTITY = (
+# Stored hashes are made of these, in this order.
+HASHED = (
     *("key", "instant", "value", "currency", "type", "document", "part", "status", "outcome"),
     *("method", "retry_after", "error", "payload", "idempotency_key"),
 )
+# Two rows are the same event when these are equal.
+IDENTITY = (*HASHED, "correlation")

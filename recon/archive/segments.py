@@ -81,6 +81,7 @@ def with_counts_of(events: pa.Table, written: WrittenEvents) -> WrittenEvents:
         rows=written.rows + len(events),
         bad_rows=written.bad_rows + _count(pc.equal(events["outcome"], Outcome.UNREADABLE.value)),
         dated_rows=written.dated_rows + _count(pc.equal(events["vagueness"], WHOLE_DAY)),
+        correlated_rows=written.correlated_rows + _filled(events, "correlation"),
     )
     instants, days = (pc.min_max(events[name]).as_py() for name in ("instant", "day"))
     if days["min"] is None:
@@ -95,6 +96,10 @@ def with_counts_of(events: pa.Table, written: WrittenEvents) -> WrittenEvents:
         first_day=min(days["min"], written.first_day or days["min"]),
         last_day=max(days["max"], written.last_day or days["max"]),
     )
+
+
+def _filled(events: pa.Table, name: str) -> int:
+    return len(events) - int(events[name].null_count) if name in events.column_names else 0
 
 
 def _count(mask: Any) -> int:

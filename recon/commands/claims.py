@@ -12,7 +12,7 @@ from recon.ledger import catalog, days, interfaces, merging, sources
 from recon.model.clock import whole_seconds
 from recon.model.run import InterfaceState, SourceStatus
 from recon.model.vocabulary import Side
-from recon.read.pruned import EVENT_HASH
+from recon.read.pruned import EVENT_HASH, UNIT
 from recon.workspace import Workspace
 
 
@@ -74,8 +74,8 @@ def _leave_out_pruned(workspace: Workspace, archive: Archive, other: Archive, st
     if state.pruned_before is None:
         return
     own, theirs = archive.catalog, other.catalog
-    spared = f"select key from {other.select(theirs.counted()).sql} where key is not null"
-    unhashed = f"day < '{state.unhashed_before or date.min}' and key not in ({spared})"
+    spared = f"select {UNIT} from {other.select(theirs.counted()).sql} where {UNIT} is not null"
+    unhashed = f"day < '{state.unhashed_before or date.min}' and {UNIT} not in ({spared})"
     for side in Side:
         pruned = [
             each
@@ -84,7 +84,7 @@ def _leave_out_pruned(workspace: Workspace, archive: Archive, other: Archive, st
             for each in theirs.of_file(file, Presence.PRUNED)
         ]
         hashed = f"{EVENT_HASH} in (select line from {other.select(pruned).sql})"
-        judged = f"coalesce(outcome <> 'unreadable' and key is not null and ({hashed} or {unhashed}), false)"
+        judged = f"coalesce(outcome <> 'unreadable' and {UNIT} is not null and ({hashed} or {unhashed}), false)"
         for each in own.counted(side):
             if each.touches(date.min, state.pruned_before) and not archive.fault(each.segment):
                 staying = workspace.duck.batches(

@@ -73,9 +73,10 @@ def _preview(heading: str, config: Config, mapping: Mapping, file: str, rows: in
     events = pa.concat_tables(tables)
     unreadable = pc.equal(events["outcome"], Outcome.UNREADABLE.value)
     good = events.filter(pc.invert(unreadable))
+    keyless = "answers or without a key" if mapping.source.correlation else "without a key"
     summary = (
-        f"The first {counted(counts.total, 'line')}: {counts.processed:,} read ({good['key'].null_count:,} without a"
-        f" key), {counts.filtered:,} filtered, {counts.failed:,} unreadable."
+        f"The first {counted(counts.total, 'line')}: {counts.processed:,} read ({good['key'].null_count:,}"
+        f" {keyless}), {counts.filtered:,} filtered, {counts.failed:,} unreadable."
     )
     bad = [
         f"{'line ' + str(event['line']) if event['line'] else 'a row'} is unreadable: {event['reason']}"

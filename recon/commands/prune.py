@@ -14,20 +14,21 @@ from recon.archive.catalog import EventSet, Presence, id_sequence
 from recon.config.settings import Interface
 from recon.errors import ReconError, UsageError
 from recon.ledger import catalog, days, decisions, interfaces, metrics, pruning, runs
+from recon.match.answers import has_answers
 from recon.match.criteria import criteria_for
 from recon.match.matcher import Premises
-from recon.model.clock import DAY, ONE_DAY, day_of, day_start, days_between, now
+from recon.model.clock import DAY, FOREVER, ONE_DAY, day_of, day_start, days_between, now
 from recon.model.day import DayDetail
 from recon.model.decision import DecisionKind, Signature
 from recon.model.vocabulary import Exit
-from recon.read.pruned import EVENT_HASH
+from recon.read.pruned import EVENT_HASH, UNIT
 from recon.report.publish import remove_report, write_history
 from recon.support.duck import Duck
 from recon.support.safe_text import counted
 from recon.workspace import Workspace
 
 _HASHES = f"select day, {EVENT_HASH} as line, instant - instant % {DAY} as instant, vagueness, '' as outcome"
-_GOES = "key is not null and outcome <> 'unreadable' and key in (select key from pruned_keys)"
+_GOES = f"{UNIT} is not null and outcome <> 'unreadable' and {UNIT} in (select key from pruned_keys)"
 
 
 def prune(workspace: Workspace, before: date, apply: bool) -> list[str]:
@@ -103,7 +104,20 @@ def _choose_keys(workspace: Workspace, interface: Interface, archive: Archive, b
         " where key not in (select key from needed) and outcome <> 'unreadable' and key is not null"
         f" group by key having max(day) < '{before}'"
     )
+    if has_answers(archive.catalog.counted()):
+        _choose_answers(duck, workspace.matcher(interface, archive, FOREVER).answers_before(before), before)
     return int(duck.one("select coalesce(sum(events), 0) from pruned_keys"))
+
+
+def _choose_answers(duck: Duck, answers: pa.Table, before: date) -> None:
+    """A request stays as long as its answer does, and an answer as long as any record of its request."""
+    duck.register("answers", answers)
+    duck.run(f"delete from pruned_keys where key in (select key from answers where day >= '{before}')")
+    duck.run(
+        f"insert into pruned_keys select {UNIT}, 1 from ("
+        " select null as key, correlation, instant from answers left join pruned_keys gone on answers.key = gone.key"
+        " group by correlation, instant having count(gone.key) = count(*))"
+    )
 
 
 def _split(archive: Archive, duck: Duck, before: date) -> list[EventSet]:

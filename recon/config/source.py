@@ -29,6 +29,7 @@ _ONLY_FOR_FORMAT = {
 }
 _NEEDS = {
     "statuses": "status",
+    "correlation": "status",
     "decimal": "value",
     "scale": "value",
     "negative_when": "value",
@@ -37,6 +38,7 @@ _NEEDS = {
     "url": "query",
 }
 _SINGLE_COLUMNS = ("value", "currency", "type", "id", "status", "method", "retry_after", "error", "payload")
+_ONLY_SENT = {"method", "retry_after", "idempotency_key", "correlation"}
 # Changing these makes no file read differently.
 _NOT_RULES = {"name", "formerly", "path", "url", "max_age", "overlap", "redact"}
 
@@ -73,6 +75,7 @@ class Source(Table):
     error: Text | None = None
     payload: Text | None = None
     idempotency_key: Text | None = None
+    correlation: Text | None = None
     redact: Annotated[tuple[Regex, ...], OneOrMany] = ()
     timezone: Zone | None = None
     time_format: Text | None = None
@@ -147,7 +150,7 @@ class Source(Table):
     def check_side(self, side: Side) -> None:
         if side is Side.BOOKED and self.status and not self.statuses and not self.status_is_state:
             raise ValueError(f"booked.status needs `statuses`, a table with some of: {', '.join(_MEANINGS[side])}")
-        if side is Side.BOOKED and (own := self.model_fields_set & {"method", "retry_after", "idempotency_key"}):
+        if side is Side.BOOKED and (own := self.model_fields_set & _ONLY_SENT):
             raise ValueError(f"booked.{min(own)} belongs to the sent side")
         seen: dict[str, str] = {}
         for meaning, values in (self.statuses or {}).items():
@@ -169,7 +172,11 @@ class Source(Table):
 
     @property
     def mapped_columns(self) -> list[str]:
-        others = [getattr(self, setting) for setting in _SINGLE_COLUMNS] + [self.idempotency_key, self.parts]
+        others = [getattr(self, setting) for setting in _SINGLE_COLUMNS] + [
+            self.idempotency_key,
+            self.correlation,
+            self.parts,
+        ]
         return [*self.key, *self.time, *(name for name in others if isinstance(name, str))]
 
     def rules_hash(self, *context: object) -> str:

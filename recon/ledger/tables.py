@@ -91,7 +91,7 @@ readings = _table(
 portions = _table(
     "portions",
     "id",
-    _whole("id file_id reading rows bad_rows dated_rows first_instant last_instant"),
+    _whole("id file_id reading rows bad_rows dated_rows correlated_rows first_instant last_instant"),
     _text("interface_id description standing segment first_day last_day"),
     _json("per_day"),
     index="interface_id",

@@ -10,11 +10,12 @@ from typing import TypeVar
 import pyarrow as pa
 
 from recon.archive.archive import Archive, Selection
-from recon.archive.catalog import EventSet, LogFile, Presence
+from recon.archive.catalog import EventSet, LogFile, Presence, instant_span
 from recon.archive.schema import EXACT_TIME, WHOLE_DAY
 from recon.archive.segments import SegmentWriter
 from recon.config.settings import Config, Interface
 from recon.ledger.results import STANDING_FINDINGS
+from recon.match.answers import has_answers, tie_answers
 from recon.match.criteria import Criteria
 from recon.match.engine import Engine, Parameters
 from recon.match.sql import sql_file
@@ -58,6 +59,8 @@ _EVENT_SETS = pa.schema(
         "vanished": pa.int64(),  # 1 if its lines are no longer in their file
         "source": pa.string(),
         "scope": pa.string(),  # within it, equal rows are one event
+        "begins": pa.int64(),  # with `ends`: the times of its file
+        "ends": pa.int64(),
     }
 )
 
@@ -100,8 +103,14 @@ class Matcher:
     resent: Sequence[ResentAttempt]  # they count with the logged attempts
 
     def touched_days(self, changed: Iterable[Selection]) -> set[date]:
-        self._offer(self.archive.catalog.counted())
-        self.engine.files("changed", [("key, document, day", selection) for selection in changed])
+        event_sets = self.archive.catalog.counted()
+        self._offer(event_sets)
+        parts = [("key, document, correlation, day", selection) for selection in changed]
+        if has_answers(event_sets):
+            self.engine.files("changed_rows", parts)
+            self.engine.view("changed", sql_file("answers/changed_too"))
+        else:
+            self.engine.files("changed", parts)
         return set(self._ask("lookups/touched_days")["day"].to_pylist())
 
     def verdicts(
@@ -149,6 +158,11 @@ class Matcher:
         for step in ("prepare/distinct_events", "prepare/records", "match/messages"):
             self._take(step, {})
         return self._ask("lookups/in_transit")
+
+    def answers_before(self, day: date) -> pa.Table:
+        """sql/answers/answers_of_keys.sql"""
+        self._offer(self.archive.catalog.counted())
+        return self._ask("answers/answers_of_keys", {"before": day})
 
     def events_of(self, keys: Collection[str], event_sets: Sequence[EventSet]) -> list[Event]:
         """Each key's attempts and booked rows, every one once, in order of time."""
@@ -232,8 +246,13 @@ class Matcher:
             parts.append((Side.SENT, self.resent_events))
         seen = f"instant <= {self.clock} and outcome <> 'unreadable'"
         self.engine.clear()
-        self.engine.files("archive", [(f"'{side}' as side, *", events.where(seen)) for side, events in parts])
+        rows = [(f"'{side}' as side, *", events.where(seen)) for side, events in parts]
         self.engine.table("event_sets", self._described(event_sets))
+        if has_answers(event_sets):
+            self.engine.files("logged", rows)
+            tie_answers(self.engine)
+        else:
+            self.engine.files("archive", rows)
 
     def _offer_refusals(self) -> None:
         self.engine.table("refusals", pa.table({"code": pa.array(refusals(self.interface.retry), pa.int16())}))
@@ -242,6 +261,10 @@ class Matcher:
         sources = list(self.interface.all_sources())
         current = {self.config.rules_hash(self.interface, source) for _, source in sources}
         rows = [{**dict.fromkeys(_EVENT_SETS.names, _RESENT), "rules": "", "source": "", "scope": ""}]
+        by_file = defaultdict(list)
+        for each in event_sets:
+            by_file[each.file_id].append(each)
+        spans = {file_id: instant_span(own) or (0, 0) for file_id, own in by_file.items()}
         for each in event_sets:
             file = self.archive.catalog.files[each.file_id]
             rows.append(
@@ -253,6 +276,8 @@ class Matcher:
                     "rules": each.rules_hash,
                     "vanished": int(each.presence is Presence.VANISHED),
                     "source": file.source,
+                    "begins": spans[file.id][0],
+                    "ends": spans[file.id][1],
                     "scope": str(file.id) if self.stands_apart(file) else f"{file.side} {file.source}",
                 }
             )

@@ -11,11 +11,14 @@ import pyarrow.compute as pc
 
 from recon.archive.archive import Archive
 from recon.archive.catalog import Presence
+from recon.archive.segments import complete
 from recon.model.vocabulary import Outcome, Side
 from recon.support.duck import Duck
 
+# What is pruned as a whole: a key, or an answer. Other records without a key stay.
+UNIT = "coalesce(key, correlation || chr(29) || instant)"
 # Stored, in the column `line`.
-EVENT_HASH = "cast('0x' || left(md5(key || chr(31) || instant), 15) as bigint)"
+EVENT_HASH = f"cast('0x' || left(md5({UNIT} || chr(31) || instant), 15) as bigint)"
 
 
 @dataclass(frozen=True)
@@ -37,13 +40,17 @@ class PrunedEvents:
         self._spared = pa.array([], pa.string())
         if before:
             old = archive.select(each for each in archive.catalog.counted() if each.touches(date.min, before)).sql
-            self._spared = duck.table(f"select distinct key from {old} where day < '{before}' and key is not null")[0]
+            spared = f"select distinct {UNIT} as unit from {old} where day < '{before}' and unit is not null"
+            self._spared = duck.table(spared)[0]
 
     def taken_out_of(self, events: pa.Table, side: Side) -> tuple[pa.Table, LeftOut]:
         if self._before is None:
             return events, LeftOut()
+        events = complete(events)
+        answers = pc.binary_join_element_wise(events["correlation"], events["instant"].cast(pa.string()), "\x1d")
+        units = pc.coalesce(events["key"], answers)
         is_old = pc.and_(pc.less(events["day"], self._before), pc.not_equal(events["outcome"], Outcome.UNREADABLE))
-        is_spared = pc.or_(pc.is_null(events["key"]), pc.is_in(events["key"], self._spared))
+        is_spared = pc.or_(pc.is_null(units), pc.is_in(units, self._spared))
         is_pruned = pc.and_(is_old, pc.invert(is_spared)).fill_null(False)
         if not pc.any(is_pruned).as_py():
             return events, LeftOut()
@@ -60,7 +67,7 @@ class PrunedEvents:
             and not catalog.is_lost(each)
         )
         duck = self._duck.session()
-        duck.register("left_out", events.select(["key", "instant", "day"]))
+        duck.register("left_out", events.select(["key", "correlation", "instant", "day"]))
         unknown, unsure = duck.run(
             f"select count(*), count(*) filter (day < '{self._unhashed_before}') from left_out"
             f" where {EVENT_HASH} not in (select line from {hashes.sql})"

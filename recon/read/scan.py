@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import pyarrow as pa
 
 from recon.archive.catalog import EventSet, LogFile, Presence, Reading, WrittenEvents
-from recon.archive.schema import IDENTITY
+from recon.archive.schema import HASHED
 from recon.archive.segments import complete, with_constant
 from recon.errors import SourceError
 from recon.model.ids import stable_id
@@ -81,7 +81,7 @@ def _after_batch(done: Scan, batch: Batch, events: pa.Table, counts: LineCounts,
 
 
 def _first_record(events: pa.Table) -> str:
-    return stable_id(*complete(events[:1]).select(IDENTITY).to_pylist()[0].values()) if len(events) else ""
+    return stable_id(*complete(events[:1]).select(HASHED).to_pylist()[0].values()) if len(events) else ""
 
 
 def _first_problem(events: pa.Table) -> str:

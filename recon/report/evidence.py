@@ -21,7 +21,8 @@ def events_of(
     """In order of time, and redacted."""
     archive = workspace.archive(interface.id)
     archive.require_whole()
-    event_sets = [each for each in archive.catalog.counted() if each.touches(*days)]
+    # An answer may have come on another day.
+    event_sets = [each for each in archive.catalog.counted() if each.touches(*days) or each.correlated_rows]
     for event in workspace.matcher(interface, archive, clock).events_of(keys, event_sets):
         error, payload = redacted(event.error, interface.redact), redacted(event.payload, interface.redact)
         yield replace(event, error=error, payload=payload)

@@ -86,7 +86,7 @@ class Replacement:
 
     def _changed(self, relation: str) -> ReadResult:
         path = self.source.archive.scratch_file()
-        self.source.duck.run(f"copy (select key, document, day from {relation}) to {literal(path)}")
+        self.source.duck.run(f"copy (select key, document, correlation, day from {relation}) to {literal(path)}")
         return ReadResult(changed_events=[Selection([path])])
 
     def _may_change(self, vanished: EventSet) -> bool:

@@ -30,6 +30,7 @@ _BUILT_IN = ("_file", "_preamble")
 _TEXT_FIELDS = {
     **{name: name for name in ("currency", "type", "status", "method", "retry_after", "error", "idempotency_key")},
     "document": "id",
+    "correlation": "correlation",
 }
 
 

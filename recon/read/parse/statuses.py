@@ -21,7 +21,7 @@ _RESULT = pa.struct({"outcome": pa.string(), "code": pa.int16(), "problem": pa.s
 def parse_statuses(column: pa.Array, source: Source, side: Side) -> list[pa.Array]:
     """Outcomes, HTTP codes and problems."""
     meanings = (STATE_MEANINGS[side] if source.status_is_state else {}) | _meanings(source.statuses or {})
-    read = partial(_listed, meanings) if meanings else http_answer
+    read = partial(_listed, meanings, bool(source.correlation)) if meanings else http_answer
     return list(each_distinct(column, read, _RESULT).flatten())
 
 
@@ -41,6 +41,8 @@ def _meanings(statuses: dict[str, tuple[str, ...]]) -> dict[str, str]:
     return {value.casefold(): meaning for value, meaning in exact.items()} | exact
 
 
-def _listed(meanings: dict[str, str], text: str) -> dict[str, Any]:
+def _listed(meanings: dict[str, str], answered_apart: bool, text: str) -> dict[str, Any]:
+    if answered_apart and not text:
+        return http_answer("")  # a request, which has no answer so far
     meaning = meanings.get(text) or meanings.get(text.casefold())
     return {"outcome": meaning} if meaning else {"problem": NOT_LISTED}
