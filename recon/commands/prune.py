@@ -21,7 +21,7 @@ from recon.model.clock import DAY, FOREVER, ONE_DAY, day_of, day_start, days_bet
 from recon.model.day import DayDetail
 from recon.model.decision import DecisionKind, Signature
 from recon.model.vocabulary import Exit
-from recon.read.pruned import EVENT_HASH, UNIT
+from recon.read.pruned import ANSWER, EVENT_HASH, UNIT
 from recon.report.publish import remove_report, write_history
 from recon.support.duck import Duck
 from recon.support.safe_text import counted
@@ -110,13 +110,15 @@ def _choose_keys(workspace: Workspace, interface: Interface, archive: Archive, b
 
 
 def _choose_answers(duck: Duck, answers: pa.Table, before: date) -> None:
-    """A request stays as long as its answer does, and an answer as long as any record of its request."""
-    duck.register("answers", answers)
-    duck.run(f"delete from pruned_keys where key in (select key from answers where day >= '{before}')")
+    """A request and its answers go together or not at all. One answer may hold several keys, and one key several."""
+    duck.register("given", answers)
+    duck.run(f"create or replace temp table answers as select {ANSWER} as answer, day, key from given")
+    staying = f"from answers where day >= '{before}' or coalesce(key not in (select key from pruned_keys), true)"
+    held = f"select key from answers where answer in (select answer {staying})"
+    while duck.one(f"delete from pruned_keys where key in ({held})"):
+        pass
     duck.run(
-        f"insert into pruned_keys select {UNIT}, 1 from ("
-        " select null as key, correlation, instant from answers left join pruned_keys gone on answers.key = gone.key"
-        " group by correlation, instant having count(gone.key) = count(*))"
+        f"insert into pruned_keys select answer, 1 from (select answer from answers except select answer {staying})"
     )
 
 

@@ -16,7 +16,8 @@ from recon.model.vocabulary import Outcome, Side
 from recon.support.duck import Duck
 
 # What is pruned as a whole: a key, or an answer. Other records without a key stay.
-UNIT = "coalesce(key, correlation || chr(29) || instant)"
+ANSWER = "correlation || chr(29) || instant"
+UNIT = f"coalesce(key, {ANSWER})"
 # Stored, in the column `line`.
 EVENT_HASH = f"cast('0x' || left(md5({UNIT} || chr(31) || instant), 15) as bigint)"
 

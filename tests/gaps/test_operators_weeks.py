@@ -103,7 +103,7 @@ class OperatorsWeeks(RuleBasedStateMachine):
     def restore_only_the_ledger(self, undoes_it):
         newest = Path(shutil.copytree(self.state, tempfile.mkdtemp(dir=self.folder), dirs_exist_ok=True))
         self.take_ledger_from(self.backup)
-        if "newer than the ledger" in self.job.run(at=self.morning).output:
+        if "--accept-ledger" in self.job.run(at=self.morning).output:
             assert self.archive_files() == self.archive_files(newest)
             if undoes_it:
                 self.take_ledger_from(newest)
@@ -147,12 +147,17 @@ class OperatorsWeeks(RuleBasedStateMachine):
             sent[day].insert(0, f"LOST{day:%m%d},{day} 07:00,1,EUR")
             self.losses[f"LOST{day:%m%d}"] = day
         for side, delivery in self.deliveries.items():
-            if not mishaps.get(side):
+            if not mishaps.get(side) or self.never_seen_on_that_weekday(side, day):
                 delivery.deliver(day)
                 continue
             self.undelivered.append((side, day))
             if mishaps[side] == "broken":
                 delivery.break_down(day)
+
+    def never_seen_on_that_weekday(self, side, day):
+        """Then recon cannot know that anything is due."""
+        first = min(self.deliveries[side].records)
+        return day - first >= 7 * ONE_DAY and (side, first + (day - first) % (7 * ONE_DAY)) in self.undelivered
 
     def run(self):
         outcome = self.job.run(at=self.morning)

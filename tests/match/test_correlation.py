@@ -81,9 +81,9 @@ def test_a_request_in_a_later_run_heals_its_lone_answer(job):
 
 
 def test_pruning_keeps_requests_and_answers_together(job):
-    exchanges = [request("GOES", 1), answer(200, 1), request("OPEN", 1), answer(422, 1)]
+    exchanges = [request("GOES", 1), answer(200, 1), request("HELD", 2), request("OPEN", 2), answer(422, 2)]
     log(job, *exchanges, request("LATE", 1, f"{DAY} 23:59"), answer(200, 1, f"{NEXT} 00:01"))
-    job.booked(f"GOES,{T},1", f"LATE,{DAY} 23:59,1")
+    job.booked(f"GOES,{T},1", f"HELD,{T},1", f"LATE,{DAY} 23:59,1")
     job.run()
     before = job.figures()
     assert "removed 3 events" in job.recon("prune", "--before", NEXT, "--apply").output
