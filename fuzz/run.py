@@ -99,6 +99,15 @@ TARGETS = {
     "csv": (_reader("log.csv", ["k", "t"]), b'Title\n\nk;t;v\r\nA;"1\n2";3\nB;"x""y";4\n'),
     "json": (_reader("log.json", ["k.0", "a.t"], records="a.b"), b'{"a": [{"t": 1, "b": [{"k": ["A"]}, {}]}]}'),
     "jsonl": (_reader("log.jsonl", ["k.x", "t"], records="b"), b'{"t": 1.5, "b": [{"k": {"x": "A"}}]}\n{"b": null}\n'),
+    "camt": (
+        _reader("s.xml", ["reference", "date", "amount"], format="camt"),
+        b"<BkToCstmrStmt><Stmt><Ntry><Amt>3</Amt><CdtDbtInd>DBIT</CdtDbtInd><TxDtls><Amt>1</Amt></TxDtls><TxDtls/>"
+        b"</Ntry></Stmt></BkToCstmrStmt>",
+    ),
+    "pain": (
+        _reader("o.xml", ["reference", "date", "amount"], format="pain"),
+        b"<CstmrDrctDbtInitn><PmtInf><DrctDbtTxInf><InstdAmt>1</InstdAmt></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>",
+    ),
     "xml": (_reader("log.xml", ["k.@x", "a.t"], records="a.b"), b'<r><a><t>1</t><b><k x="A"/></b></a><a/></r>'),
 }
 

@@ -4,12 +4,14 @@ from typing import Literal, get_args
 
 from recon.model.vocabulary import Side
 
-BusinessFormat = Literal["pain"]
+BusinessFormat = Literal["camt", "pain"]
 BUSINESS_FORMATS: tuple[BusinessFormat, ...] = get_args(BusinessFormat)
 
 State = Literal["booked", "waiting", "reversal", "ignored"]
 
 DEFAULT_COLUMNS = {"key": "reference", "time": "date", "value": "amount", "currency": "currency", "status": "state"}
+# The default of `id`, where a format can tell that two files show the same booking.
+DEFAULT_IDS = {"camt": "booking"}
 NO_KEYS = ("NOTPROVIDED", "NONREF")
 
 # A sender cannot take a message back. Its reversal is one more attempt, with another amount, so that it shows.

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StrictBool, field_validator, model_validator
 
-from recon.config.business import BUSINESS_FORMATS, DEFAULT_COLUMNS, NO_KEYS, BusinessFormat
+from recon.config.business import BUSINESS_FORMATS, DEFAULT_COLUMNS, DEFAULT_IDS, NO_KEYS, BusinessFormat
 from recon.config.fields import Duration, OneOrMany, Regex, Table, Text, Texts, Words, Zone, unknown
 from recon.config.time_format import EPOCH_DIGITS, format_pattern
 from recon.model.ids import stable_id
@@ -92,7 +92,9 @@ class Source(Table):
     @classmethod
     def _business_defaults(cls, settings: Any) -> Any:
         if isinstance(settings, dict) and settings.get("format") in BUSINESS_FORMATS:
-            return DEFAULT_COLUMNS | settings
+            # The lines of a record (`parts`) add up only where they have the same `id`.
+            own_id = None if settings.get("parts") else DEFAULT_IDS.get(settings["format"])
+            return DEFAULT_COLUMNS | {"id": own_id} | settings
         return settings
 
     @field_validator("encoding")

@@ -1,9 +1,9 @@
 """What all business formats share, shown on pain."""
 
 import pytest
+from harness import DAY, T
 
 from recon.read.formats.table import business_format_of
-from tests.harness import DAY, T
 
 PAIN = {"format": "pain", "key": None, "time": None, "value": None}
 

@@ -26,7 +26,7 @@ class Malformed(Exception):
 class Kind:
     name: str  # for messages
     messages: Collection[str]  # the elements below `Document` that it may have
-    parts: Collection[tuple[str, str]]  # the repeated elements, each after its parent's name
+    parts: Collection[str]  # the repeated elements. A message is a part too
 
     def recognises(self, start: bytes) -> bool:
         text = start.replace(b"\0", b"").decode("latin-1")  # also right for the tags of UTF-16
@@ -98,7 +98,8 @@ class _Document:
         self._open: list[tuple[Element, int, int]] = []  # each with its line, and what was held before it
         self._pieces: list[str] = []
         self._ended: list[Part] = []
-        self._held = 0
+        self._messages_open = 0
+        self._held = 0  # the size of the open elements
         self._quiet = 0  # input since the last tag
         self.title = ""
         self.has_message = False
@@ -127,7 +128,9 @@ class _Document:
         if len(self._open) >= DEEPEST_NESTING:
             raise SourceError(f"line {line}: {TOO_DEEP}")
         element = Element(name.rpartition(" ")[2], {"Ccy": attributes["Ccy"]} if "Ccy" in attributes else {})
-        self.has_message |= element.tag in self._kind.messages
+        if element.tag in self._kind.messages:
+            self._messages_open += 1
+            self.has_message = True
         if not self._open or self._open[-1][0].tag == "Document":
             self.title = f"<{shortened(element.tag, 60)}>"
         self._open.append((element, line, self._held))
@@ -137,14 +140,10 @@ class _Document:
         (element, line, held_before), self._quiet = self._open.pop(), 0
         element.text = "".join(self._pieces).strip()
         self._pieces.clear()
-        if not self._open or element.tag in self._kind.messages or not self._within_message():
-            self._held = held_before
-        elif (self._open[-1][0].tag, element.tag) in self._kind.parts:
-            self._held = held_before
-            self._ended.append(Part(element, line, {each.tag: each for each, _, _ in self._open}))
-        else:
+        if self._messages_open and element.tag not in self._kind.parts and element.tag not in self._kind.messages:
             self._held += _ELEMENT_WEIGHT + len(element.tag) + len(element.text) + len(element.get("Ccy", ""))
             self._open[-1][0].append(element)
-
-    def _within_message(self) -> bool:
-        return any(each.tag in self._kind.messages for each, _, _ in self._open)
+        elif self._messages_open:
+            self._messages_open -= element.tag in self._kind.messages
+            self._held = held_before
+            self._ended.append(Part(element, line, {each.tag: each for each, _, _ in self._open}))

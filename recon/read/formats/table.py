@@ -7,12 +7,13 @@ from pathlib import Path
 from recon.config.business import BusinessFormat
 from recon.config.source import Format
 from recon.errors import SourceError
-from recon.read.formats import delimited, json_document, json_lines, pain, parquet, text, xlsx, xml
+from recon.read.formats import camt, delimited, json_document, json_lines, pain, parquet, text, xlsx, xml
 from recon.read.formats.batch import Batch, Request
 from recon.read.formats.business import BusinessReader
 from recon.read.places.content import Content
 
 _BUSINESS: dict[BusinessFormat, BusinessReader] = {
+    "camt": BusinessReader(camt.records, camt.recognises, camt.COLUMNS),
     "pain": BusinessReader(pain.records, pain.recognises, pain.COLUMNS),
 }
 _READERS: dict[Format, Callable[[Content, Request], Iterator[Batch]]] = {
