@@ -109,6 +109,18 @@ TARGETS = {
         b"<CstmrDrctDbtInitn><PmtInf><DrctDbtTxInf><InstdAmt>1</InstdAmt></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>",
     ),
     "xml": (_reader("log.xml", ["k.@x", "a.t"], records="a.b"), b'<r><a><t>1</t><b><k x="A"/></b></a><a/></r>'),
+    "mt940": (
+        _reader("log.sta", ["reference", "date"], format="mt940"),
+        b":20:X\n:60F:C260531EUR0,\n:61:2606010601CR1,NTRFNONREF\n:86:166?20EREF+A\n:62F:C260601EUR1,\n-",
+    ),
+    "datev": (
+        _reader("log.csv", ["reference", "date"], format="datev"),
+        b"EXTF;700;21;;;;;;;;;;20260101\nUmsatz;Soll/Haben-Kennzeichen;Belegdatum;Belegfeld 1\n1,00;S;0106;A\n",
+    ),
+    "edifact": (
+        _reader("log.edi", ["reference", "date"], format="edifact"),
+        b"UNA:+.? 'UNB+UNOC:3+A+B+260601:1000+7'UNH+1+INVOIC'BGM+380+A'UNS+S'MOA+77:1'UNT+5+1'UNZ+1+7'",
+    ),
 }
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from recon.model.vocabulary import Side
 
-BusinessFormat = Literal["camt", "pain"]
+BusinessFormat = Literal["camt", "pain", "mt940", "datev", "edifact"]
 BUSINESS_FORMATS: tuple[BusinessFormat, ...] = get_args(BusinessFormat)
 
 State = Literal["booked", "waiting", "reversal", "ignored"]

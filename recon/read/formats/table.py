@@ -7,7 +7,20 @@ from pathlib import Path
 from recon.config.business import BusinessFormat
 from recon.config.source import Format
 from recon.errors import SourceError
-from recon.read.formats import camt, delimited, json_document, json_lines, pain, parquet, text, xlsx, xml
+from recon.read.formats import (
+    camt,
+    datev,
+    delimited,
+    edifact,
+    json_document,
+    json_lines,
+    mt940,
+    pain,
+    parquet,
+    text,
+    xlsx,
+    xml,
+)
 from recon.read.formats.batch import Batch, Request
 from recon.read.formats.business import BusinessReader
 from recon.read.places.content import Content
@@ -15,6 +28,9 @@ from recon.read.places.content import Content
 _BUSINESS: dict[BusinessFormat, BusinessReader] = {
     "camt": BusinessReader(camt.records, camt.recognises, camt.COLUMNS),
     "pain": BusinessReader(pain.records, pain.recognises, pain.COLUMNS),
+    "mt940": BusinessReader(mt940.records, mt940.recognises, mt940.COLUMNS),
+    "datev": BusinessReader(datev.records, datev.recognises, None),
+    "edifact": BusinessReader(edifact.records, edifact.recognises, edifact.COLUMNS),
 }
 _READERS: dict[Format, Callable[[Content, Request], Iterator[Batch]]] = {
     "csv": delimited.read,
