@@ -6,6 +6,7 @@ from datetime import date
 from enum import StrEnum
 from itertools import count
 
+from recon.model.file_names import compression_of
 from recon.model.gap import Gap, GapCause
 from recon.model.ids import stable_id
 from recon.model.lines import LineCounts
@@ -90,7 +91,7 @@ class FailedFile(FileEntry):
 
     @property
     def is_empty(self) -> bool:
-        return bool(self.sha256) and not self.size and not self.name.endswith(".gz")
+        return bool(self.sha256) and not self.size and not compression_of(self.name)
 
     @property
     def finding_id(self) -> str:

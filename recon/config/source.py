@@ -20,6 +20,7 @@ _MEANINGS = {
 }
 _ONLY_FOR_FORMAT = {
     "delimiter": ("csv",),
+    "quote": ("csv",),
     "columns": ("csv", "xlsx"),
     "sheet": ("xlsx",),
     "records": ("json", "jsonl", "xml"),
@@ -55,6 +56,7 @@ class Source(Table):
     format: Format | None = None
     encoding: Text | None = None
     delimiter: Annotated[str, Field(min_length=1, max_length=1)] | None = None
+    quote: Literal['"', ""] = '"'
     columns: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
     sheet: Text | None = None
     records: Text | None = None

@@ -1,4 +1,4 @@
-"""Hashes a file before it is read. A small gzip that unpacks to gigabytes of nonsense is not hashed to its end."""
+"""Hashes a file before it is read. A small file that unpacks to gigabytes of nonsense is not hashed to its end."""
 
 from collections.abc import Sequence
 

@@ -8,8 +8,10 @@ from pathlib import Path
 from recon.archive.catalog import FileState
 from recon.config.source import Source
 from recon.model.clock import DAY, now, rfc3339, whole_seconds
+from recon.model.file_names import split_at_zip
 from recon.model.vocabulary import Side
-from recon.read.places.local import closed_folders, could_match, fixed_folder, matching_files
+from recon.read.places.local import closed_folders, could_match, fixed_folder, matching_files, stored_files
+from recon.read.places.zips import stored_file
 from recon.read.source import OpenSource
 
 # Two sides may share a log if one of these tells them apart.
@@ -62,11 +64,11 @@ def _written_ahead(source: OpenSource, folder: Path, names: Sequence[str]) -> It
     withdrawn = {name for file in source.known_files() if file.state is FileState.WITHDRAWN for name in file.places}
     for name in sorted(set(names) - withdrawn):
         with suppress(OSError):  # reading it has met that already
-            if (written := (folder / name).stat().st_mtime_ns // 1000) > now() + DAY:
+            if (written := stored_file(folder / name).stat().st_mtime_ns // 1000) > now() + DAY:
                 when = rfc3339(whole_seconds(written), source.task.config.zone)
                 yield (
                     f"{name} is dated {when}, more than a day ahead, so its age is not known."
-                    f" Set the clock of the machine that wrote it, then: touch {name}"
+                    f" Set the clock of the machine that wrote it, then: touch {split_at_zip(name)[0]}"
                 )
 
 
@@ -77,7 +79,8 @@ def _on_both_sides(source: OpenSource, folder: Path, names: Sequence[str]) -> It
     for other in source.task.interface.sources(Side.SENT):
         if _way_of_reading(other) != _way_of_reading(own):
             continue
-        theirs = {os.path.realpath(folder / name) for name in matching_files(other, folder)}
+        may_share = stored_files(own, folder) & stored_files(other, folder)
+        theirs = {os.path.realpath(folder / name) for name in matching_files(other, folder)} if may_share else set()
         shared = [name for name in names if os.path.realpath(folder / name) in theirs]
         if own.url and (own.url, own.query) == (other.url, other.query):
             shared = [f"the query on {source.location}"]

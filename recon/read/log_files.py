@@ -21,6 +21,7 @@ from recon.read.history.failed_files import (
     place_failed,
     settle_failures,
 )
+from recon.read.history.known_zips import unchanged_zips
 from recon.read.history.last_lines import replace_half_lines
 from recon.read.history.names import has_rotations
 from recon.read.history.replacement import Replacement
@@ -41,6 +42,7 @@ from recon.read.history.twins import count_closed_twins, note_twins
 from recon.read.parse.events import SAMPLES_PER_FILE, EventParser
 from recon.read.places.content import Content
 from recon.read.places.local import matching_files
+from recon.read.places.zips import Stat, stat_of, stored_file
 from recon.read.scan import Scan, event_sets_of, note_reading, scan
 from recon.read.source import OpenSource, ReadResult, combined
 from recon.read.unjudged import note_unjudged_lines
@@ -76,7 +78,8 @@ class _LogFiles:
         failed = [*source.failed_files(), *self._dismissed]
         self._catalog.put(*(replace(file, places={}) for file in self._known if file.places))
         self._catalog.put(*(replace(file, places={}) for file in failed))
-        names = matching_files(source.settings, self._folder)
+        zips = unchanged_zips((*self._known, *failed), self._folder)
+        names = matching_files(source.settings, self._folder, zips.members)
         results = [ReadResult(files=names)]
         if not names:
             results.append(ReadResult(errors=[f"no file matches `path` {source.location} (in {self._folder})"]))
@@ -85,7 +88,7 @@ class _LogFiles:
         changed, written = {}, {}
         for name in names:
             try:
-                stat = (self._folder / name).stat()
+                stat = zips.stats.get(name) or stat_of(self._folder / name)
                 written[name] = stat.st_mtime_ns // 1000
                 if known := self._unchanged(name, stat):
                     results.append(known)
@@ -111,7 +114,7 @@ class _LogFiles:
         fill_missed_rotations(source, [sighting for sighting, _ in read])
         return combined([*results, settle_failures(source, read), _age(source, written)])
 
-    def _unchanged(self, name: str, stat: os.stat_result) -> ReadResult | None:
+    def _unchanged(self, name: str, stat: Stat) -> ReadResult | None:
         """Nothing, if it must be opened."""
         file, entry = self._by_place.get(name), self._failed_by_place.get(name)
         if file and is_untouched(self._source, file, name, stat):
@@ -221,7 +224,7 @@ class _LogFiles:
             file = replace(file, tail_sha256=sighting.tail_sha256, tail_size=sighting.tail_size)
         else:
             file = replace(file, tail_sha256="", tail_size=0)
-        note_reading(source, file, done, writable=os.access(self._folder / sighting.name, os.W_OK))
+        note_reading(source, file, done, writable=os.access(stored_file(self._folder / sighting.name), os.W_OK))
         if not done.error:
             results.append(self._place(file.id, sighting.name, sighting.stat))
         return combined(results)
@@ -234,7 +237,7 @@ class _LogFiles:
         self._catalog.put(*new)
         return ReadResult(changed_sets=[*last_line, *new])
 
-    def _place(self, file_id: int, name: str, stat: os.stat_result) -> ReadResult:
+    def _place(self, file_id: int, name: str, stat: Stat) -> ReadResult:
         """Notes that a present file is this known one."""
         self._source.adopt_source_of(self._catalog.files[file_id])
         file = self._catalog.files[file_id]

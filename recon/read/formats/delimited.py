@@ -15,7 +15,8 @@ import pyarrow.csv
 from recon.errors import SourceError
 from recon.read.formats.batch import LONGEST_LINE, TOO_LONG, Batch, BatchBuilder, Request
 from recon.read.formats.header import SEARCHED_LINES, Header, find_header, positions_in
-from recon.read.formats.lines import Block, blocks
+from recon.read.formats.lines import HAS_NUL, Block, blocks
+from recon.read.formats.quoting import MISQUOTED, SWALLOWS, despite_stray_quotes, rows, swallows_records
 from recon.read.places.content import Content
 
 DELIMITERS = ",;\t|"
@@ -36,6 +37,8 @@ def read(content: Content, request: Request) -> Iterator[Batch]:
     except SourceError as error:
         raise problem or error from None
     _, above, end = header.place
+    if "\0" in "".join(lines[:end]):
+        raise SourceError(f"in or above its header, {HAS_NUL}")
     preamble = "".join(lines[:above]).rstrip("\r\n")
     table = _Table(request, header, "".join(lines[above:end]), chain(head, remaining))
     for batch in table.batches():
@@ -57,18 +60,18 @@ def _head(remaining: Iterator[Block]) -> tuple[list[Block], SourceError | None]:
     return head, None
 
 
-def candidates(lines: Sequence[str], delimiters: str) -> Iterator[tuple[list[str], Place]]:
+def candidates(lines: Sequence[str], delimiters: str, quote: str = '"') -> Iterator[tuple[list[str], Place]]:
     for at in range(min(len(lines), SEARCHED_LINES)):
         splits = []
         for delimiter in delimiters:
-            reader = csv.reader(lines[at : at + _HEADER_LINES], delimiter=delimiter, skipinitialspace=True)
+            reader = rows(lines[at : at + _HEADER_LINES], delimiter, quote)
             splits.append((next(reader), (delimiter, at, at + reader.line_num)))
         yield from sorted(splits, key=lambda split: -len(split[0]))
 
 
 def locate_header(lines: Sequence[str], request: Request) -> Header[Place]:
     source = request.source
-    found = candidates(lines, source.delimiter or DELIMITERS)
+    found = candidates(lines, source.delimiter or DELIMITERS, source.quote)
     if source.columns:
         fitting = (place[0] for cells, place in found if len(cells) >= len(source.columns))
         delimiter = next(fitting, source.delimiter or ",")
@@ -86,6 +89,10 @@ class _Table:
         self._body = self._after(max(header.place[2], request.after_line), blocks)
         self.last_whole_line = 0
         self._delimiter = header.place[0]
+        self._quote = request.source.quote
+        self._widths = range(max(header.least_cells, 2), len(header.names) + 2)  # a row may end in a delimiter
+        positions = zip(request.columns, header.positions, strict=True)
+        self._times = [at for name, at in positions if name in request.source.time[:1]]
         self._header_text = header_text.strip().encode()
         self._read_again = 0
         self.quote_ran_out = False
@@ -111,16 +118,17 @@ class _Table:
         data, names = block.data, [str(at) for at in range(len(self._header.names))]
         if self._delimiter == " " or not self._delimiter.isascii() or data.startswith("\ufeff".encode()):
             return None
-        if self._header_text and self._header_text in data:
+        if b"\0" in data or (self._header_text and self._header_text in data):
             return None
-        if b'"' in data and not pc.match_substring_regex(pa.array([data]), self._well_quoted)[0].as_py():
+        is_quoted = self._quote and b'"' in data
+        if is_quoted and not pc.match_substring_regex(pa.array([data]), self._well_quoted)[0].as_py():
             return None
         wanted = {str(at): pa.string() for at in self._header.positions}
         try:
             table = pyarrow.csv.read_csv(
                 pa.py_buffer(data),
                 pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
-                pyarrow.csv.ParseOptions(delimiter=self._delimiter),
+                pyarrow.csv.ParseOptions(delimiter=self._delimiter, quote_char=self._quote or False),
                 pyarrow.csv.ConvertOptions(column_types=wanted, include_columns=list(wanted), check_utf8=False),
             )
         except pa.ArrowInvalid:
@@ -162,7 +170,7 @@ class _Table:
         reader = None
         try:
             while waiting:
-                reader = reader or csv.reader(feed(), delimiter=self._delimiter, skipinitialspace=True, strict=True)
+                reader = reader or rows(feed(), self._delimiter, self._quote, strict=True)
                 taken.clear()
                 try:
                     self._add(builder, next(reader), number, taken)
@@ -184,6 +192,12 @@ class _Table:
     def _add(self, builder: BatchBuilder, cells: list[str], number: int, lines: list[str]) -> None:
         if not "".join(cells).strip():
             return
+        if self._swallows(lines):
+            raise csv.Error(SWALLOWS)
+        text = "".join(lines).rstrip("\r\n")
+        if "\0" in text:
+            builder.add_garbled(HAS_NUL, number, text, self._wanted(cells))
+            return
         names, ragged = self._header.names, None
         if len(cells) != len(names) and (len(cells) < self._header.least_cells or "".join(cells[len(names) :]).strip()):
             if len(lines) > 1:
@@ -192,20 +206,22 @@ class _Table:
         if self._header_text and cells[1:] == names[1:] and cells[0].lstrip("\ufeff") == names[0]:
             builder.skipped += 1
         else:
-            builder.add(self._wanted(cells), number, "".join(lines).rstrip("\r\n"), ragged)
+            builder.add(self._wanted(cells), number, text, ragged)
 
     def _add_misquoted(self, builder: BatchBuilder, number: int, lines: list[str]) -> None:
         """Only the first line is lost; the lines that its quote swallowed are read again."""
         text = lines[0].rstrip("\r\n")
-        cells = next(csv.reader([text], delimiter=self._delimiter, skipinitialspace=True))
-        mark = re.escape(self._delimiter)
-        if len(lines) == 1 and re.fullmatch(rf'(?: *(?:"(?:[^"]|"")*+" *|[^"{mark}]*+)(?:{mark}|$))*+', text):
-            self._add(builder, cells, number, lines)  # only spaces after a closing quote
+        if len(lines) == 1 and (cells := despite_stray_quotes(text, self._delimiter, len(self._header.names))):
+            self._add(builder, cells, number, lines)
             return
-        builder.add_garbled("a quote is not closed, or stands inside a cell", number, text, self._wanted(cells))
+        reason = SWALLOWS if self._swallows(lines) else MISQUOTED
+        builder.add_garbled(reason, number, text, self._wanted(next(rows([text], self._delimiter))))
         self._read_again += sum(map(len, lines[1:]))
         if self._read_again > _MOST_READ_AGAIN:
-            raise SourceError(f"line {number}: too many quotes are never closed")
+            raise SourceError(f'line {number}: too many quotes are never closed. Try `quote = ""`')
+
+    def _swallows(self, lines: list[str]) -> bool:
+        return len(lines) > 1 and swallows_records(lines, self._delimiter, self._widths, self._times)
 
     def _wanted(self, cells: list[str]) -> list[str]:
         return [cells[at] if at < len(cells) else "" for at in self._header.positions]

@@ -83,6 +83,8 @@ def blocks(content: Content, request: Request, keep_miscoded: bool = False) -> I
                 text, too_long = _next_lines(reader, size, at_start=line == 1)
             except UnicodeError:  # UTF-16 without its BOM
                 raise wrong_encoding(line, encoding) from None
+            if line == 1 and text.startswith("PK\x03\x04"):
+                raise SourceError("it is a zip or an Excel workbook. Let its name end in .zip or .xlsx")
             stray = None if keep_miscoded or text.isascii() else _STRAY.search(text)
             text = text[: stray.start()] if stray else text
             whole = max(text.rfind("\n"), text.rfind("\r")) + 1

@@ -7,10 +7,12 @@ from importlib.metadata import version
 
 from recon.archive.catalog import FailedFile, FileState, LogFile, WrittenEvents, instant_span
 from recon.model.clock import day_of
+from recon.model.file_names import split_at_zip
 from recon.model.ids import stable_id
 from recon.model.lines import LineCounts
 from recon.read.history.names import has_rotations, is_rotation, pattern_for
 from recon.read.history.sighting import Sighting, signature
+from recon.read.places.zips import Stat, stored_file
 from recon.read.scan import Scan
 from recon.read.source import OpenSource, ReadResult
 
@@ -30,7 +32,7 @@ def is_dismissed(entry: FailedFile, sighting: Sighting) -> bool:
     return bool(entry.first_record) or entry.written == _written(sighting)
 
 
-def is_unchanged(source: OpenSource, entry: FailedFile, name: str, stat: os.stat_result) -> bool:
+def is_unchanged(source: OpenSource, entry: FailedFile, name: str, stat: Stat) -> bool:
     """Whether it can be left unopened."""
     if entry.state is FileState.DISMISSED:
         return entry.places[name] in (signature(stat), "")  # without a signature, it could never be opened
@@ -38,7 +40,7 @@ def is_unchanged(source: OpenSource, entry: FailedFile, name: str, stat: os.stat
     return entry.places[name] == signature(stat) and entry.size >= _COSTLY_SIZE and fails_alike
 
 
-def place_failed(source: OpenSource, entry: FailedFile, name: str, stat: os.stat_result) -> ReadResult:
+def place_failed(source: OpenSource, entry: FailedFile, name: str, stat: Stat) -> ReadResult:
     """Notes that it is still there, and says again what became of it."""
     places = source.catalog.failed_files[entry.id].places | {name: signature(stat)}
     source.catalog.put(replace(entry, name=name, places=places, last_read=source.task.clock))
@@ -124,14 +126,15 @@ def _hides_nothing(source: OpenSource, entry: FailedFile) -> bool:
         return True
     if entry.first_record or is_rotation(entry.name) or pattern_for(entry.name, source.settings.path or (), config):
         return False
-    return os.path.lexists(config.resolve(entry.name))
+    return os.path.lexists(stored_file(config.resolve(entry.name)))
 
 
 def _is_mended(source: OpenSource, entry: FailedFile, sighting: Sighting, file: LogFile) -> bool:
     if _continues(sighting, entry):
         return True
     same_start = bool(entry.first_record) and entry.first_record == file.first_record
-    takes_its_place = same_start or entry.name == sighting.name or sighting.begins_with(entry)
+    same_name = entry.name in (sighting.name, split_at_zip(sighting.name)[0])
+    takes_its_place = same_start or same_name or sighting.begins_with(entry)
     is_counted = file.state is FileState.COUNTED
     return is_counted and takes_its_place and _covers(source, entry, sighting, source.catalog.last_reading(file))
 

@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from recon.config.settings import Config
+from recon.model.file_names import split_at_zip, unpacked_name
 
 _STAMP = r"(?:\.\d{1,4}|[-._]\d{4}-?\d\d-?\d\d(?:[-._T]?\d+)*|-\d{10})"
 # Before any other ending than `.log`, a number or a date more likely marks a delivery of its own.
@@ -16,11 +17,11 @@ _ROTATION = re.compile(rf"{_STAMP}(?=(?:\.log)?$)")
 
 def log_of(name: str) -> str:
     """`app.csv` for itself, and for `app.csv.1`, `app.csv.2.gz` and `app.csv-20260601`."""
-    return _ROTATION.sub("", name.removesuffix(".gz"), count=1)
+    return _ROTATION.sub("", unpacked_name(name), count=1)
 
 
 def is_rotation(name: str) -> bool:
-    return log_of(name) != name.removesuffix(".gz")
+    return log_of(name) != unpacked_name(name)
 
 
 def siblings(name: str, folder: Path) -> list[str]:
@@ -39,9 +40,14 @@ def has_rotations(name: str, folder: Path) -> bool:
 
 def pattern_for(name: str, patterns: Iterable[str], config: Config) -> str | None:
     """The first that matches it, whether or not its folder can be listed."""
-    path = str(config.resolve(name))
-    for pattern in patterns:
-        whole = config.resolve(pattern)
-        if fnmatchcase(Path(name).name, whole.name) and fnmatchcase(path, str(whole).replace("**/", "*")):
-            return pattern
-    return None
+    return next((pattern for pattern in patterns if _takes_in(pattern, name, config)), None)
+
+
+def _takes_in(pattern: str, name: str, config: Config) -> bool:
+    # A zip's pattern takes in its members, and a pattern for members the zip that cannot be listed.
+    pairs = ((pattern, name), (pattern, split_at_zip(name)[0]), (split_at_zip(pattern)[0], name))
+    return any(_matches(config.resolve(whole), config.resolve(path)) for whole, path in pairs)
+
+
+def _matches(pattern: Path, path: Path) -> bool:
+    return fnmatchcase(path.name, pattern.name) and fnmatchcase(str(path), str(pattern).replace("**/", "*"))

@@ -1,7 +1,6 @@
 """A file is known by its content, not its name."""
 
 import hashlib
-import os
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
@@ -11,6 +10,7 @@ from recon.archive.catalog import FileEntry
 from recon.errors import SourceError
 from recon.model.gap import Gap
 from recon.read.places.content import Content
+from recon.read.places.zips import MemberStat, Stat
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Sighting:
     """A file as it lies in the folder now."""
 
     name: str
-    stat: os.stat_result
+    stat: Stat
     sha256: str  # of the unpacked content
     size: int
     prefixes: frozenset[int]  # the ids of the known files whose whole content it begins with
@@ -35,14 +35,15 @@ class Sighting:
         return self.begins_with(file) and self.size == file.size
 
 
-def signature(stat: os.stat_result) -> str:
+def signature(stat: Stat) -> str:
     """While this stays the same, the file need not be opened."""
-    return f"{stat.st_ino}:{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
+    own = f"{stat.st_ino}:{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
+    return f"{own}:{stat.members}" if isinstance(stat, MemberStat) else own
 
 
 def inode_and_time(seen: str) -> tuple[int, int]:
     """From a signature. The time is that of the last writing, in nanoseconds."""
-    inode, _, written, _ = map(int, seen.split(":"))
+    inode, _, written, *_ = map(int, seen.split(":"))
     return inode, written
 
 

@@ -17,7 +17,6 @@ REWRITTEN, EDITED and NEW need the file's records; the rows above them only its 
 to EDITED.
 """
 
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -27,6 +26,7 @@ from recon.archive.catalog import FileState, LogFile
 from recon.read.history.comparison import holds_all_of, overlaps, shares_a_record
 from recon.read.history.names import log_of
 from recon.read.history.sighting import Sighting, signature
+from recon.read.places.zips import Stat
 from recon.read.scan import Scan
 from recon.read.source import OpenSource
 
@@ -64,7 +64,7 @@ class RecordFacts:
     namesake: LogFile | None  # the one of them that last had this name
 
 
-def is_untouched(source: OpenSource, file: LogFile, name: str, stat: os.stat_result) -> bool:
+def is_untouched(source: OpenSource, file: LogFile, name: str, stat: Stat) -> bool:
     return file.places[name] == signature(stat) and (file.state is FileState.WITHDRAWN or _is_up_to_date(source, file))
 
 

@@ -1,65 +1,73 @@
 """A log file's bytes, unpacked, and only as many as it had when it was first looked at."""
 
-import gzip
 import io
 import os
-import zlib
+import tempfile
+import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
 from recon.errors import SourceError
+from recon.model.file_names import compression_of, is_zip
+from recon.read.places.unpacking import DAMAGE, unpacking
+from recon.read.places.zips import Stat, ZipError, opened_zip, stored_file
+
+_ROTATED = "it was rotated while it was read. The next run takes it"
+_LARGEST_COPY = 2 * 2**30
 
 
 class Content:
     """Given an earlier look's `stat`, it has the same bytes as then, although the log has grown since."""
 
-    def __init__(self, path: Path, stat: os.stat_result | None = None) -> None:
+    def __init__(self, path: Path, stat: Stat | None = None) -> None:
         self.path = path
         self.on_read: Callable[[int], None] = lambda count: None
         self.broken: str | None = None  # why the last pass ended early
         self.stored = self.unpacked = 0  # how many bytes the last pass has taken, and given
-        self._file = path.open("rb", buffering=0)
-        self.stat = stat or os.fstat(self._file.fileno())
-        if not os.path.samestat(self.stat, os.fstat(self._file.fileno())):
-            self._file.close()
-            raise SourceError("it was rotated while it was read. The next run takes it")
+        self._compression, self._open = compression_of(path.name), ExitStack()
+        self._bytes = _bytes_at(path, stat)
+        self._open.callback(self._bytes.file.close)
+        self.stat: Stat = self._bytes.stat
 
     def __enter__(self) -> "Content":
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._file.close()
+        self._open.close()
 
     @property
     def has_grown(self) -> bool:
-        return os.fstat(self._file.fileno()).st_size > self.stat.st_size
+        return isinstance(self._bytes, _File) and os.fstat(self._bytes.file.fileno()).st_size > self.stat.st_size
 
     @property
     def packed(self) -> bool:
-        return self.path.suffix.lower() == ".gz"
+        return bool(self._compression) or isinstance(self._bytes, _Member)
 
     @contextmanager
     def stream(self) -> Iterator[IO[bytes]]:
         """Ends early where the file breaks off, so that what precedes the break is read. Then raises."""
         self.broken, self.stored, self.unpacked = None, 0, 0
+        position = 0
 
         def read_stored(size: int) -> bytes:
-            wanted = min(size, self.stat.st_size - self.stored)
-            data = os.pread(self._file.fileno(), wanted, self.stored)
-            if wanted and not data:
-                raise EOFError("it shrank while it was read")
-            self.stored += len(data)
-            self.on_read(len(data))
+            nonlocal position
+            data = self._bytes.read(size, position)
+            position += len(data)
+            stored = int(position * self._bytes.stored_share)
+            self.on_read(stored - self.stored)
+            self.stored = stored
             return data
 
-        read = gzip.GzipFile(fileobj=_Reader(read_stored)).read1 if self.packed else read_stored
+        read: Callable[[int], bytes] = read_stored
+        if self._compression:
+            read = unpacking(self._compression, io.BufferedReader(_Reader(read_stored)))
 
         def read_until_broken(size: int) -> bytes:
             try:
                 data = b"" if self.broken else read(size)
-            except (OSError, EOFError, zlib.error) as error:
+            except (*DAMAGE, zipfile.BadZipFile) as error:
                 self.broken = f"it breaks off: {error}"
                 return b""
             self.unpacked += len(data)
@@ -71,10 +79,65 @@ class Content:
 
     def seekable(self) -> IO[bytes]:
         """For formats that keep their index at the end."""
-        if self.packed:
-            raise SourceError("this format is packed already; unpack the .gz")
-        self._file.seek(0)
-        return self._file
+        if self._compression:
+            raise SourceError(f"this format is packed already; unpack the {self._compression}")
+        file = self._copy() if self.packed else self._bytes.file
+        file.seek(0)
+        return file
+
+    def _copy(self) -> IO[bytes]:
+        """In a zip, each step back would unpack the member from its start."""
+        copy = self._open.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        with self.stream() as stream:
+            while data := stream.read(2**20):
+                if copy.tell() >= _LARGEST_COPY:
+                    raise SourceError("it unpacks to more than the limit of 2 GiB. Unpack the zip")
+                copy.write(data)
+        return copy
+
+
+class _File:
+    stored_share = 1.0
+
+    def __init__(self, path: Path, stat: Stat | None) -> None:
+        self.file = path.open("rb", buffering=0)
+        now = os.fstat(self.file.fileno())
+        self.stat = stat or now
+        if not (isinstance(self.stat, os.stat_result) and os.path.samestat(self.stat, now)):
+            self.file.close()
+            raise SourceError(_ROTATED)
+
+    def read(self, size: int, position: int) -> bytes:
+        wanted = min(size, self.stat.st_size - position)
+        data = os.pread(self.file.fileno(), wanted, position)
+        if wanted and not data:
+            raise EOFError("it shrank while it was read")
+        return data
+
+
+class _Member:
+    def __init__(self, path: Path, name: str, stat: Stat | None) -> None:
+        self._zip = opened_zip(path)
+        self.stat = self._zip.stat
+        if stat and stat != self.stat:
+            raise SourceError(_ROTATED)
+        self._member = self._zip.member(name)
+        self.stored_share = self._member.compress_size / max(self._member.file_size, 1)
+        self.file = self._zip.open(self._member)
+
+    def read(self, size: int, position: int) -> bytes:
+        self.file.seek(position)
+        return self.file.read(size)
+
+
+def _bytes_at(path: Path, stat: Stat | None) -> _File | _Member:
+    stored = stored_file(path)
+    if stored != path:
+        return _Member(stored, path.relative_to(stored).as_posix(), stat)
+    if is_zip(path.name):
+        opened_zip(path)  # says why it could not be listed
+        raise ZipError(f"a zip is a folder of files. Name one of them: {path.name}/FILE")
+    return _File(path, stat)
 
 
 class _Reader(io.RawIOBase):

@@ -2,18 +2,46 @@
 
 import glob
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from itertools import takewhile
 from pathlib import Path
 
 from recon.config.source import Source
+from recon.model.file_names import is_zip, split_at_zip
+from recon.read.places.zips import opened_zip
 
 
-def matching_files(source: Source, folder: Path) -> list[str]:
-    """Names as the globs spell them, in order."""
-    names = {name for pattern in source.path or () for name in _matches(_spelled(pattern), folder)}
-    return sorted(name for name in names if _may_be_log(folder / name))
+def matching_files(source: Source, folder: Path, unchanged: Mapping[str, Iterable[str]] | None = None) -> list[str]:
+    """Names as the globs spell them, in order. `unchanged` has the members of the zips that need not be opened."""
+    names: set[str] = set()
+    for name, inner in _found(source, folder):
+        names.update(_in_zip(name, inner or "*", folder, unchanged or {}) if is_zip(name) else [name])
+    return sorted(names)
+
+
+def stored_files(source: Source, folder: Path) -> set[str]:
+    """Their real paths. No zip is opened."""
+    return {os.path.realpath(folder / name) for name, _ in _found(source, folder)}
+
+
+def _found(source: Source, folder: Path) -> list[tuple[str, str]]:
+    """Files, each with the rest of a pattern that leads into it."""
+    found = []
+    for pattern in map(_spelled, source.path or ()):
+        found += [(name, "") for name in _matches(pattern, folder)]
+        outer, inner = split_at_zip(pattern)
+        if inner:
+            found += [(name, inner) for name in _matches(outer, folder)]
+    return [(name, inner) for name, inner in found if _may_be_log(folder / name)]
+
+
+def _in_zip(name: str, pattern: str, folder: Path, unchanged: Mapping[str, Iterable[str]]) -> list[str]:
+    try:
+        members = unchanged.get(name) or opened_zip(folder / name).members
+    except OSError:
+        return [name]  # it stays, so that it fails the source
+    return [f"{name}/{member}" for member in members if fnmatchcase(member, pattern.replace("**/", "*"))]
 
 
 def closed_folders(pattern: str, folder: Path) -> Iterator[tuple[str, str]]:
@@ -37,12 +65,12 @@ def closed_folders(pattern: str, folder: Path) -> Iterator[tuple[str, str]]:
 
 def fixed_folder(pattern: str) -> Path:
     """The folder that a pattern names before its first wildcard."""
-    return Path(*takewhile(lambda part: not _is_wild(part), Path(_spelled(pattern)).parent.parts))
+    return Path(*takewhile(lambda part: not _is_wild(part), Path(split_at_zip(_spelled(pattern))[0]).parent.parts))
 
 
 def could_match(pattern: str, name: str) -> bool:
     """For a file that may be gone. A `*` reaches into subfolders here."""
-    return fnmatchcase(name, _spelled(pattern).replace("**/", "*"))
+    return any(fnmatchcase(each, _spelled(pattern).replace("**/", "*")) for each in (name, split_at_zip(name)[0]))
 
 
 def _spelled(pattern: str) -> str:
