@@ -58,3 +58,69 @@ def test_init_takes_the_amount_for_the_value_although_quantities_agree_better(jo
     drafted = drafted_interface(job)
     assert drafted["sent"]["value"] == "amount"
     assert drafted["booked"]["value"] == "total"
+
+
+ROWS = "".join(f"01.06.2026;RE-{n};{n},50\n" for n in (1, 2, 3))
+TABLE = "date;ref;amount\n" + ROWS
+
+
+def init(job, files):
+    job.remove("recon.toml")
+    for name, content in files.items():
+        job.write(name, content)
+    outcome = job.recon("init", *files, "--timezone", "Europe/Berlin")
+    assert outcome.status == 0, outcome.output
+    return outcome.output
+
+
+@pytest.mark.parametrize("footer", ["Summe;;7,50", "3;;", "Total 3 rows", "End;of;list"])
+def test_init_keeps_the_first_row_without_a_header_and_drops_a_footer(job, footer):
+    output = init(job, {"a.csv": "01.06.2026;RE-0;9,50\n" + ROWS, "b.csv": TABLE + footer + "\n"})
+    assert "trial" not in output
+    job.run()
+    assert job.findings() == [("RE-0", "missing")]
+
+
+def test_init_marks_a_last_record_without_its_time_and_does_not_drop_it(job):
+    output = init(job, {"a.csv": TABLE, "b.csv": TABLE + ";INV-4;4,50\n"})
+    assert "where" not in drafted_interface(job)["booked"]
+    assert "CHECK: in a trial of this draft, b.csv: 1 of 4 lines unreadable: time is empty" in output
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "max_age"),
+    [
+        ("out.csv", "out.csv", "26h"),
+        ("out.csv.1", "out.csv*", None),
+        ("out.csv-20260601.gz", "out.csv*", None),
+        ("out-20260601_0300.csv.gz", "out-*.csv*", "26h"),
+    ],
+)
+def test_init_takes_in_other_days_and_expects_exports_daily(job, name, path, max_age):
+    init(job, {name: TABLE, "b.csv": TABLE})
+    sent = drafted_interface(job)["sent"]
+    assert (sent["path"], sent.get("max_age")) == (path, max_age)
+
+
+def test_the_statuses_example_works_once_it_is_uncommented(job):
+    booked = "date;ref;amount;status\n" + ROWS.replace("\n", ";done\n").replace("3,50;done", "3,50;error")
+    init(job, {"a.csv": TABLE, "b.csv": booked})
+    job.write("recon.toml", (job.folder / "recon.toml").read_text().replace("# status", "status"))
+    job.run()
+    assert [key for key, _ in job.findings()] == ["RE-3"]
+
+
+def test_init_recognises_a_business_format_and_the_other_sides_sign(job):
+    payments = "".join(
+        f'<CdtTrfTxInf><PmtId><EndToEndId>RE-{n}</EndToEndId></PmtId><Amt><InstdAmt Ccy="EUR">{n}.50</InstdAmt></Amt>'
+        "</CdtTrfTxInf>"
+        for n in (1, 2, 3, 4)
+    )
+    order = (
+        '<Document xmlns="urn:iso:std:iso:20022:tech:xsd:pain.001.001.03"><CstmrCdtTrfInitn>'
+        f"<GrpHdr><CreDtTm>{T}</CreDtTm></GrpHdr><PmtInf>{payments}</PmtInf></CstmrCdtTrfInitn></Document>"
+    )
+    init(job, {"a.xml": order, "b.csv": TABLE})
+    assert drafted_interface(job)["sent"] == {"path": "a.xml", "format": "pain", "max_age": "26h"}
+    job.run()
+    assert job.findings() == [("RE-4", "missing")]

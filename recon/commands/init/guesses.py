@@ -1,6 +1,7 @@
 """Proposes the key by how far two columns' values overlap, and the time and value by what parses."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise, product
 from typing import Any
@@ -10,11 +11,13 @@ import pyarrow.compute as pc
 
 from recon.archive.schema import WHOLE_DAY
 from recon.commands.init.sample import Sample
+from recon.config.business import DEFAULT_COLUMNS
 from recon.config.source import Source
 from recon.model.clock import now
 from recon.read.parse.keys import parse_keys
 from recon.read.parse.times import TimeRules, parse_times
 from recon.read.parse.values import parse_values
+from recon.support.duck import identifier
 
 _MOSTLY = 0.8
 _SURE = 0.5
@@ -41,6 +44,8 @@ class Guess:
 
 
 def guess_time(sample: Sample, zone: ZoneInfo) -> list[Guess]:
+    if sample.is_business:
+        return [Guess("time", DEFAULT_COLUMNS["time"])]
     columns: dict[tuple[str, ...], Any] = {(name,): column for name, column in sample.columns.items()}
     for pair in pairwise(sample.columns):
         if re.fullmatch(r"\d{1,2}:\d\d(:\d\d)?|\d{6}", sample.columns[pair[1]][0].as_py().strip()):
@@ -104,34 +109,43 @@ def _keys(sample: Sample, taken: set[str], rules: dict[str, Any]) -> dict[str, s
     return {
         name: set(parse_keys([column], source).drop_null().to_pylist())
         for name, column in sample.columns.items()
-        if name not in taken
+        if name not in taken and (not sample.is_business or name == DEFAULT_COLUMNS["key"])
     }
 
 
 def guess_values(samples: list[Sample], taken: list[set[str]]) -> list[list[Guess]]:
     sent, booked = (_amounts(sample, used) for sample, used in zip(samples, taken, strict=True))
 
+    def shared(pair: tuple[tuple[str, str | None, int], ...], sign: int) -> int:
+        return sum(sign * amount in booked[pair[1]] for amount in sent[pair[0]])
+
     def score(pair: tuple[tuple[str, str | None, int], ...]) -> tuple[int, int, int]:
         named = sum(bool(_VALUE_NAME.search(name)) for name, _, _ in pair)
-        return len(sent[pair[0]] & booked[pair[1]]), named, -sum(bool(mark) + scale for _, mark, scale in pair)
+        return max(shared(pair, 1), shared(pair, -1)), named, -sum(bool(mark) + scale for _, mark, scale in pair)
 
     if not (pairs := [pair for pair in product(sent, booked) if any(score(pair)[:2])]):
         return [[], []]
     # Quantities agree at least as well as amounts do, so among columns that agree at all, the name decides.
     best = max(pairs, key=lambda pair: (all(score(pair)[:2]), score(pair)))
     agree = score(best)[0] >= _SURE * min(len(sent[best[0]]), len(booked[best[1]]))
-    return [
+    guesses = [
         [Guess("value", name, "" if agree else "few amounts appear on both sides", agree)]
         + ([Guess("decimal", mark)] if mark else [])
         + ([Guess("scale", scale, "whole cents")] if scale else [])
         for name, mark, scale in best
     ]
+    if shared(best, -1) > shared(best, 1):
+        turned = guesses[1] if samples[0].is_business and not samples[1].is_business else guesses[0]
+        turned.append(Guess("negative_when", "true", "the two sides write opposite signs", False))
+    return guesses
 
 
 def _amounts(sample: Sample, taken: set[str]) -> dict[tuple[str, str | None, int], set[Any]]:
     """Each way in which a column reads as amounts."""
     found = {}
     for name in (name for name in sample.columns if name not in taken and not _is_http_status(sample, name)):
+        if sample.is_business and name != DEFAULT_COLUMNS["value"]:
+            continue
         column = sample.columns[name]
         plain = parse_values(column, sample.typed[name], None, 0)[1].null_count
         whole = not pc.any(pc.match_substring_regex(column, "[.,]")).as_py()
@@ -143,6 +157,8 @@ def _amounts(sample: Sample, taken: set[str]) -> dict[tuple[str, str | None, int
 
 
 def guess_others(sample: Sample, is_sent: bool) -> list[Guess]:
+    if sample.is_business:
+        return []
     guesses: dict[str, Guess] = {}
     for name, column in sample.columns.items():
         values = set(pc.unique(column).to_pylist()) - {""}
@@ -157,7 +173,35 @@ def guess_others(sample: Sample, is_sent: bool) -> list[Guess]:
         elif re.search("status|state", name, re.IGNORECASE) and 0 < len(values) <= 12:
             remark = f"unless `statuses` says what {', '.join(sorted(values))} mean, every row counts as a success"
             guesses.setdefault("status", Guess("# status", name, remark, False))
-    return list(guesses.values())
+    if not is_sent:
+        guesses.setdefault("status", Guess("# status", "state", "if some rows are no bookings, name their column"))
+    return [*guesses.values(), *_statuses_example(sample, guesses.get("status"), is_sent)]
+
+
+def _statuses_example(sample: Sample, status: Guess | None, is_sent: bool) -> list[Guess]:
+    if not status or status.setting == "status":
+        return []
+    cells = sample.columns[status.value].to_pylist() if not status.sure else ["posted", "error"]
+    usual, *others = (value for value, _ in Counter(cell.strip() for cell in cells).most_common())
+    example = {"ok" if is_sent else "booked": [usual], "failed": others}
+    more = "accepted, ignored" if is_sent else "waiting, cancelled, reversal, ignored"
+    return [Guess("# statuses", example, f"an example; other meanings: {more}")]
+
+
+def guess_where(sample: Sample, key: str) -> list[Guess]:
+    """Drops titles and footers by their own words, so that a record that lacks its time still shows."""
+    conditions: dict[str, None] = {}
+    for row in sample.margins:
+        name, cell = next(((name, cell) for name, cell in row.items() if cell), (key, ""))
+        label = re.match(r"[^\W\d_]{3,}", cell)
+        if label and not pc.any(pc.match_substring(sample.columns[name], label[0])).as_py():
+            if not re.fullmatch(r"\S*\d\S*", row[key]):  # a row with a key such as INV-7 is a record
+                conditions[f"{identifier(name)} not like '{label[0]}%'"] = None
+        elif not row[key]:
+            empty = [name for name, cell in row.items() if not cell]
+            conditions[f"concat({', '.join(map(identifier, empty))}) <> ''"] = None
+    remark = "drops what looks like a title or a footer"
+    return [Guess("where", " and ".join(conditions), remark, False)] if conditions else []
 
 
 def _is_http_status(sample: Sample, name: str) -> bool:

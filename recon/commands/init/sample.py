@@ -1,27 +1,31 @@
 """Reads a sample file's columns without knowing anything about them."""
 
 import json
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 from xml.parsers import expat
 
 import pyarrow as pa
 
+from recon.commands.init.layout import Row, is_record, likely_delimiter, likely_header, made_up_names, margin
+from recon.config.business import BUSINESS_FORMATS
 from recon.config.source import Source
 from recon.errors import SourceError
 from recon.read.formats import delimited, xlsx
 from recon.read.formats.batch import LONGEST_LINE, Batch, Request, folded
+from recon.read.formats.business import COMMON_COLUMNS
 from recon.read.formats.header import SEARCHED_LINES
 from recon.read.formats.lines import blocks, decoded
-from recon.read.formats.table import format_by_name, read_file
+from recon.read.formats.table import business_format_of, format_by_name, read_file
 from recon.read.places.content import Content
 
 _RECORDS = 20_000
 _MOST_COLUMNS = 300
+_START = 2**14
 
 
 @dataclass
@@ -30,6 +34,11 @@ class Sample:
     settings: dict[str, Any] = field(default_factory=dict)  # what it took to read it
     columns: dict[str, pa.Array] = field(default_factory=dict)
     typed: dict[str, pa.Array] = field(default_factory=dict)
+    margins: list[dict[str, str]] = field(default_factory=list)  # titles and footers, which `columns` leaves out
+
+    @property
+    def is_business(self) -> bool:
+        return self.settings.get("format") in BUSINESS_FORMATS
 
 
 def read_sample(path: Path, encoding: str | None) -> Sample:
@@ -43,55 +52,92 @@ def read_sample(path: Path, encoding: str | None) -> Sample:
 
 
 def _read(sample: Sample) -> Sample:
-    file_format = format_by_name(sample.path.name)
-    if file_format in (None, "text"):
-        raise SourceError("a text log needs a `pattern`, which cannot be guessed. docs/recipes.md has examples")
     with Content(sample.path) as content:
+        file_format = _format(content)
+        if file_format != format_by_name(sample.path.name):
+            sample.settings["format"] = file_format
         if file_format in ("json", "xml") and (records := _records_path(content, sample, file_format)):
             sample.settings["records"] = records
-        if file_format == "csv":
-            lines = (line for block in blocks(content, _request(sample, [])) for line in block.lines())
-            names = _likely_header(
-                [cells for cells, _ in delimited.candidates(list(islice(lines, SEARCHED_LINES)), delimited.DELIMITERS)]
-            )
-        elif file_format == "xlsx":
-            names = _likely_header(
-                [row for sheet in xlsx.sheets(content, None) for row in islice(xlsx.rows(sheet), SEARCHED_LINES)]
-            )
-        else:
-            first = next(read_file(content, _request(sample, [])), None)
-            names = list(first.found) if first else []
+        names = _column_names(content, sample, file_format)
         counts = Counter(map(folded, names))
         wanted = [name.strip() for name in names if folded(name) and counts[folded(name)] == 1][:_MOST_COLUMNS]
-        batches = list(_first_batches(read_file(content, _request(sample, wanted)))) if wanted else []
+        batches = list(_both_ends(read_file(content, _request(sample, wanted)))) if wanted else []
     if not batches:
-        raise SourceError("it holds no records to go by")
+        raise SourceError("it holds no records to go by. Name a file from a busier day")
     for name in wanted:
         sample.columns[name] = pa.concat_arrays([batch.columns[name].fill_null("") for batch in batches])
         sample.typed[name] = pa.concat_arrays(
             [batch.typed.get(name, pa.repeat(False, len(batch.lines))) for batch in batches]
         )
+    if file_format in ("csv", "xlsx"):
+        _set_margins_aside(sample)
     return sample
+
+
+def _format(content: Content) -> str:
+    with content.stream() as stream:
+        start = stream.read(_START)
+    file_format = business_format_of(start) or format_by_name(content.path.name)
+    if file_format and file_format != "text":
+        return file_format
+    if start.startswith(b'{"'):
+        return "jsonl"
+    if start.startswith(b"PK"):
+        raise SourceError("it is a zip. Unpack one of its files and name that")
+    raise SourceError(
+        "a text log needs a `pattern`, which cannot be guessed; docs/recipes.md has examples."
+        " If it is no text log, name a copy that ends in .csv, .json, .jsonl, .xml or .xlsx"
+    )
+
+
+def _column_names(content: Content, sample: Sample, file_format: str) -> Row:
+    if sample.is_business:
+        return COMMON_COLUMNS
+    rows: list[Row]
+    if file_format == "csv":
+        lines = (line for block in blocks(content, _request(sample, [])) for line in block.lines())
+        head = list(islice(lines, SEARCHED_LINES))
+        splits: dict[str, list[Row]] = {
+            mark: [cells for cells, _ in delimited.candidates(head, mark)] for mark in delimited.DELIMITERS
+        }
+        delimiter = likely_delimiter(splits)
+        rows = splits[delimiter] if any(map(is_record, splits[delimiter])) else [*chain(*splits.values())]
+    elif file_format == "xlsx":
+        rows = [row for sheet in xlsx.sheets(content, None) for row in islice(xlsx.rows(sheet), SEARCHED_LINES)]
+    else:
+        first = next(read_file(content, _request(sample, [])), None)
+        return first.found if first else []
+    if (header := likely_header(rows)) is not None:
+        return header
+    sample.settings |= {"columns": made_up_names(rows)} | ({"delimiter": delimiter} if file_format == "csv" else {})
+    return made_up_names(rows)
+
+
+def _set_margins_aside(sample: Sample) -> None:
+    size = len(next(iter(sample.columns.values())))
+
+    def row(at: int) -> dict[str, str]:
+        return {name: column[at].as_py().strip() for name, column in sample.columns.items()}
+
+    first = margin([*row(at).values()] for at in range(size))
+    end = size - margin([*row(at).values()] for at in reversed(range(size)))
+    sample.margins = [row(at) for at in (*range(first), *range(end, size))]
+    sample.columns = {name: column[first:end] for name, column in sample.columns.items()}
+    sample.typed = {name: column[first:end] for name, column in sample.typed.items()}
 
 
 def _request(sample: Sample, columns: list[str]) -> Request:
     return Request(Source.model_construct(key=(), time=(), **sample.settings), columns, _RECORDS)
 
 
-def _first_batches(batches: Iterator[Batch]) -> Iterator[Batch]:
-    records = 0
-    for batch in batches:
-        if len(batch.lines):
-            yield batch
+def _both_ends(batches: Iterator[Batch]) -> Iterator[Batch]:
+    """The first records, and the last, where a footer would be."""
+    filled, records = (batch for batch in batches if len(batch.lines)), 0
+    for batch in filled:
+        yield batch
         if (records := records + len(batch.lines)) >= _RECORDS:
-            return
-
-
-def _likely_header(rows: list[list[str]]) -> list[str]:
-    """The first row with the most cells that look like names."""
-    return max(
-        rows, key=lambda cells: sum(cell.strip()[:1].isalpha() or cell[:1] in tuple("_@") for cell in cells), default=[]
-    )
+            break
+    yield from deque(filled, maxlen=2)
 
 
 def _records_path(content: Content, sample: Sample, file_format: str) -> str | None:

@@ -1,18 +1,26 @@
 """Writes the drafted recon.toml."""
 
-import glob
 import json
 import os
-import re
+import textwrap
 from pathlib import Path
+from typing import Any
 from zoneinfo import ZoneInfo
 
-from recon.commands.init.guesses import Guess, guess_keys, guess_others, guess_time, guess_values
+from recon.commands.init.guesses import Guess, guess_keys, guess_others, guess_time, guess_values, guess_where
+from recon.commands.init.paths import guess_path
 from recon.commands.init.sample import Sample, read_sample
+from recon.commands.init.trial import faults
+from recon.config.business import DEFAULT_COLUMNS
 from recon.config.load import validated
 from recon.errors import SourceError, UsageError
 from recon.model.vocabulary import Side
 from recon.support.safe_text import printable, shortened
+
+_DOUBTS = {
+    "records": "the part that repeats most",
+    "columns": "the file seems to have no header; rename these here and below",
+}
 
 
 def draft(sent: Path, booked: Path, folder: Path, timezone: str | None, encoding: str | None) -> str:
@@ -35,14 +43,30 @@ def draft(sent: Path, booked: Path, folder: Path, timezone: str | None, encoding
         _line(Guess("grace", "2h", "how long a message may stay unbooked")),
         _line(Guess("# cadence", "1h", "how often it normally books; without this, a silent day is only idle", False)),
     ]
-    for side, sample, own in zip(Side, samples, guesses, strict=True):
-        settings = [Guess(name, value, sure=name != "records") for name, value in sample.settings.items()]
-        lines += ["", f"[interface.{side}]", printable(shortened(f"# columns: {', '.join(sample.columns)}", 600))]
-        path = _path(sample, samples, folder)
-        if not path.sure:
-            settings.insert(0, Guess("# max_age", "26h", "for a daily export, so that an absent file shows", False))
-        lines += map(_line, [path, *settings, *own, *guess_others(sample, side is Side.SENT)])
+    tables = {
+        side: _table(side, sample, [*guess_path(sample, other, folder), *own])
+        for side, sample, other, own in zip(Side, samples, reversed(samples), guesses, strict=True)
+    }
+    untried = "\n".join([*lines, *tables[Side.SENT], *tables[Side.BOOKED]])
+    for side, found in faults(untried, folder, {Side.SENT: sent, Side.BOOKED: booked}).items():
+        lines += tables[side]
+        for fault in found:
+            text = printable(shortened(f"CHECK: in a trial of this draft, {fault}", 600))
+            lines += textwrap.wrap(text, 118, initial_indent="# ", subsequent_indent="#   ", break_on_hyphens=False)
     return "\n".join(lines) + "\n"
+
+
+def _table(side: Side, sample: Sample, guesses: list[Guess]) -> list[str]:
+    key = next(guess.value for guess in guesses if guess.setting == "key")
+    reading = [
+        Guess(name, value, _DOUBTS.get(name, ""), name not in _DOUBTS) for name, value in sample.settings.items()
+    ]
+    if sample.is_business:
+        guesses = [each for each in guesses if DEFAULT_COLUMNS.get(each.setting) != each.value or not each.sure]
+    path, *rest = guesses
+    settings = [path, *reading, *rest, *guess_where(sample, key), *guess_others(sample, side is Side.SENT)]
+    columns = printable(shortened(f"# columns: {', '.join(sample.columns)}", 600))
+    return ["", f"[interface.{side}]", columns, *map(_line, settings)]
 
 
 def _sample(path: Path, encoding: str | None) -> Sample:
@@ -68,21 +92,16 @@ def _taken(guesses: list[list[Guess]]) -> list[set[str]]:
     return [{name for value in own for name in ([value] if isinstance(value, str) else value)} for own in columns]
 
 
-def _path(sample: Sample, samples: list[Sample], folder: Path) -> Guess:
-    """A date in the name becomes a star, unless that would take in the other side's file."""
-    path = Path(os.path.relpath(sample.path, folder))
-    pattern = re.sub(r"\d{4}[-_]?\d\d[-_]?\d\d", "*", glob.escape(path.name))
-    if (
-        "*" in pattern
-        and sum(other.path.parent == sample.path.parent and other.path.match(pattern) for other in samples) == 1
-    ):
-        return Guess("path", str(Path(glob.escape(str(path.parent))) / pattern), "should match every day's file", False)
-    return Guess("path", glob.escape(str(path)), "a glob such as logs/out-*.csv takes in every day's file")
+def _toml(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{name} = {_toml(each)}" for name, each in value.items()) + " }"
+    # TOML has JSON's escapes, but allows no bare DEL.
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def _line(guess: Guess) -> str:
     remark = ": ".join(
         part for part in ("" if guess.sure else "CHECK", printable(shortened(guess.remark, 200))) if part
     )
-    setting = f"{guess.setting} = {json.dumps(guess.value, ensure_ascii=False)}"
+    setting = f"{guess.setting} = {_toml(guess.value)}"
     return f"{setting:<36}  # {remark}" if remark else setting

@@ -73,7 +73,7 @@ class Expressions:
                 raise UsageError(
                     f"`{setting}` must give the same on every run. Remove functions such as random()"
                 ) from None
-            hint = "Columns are text: cast them to compute, as in amount::decimal(18, 2) > 0, and put text in single quotes"
+            hint = "Columns are text: cast them to compute, as in amount::double > 0, and put text in single quotes"
             raise UsageError(f"`{setting}` cannot be evaluated: {first_line(error)}. {hint}") from None
         return Expression(setting, sql, inputs, kind not in _TEXT_TYPES)
 

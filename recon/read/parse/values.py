@@ -17,7 +17,8 @@ NO_AMOUNT = "is no amount. Check `value`, or cut the number out with `derive`"
 WRONG_MARK = 'is no amount with the configured `decimal` mark. Write "," for 1.234,56 and "." for 1,234.56'
 CREDIT_OR_DEBIT = (
     "says credit or debit in letters. Give the sign with `negative_when`, such as"
-    """ negative_when = "Amount ilike '%DR%'", derive.number = "regexp_replace(Amount, '(?i)[CD]R[.]?', '')" and value = "number\""""
+    """ negative_when = "Amount ilike '%DR%'","""
+    """ derive.number = "regexp_replace(Amount, '(?i)[CD]R[.]?', '')" and value = "number\""""
 )
 TOO_LARGE = "has more than 20 digits before the decimal mark"
 
