@@ -28,7 +28,7 @@ class Presence(StrEnum):
     """Whether events are still in their log."""
 
     CURRENT = "current"  # in the file's last reading
-    LAST_LINE = "tail"  # the same, from a last line without line end, which may have been half written
+    LAST_LINE = "tail"  # the same, from a last entry, or a line without line end: it may be half written
     VANISHED = "kept"  # no longer in the file, and still counted
     WITHDRAWN = "withdrawn"  # no longer counted
     PRUNED = "pruned"  # only their days and hashes are left: see read/unjudged.py

@@ -21,12 +21,16 @@ _CREDENTIALS = re.compile(r"[\w+.-]+://[^/]*@")
 class Table(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
+    @classmethod
+    def setting_names(cls) -> list[str]:
+        return [field.alias or name for name, field in cls.model_fields.items()]
+
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown(cls, settings: Any) -> Any:
         for name in settings if isinstance(settings, dict) else ():
-            if name not in cls.model_fields:
-                raise ValueError(unknown("setting", name, cls.model_fields))
+            if name not in cls.setting_names():
+                raise ValueError(unknown("setting", name, cls.setting_names()))
         return settings
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, StrictBool, field_validator, model_validator
 
 from recon.config.business import BUSINESS_FORMATS, DEFAULT_COLUMNS, DEFAULT_IDS, NO_KEYS, BusinessFormat
-from recon.config.fields import Duration, OneOrMany, Regex, Table, Text, Texts, Words, Zone, unknown
+from recon.config.fields import Duration, NotEmpty, OneOrMany, Regex, Table, Text, Texts, Words, Zone, unknown
 from recon.config.time_format import EPOCH_DIGITS, format_pattern
 from recon.model.ids import stable_id
 from recon.model.vocabulary import Side
@@ -26,6 +26,9 @@ _ONLY_FOR_FORMAT = {
     "records": ("json", "jsonl", "xml"),
     "select": ("text",),
     "pattern": ("text",),
+    "entry_start": ("text",),
+    "repeat": ("text",),
+    "context": ("text",),
     "encoding": ("csv", "jsonl", "json", "text", "xml", *BUSINESS_FORMATS),
 }
 _NEEDS = {
@@ -35,6 +38,9 @@ _NEEDS = {
     "scale": "value",
     "negative_when": "value",
     "select": "pattern",
+    "entry_start": "pattern",
+    "repeat": "pattern",
+    "context": "pattern",
     "query": "url",
     "url": "query",
 }
@@ -61,7 +67,11 @@ class Source(Table):
     sheet: Text | None = None
     records: Text | None = None
     select: Regex | None = None
-    pattern: Regex | None = None
+    pattern: Annotated[tuple[Regex, ...], OneOrMany, NotEmpty] | None = None
+    entry_start: Regex | None = None
+    repeat: StrictBool | None = None
+    context: Regex | None = None
+    json_column: Text | None = Field(None, alias="json")  # pydantic has a method of that name
     derive: dict[Text, Text] = Field(default_factory=dict)
     where: Text | None = None
     key: Texts
@@ -124,7 +134,7 @@ class Source(Table):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        given = self.model_fields_set
+        given = self._for_the_format
         if ("path" in given) == ("url" in given):
             raise ValueError("give either `path` for files, or `url` and `query` for a database")
         for setting, needed in _NEEDS.items():
@@ -134,20 +144,28 @@ class Source(Table):
             raise ValueError(f"`{min(misplaced)}` is for files, not for a database")
         if self.format and (misfit := self.misfit(self.format)):
             raise ValueError(misfit)
-        if self.pattern and not re.compile(self.pattern).groupindex:
+        if not all(re.compile(pattern).groupindex for pattern in self.pattern or ()):
             raise ValueError("`pattern` needs named groups, such as (?P<key>\\w+)")
+        if self.context and not re.compile(self.context).groupindex:
+            raise ValueError("`context` needs named groups, such as (?P<date>\\S+)")
         if self.key_pattern and not re.compile(self.key_pattern).groups:
             raise ValueError("`key_pattern` needs a group in parentheses around the key")
         if self.id and self.key == (self.id,) and not self.key_pattern:
             raise ValueError("`id` is the receiver's own document number, never the key: it would hide duplicates")
         return self
 
+    @property
+    def _for_the_format(self) -> set[str]:
+        """The settings that are given, but for `records` where it leads into the `json` column."""
+        leads_in = self.json_column and f"{self.records}.".casefold().startswith(f"{self.json_column}.".casefold())
+        return self.model_fields_set - {"records"} if leads_in and self.records else self.model_fields_set
+
     def misfit(self, file_format: Format) -> str | None:
         """Why these settings do not suit a format, if they do not."""
         if file_format == "text" and not self.pattern:
             return "a text log needs `pattern`, or else another `format`"
         for setting, formats in _ONLY_FOR_FORMAT.items():
-            if setting in self.model_fields_set and file_format not in formats:
+            if setting in self._for_the_format and file_format not in formats:
                 return f"`{setting}` is for the `format` {' or '.join(formats)}, not {file_format}"
         return None
 
@@ -185,4 +203,6 @@ class Source(Table):
 
     def rules_hash(self, *context: object) -> str:
         settings = self.model_dump(exclude=_NOT_RULES, exclude_defaults=True)
+        if self.pattern and len(self.pattern) == 1:
+            settings["pattern"] = self.pattern[0]  # as stored hashes have it
         return stable_id(json.dumps(settings, sort_keys=True), *context)

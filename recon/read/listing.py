@@ -17,6 +17,7 @@ from recon.read.source import OpenSource
 # Two sides may share a log if one of these tells them apart.
 _WAY_OF_READING = {
     *("sheet", "records", "columns", "select", "pattern", "derive", "where"),
+    *("entry_start", "repeat", "context", "json_column"),
     *("key", "key_pattern", "time", "value", "status", "statuses"),
 }
 

@@ -72,7 +72,7 @@ def _after_batch(done: Scan, batch: Batch, events: pa.Table, counts: LineCounts,
     return replace(
         done,
         counts=done.counts.plus(counts),
-        tail_counts=counts if batch.unfinished else done.tail_counts,
+        tail_counts=done.tail_counts.plus(counts) if batch.unfinished else done.tail_counts,
         first_record=done.first_record or _first_record(events),
         first_problem=done.first_problem or (_first_problem(events) if counts.failed else ""),
         resume_at=batch.resume_at,

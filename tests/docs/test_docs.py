@@ -81,7 +81,7 @@ def test_every_option_is_documented(commands):
 
 
 def test_every_setting_is_documented():
-    settings = {name for table in with_subclasses(Table) for name in table.model_fields}
+    settings = {name for table in with_subclasses(Table) for name in table.setting_names()}
     assert settings >= set(Config.model_fields)
     assert [name for name in settings if f"`{name}`" not in MANUAL] == []
 

@@ -35,7 +35,7 @@ class Batch:
     ragged: dict[int, str] = field(default_factory=dict)  # unreadable, unless `where` drops the row
     garbled: dict[int, str] = field(default_factory=dict)  # unreadable: there is nothing for `where` to go by
     skipped: int = 0  # lines that are no records
-    unfinished: bool = False  # a last line without line end, which may still grow
+    unfinished: bool = False  # a last entry, or a last line without line end, which may still grow
     found: Sequence[str] = ()  # the columns that exist, or some of them
     preamble: str = ""  # the lines above the header
     resume_at: int | None = None  # in a file's last batch: the `after_line` for when it has grown, if that is possible
@@ -69,6 +69,13 @@ class BatchBuilder:
         self._lines.append(line)
         self._texts.append(text)
         self._size += len(text)
+
+    def add_one_of_many(
+        self, cells: Sequence[str | None], line: int | None, text: str, ragged: str | None = None
+    ) -> None:
+        """The records of one entry share its text, but each has its own copy of the cells."""
+        self.add(cells, line, text, ragged)
+        self._size += sum(len(cell) for cell in cells if cell) - len(text)
 
     def add_garbled(self, reason: str, line: int, text: str, cells: Sequence[str | None] | None = None) -> None:
         self._garbled[len(self._rows)] = reason
@@ -112,7 +119,13 @@ def folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).replace("\ufeff", "").split()).casefold()
 
 
+class NoSuchColumn(SourceError):
+    def __init__(self, absent: Iterable[str], found: Iterable[str]) -> None:
+        self.absent, self.found = list(absent), list(found)
+        names = [shortened(name.strip(), 60) for name in self.found if name.strip()]
+        existing = ", ".join(names[:150]) + (", …" if len(names) > 150 else "")
+        super().__init__(f"no column {', '.join(f'`{name}`' for name in self.absent)}. It has: {existing or 'none'}")
+
+
 def no_such_column(wanted: Iterable[str], found: Iterable[str]) -> SourceError:
-    names = [shortened(name.strip(), 60) for name in found if name.strip()]
-    existing = ", ".join(names[:150]) + (", …" if len(names) > 150 else "")
-    return SourceError(f"no column {', '.join(f'`{name}`' for name in wanted)}. It has: {existing or 'none'}")
+    return NoSuchColumn(wanted, found)

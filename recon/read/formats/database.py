@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 import sqlalchemy as sa
 
+from recon.read.formats.json_column import with_json_column
 from recon.config.database import database_engine, database_url
 from recon.errors import SourceError
 from recon.read.formats.batch import LONGEST_LINE, TOO_LONG, Batch, BatchBuilder, Request
@@ -28,6 +29,10 @@ def names(query: str, parameter: str) -> bool:
 
 
 def read(request: Request, folder: Path, since: datetime, until: datetime) -> Iterator[Batch]:
+    return with_json_column(lambda outer: _rows(outer, folder, since, until), request)
+
+
+def _rows(request: Request, folder: Path, since: datetime, until: datetime) -> Iterator[Batch]:
     # SQLAlchemy would not see the parameter in `:since::date`.
     query = re.sub(r"(?<!:)(:since|:until)::", r"(\1)::", request.source.query or "")
     bounds = [

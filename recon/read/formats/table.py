@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
+from recon.read.formats.json_column import with_json_column
 from recon.config.business import BusinessFormat
 from recon.config.source import Format
 from recon.errors import SourceError
@@ -71,4 +73,4 @@ def read_file(content: Content, request: Request) -> Iterator[Batch]:
         raise SourceError("its name tells no format. Set `format`: csv, jsonl, json, text, xlsx, parquet or xml")
     if misfit := source.misfit(file_format):
         raise SourceError(misfit)
-    yield from _READERS[file_format](content, request)
+    yield from with_json_column(partial(_READERS[file_format], content), request)

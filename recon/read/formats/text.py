@@ -1,33 +1,46 @@
 """Text logs: a regular expression's named groups are the columns."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from recon.read.formats.batch import Batch, BatchBuilder, Request
-from recon.read.formats.header import positions_in
-from recon.read.formats.lines import HAS_NUL, blocks, not_in_encoding
+from recon.read.formats.entries import Entries, Entry
+from recon.read.formats.lines import Block, blocks
+from recon.read.formats.patterns import Patterns
 from recon.read.places.content import Content
 
 
 def read(content: Content, request: Request) -> Iterator[Batch]:
-    pattern = re.compile(request.source.pattern or "")
-    select = re.compile(request.source.select or "")
-    names = list(pattern.groupindex)
-    groups = [pattern.groupindex[names[at]] for at in positions_in(names, request.columns)]
-    for whole_block in blocks(content, request, keep_miscoded=True):
-        block, builder = whole_block.after(request.after_line), BatchBuilder(request)
-        for number, line in enumerate(block.lines(), block.first):
-            line = line.rstrip("\r\n")
-            if not line.strip():
-                continue
-            if "\0" in line:
-                builder.add_garbled(HAS_NUL, number, line)
-            elif not select.search(line):
-                builder.skipped += 1
-            elif number in block.miscoded:
-                builder.add_garbled(not_in_encoding(request.source.encoding), number, line)
-            elif found := pattern.search(line):
-                builder.add([found[group] or "" for group in groups], number, line)
-            else:
-                builder.add_garbled("`pattern` does not match. `select` says which lines are records", number, line)
-        yield builder.build(block.unfinished, whole_block.last_whole_line)
+    """What may still grow comes last, as unfinished: the last entry, and a last line without line end."""
+    patterns, entries = Patterns(request), Entries(request)
+    half_line: Block | None = None
+    resume_at = 0
+    for block in blocks(content, request, keep_miscoded=True):
+        if block.unfinished:
+            half_line = block
+            continue
+        complete = entries.take(block)
+        resume_at = entries.open_since - 1 if entries.open_since else block.last_whole_line
+        yield from _batches(complete, patterns, request, False, resume_at)
+    if half_line or entries.open_since:
+        last = chain(entries.take(half_line) if half_line else [], entries.close())
+        yield from _batches(last, patterns, request, True, resume_at)
+
+
+def _batches(
+    entries: Iterable[Entry], patterns: Patterns, request: Request, unfinished: bool, resume_at: int
+) -> Iterator[Batch]:
+    builder = BatchBuilder(request)
+    for entry in entries:
+        records = patterns.records(entry)
+        if records is None:
+            builder.skipped += 1
+        elif isinstance(records, str):
+            builder.add_garbled(records, entry.line, entry.text)
+        else:
+            for cells in records:
+                if builder.full:
+                    yield builder.build(unfinished)
+                    builder = BatchBuilder(request)
+                builder.add_one_of_many(cells, entry.line, entry.text)
+    yield builder.build(unfinished, resume_at)

@@ -22,6 +22,8 @@ _LINES_COMPARED = 1000
 
 def replace_half_lines(source: OpenSource, before: Sequence[LogFile], sighting: Sighting, done: Scan) -> ReadResult:
     """`before` are the files as the last run left them."""
+    if source.settings.entry_start:
+        return ReadResult()  # a line that begins alike does not show that the whole last entry is there again
     catalog, dropped = source.catalog, []
     for earlier in before:
         file = catalog.files[earlier.id]
