@@ -180,7 +180,7 @@ def test_a_growing_log_ends_as_if_it_were_read_once(job):
         result = job.run()
     assert result.status == 0, result
     assert job.day("sent attempts") == (3, 3)
-    assert job.lines() == ("ok", 4, 3, 1, 0)
+    assert job.lines() == ("succeeded", 4, 3, 1, 0)
 
 
 PIECES = [b"HDR d", b"1 -> ", b"2 <- 200", b'{"orders": [', b'{"key": "\\ud800"}', b"]}", b"A1=1", b"\n", b"\r"]

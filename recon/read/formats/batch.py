@@ -120,11 +120,12 @@ def folded(name: str) -> str:
 
 
 class NoSuchColumn(SourceError):
-    def __init__(self, absent: Iterable[str], found: Iterable[str]) -> None:
+    def __init__(self, absent: Iterable[str], found: Iterable[str], message: str = "") -> None:
         self.absent, self.found = list(absent), list(found)
         names = [shortened(name.strip(), 60) for name in self.found if name.strip()]
         existing = ", ".join(names[:150]) + (", …" if len(names) > 150 else "")
-        super().__init__(f"no column {', '.join(f'`{name}`' for name in self.absent)}. It has: {existing or 'none'}")
+        lacking = ", ".join(f"`{name}`" for name in self.absent)
+        super().__init__(message or f"no column {lacking}. It has: {existing or 'none'}")
 
 
 def no_such_column(wanted: Iterable[str], found: Iterable[str]) -> SourceError:

@@ -8,12 +8,12 @@ from urllib.parse import quote
 
 import sqlalchemy as sa
 
-from recon.read.formats.json_column import with_json_column
 from recon.config.database import database_engine, database_url
 from recon.errors import SourceError
 from recon.read.formats.batch import LONGEST_LINE, TOO_LONG, Batch, BatchBuilder, Request
 from recon.read.formats.cells import cell_text
 from recon.read.formats.header import positions_in
+from recon.read.formats.json_column import with_json_column
 from recon.support.safe_text import first_line
 
 _READ_ONLY = {

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from recon.read.formats.lines import HAS_NUL, not_in_encoding
 from recon.config.source import Source
 from recon.read.formats.batch import Request, folded
 from recon.read.formats.entries import Entry
 from recon.read.formats.header import positions_in
+from recon.read.formats.lines import HAS_NUL, not_in_encoding
 
 _NO_MATCH = "`pattern` does not match. `select` says which lines are records"
 _HEADLESS = "no line above it matches `entry_start`. It may be the rest of an entry in the file before"

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from recon.read.formats.json_column import with_json_column
 from recon.config.business import BusinessFormat
 from recon.config.source import Format
 from recon.errors import SourceError
@@ -25,6 +24,7 @@ from recon.read.formats import (
 )
 from recon.read.formats.batch import Batch, Request
 from recon.read.formats.business import BusinessReader
+from recon.read.formats.json_column import with_json_column
 from recon.read.places.content import Content
 
 _BUSINESS: dict[BusinessFormat, BusinessReader] = {

@@ -12,7 +12,7 @@ from typing import IO
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from recon.errors import SourceError
-from recon.read.formats.batch import LONGEST_LINE, TOO_LONG, Batch, BatchBuilder, Request, folded
+from recon.read.formats.batch import LONGEST_LINE, TOO_LONG, Batch, BatchBuilder, NoSuchColumn, Request, folded
 from recon.read.formats.cells import cell_text
 from recon.read.formats.header import SEARCHED_LINES, Header, find_header, positions_in
 from recon.read.places.content import Content
@@ -63,18 +63,25 @@ def rows(sheet: CalamineSheet) -> Iterator[list[str]]:
 def _table(candidates: list[CalamineSheet], request: Request) -> tuple[CalamineSheet, Header[int]]:
     if columns := request.source.columns:
         return candidates[0], Header(columns, positions_in(columns, request.columns), 0)
-    found, errors = [], []
+    found, errors = [], {}
     for sheet in candidates:
         head = enumerate(islice(rows(sheet), SEARCHED_LINES), 1)
         try:
             found.append((sheet, find_header(((cells, number) for number, cells in head), request.columns)))
         except SourceError as error:
-            errors.append(f"sheet {sheet.name}: {error}")
+            errors[sheet.name] = error
     if len(found) > 1:
         raise SourceError(f"several sheets hold the columns; set `sheet`: {', '.join(s.name for s, _ in found)}")
     if not found:
-        raise SourceError("; ".join(errors[:3]))
+        raise _no_sheet(errors)
     return found[0]
+
+
+def _no_sheet(errors: dict[str, SourceError]) -> SourceError:
+    message = "; ".join(f"sheet {name}: {error}" for name, error in islice(errors.items(), 3))
+    lacking = [error for error in errors.values() if isinstance(error, NoSuchColumn)]
+    closest = min(lacking, key=lambda error: len(error.absent), default=None)
+    return NoSuchColumn(closest.absent, closest.found, message) if closest else SourceError(message)
 
 
 def _check_size(archive: zipfile.ZipFile) -> None:
