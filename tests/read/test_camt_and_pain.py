@@ -105,6 +105,12 @@ def test_only_one_payment_is_held_at_a_time(monkeypatch):
         read(statement(entry(1, detail("A", "<Ustrd>x</Ustrd>" * 10_000))))
 
 
+def test_the_fee_of_a_reversed_batch_is_booked():
+    batch = entry(-5, detail("A", money(-1)), detail("B", money(-1)), more="<RvslInd>true</RvslInd>")
+    found = [cells for _, cells in read(statement(batch), "amount state")]
+    assert found == [["-1", "reversal"], ["-1", "reversal"], ["-3", "booked"]]
+
+
 def test_a_statement_without_entries_has_no_records():
     assert read(statement()) == []
 

@@ -118,7 +118,9 @@ class _Entry:
         if self._count <= 1:
             yield _with_detail(whole, head, self._first) if self._first else whole
         elif rest := EXACT.subtract(head.amount, self._explained):
-            yield replace(whole, amount=rest, own={**whole.own, "booking": self._name and f"{self._name}/rest"})
+            # The rest of a reversal, such as its fee, undoes nothing.
+            own = {**whole.own, "booking": self._name and f"{self._name}/rest"}
+            yield replace(whole, amount=rest, state=head.status, own=own)
 
     def _head_once(self, entry: Element, part: Part) -> _Head:
         if self._head is None:
