@@ -59,3 +59,12 @@ def test_an_order_without_amount_and_without_unz(job, where, failed):
     job.booked(f"A,{T},")
     assert bool(job.run().status) == bool(failed)
     assert (job.lines().processed, job.lines().failed) == (1, failed)
+
+
+def test_a_credit_note_is_made_negative_and_a_cancellation_reverses(job):
+    job.configure(booked=EDIFACT | {"negative_when": "document_code = '381'"})
+    credit, invoice = (message(key, "UNS+S", "MOA+77:5") for key in "AB")
+    job.write("booked.edi", interchange(credit.replace("380", "381"), invoice, invoice.replace("B+9", "B+1")))
+    job.sent(f"A,{T},-5", f"B,{T},5")
+    job.run()
+    assert job.findings() == [("B", "reversed")]
