@@ -108,6 +108,10 @@ TARGETS = {
         _reader("o.xml", ["reference", "date", "amount"], format="pain"),
         b"<CstmrDrctDbtInitn><PmtInf><DrctDbtTxInf><InstdAmt>1</InstdAmt></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>",
     ),
+    "text": (
+        _reader("log", ["b.k", "t"], entry_start="^[>H]", context="^H(?P<t>.)", pattern=">(?P<b>.*)", json="b"),
+        b'H1\n>{"k":\n "A"}\n>\n',
+    ),
     "xml": (_reader("log.xml", ["k.@x", "a.t"], records="a.b"), b'<r><a><t>1</t><b><k x="A"/></b></a><a/></r>'),
     "mt940": (
         _reader("log.sta", ["reference", "date"], format="mt940"),

@@ -31,12 +31,13 @@ def block(text, language):
 def test_recipe(job, title):
     recipe = RECIPES[title]
     settings = block(recipe, "toml")
-    other = "booked" if "interface.sent" in settings else "sent"
+    empty = '{ path = "none.csv", key = "key", time = "time" }'
+    other = "".join(f"{side} = {empty}\n" for side in ("sent", "booked") if f"interface.{side}" not in settings)
     head = 'timezone = "Europe/Berlin"\n[[interface]]\nname = "a"\ndirection = "b"\n'
-    job.write("recon.toml", f'{head}{other} = {{ path = "none.csv", key = "key", time = "time" }}\n{settings}')
+    job.write("recon.toml", head + other + settings)
     job.sent(file="none.csv")
     log_name = re.search(r"`(.*)`\n```text", recipe)[1]
-    job.write(log_name, block(recipe, "text"), "cp1252" if "cp1252" in settings else "utf-8")
+    job.write(log_name, block(recipe, "text"), "cp1252" if "datev" in settings else "utf-8")
 
     result = job.run()
 
@@ -44,6 +45,7 @@ def test_recipe(job, title):
     promised = dict(re.findall(r"`(\w+) = ([\d.]+)`", recipe.partition("Gives")[2]))
     (row,) = job.rows("days", "--day", DAY)
     assert promised
+    assert job.lines("sent").failed == job.lines("booked").failed == 0
     assert {name: str(row[name]) for name in promised} == promised
 
 
