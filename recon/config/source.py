@@ -122,7 +122,7 @@ class Source(Table):
     @classmethod
     def _usable_delimiter(cls, mark: object) -> object:
         if mark in ('"', "\r", "\n"):
-            raise ValueError("a quote or a line end cannot separate cells")
+            raise ValueError('a quote or a line end cannot separate cells; write one such as ";" or "\\t"')
         return "\t" if mark == r"\t" else mark
 
     @field_validator("time_format")
@@ -139,7 +139,7 @@ class Source(Table):
             raise ValueError("give either `path` for files, or `url` and `query` for a database")
         for setting, needed in _NEEDS.items():
             if setting in given and needed not in given:
-                raise ValueError(f"`{setting}` needs `{needed}`")
+                raise ValueError(f"`{setting}` needs `{needed}`. Add that, or remove `{setting}`")
         if self.url and (misplaced := given & {*_ONLY_FOR_FORMAT, "format", "max_age", "overlap"}):
             raise ValueError(f"`{min(misplaced)}` is for files, not for a database")
         if self.format and (misfit := self.misfit(self.format)):
@@ -149,7 +149,7 @@ class Source(Table):
         if self.context and not re.compile(self.context).groupindex:
             raise ValueError("`context` needs named groups, such as (?P<date>\\S+)")
         if self.key_pattern and not re.compile(self.key_pattern).groups:
-            raise ValueError("`key_pattern` needs a group in parentheses around the key")
+            raise ValueError("`key_pattern` needs a group in parentheses around the key, such as 'RE-(\\d+)'")
         if self.id and self.key == (self.id,) and not self.key_pattern:
             raise ValueError("`id` is the receiver's own document number, never the key: it would hide duplicates")
         return self
@@ -180,7 +180,7 @@ class Source(Table):
                 raise ValueError(f"{side}.statuses: {unknown('meaning', meaning, _MEANINGS[side])}")
             for value in values:
                 if seen.setdefault(value, meaning) != meaning:
-                    raise ValueError(f"{side}.statuses: {value!r} is both {seen[value]} and {meaning}")
+                    raise ValueError(f"{side}.statuses: {value!r} is both {seen[value]} and {meaning}. Remove one")
 
     @property
     def status_is_state(self) -> bool:

@@ -30,11 +30,11 @@ def format_pattern(time_format: str) -> str:
     pattern = "".join(_piece(tokens, at) for at in range(len(tokens)))
     groups = re.findall(r"\(\?P<(\w+)>", pattern)
     if len(groups) > len(set(groups)):
-        raise ValueError(f"{time_format!r} gives one part of the time twice")
+        raise ValueError(f"{time_format!r} gives one part of the time twice; %m is the month and %M the minute")
     if "day_of_year" not in groups and not ("day" in groups and {"month", "month_name"} & set(groups)):
         raise ValueError(f'{time_format!r} has no day and month; write "%d/%m/%Y %H:%M", or {", ".join(EPOCH_DIGITS)}')
     if "%I" in tokens and "half" not in groups:
-        raise ValueError(f"{time_format!r} has a 12-hour clock, %I, without %p")
+        raise ValueError(f"{time_format!r} has a 12-hour clock, %I, without %p; add %p, or write %H for 24 hours")
     return pattern
 
 

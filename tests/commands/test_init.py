@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+import zipfile
 
 import pytest
 from harness import DAY, T
@@ -124,3 +125,13 @@ def test_init_recognises_a_business_format_and_the_other_sides_sign(job):
     assert drafted_interface(job)["sent"] == {"path": "a.xml", "format": "pain", "max_age": "26h"}
     job.run()
     assert job.findings() == [("RE-4", "missing")]
+
+
+def test_init_reads_a_file_inside_a_zip(job):
+    job.remove("recon.toml")
+    job.write("b.csv", TABLE)
+    with zipfile.ZipFile(job.folder / "out-2026-06-01.zip", "w") as packed:
+        packed.writestr("a.csv", TABLE)
+    outcome = job.recon("init", "out-2026-06-01.zip/a.csv", "b.csv", "--timezone", "UTC")
+    assert "trial" not in outcome.output
+    assert drafted_interface(job)["sent"]["path"] == "out-*.zip/a.csv"

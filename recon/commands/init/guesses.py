@@ -1,7 +1,6 @@
 """Proposes the key by how far two columns' values overlap, and the time and value by what parses."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise, product
 from typing import Any
@@ -32,6 +31,9 @@ _FORMATS = (
 )
 _TIME_NAME = re.compile(r"time|date|zeit|datum|creat|stamp|(^|[\W_])(ts|t|at|dt)$", re.IGNORECASE)
 _VALUE_NAME = re.compile(r"amount|amt|value|total|sum|betrag|wert|umsatz|price|cents|gross|net", re.IGNORECASE)
+_DONE = re.compile(r"ok|done|succe\w+|posted|booked|gebucht|paid|settled|complete\w*|sent|delivered", re.IGNORECASE)
+_UNDER_WAY = re.compile(r"pend|wait|park|queue|open|offen", re.IGNORECASE)
+_COMPACT_DATE = r"^((19|20)\d\d[01]\d[0-3]\d|0*)$"
 _KEY_NAME = re.compile(r"id$|key|ref|number|nummer|no$|nr|order|beleg", re.IGNORECASE)
 
 
@@ -147,6 +149,8 @@ def _amounts(sample: Sample, taken: set[str]) -> dict[tuple[str, str | None, int
         if sample.is_business and name != DEFAULT_COLUMNS["value"]:
             continue
         column = sample.columns[name]
+        if pc.all(pc.match_substring_regex(column, _COMPACT_DATE)).as_py():
+            continue
         plain = parse_values(column, sample.typed[name], None, 0)[1].null_count
         whole = not pc.any(pc.match_substring_regex(column, "[.,]")).as_py()
         for mark, scale in ((None, 0), (".", 0), (",", 0), *([(None, 2)] if whole else [])):
@@ -182,10 +186,13 @@ def _statuses_example(sample: Sample, status: Guess | None, is_sent: bool) -> li
     if not status or status.setting == "status":
         return []
     cells = sample.columns[status.value].to_pylist() if not status.sure else ["posted", "error"]
-    usual, *others = (value for value, _ in Counter(cell.strip() for cell in cells).most_common())
-    example = {"ok" if is_sent else "booked": [usual], "failed": others}
-    more = "accepted, ignored" if is_sent else "waiting, cancelled, reversal, ignored"
-    return [Guess("# statuses", example, f"an example; other meanings: {more}")]
+    meanings = ("ok", "accepted") if is_sent else ("booked", "waiting")
+    example: dict[str, list[str]] = {}
+    for value in sorted({cell.strip() for cell in cells}):
+        meaning = meanings[0] if _DONE.fullmatch(value) else meanings[1] if _UNDER_WAY.search(value) else "failed"
+        example.setdefault(meaning, []).append(value)
+    every = "ok, accepted, failed, ignored" if is_sent else "booked, waiting, failed, cancelled, reversal, ignored"
+    return [Guess("# statuses", example, f"an example: sort the values into {every}")]
 
 
 def guess_where(sample: Sample, key: str) -> list[Guess]:

@@ -82,8 +82,6 @@ def _format(content: Content) -> str:
         return file_format
     if start.startswith(b'{"'):
         return "jsonl"
-    if start.startswith(b"PK"):
-        raise SourceError("it is a zip. Unpack one of its files and name that")
     raise SourceError(
         "a text log needs a `pattern`, which cannot be guessed; docs/recipes.md has examples."
         " If it is no text log, name a copy that ends in .csv, .json, .jsonl, .xml or .xlsx"

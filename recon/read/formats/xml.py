@@ -146,7 +146,9 @@ class _Document:
         return batch
 
     def _refuse_entity(self, *_: object) -> None:
-        raise SourceError(f"line {self.parser.CurrentLineNumber}: XML entity declarations are refused")
+        raise SourceError(
+            f"line {self.parser.CurrentLineNumber}: XML entity declarations are refused. Remove the DOCTYPE"
+        )
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         line, self._quiet = self.parser.CurrentLineNumber, 0

@@ -11,8 +11,8 @@ from recon.config.source import Source
 from recon.model.vocabulary import Outcome, Side
 from recon.read.parse.columns import each_distinct
 
-NO_CODE = "is no HTTP code. Map the values with `statuses`"
-NOT_LISTED = "is not listed in `statuses`"
+NO_CODE = 'is no HTTP code. Say what it means, such as statuses = { ok = ["SENT"], failed = ["ERROR"] }'
+NOT_LISTED = 'is not listed in `statuses`. Add it under its meaning, such as failed = ["ERROR"]'
 
 _CODE = re.compile(r"(?:HTTP\S* )?(-?[0-9]{1,4})(?:\.0+)?(?: .*)?")
 _RESULT = pa.struct({"outcome": pa.string(), "code": pa.int16(), "problem": pa.string()})
