@@ -21,6 +21,7 @@ from recon.read.places.content import Content
 
 DELIMITERS = ",;\t|"
 _HEADER_LINES = 10  # a header cell may hold line breaks
+_DROP_FOOTER = "`where` can drop a footer, such as where = \"Date not like 'Total%'\""
 _MOST_READ_AGAIN = 2 * LONGEST_LINE
 
 csv.field_size_limit(2 * LONGEST_LINE + 2)
@@ -202,7 +203,7 @@ class _Table:
         if len(cells) != len(names) and (len(cells) < self._header.least_cells or "".join(cells[len(names) :]).strip()):
             if len(lines) > 1:
                 raise csv.Error("two stray quotes have joined several records")
-            ragged = f"the row has {len(cells)} cells, not {len(names)}. `where` can drop a footer"
+            ragged = f"the row has {len(cells)} cells, not {len(names)}. {_DROP_FOOTER}"
         if self._header_text and cells[1:] == names[1:] and cells[0].lstrip("\ufeff") == names[0]:
             builder.skipped += 1
         else:
