@@ -132,3 +132,11 @@ def test_quotes_and_nuls_in_a_csv(job, notes, settings, read, unreadable):
     job.booked()
     job.run()
     assert (job.lines().processed, job.lines().failed) == (read, unreadable)
+
+
+@pytest.mark.parametrize(("name", "form"), [("sent.jsonl", "{}\n"), ("sent.json", "[{}]")])
+def test_a_hole_inside_a_json_string_is_not_read_over(job, name, form):
+    job.write(name, form.format(f'{{"key": "A", "note": "x\0\0y", "time": "{T}", "value": 1}}'))
+    job.booked(f"A,{T},1")
+    outcome = job.run()
+    assert outcome.status != 0 and "NUL" in outcome.output

@@ -10,7 +10,7 @@ from recon.errors import SourceError
 from recon.read.formats.batch import LONGEST_LINE, TOO_DEEP, TOO_LONG, Batch, BatchBuilder, Request
 from recon.read.formats.json_fields import DECODER, Scope, check_nesting, fold, remainder
 from recon.read.formats.json_lines import add_records
-from recon.read.formats.lines import decoded, wrong_encoding
+from recon.read.formats.lines import HAS_NUL, decoded, wrong_encoding
 from recon.read.places.content import Content
 
 _SPACE = re.compile(r"\s*")
@@ -151,5 +151,8 @@ class _Scanner:
             more = self._reader.read(min(max(_STEP, len(kept)), LONGEST_LINE + 4 - len(kept)))
         except UnicodeError:
             raise wrong_encoding(self._line, self._encoding) from None
+        if "\0" in more:  # a hole inside a string could stand for many records
+            line = self._line + (kept + more.partition("\0")[0]).count("\n")
+            raise SourceError(f"line {line}: {HAS_NUL}")
         self._buffer, self._at = kept + more, 0
         return bool(more)

@@ -16,7 +16,7 @@ from recon.read.formats.json_fields import (
     fold,
     records,
 )
-from recon.read.formats.lines import blocks
+from recon.read.formats.lines import HAS_NUL, blocks
 from recon.read.places.content import Content
 
 
@@ -26,6 +26,9 @@ def read(content: Content, request: Request) -> Iterator[Batch]:
         block, builder = whole_block.after(request.after_line), BatchBuilder(request)
         for number, line in enumerate(block.lines(), block.first):
             if not (line := line.strip().lstrip("\ufeff")):
+                continue
+            if "\0" in line:
+                builder.add_garbled(HAS_NUL, number, line)
                 continue
             try:
                 value = DECODER.decode(line)
