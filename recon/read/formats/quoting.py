@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 _WITHOUT = 'If the file does not quote its cells, set `quote = ""`'
 MISQUOTED = f"a quote is not closed, or stands inside a cell. {_WITHOUT}"
@@ -13,7 +13,7 @@ _QUOTED = r' *"(?:[^"]|"")*+" *'
 
 def rows(lines: Iterable[str], delimiter: str, quote: str = '"', strict: bool = False) -> Any:
     """A `csv.reader`, whose type has no name."""
-    quoting = csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quoting=quoting, strict=strict)
 
 

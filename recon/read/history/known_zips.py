@@ -26,7 +26,8 @@ def unchanged_zips(files: Iterable[FileEntry], folder: Path) -> KnownZips:
             name, member = split_at_zip(place)
             if member:
                 seen[name][member] = last_seen
-    members, stats = {}, {}
+    members: dict[str, list[str]] = {}
+    stats: dict[str, MemberStat] = {}
     for name, signatures in seen.items():
         with suppress(OSError):  # listing meets it again
             stat = MemberStat.of((folder / name).stat(), len(signatures))
