@@ -75,7 +75,7 @@ class BatchBuilder:
     ) -> None:
         """The records of one entry share its text, but each has its own copy of the cells."""
         self.add(cells, line, text, ragged)
-        self._size += sum(len(cell) for cell in cells if cell) - len(text)
+        self._size += sum(map(len, filter(None, cells))) - len(text)
 
     def add_garbled(self, reason: str, line: int, text: str, cells: Sequence[str | None] | None = None) -> None:
         self._garbled[len(self._rows)] = reason
