@@ -21,6 +21,7 @@ class Criteria:
     sent_unknown_from: date  # the same for a date alone
     tolerance: Decimal
     compare_values: bool
+    is_statement: bool  # a bank's reversal moved money, even if recon never saw what it undoes
     hour_shift: int  # how far the business zone's clock hours are from UTC's
     skew_limit: int  # seconds
     short_way: bool = True  # off, plain pairs too go through every rule, with the same result
@@ -42,6 +43,7 @@ def criteria_for(
         sent_unknown_from=day_of(sent_known_until, zone) if sent_known_until else _LAST_DAY,
         tolerance=interface.tolerance,
         compare_values=all(interface.maps(side, "value") for side in Side),
+        is_statement=all(source.format in ("camt", "mt940") for source in interface.sources(Side.BOOKED)),
         hour_shift=int(offset.total_seconds()) * SECOND % HOUR if offset else 0,
         skew_limit=config.rule(ClockSkew, AlertRule.CLOCK_SKEW, interface).limit // SECOND,
     )

@@ -27,6 +27,8 @@ history as (
         min(case when position = 1 then currency end) as currency,
         coalesce(min(case when position = 1 then type end), min(type)) as type,
         bool_or(counts_as in ('cancelled', 'reversal')) as undone,
+        case when not bool_or(outcome = 'booked') then sum(case when counts_as = 'reversal' then value end) end
+            as lone_reversals,
         min(case when outcome = 'failed' then instant end) as first_failure,
         max(case when outcome = 'failed' then instant end) as last_failure,
         min(case when recency = 1 then outcome end) as outcome,

@@ -15,7 +15,7 @@ with paired as (
         coalesce(m.attempts, 0) as attempts,
         coalesce(r.bookings, 0) as bookings,
         m.value as sent_value,
-        r.value as booked_value,
+        coalesce(r.value, case when $is_statement and m.key is null then r.lone_reversals end) as booked_value,
         m.currency as sent_currency,
         coalesce(r.booked_currency, r.currency) as booked_currency,
         $compare_values and m.has_value and r.has_value as comparable,

@@ -56,7 +56,8 @@ def traffic(dice, fates):
 
 def configure(job, **top):
     both = {"status": "status", "currency": "currency"}
-    job.configure(top, sent=both, booked=both | {"statuses": {"booked": "B", "reversal": "R"}}, start="2026-10-23")
+    booked = both | {"statuses": {"booked": "B", "reversal": "R"}}
+    job.configure(top, sent=both, booked=booked, start="2026-10-23", expect_traffic=False)
 
 
 def write(job, name, rows):

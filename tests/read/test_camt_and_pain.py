@@ -157,6 +157,15 @@ def test_a_transfer_that_comes_back_is_reversed(job, undoing):
     assert job.findings() == [("A", "reversed")]
 
 
+def test_a_reversal_of_an_unseen_payment_is_in_the_total(job):
+    job.configure(booked=CAMT)
+    job.sent(f"A,{T},5")
+    job.write("booked.xml", statement(entry(5, detail("A")), entry(-30, detail("B"), more="<RvslInd>1</RvslInd>")))
+    job.run()
+    assert job.findings() == [("B", "unexpected")]
+    assert [row["booked_value"] for row in job.rows("days") if row["sent"]] == ["-25.00"]
+
+
 def test_an_order_with_fewer_payments_than_it_says_is_reported():
     assert read(ORDER.replace(">1<", ">2<"), file_format="pain") == [
         (2, ["A", "-5"]),

@@ -3,14 +3,14 @@
 from contextlib import suppress
 
 import pytest
+from business_files import bookings, interchange, message, read, statement
+from harness import T
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recon.errors import SourceError
 from recon.read.formats.business import Record, Unreadable
 from recon.read.formats.table import business_format_of
-from tests.harness import T
-from tests.read.business_files import bookings, interchange, message, read, statement
 
 FILES = {
     "mt940": statement(*(f":61:2606010601CR1,NTRFNONREF\n:86:166?20EREF+\n?21{key}" for key in "AB")).encode(),

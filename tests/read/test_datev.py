@@ -1,8 +1,8 @@
 import pytest
+from business_files import bookings, read, shown
+from harness import T
 
 from recon.errors import SourceError
-from tests.harness import T
-from tests.read.business_files import bookings, read, shown
 
 
 @pytest.mark.parametrize(

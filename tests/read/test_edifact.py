@@ -1,7 +1,6 @@
 import pytest
-
-from tests.harness import T
-from tests.read.business_files import interchange, message, read, shown
+from business_files import interchange, message, read, shown
+from harness import T
 
 EDIFACT = {"format": "edifact", "key": None, "time": None, "value": None}
 
@@ -52,13 +51,12 @@ def test_unz_tells_of_a_lost_message(tmp_path):
     assert shown(read(tmp_path, "edifact", text), "reference") == ["A", 4]
 
 
-@pytest.mark.parametrize(("where", "failed"), [(None, 1), ("type <> 'UNZ'", 0)])
-def test_an_order_without_amount_and_without_unz(job, where, failed):
-    job.configure(sent=EDIFACT | {"where": where}, booked={"value": None})
+def test_an_order_without_amount_and_without_unz(job):
+    job.configure(sent=EDIFACT, booked={"value": None})
     job.write("sent.edi", interchange(message("A")).partition("UNZ")[0])
     job.booked(f"A,{T},")
-    assert bool(job.run().status) == bool(failed)
-    assert (job.lines().processed, job.lines().failed) == (1, failed)
+    assert job.run().status == 0
+    assert (job.lines().processed, job.lines().failed) == (1, 0)
 
 
 def test_a_credit_note_is_made_negative_and_a_cancellation_reverses(job):

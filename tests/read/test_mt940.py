@@ -1,6 +1,5 @@
 import pytest
-
-from tests.read.business_files import read, shown, statement
+from business_files import read, shown, statement
 
 ENTRY = ":61:260601C1,NTRF"
 

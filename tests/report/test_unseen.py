@@ -17,7 +17,7 @@ def section(job, name):
 
 def close_as_told(job):
     command = re.search('recon (close .*?"…")', section(job, "todo"))[1]
-    return job.recon(*shlex.split(command))
+    return job.recon(*shlex.split(command.replace("…", "checked with the ERP")))
 
 
 def with_a_booked_gap(job):

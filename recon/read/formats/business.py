@@ -23,7 +23,6 @@ class Record:
     text: str = ""
     own: Mapping[str, str] = field(default_factory=dict)  # the format's other columns, by their folded names
     written: str = ""  # what to show if it proves unreadable; by default its cells
-    doubt: str | None = None  # why it is unreadable, unless `where` drops it
 
     def cells(self) -> dict[str, str]:
         return {
@@ -79,4 +78,4 @@ def _add(builder: BatchBuilder, record: Record | Unreadable, wanted: Sequence[st
         return
     cells = record.cells()
     written = record.written or " ".join(f"{name}={cells[name]}" for name in wanted if cells.get(name))
-    builder.add([cells.get(name, "") for name in wanted], record.line, written, record.doubt)
+    builder.add([cells.get(name, "") for name in wanted], record.line, written)

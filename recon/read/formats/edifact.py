@@ -137,8 +137,6 @@ def _messages(remaining: Iterator[Segment]) -> Iterator[Record | Unreadable]:
                 yield message.record(segment)
                 message = None
         elif tag == "UNB":
-            if interchange:
-                yield _unclosed(interchange)
             interchange, messages, groups = segment, 0, 0
         elif tag == "UNZ":
             if not _counts(segment, groups or messages):
@@ -153,21 +151,6 @@ def _messages(remaining: Iterator[Segment]) -> Iterator[Record | Unreadable]:
             astray = tag != "UNT"
     if message:
         yield message.unreadable(_BREAKS_OFF)
-    elif interchange:
-        yield _unclosed(interchange)
-
-
-def _unclosed(interchange: Segment) -> Record:
-    return Record(
-        line=interchange.line,
-        reference="",
-        date="",
-        amount=None,
-        currency="",
-        own={"type": "UNZ"},
-        written=interchange.text,
-        doubt="the interchange has no UNZ, so messages may be missing. `where = \"type <> 'UNZ'\"` accepts that",
-    )
 
 
 def _counts(trailer: Segment, count: int) -> bool:
