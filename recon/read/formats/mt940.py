@@ -22,6 +22,7 @@ _MESSAGE_START = re.compile(r"\{[124]:|^\W*(?::\d{0,2}[A-Z]?|:?940:?)\s*$")
 _REFERENCE_WIDTH = 16
 _FIELD_WEIGHT = 256  # what a field counts towards the limit, besides its text
 _BREAKS_OFF = "the statement breaks off: it has no closing balance `:62F:`"
+_BREAKS_OFF_ABOVE = "the statement above this opening balance breaks off: it has no closing balance `:62F:`"
 
 
 def recognises(start: bytes) -> bool:
@@ -111,6 +112,8 @@ def _take(statement: _Statement, new: _Field) -> Iterator[Record | Unreadable]:
     elif new.tag.startswith("28"):
         statement.number = new.lines[0].strip()
     elif new.tag.startswith(("60", "62")):
+        if new.tag.startswith("60") and statement.currency:  # the next `:20:` was joined to a line that broke off
+            yield Unreadable(new.line, _BREAKS_OFF_ABOVE, new.text)
         statement.currency = _currency(new)
         if not statement.currency:
             yield Unreadable(new.line, "the balance is not a sign, a date, a currency and an amount", new.text)

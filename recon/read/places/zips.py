@@ -10,6 +10,7 @@ from typing import IO
 from recon.model.file_names import is_zip
 
 _ENCRYPTED = 0x1
+_MEMBER_MARK, _INDEX_MARK = b"PK\x03\x04", b"PK\x01\x02"
 _DAMAGE = (zipfile.BadZipFile, NotImplementedError, ValueError, EOFError)
 
 
@@ -95,7 +96,17 @@ def _opened(path: Path, stat: MemberStat) -> Zip:
         members[str(name)] = member
     if not members:
         raise ZipError("the zip holds no file. Fetch it again")
+    if _hides_members(path, archive.infolist()):
+        raise ZipError("the zip's index leaves out some of its files: it is damaged, or two in a row. Fetch it again")
     return Zip(archive, members, replace(stat, members=len(members)))
+
+
+def _hides_members(path: Path, index: list[zipfile.ZipInfo]) -> bool:
+    """`zipfile` reads only the last of two zips in a row, and lets a wrong length swallow the rest of the index."""
+    with path.open("rb") as file:
+        begins_with_member = file.read(len(_MEMBER_MARK)) == _MEMBER_MARK
+    first_is_unlisted = begins_with_member and all(member.header_offset for member in index)
+    return first_is_unlisted or any(_INDEX_MARK in member.comment for member in index)
 
 
 def _is_litter(name: PurePosixPath) -> bool:
