@@ -2,6 +2,7 @@
 
 import gzip
 
+import openpyxl
 import pytest
 from harness import DAY, T
 
@@ -51,6 +52,25 @@ def test_a_file_that_cannot_be_read_fails_its_source_and_says_why(job, content, 
     assert "sent.csv" in run.output
     assert job.lines().state == "failed"
     assert job.findings("--kind", "unexpected") == []
+
+
+@pytest.mark.parametrize("name", ["sent.csv", "sent.xlsx"])
+def test_columns_by_position_do_not_take_the_first_record_for_a_header(job, name):
+    def run_on(*rows):
+        job.write("sent.csv", "".join(f"{row}\n" for row in rows))
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row.split(","))
+        book.save(job.folder / "sent.xlsx")
+        return job.run()
+
+    job.configure(sent={"path": name, "key": "#1", "time": "#2", "value": "#3"})
+    job.booked(GOOD)
+    run = run_on(f"LOST,{T},1", GOOD)
+    assert run.status == 3, run.output
+    assert "a record where its header should be" in run.output
+    run = run_on("Order,Time 2,Sum 2026", GOOD)
+    assert job.lines().state == "succeeded", run.output
 
 
 def test_on_bad_line_fail_takes_nothing_from_the_file(job):

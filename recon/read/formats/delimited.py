@@ -14,7 +14,7 @@ import pyarrow.csv
 
 from recon.errors import SourceError
 from recon.read.formats.batch import LONGEST_LINE, TOO_LONG, Batch, BatchBuilder, Request
-from recon.read.formats.header import SEARCHED_LINES, Header, find_header, positions_in
+from recon.read.formats.header import SEARCHED_LINES, Header, find_header, positions_in, unless_a_record
 from recon.read.formats.lines import HAS_NUL, Block, blocks
 from recon.read.formats.quoting import MISQUOTED, SWALLOWS, despite_stray_quotes, rows, swallows_records
 from recon.read.places.content import Content
@@ -81,7 +81,7 @@ def locate_header(lines: Sequence[str], request: Request) -> Header[Place]:
         raise SourceError("it is empty, without even a header")
     if "\x00" in lines[0]:
         raise SourceError('it is not plain text. Set `format`, or an `encoding` such as "utf-16-le"')
-    return find_header(found, request.columns)
+    return unless_a_record(find_header(found, request.columns), request)
 
 
 class _Table:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from recon.errors import SourceError
-from recon.read.formats.batch import folded, no_such_column
+from recon.read.formats.batch import Request, folded, no_such_column
 
 SEARCHED_LINES = 200
 _MOST_COLUMNS = 16_384
+_LIKE_A_TIME = re.compile(r"\d{8}|\d[-./]\w+[-./]\d|\d:\d\d|\d,? \d{4}|\d \w+ \d{4}")
 T = TypeVar("T")
 
 
@@ -51,6 +52,18 @@ def find_header(candidates: Iterable[tuple[Sequence[str], T]], wanted: Sequence[
         if score > best[0]:
             best = (score, absent, names)
     raise no_such_column(best[1], best[2])
+
+
+def unless_a_record(header: Header[T], request: Request) -> Header[T]:
+    """Any row holds `#1` and `#2`, so a file's first record would pass for its header, and be lost."""
+    cells = {name: header.names[at] for name, at in zip(request.columns, header.positions, strict=True)}
+    if all(folded(name) != folded(cell) for name, cell in cells.items()):
+        times = [cells[name] for name in request.source.time if name in cells] or cells.values()
+        if any(map(_LIKE_A_TIME.search, times)):
+            raise SourceError(
+                'it has a record where its header should be. Name its columns, such as columns = ["order", "time"]'
+            )
+    return header
 
 
 def positions_in(names: Sequence[str], wanted: Sequence[str]) -> list[int]:

@@ -14,7 +14,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 from recon.errors import SourceError
 from recon.read.formats.batch import LONGEST_LINE, TOO_LONG, Batch, BatchBuilder, NoSuchColumn, Request, folded
 from recon.read.formats.cells import cell_text
-from recon.read.formats.header import SEARCHED_LINES, Header, find_header, positions_in
+from recon.read.formats.header import SEARCHED_LINES, Header, find_header, positions_in, unless_a_record
 from recon.read.places.content import Content
 
 _LARGEST_UNPACKED = 2 * 2**30
@@ -74,7 +74,8 @@ def _table(candidates: list[CalamineSheet], request: Request) -> tuple[CalamineS
         raise SourceError(f"several sheets hold the columns; set `sheet`: {', '.join(s.name for s, _ in found)}")
     if not found:
         raise _no_sheet(errors)
-    return found[0]
+    sheet, header = found[0]
+    return sheet, unless_a_record(header, request)
 
 
 def _no_sheet(errors: dict[str, SourceError]) -> SourceError:
