@@ -135,3 +135,10 @@ def test_init_reads_a_file_inside_a_zip(job):
     outcome = job.recon("init", "out-2026-06-01.zip/a.csv", "b.csv", "--timezone", "UTC")
     assert "trial" not in outcome.output
     assert drafted_interface(job)["sent"]["path"] == "out-*.zip/a.csv"
+
+
+def test_init_does_not_take_a_text_log_for_a_table(job, samples):
+    job.write("app.txt", f"{DAY} 10:00:00,123 INFO [main] sending order=4701\n")
+    outcome = job.recon("init", "app.txt", "in.jsonl")
+    assert outcome.status == 2, outcome.output
+    assert "A first text log" in outcome.output

@@ -1,6 +1,7 @@
 """Reads a sample file's columns without knowing anything about them."""
 
 import json
+import re
 from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -26,6 +27,8 @@ from recon.read.places.content import Content
 _RECORDS = 20_000
 _MOST_COLUMNS = 300
 _START = 2**14
+# A time and a level, with no delimiter between them. The comma in `10:00:00,123` would pass for one.
+_LOG_LINE = re.compile(rb"[^,;\t|\n]{0,30}\d:\d\d(?:,\d{3})?[^,;\t|\n]{0,40}[ \[](?:DEBUG|INFO|WARN|ERROR)")
 
 
 @dataclass
@@ -78,12 +81,15 @@ def _format(content: Content) -> str:
     with content.stream() as stream:
         start = stream.read(_START)
     file_format = business_format_of(start) or format_by_name(content.path.name)
+    if file_format == "csv" and _LOG_LINE.match(start):
+        file_format = "text"
     if file_format and file_format != "text":
         return file_format
     if start.startswith(b'{"'):
         return "jsonl"
     raise SourceError(
-        "a text log needs a `pattern`, which cannot be guessed; docs/recipes.md has examples."
+        "a text log needs a `pattern`, which cannot be guessed. Write recon.toml by hand:"
+        ' "A first text log" in docs/recipes.md is one to start from.'
         " If it is no text log, name a copy that ends in .csv, .json, .jsonl, .xml or .xlsx"
     )
 

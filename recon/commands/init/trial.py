@@ -8,6 +8,7 @@ from pathlib import Path
 import pyarrow.compute as pc
 
 from recon.archive.segments import complete
+from recon.config.business import BUSINESS_FORMATS
 from recon.config.load import validated
 from recon.errors import SourceError, UsageError
 from recon.model.clock import now
@@ -23,6 +24,7 @@ from recon.support.safe_text import counted
 _CHUNK = 20_000
 _OTHER_FILES = 3
 _MOST_REASONS = 3
+_KEY_IN_TEXT = '. If it stands in the free text, set key = "text" and a `key_pattern`'
 
 
 def faults(draft: str, folder: Path, samples: dict[Side, Path]) -> dict[Side, list[str]]:
@@ -53,4 +55,5 @@ def _faults(mapping: Mapping, path: Path) -> Iterator[str]:
     for reason, lines in parser.problems.most_common(_MOST_REASONS):
         yield f"{lines:,} of {counted(counts.total, 'line')} unreadable: {reason}"
     if keyless:
-        yield f"{keyless:,} of {counted(counts.processed, 'record')} without a key"
+        advice = _KEY_IN_TEXT if mapping.source.format in BUSINESS_FORMATS else ""
+        yield f"{keyless:,} of {counted(counts.processed, 'record')} without a key{advice}"

@@ -54,9 +54,10 @@ def records(content: Content, request: Request) -> Iterator[Record | Unreadable]
             row = {plain: (cells[name][at] or "").strip() for plain, name in ruled.items()}
             if row["umsatz"].lstrip("\ufeffï»¿").strip('"') in _MARKS:
                 raise SourceError(f"line {line} begins a second batch. Keep each in a file of its own")
+            if reason := batch.garbled.get(at) or (at in batch.ragged and _RAGGED):
+                yield Unreadable(line, reason, batch.text(at))
+                continue
             try:
-                if reason := batch.garbled.get(at) or (at in batch.ragged and _RAGGED):
-                    raise ValueError(reason)
                 record = _record(line, row, head)
             except ValueError as why:
                 yield Unreadable(line, str(why), batch.text(at))

@@ -70,7 +70,7 @@ def read_file(content: Content, request: Request) -> Iterator[Batch]:
     source = request.source
     file_format = source.format or ("text" if source.pattern else format_by_name(content.path.name))
     if file_format is None:
-        raise SourceError("its name tells no format. Set `format`: csv, jsonl, json, text, xlsx, parquet or xml")
+        raise SourceError(f"its name tells no format. Set `format` to one of: {', '.join(_READERS)}")
     if misfit := source.misfit(file_format):
         raise SourceError(misfit)
     yield from with_json_column(partial(_READERS[file_format], content), request)

@@ -47,7 +47,10 @@ class Element:
 
 def read(content: Content, request: Request) -> Iterator[Batch]:
     if not request.source.records:
-        raise SourceError('XML needs `records`, the path to the repeated element, such as "Ntry"')
+        raise SourceError(
+            'XML needs `records`, the path to the repeated element, such as "Order".'
+            ' For a bank statement or a payment order, set `format` to "camt" or "pain" instead'
+        )
     document = _Document(request)
     yield from _batches(content, document, request.source.encoding)
     if not document.outline.has_records:
