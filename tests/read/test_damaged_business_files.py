@@ -42,7 +42,7 @@ def test_a_mutated_file_gives_records_unreadable_entries_or_a_source_error(tmp_p
 @pytest.mark.parametrize(("name", "end"), [("mt940", b"EUR0"), ("edifact", b"+7'")])
 def test_a_file_that_is_cut_anywhere_never_looks_whole(tmp_path, name, end):
     for length in range(FILES[name].rindex(end) + len(end)):
-        if FILES[name][:length].rstrip().endswith((b"1000+7'", b"UNT+6+1'")):
+        if FILES[name][:length].rstrip().endswith(b"UNT+6+1'"):
             continue  # between messages: an interchange without UNZ is accepted
         with suppress(SourceError):
             records = read(tmp_path, name, FILES[name][:length])

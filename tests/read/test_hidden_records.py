@@ -41,3 +41,12 @@ def test_a_statement_that_breaks_off_within_a_line_is_noticed_when_another_follo
     job.booked(f"A,{T},5", f"B,{T},5")
     assert job.run().status == 3
     assert job.findings() == [(None, "unreadable")]
+
+
+def test_a_selected_line_is_no_mere_header(job):
+    log = {"context": r"^(?P<time>\S+ \S+)", "select": "SEND", "pattern": r"SEND (?P<key>\w+)=(?P<value>\d+)"}
+    job.configure(sent=log)
+    job.write("sent.log", f"{T} SEND A=5\n{T} SEND B=?\n{T} idle\n")
+    job.booked(f"A,{T},5")
+    assert job.run().status == 3
+    assert job.findings() == [(None, "unreadable")]

@@ -151,6 +151,8 @@ def _messages(remaining: Iterator[Segment]) -> Iterator[Record | Unreadable]:
             astray = tag != "UNT"
     if message:
         yield message.unreadable(_BREAKS_OFF)
+    elif interchange and not messages:
+        yield Unreadable(interchange.line, "the interchange breaks off: it has no message and no UNZ", interchange.text)
 
 
 def _counts(trailer: Segment, count: int) -> bool:

@@ -25,8 +25,9 @@ class Patterns:
         self._miscoded = not_in_encoding(source.encoding)
         self._select = re.compile(source.select or "", re.DOTALL)
         self._patterns = [re.compile(each, re.DOTALL) for each in source.pattern or ()]
+        self._context = re.compile(source.context or "", re.MULTILINE)
         own = [name for pattern in self._patterns for name in pattern.groupindex]
-        names = list(dict.fromkeys([*own, *re.compile(source.context or "").groupindex]))
+        names = list(dict.fromkeys([*own, *self._context.groupindex]))
         self._wanted = [names[at] for at in positions_in(names, request.columns)]
         self._needs_header = not set(self._wanted) <= set(own)
         self._key_groups = _key_groups(source, own)
@@ -45,7 +46,11 @@ class Patterns:
             matches = pattern.finditer(entry.text)
             if first := next(matches, None):
                 return self._matched(entry, first, matches)
-        return None if entry.is_header else _NO_MATCH
+        return None if entry.is_header and self._is_selected_as_header(entry) else _NO_MATCH
+
+    def _is_selected_as_header(self, entry: Entry) -> bool:
+        """If `select` picks it for something beyond the header, it was meant as a record."""
+        return any(self._select.search(header[0]) for header in self._context.finditer(entry.text))
 
     def _matched(self, entry: Entry, first: re.Match[str], later: Iterator[re.Match[str]]) -> Iterable[Cells] | str:
         if self._needs_header and entry.context is None:
