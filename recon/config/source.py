@@ -9,6 +9,7 @@ from pydantic import Field, StrictBool, field_validator, model_validator
 from recon.config.business import BUSINESS_FORMATS, DEFAULT_COLUMNS, DEFAULT_IDS, NO_KEYS, BusinessFormat
 from recon.config.fields import Duration, NotEmpty, OneOrMany, Regex, Table, Text, Texts, Words, Zone, unknown
 from recon.config.time_format import EPOCH_DIGITS, format_pattern
+from recon.model.clock import parse_duration
 from recon.model.ids import stable_id
 from recon.model.vocabulary import Side
 
@@ -47,7 +48,7 @@ _NEEDS = {
 _SINGLE_COLUMNS = ("value", "currency", "type", "id", "status", "method", "retry_after", "error", "payload")
 _ONLY_SENT = {"method", "retry_after", "idempotency_key", "correlation"}
 # Changing these makes no file read differently.
-_NOT_RULES = {"name", "formerly", "path", "url", "max_age", "overlap", "redact"}
+_NOT_RULES = {"name", "formerly", "path", "url", "max_age", "overlap", "redact", "timeout"}
 
 
 class Source(Table):
@@ -57,6 +58,7 @@ class Source(Table):
     url: Text | None = Field(None, repr=False)
     query: Text | None = None
     max_age: Duration | None = None
+    timeout: Annotated[Duration, Field(gt=0)] = parse_duration("30m")
     snapshot: bool = False
     overlap: bool | None = None
     format: Format | None = None
