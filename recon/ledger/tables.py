@@ -155,7 +155,7 @@ decisions = _table(
 
 # Each is recorded before it is made; `code` stays 0 unless an answer is recorded too.
 resends = _table("resends", "id", _serial(), _text("interface_id key method retry_after error"), _whole("run at code"))
-polls = _table("polls", "id", _serial(), _text("message_id result"), _whole("run at code"))
+polls = _table("polls", "id", _serial(), _text("message_id result retry_after"), _whole("run at code"))
 
 alerts = _table(
     "alerts",

@@ -93,6 +93,7 @@ class Poll:
     at: int
     code: int  # the HTTP code, 0 for no answer
     result: str  # done, running, failed, not found or unknown
+    retry_after: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

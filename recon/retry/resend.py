@@ -69,7 +69,10 @@ def _poll(
 ) -> Answer:
     answer = ask_status(client, receiver, message)
     result = poll_result(answer, receiver.settings)
-    resends.add_poll(ledger, Poll(message_id=message.id, run=run, at=now(), code=answer.code, result=result))
+    poll = Poll(
+        message_id=message.id, run=run, at=now(), code=answer.code, result=result, retry_after=answer.retry_after
+    )
+    resends.add_poll(ledger, poll)
     ledger.commit()
     caveat = "; it stays in the queue until it is booked" if result == "done" else ""
     say(f"polled {message.shown_key}: {result} ({answer.code or answer.text}){caveat}")

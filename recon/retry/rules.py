@@ -116,9 +116,13 @@ def next_step(
         return _retry_if_safe(message, known, confirmed)
     action, advice = STEPS[message.cause]
     if message.cause is Cause.ACCEPTED:
-        last_heard = max(message.last_at, last_poll.at) if last_poll else message.last_at
-        return Step(action, advice, _respecting_retry_after(message, last_heard + known.policy.poll_after))
+        return Step(action, advice, _next_poll_at(message, known.policy, last_poll))
     return Step(action, advice)
+
+
+def _next_poll_at(message: QueuedMessage, policy: Retry, last_poll: Poll | None) -> int:
+    due = _after_wait(message.last_at, policy.poll_after, message.retry_after)
+    return max(due, _after_wait(last_poll.at, policy.poll_after, last_poll.retry_after)) if last_poll else due
 
 
 def _retry_if_safe(message: QueuedMessage, known: Circumstances, confirmed: bool) -> Step:
@@ -136,9 +140,11 @@ def _retry_if_safe(message: QueuedMessage, known: Circumstances, confirmed: bool
         return Step(Action.DECIDE, DOUBTS["disproved"])
     if not fits_header(message.receivers_key):
         return Step(Action.DECIDE, DOUBTS["header"])
-    due = message.last_at + waits[message.attempts - 1]
-    return Step(Action.RETRY, SAFE[proof], _respecting_retry_after(message, due))
+    due = _after_wait(message.last_at, waits[message.attempts - 1], message.retry_after)
+    return Step(Action.RETRY, SAFE[proof], due)
 
 
-def _respecting_retry_after(message: QueuedMessage, due: int) -> int:
-    return max(due, retry_after(message.retry_after, message.last_at) or due)
+def _after_wait(answered_at: int, wait: int, retry_after_header: str | None) -> int:
+    """The header extends a wait and never shortens it."""
+    due = answered_at + wait
+    return max(due, retry_after(retry_after_header, answered_at) or due)

@@ -234,6 +234,18 @@ def test_a_poll_s_done_is_shown_and_closes_nothing(job, receiver):
     assert job.list("queue", "action poll") == [("poll", "done")]
 
 
+@pytest.mark.parametrize(
+    ("code", "header", "polls"),
+    [(202, "3600", 1), (503, "Fri, 31 Dec 2100 23:59:59 GMT", 1), (429, "3600", 1), (202, "soon", 2)],
+)
+def test_a_poll_s_retry_after_puts_off_the_next_poll(job, receiver, code, header, polls):
+    failed(job, receiver, "A", code=202, retry={"poll_after": "0s"}, status_url=receiver.url + "/jobs/{key}")
+    receiver.reply = code, "", {"Retry-After": header}
+    apply(job)
+    apply(job)
+    assert len(receiver.calls) == polls
+
+
 def test_an_attempt_that_overwrites_the_last_one_voids_a_confirmation(job, receiver):
     job.configure(sent={"status": "http", "payload": "body", "snapshot": True}, resend={"url": receiver.url})
     job.sent(f"A,{ago(minutes=60)},1,504,order", more="http,body")
