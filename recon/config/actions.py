@@ -31,6 +31,7 @@ class Resend(Table):
     url: Text | None = Field(None, repr=False)
     headers: dict[HeaderName, str] = Field(default_factory=dict, repr=False)
     key_header: HeaderName = "Idempotency-Key"
+    quote_key: bool = False
     timeout: Annotated[Duration, Field(gt=0)] = 30 * SECOND
     status_url: Text | None = Field(None, repr=False)
     status_field: Text | None = None

@@ -14,6 +14,8 @@ _NEVER = 2_900_000 * DAY  # near the last day that a date can show
 _HTTP_DATE = re.compile(
     r"[A-Za-z]{3,9},? +(?:\d{1,2}[ -][A-Za-z]{3}[ -]\d{2,4}|[A-Za-z]{3} +\d{1,2}) \d\d:\d\d:\d\d \S+"
 )
+_MEMBERS = {"type": str, "status": int, "title": str, "detail": str, "instance": str}  # RFC 9457, 3.1
+_QUOTED = re.compile(r'"(?:[^"\\]|\\["\\])*"')
 
 
 class Problem(NamedTuple):
@@ -22,6 +24,7 @@ class Problem(NamedTuple):
     type: str
     title: str | None
     detail: str | None
+    has_other_members: bool
 
 
 def retry_after(text: str | None, answered_at: int) -> int | None:
@@ -47,15 +50,20 @@ def problem(error: str | None) -> Problem | None:
         members = json.loads(error)
     except (ValueError, RecursionError):
         return None
-    if not members.keys() & {"type", "title", "detail", "status", "instance"}:
-        return None
     kind, title, detail = (_text(members.get(name)) for name in ("type", "title", "detail"))
-    return Problem(kind or "about:blank", title, detail)
+    others = [name for name, value in members.items() if not isinstance(value, _MEMBERS.get(name, ()))]
+    # A log does not keep the media type, and many other forms of error have a `status` too.
+    if not (kind or title or detail) and (others or not members):
+        return None
+    return Problem(kind or "about:blank", title, detail, bool(others))
 
 
 def error_in_words(error: str | None) -> str | None:
+    """Without a `detail`, the message may be in any other member, so the error is shown as it came."""
     details = problem(error)
-    return ": ".join(filter(None, (details.title, details.detail))) or details.type if details else error
+    if details is None or (details.has_other_members and not details.detail):
+        return error
+    return ": ".join(filter(None, (details.title, details.detail))) or error
 
 
 def _text(member: object) -> str | None:
@@ -64,3 +72,11 @@ def _text(member: object) -> str | None:
 
 def fits_header(key: str) -> bool:
     return re.fullmatch(r"[!-~](?:[ -~]{0,4000}[!-~])?", key) is not None
+
+
+def quoted_key(key: str) -> str:
+    """As a String of RFC 9651, 3.3.3. A key that was logged in that form would become another key if quoted again."""
+    if _QUOTED.fullmatch(key):
+        return key
+    escaped = key.replace("\\", "\\\\").replace('"', '\\"')
+    return f'"{escaped}"'

@@ -14,7 +14,7 @@ from recon.errors import UsageError
 from recon.model.clock import SECOND, now
 from recon.model.message import Answer, QueuedMessage
 from recon.read.formats.json_fields import DECODER, cells
-from recon.retry.answers import fits_header
+from recon.retry.answers import fits_header, quoted_key
 from recon.retry.rules import method_of
 from recon.support.safe_text import first_line, remember_secret
 
@@ -52,7 +52,8 @@ def client_for(receiver: Receiver) -> httpx.Client:
 
 def send_again(client: httpx.Client, receiver: Receiver, message: QueuedMessage) -> Answer:
     assert receiver.url, "no retry is due without it"
-    headers = {receiver.settings.key_header: message.receivers_key}
+    key = quoted_key(message.receivers_key) if receiver.settings.quote_key else message.receivers_key
+    headers = {receiver.settings.key_header: key}
     if message.payload and "content-type" not in client.headers:
         headers["Content-Type"] = "application/json"
     method = method_of(message, receiver.interface.retry)

@@ -108,6 +108,13 @@ def test_the_crontab_has_nothing_that_cron_misreads():
     assert "%" not in crontab
 
 
+def test_the_documented_user_gets_a_home_folder_that_cron_can_enter():
+    """cronie starts no job if it cannot change to the user's home."""
+    setup = (ROOT / "docs/operating.md").read_text()
+    (home,) = re.findall(r"^    useradd .*--home-dir (\S+) recon$", setup, re.MULTILINE)
+    assert home in re.findall(r"install -d -o recon (\S+)", setup)
+
+
 @pytest.mark.parametrize("schedule", ["30 4 * * *", "#*/15 * * * *"])
 def test_the_crontab_s_own_line_works_in_an_empty_environment(job, stack, schedule):
     hook = stack.enter_context(Endpoint())

@@ -54,6 +54,13 @@ def test_it_sends_the_stored_payload_and_key_with_the_configured_headers(job, re
     assert call.headers["Authorization"] == "Bearer erp-secret"
 
 
+def test_quote_key_quotes_the_header_and_leaves_the_address_alone(job, receiver):
+    failed(job, receiver, "A", quote_key=True)
+    receiver.reply = 504, "", {}
+    apply(job)
+    assert [(call.path, call.headers["Idempotency-Key"]) for call in receiver.calls] == [("/orders/A", '"A"')]
+
+
 def test_a_resend_counts_as_an_attempt_and_its_booking_empties_the_queue(job, receiver):
     failed(job, receiver, "A")
     apply(job)

@@ -10,7 +10,7 @@ from recon.config.actions import Retry
 from recon.model.clock import HOUR, MINUTE, SECOND, instant_of
 from recon.model.message import QueuedMessage
 from recon.model.vocabulary import Cause, Outcome
-from recon.retry.answers import problem, retry_after
+from recon.retry.answers import error_in_words, problem, quoted_key, retry_after
 from recon.retry.rules import Circumstances, cause_of, next_step
 
 SENT = instant_of(datetime(2026, 6, 1, 8, tzinfo=UTC))
@@ -106,7 +106,37 @@ def test_a_body_that_breaks_off_is_no_problem_report(body):
 
 
 def test_problem_members_of_the_wrong_type_are_ignored():
-    assert problem('{"type": 7, "title": "No stock", "detail": []}') == ("about:blank", "No stock", None)
+    assert problem('{"type": 7, "title": "No stock", "detail": []}') == ("about:blank", "No stock", None, True)
+
+
+@pytest.mark.parametrize(
+    ("error", "kind"),
+    [
+        ('{"status": 422, "message": "No stock"}', None),
+        ('{"status": "error", "error": "No stock"}', None),
+        ('{"status": "No stock"}', None),
+        ('{"detail": [{"msg": "No stock"}]}', None),
+        ('{"type": "invalid_request", "message": "No stock"}', "invalid_request"),
+        ('{"title": "Invalid", "status": 400, "errors": {"item": ["No stock"]}}', "about:blank"),
+        ('{"status": 404, "instance": "/orders/1"}', "about:blank"),
+    ],
+)
+def test_a_json_error_keeps_its_message_wherever_that_is(error, kind):
+    details = problem(error)
+    assert (details and details.type) == kind
+    assert error_in_words(error) == error
+
+
+def test_a_problem_is_told_by_its_title_and_detail():
+    assert error_in_words('{"title": "No stock", "detail": "Item 7", "trace": "x"}') == "No stock: Item 7"
+    assert error_in_words('{"title": "No stock", "status": 422}') == "No stock"
+
+
+@pytest.mark.parametrize(
+    ("key", "sent"), [("A", '"A"'), ('a"b\\c', r'"a\"b\\c"'), ('"A"', '"A"'), ('"A" "B"', r'"\"A\" \"B\""')]
+)
+def test_a_key_is_quoted_once_and_escaped(key, sent):
+    assert quoted_key(key) == sent
 
 
 def answered(job, *codes):
