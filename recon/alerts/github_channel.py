@@ -16,6 +16,7 @@ from recon.config.actions import Channel
 from recon.config.fields import expanded
 from recon.errors import ReconError, UsageError
 from recon.model.alert import News, Notice
+from recon.support.http import http_client
 from recon.support.safe_text import first_line, remember_secret, shortened
 
 _MARKER = re.compile(r"<!-- recon:\w+:\w+ -->")
@@ -110,7 +111,8 @@ class GitHubChannel:
                 time.sleep(max(0.0, self._last_write + _WRITE_GAP - time.monotonic()))
                 self._last_write = time.monotonic()
             try:
-                response = httpx.request(method, url, headers=self._headers, timeout=30, **content)
+                with http_client([url], 30, self._headers) as client:
+                    response = client.request(method, url, **content)
             except (httpx.HTTPError, httpx.InvalidURL) as error:
                 raise ReconError(first_line(error)) from None
             if response.is_success:

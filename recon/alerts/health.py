@@ -1,5 +1,6 @@
 """Tells a monitor that the job itself is alive. A failure here never fails the run."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 
@@ -15,6 +16,7 @@ from recon.support.files import published
 from recon.support.safe_text import first_line, remember_secret
 
 START, SUCCESS, FAILURE = "/start", "", "/fail"
+_IGNORED = re.compile(r"OK \((not found|rate limited)\)")  # Healthchecks says so with status 200
 
 
 @dataclass(frozen=True)
@@ -30,12 +32,17 @@ def ping(config: Config, event: str) -> list[str]:
         return []
     import httpx
 
+    from recon.support.http import http_client
+
     try:
         address, mark, query = expanded(config.heartbeat_url, "heartbeat_url").partition("?")
         remember_secret(address)
-        answer = httpx.get(address.rstrip("/") + event + mark + query, timeout=10)
-    except (httpx.HTTPError, httpx.InvalidURL, UsageError) as error:
+        with http_client([address], timeout=10) as client:
+            answer = client.get(address.rstrip("/") + event + mark + query)
+    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError, UsageError) as error:
         return [f"note: the heartbeat failed: {first_line(error)}"]
+    if ignored := _IGNORED.match(answer.text):
+        return [f"note: the monitor ignored the heartbeat: {ignored[1]}. Check `heartbeat_url`"]
     return [] if answer.is_success else [f"note: the heartbeat was answered with {answer.status_code}"]
 
 

@@ -68,13 +68,15 @@ def notify(config: Config, echo: Say, apply: bool, trial: bool) -> Exit:
 
 
 def resend(config: Config, echo: Say, apply: bool, name: str | None) -> Exit:
-    from recon.retry.receiver import receiver_of
+    from recon.retry.receiver import client_for, receiver_of
 
     # Every setting is checked before anything is sent.
     receivers = [receiver_of(interface, interface.resend) for interface in config.named(name) if interface.resend]
     if not receivers:
         raise UsageError("no interface has an [interface.resend] table")
     if apply:
+        for receiver in receivers:
+            client_for(receiver).close()  # so are the proxy and the certificates
         return _transcribed(config, "resend", echo, partial(_resend_due, receivers=receivers, name=name))
     return _show_plans(config, receivers, echo)
 

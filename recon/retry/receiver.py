@@ -1,5 +1,6 @@
 """The receiver's HTTP interface: where it is, one call to it, and what a poll's answer means."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from recon.model.message import Answer, QueuedMessage
 from recon.read.formats.json_fields import DECODER, cells
 from recon.retry.answers import fits_header, quoted_key
 from recon.retry.rules import method_of
+from recon.support.http import checked_url, http_client
 from recon.support.safe_text import first_line, remember_secret
 
 BODILESS_METHODS = ("GET", "HEAD", "DELETE")
@@ -47,7 +49,8 @@ def receiver_of(interface: Interface, settings: Resend) -> Receiver:
 
 
 def client_for(receiver: Receiver) -> httpx.Client:
-    return httpx.Client(headers=receiver.headers, timeout=receiver.settings.timeout / SECOND, follow_redirects=False)
+    urls = [url for url in (receiver.url, receiver.status_url) if url]
+    return http_client(urls, receiver.settings.timeout / SECOND, receiver.headers)
 
 
 def send_again(client: httpx.Client, receiver: Receiver, message: QueuedMessage) -> Answer:
@@ -106,14 +109,15 @@ def _address(template: str | None, setting: str) -> str | None:
     url = expanded(template or "", setting)
     if not url:
         return None
-    with suppress(httpx.InvalidURL):
-        if httpx.URL(url).scheme in ("http", "https") and httpx.URL(url).host:
-            return url
-    raise UsageError(f"`{setting}` must be an http or https URL")
+    checked_url(url, f"`{setting}`")
+    return url
 
 
 def _headers(settings: Resend) -> dict[str, str]:
     headers = {name: expanded(value, "resend.headers").strip() for name, value in settings.headers.items()}
+    for name in (*headers, settings.key_header):
+        if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name, re.ASCII):
+            raise UsageError(f"`resend`: {name!r} is no name of an HTTP header; write one such as X-Api-Key")
     for name, value in headers.items():
         if not fits_header(value):
             raise UsageError(f"`resend.headers`: the value of {name} cannot be sent as an HTTP header")

@@ -64,3 +64,12 @@ def test_the_metrics_file_is_one_that_prometheus_reads(job):
         assert samples[name].value == 1, name
     assert samples["queue_length"].labels["interface"] == 'say "when"'
     assert 0 <= samples["last_run_timestamp_seconds"].value - samples["last_success_timestamp_seconds"].value < 60
+
+
+@pytest.mark.parametrize("answer", ["OK", "OK (not found)", "OK (rate limited)"])
+def test_a_heartbeat_that_healthchecks_ignores_is_noted(job, monitor, answer):
+    monitor.answer = lambda call: (200, answer, {})
+    job.booked()
+    run = job.run(at=None)
+    assert run.status == 1, run.output
+    assert ("ignored the heartbeat" in run.output) == (answer != "OK")
