@@ -123,6 +123,14 @@ class GitHub(Endpoint):
 
 
 class Inbox(list):
+    dead = ()
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address in self.dead:
+            return "550 No such user"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
     async def handle_DATA(self, server, session, envelope):
         self.append((envelope.rcpt_tos, message_from_bytes(envelope.content, policy=policy.default)))
         return "250 OK"

@@ -1,12 +1,13 @@
 """Delivers each step of each alert once per channel. A step is recorded only after it has gone out."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 import sqlalchemy as sa
 
 from recon.alerts import outbox
 from recon.alerts.apprise_channel import AppriseChannel
-from recon.alerts.github_channel import GitHubChannel
+from recon.alerts.github_channel import GitHubChannel, StepRefusedError
 from recon.alerts.outbox import Delivery
 from recon.config.actions import Channel
 from recon.config.settings import Config
@@ -59,16 +60,24 @@ def _start_of(ledger: sa.Connection, settings: Channel, apply: bool) -> int:
 
 def _send(ledger: sa.Connection, settings: Channel, label: str, due: Sequence[Delivery], say: Say) -> Exit:
     status = Exit.CLEAN
+    outstanding = Counter(each for delivery in due for each in delivery.news)
+    held_alerts: set[str] = set()  # on GitHub, an alert's steps stay in order
     for delivery in due:
+        if any(each.subject in held_alerts for each in delivery.news):
+            continue
         try:
-            delivery.send()
+            remark = delivery.send()
         except ReconError as error:
             say(f"FAILED {label}: {delivery.what}: {error}. The next call tries again")
             status = Exit.INCOMPLETE
-            if settings.github:
-                break  # an alert's steps stay in order, and a rate limit is respected
+            if isinstance(error, StepRefusedError):
+                held_alerts.update(each.subject for each in delivery.news)
+            elif settings.github:
+                break  # it is down, or its rate limit is used up
         else:
-            deliveries.add_receipts(ledger, settings.id, delivery.receipts, now())
+            outstanding.subtract(delivery.news)
+            done = [each for each in delivery.news if not outstanding[each]]
+            deliveries.add_receipts(ledger, settings.id, list(dict.fromkeys(delivery.receipts + done)), now())
             ledger.commit()
-            say(f"sent to {label}: {delivery.what}")
+            say(f"skipped on {label}: {delivery.what}: {remark}" if remark else f"sent to {label}: {delivery.what}")
     return status

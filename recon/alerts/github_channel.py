@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import tzinfo
 from functools import cached_property
 from typing import Any
+from urllib.parse import urlencode
 
 import httpx
 
@@ -16,15 +17,21 @@ from recon.config.actions import Channel
 from recon.config.fields import expanded
 from recon.errors import ReconError, UsageError
 from recon.model.alert import News, Notice
-from recon.support.http import http_client
-from recon.support.safe_text import first_line, remember_secret, shortened
+from recon.support.http import checked_url, http_client
+from recon.support.safe_text import first_line, remember_secret, shortened, without_secrets
 
 _MARKER = re.compile(r"<!-- recon:\w+:\w+ -->")
 _NOT_GITHUB = "the answer is not GitHub's. Check `api_url`"
 _LONGEST_WAIT = 90  # seconds; a longer rate limit is left to the next call
+_MOST_REDIRECTS = 5
+_REFUSALS = (403, 404, 410, 422)  # unlike a bad token or an outage, these may concern one issue only
 _WRITE_GAP = 1.0  # GitHub asks for a second between requests that change something
 
 Json = dict[str, Any]  # an object as GitHub sends it
+
+
+class StepRefusedError(ReconError):
+    """GitHub refuses this step, and may well take those of other alerts."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +49,9 @@ class GitHubChannel:
         token = expanded(settings.token or "", "notify.token").strip()
         remember_secret(token)
         api = expanded(settings.api_url, "notify.api_url").rstrip("/")
-        if not (token.isascii() and api.startswith(("http://", "https://"))):
-            raise UsageError("`notify.token` must be ASCII, and `notify.api_url` an http(s) URL")
+        if not token.isascii():
+            raise UsageError("`notify.token` must be ASCII")
+        self._api = checked_url(api, "`notify.api_url`")
         self.label = settings.name or f"github {settings.github}"
         self._issues_url = f"{api}/repos/{settings.github}/issues"
         self._headers = {
@@ -53,25 +61,42 @@ class GitHubChannel:
         }
         self._last_write = 0.0
 
-    def deliver(self, notice: Notice, zone: tzinfo) -> None:
+    def deliver(self, notice: Notice, zone: tzinfo) -> str | None:
+        """Returns why the step is left out, if it is."""
         alert = notice.alert
+        if notice.step is News.RESOLVED:
+            return self._resolve(notice)
         title, people = headline(notice), duty(alert, zone)
         text = f"{title}\n\n{people}\n\nAcknowledge it with `recon ack {alert.id}`."
         issue = self._issue(alert.id, title, text, ["recon", alert.rule])
         if notice.step is News.OVERDUE:
             self._comment(issue, notice, f"Overdue and not acknowledged.\n\n{people}")
-        elif notice.step is News.RESOLVED:
-            self._comment(issue, notice, "Resolved: the data no longer shows it.")
-            self._close(issue)
+        return None
 
     def trial(self, name: str, title: str, text: str) -> None:
         self._close(self._issue(name, title, text, ["recon"]))
+
+    def _resolve(self, notice: Notice) -> str | None:
+        issue = self._issues.get(marker(notice.alert.id, News.RAISED))
+        if issue is None:
+            return "its issue was deleted or moved"
+        remark = None
+        try:
+            self._comment(issue, notice, "Resolved: the data no longer shows it.")
+        except StepRefusedError as error:
+            remark = f"its issue is closed, but without a comment: {error}"
+        self._close(issue)
+        return remark
 
     @cached_property
     def _issues(self) -> dict[str, _Issue]:
         """The oldest issue with each marker. All are listed, since the search index lags and labels can be removed."""
         issues: dict[str, _Issue] = {}
-        for item in self._pages(self._issues_url, state="all", sort="created", direction="asc"):
+        try:
+            items = list(self._pages(self._issues_url, state="all", sort="created", direction="asc"))
+        except StepRefusedError as error:  # no step can do without the list
+            raise ReconError(f"{error}. Check `github`, and that `token` may read and write its issues") from None
+        for item in items:
             if "pull_request" not in item:
                 for mark in _markers(item):
                     issues.setdefault(mark, _issue_of(item))
@@ -97,10 +122,8 @@ class GitHubChannel:
             self._request("PATCH", f"{self._issues_url}/{issue.number}", json=fields)
 
     def _pages(self, first: str, **filters: str) -> Iterator[Json]:
-        url: str | None = str(httpx.URL(first, params={**filters, "per_page": 100}))
+        url: str | None = f"{first}?{urlencode({**filters, 'per_page': 100})}"
         while url:
-            if httpx.URL(url).netloc != httpx.URL(first).netloc:
-                raise ReconError("the next page is on another host than `api_url`, which does not get the token")
             response = self._request("GET", url)
             yield from _content(response, list)
             url = response.links.get("next", {}).get("url")
@@ -111,19 +134,41 @@ class GitHubChannel:
                 time.sleep(max(0.0, self._last_write + _WRITE_GAP - time.monotonic()))
                 self._last_write = time.monotonic()
             try:
-                with http_client([url], 30, self._headers) as client:
-                    response = client.request(method, url, **content)
+                response = self._following_redirects(method, httpx.URL(url), content)
             except (httpx.HTTPError, httpx.InvalidURL) as error:
                 raise ReconError(first_line(error)) from None
             if response.is_success:
                 return response
             wait = _rate_limit_wait(response)
             if wait is None:
-                raise ReconError(f"GitHub answered {response.status_code} {response.reason_phrase}")
+                kind = StepRefusedError if response.status_code in _REFUSALS else ReconError
+                raise kind(_complaint(response))
             if wait > _LONGEST_WAIT:
                 break
             time.sleep(wait)
         raise ReconError("GitHub's rate limit is used up")
+
+    def _following_redirects(self, method: str, url: httpx.URL, content: Json) -> httpx.Response:
+        """A renamed repository redirects. httpx would follow to any host, and turn a POST into a GET."""
+        with http_client([str(self._api)], 30, self._headers) as client:
+            for _ in range(_MOST_REDIRECTS):
+                if (url.scheme, url.netloc) != (self._api.scheme, self._api.netloc):
+                    raise ReconError("GitHub points to another host than `api_url`, which does not get the token")
+                response = client.request(method, url, **content)
+                if not response.has_redirect_location:
+                    return response
+                url = url.join(response.headers["location"])
+        raise ReconError("GitHub redirects without end. Check `api_url` and `github`")
+
+
+def _complaint(response: httpx.Response) -> str:
+    """With GitHub's own words, where it gives any."""
+    status = f"GitHub answered {response.status_code} {response.reason_phrase}"
+    with suppress(ValueError, LookupError, TypeError):
+        content = response.json()
+        words = f"{content['message']} {content.get('errors') or ''}"
+        return f"{status}: {shortened(without_secrets(words).rstrip('. '), 300)}"
+    return status
 
 
 def _content(response: httpx.Response, kind: type) -> Any:

@@ -1,7 +1,7 @@
 """What a channel has not been told yet. Nothing here sends or writes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import partial
 
@@ -27,16 +27,23 @@ class Delivery:
     """One message to one channel."""
 
     what: str  # for the terminal
-    send: Callable[[], None]
-    receipts: Sequence[Receipt] = ()  # to be stored once it has gone out
+    send: Callable[[], str | None]  # may return a remark, if it went otherwise than planned
+    news: Sequence[Receipt] = ()  # what it tells; each is done once every message that tells it has gone out
+    address: str | None = None
+
+    @property
+    def receipts(self) -> list[Receipt]:
+        """That this address has been told, whatever becomes of the others."""
+        return [_for_address(each, self.address) for each in self.news]
 
 
 def trials(config: Config, channel: AnyChannel) -> list[Delivery]:
     if isinstance(channel, GitHubChannel):
         return [Delivery("a trial issue", partial(channel.trial, f"trial{now()}", _TRIAL_SUBJECT, _TRIAL_BODY))]
+    addresses = [each for person in _general_readers(config, channel) for each in _addresses(channel, person)]
     return [
         Delivery(f"a trial message{_to(address)}", partial(channel.send, address, _TRIAL_SUBJECT, _TRIAL_BODY))
-        for address in _general_addresses(config, channel)
+        for address in dict.fromkeys(addresses)
     ]
 
 
@@ -52,12 +59,10 @@ def due(ledger: sa.Connection, config: Config, settings: Channel, channel: AnyCh
     untold = [notice for notice in notices if notice.receipt not in delivered]
     if isinstance(channel, GitHubChannel):
         return list(_one_per_notice(config, channel, untold))
-    outbox = list(_one_per_address(config, channel, untold))
+    outbox = list(_one_per_address(config, channel, untold, delivered))
     if settings.summary:
         still_open = [each for each in notices if each.step is News.RAISED and each.alert.state is AlertState.OPEN]
-        outbox += [
-            each for each in _summaries(ledger, config, channel, still_open) if delivered.isdisjoint(each.receipts)
-        ]
+        outbox += _summaries(ledger, config, channel, still_open, delivered)
     return outbox
 
 
@@ -75,18 +80,26 @@ def _one_per_notice(config: Config, channel: GitHubChannel, notices: Sequence[No
         yield Delivery(f"{notice.step}: {messages.headline(notice)}", send, [notice.receipt])
 
 
-def _one_per_address(config: Config, channel: AppriseChannel, notices: Sequence[Notice]) -> Iterator[Delivery]:
+def _one_per_address(
+    config: Config, channel: AppriseChannel, notices: Sequence[Notice], delivered: Set[Receipt]
+) -> Iterator[Delivery]:
     by_address = defaultdict(list)
     for notice in notices:
-        by_address[channel.address(notice.recipient)].append(notice)
+        for address in _addresses(channel, notice.recipient):
+            if _for_address(notice.receipt, address) not in delivered:
+                by_address[address].append(notice)
     for address, own in by_address.items():
         subject = messages.subject(own)
         send = partial(channel.send, address, subject, messages.body(own, config.zone))
-        yield Delivery(subject + _to(address), send, [notice.receipt for notice in own])
+        yield Delivery(subject + _to(address), send, [notice.receipt for notice in own], address)
 
 
 def _summaries(
-    ledger: sa.Connection, config: Config, channel: AppriseChannel, still_open: Sequence[Notice]
+    ledger: sa.Connection,
+    config: Config,
+    channel: AppriseChannel,
+    still_open: Sequence[Notice],
+    delivered: Set[Receipt],
 ) -> Iterator[Delivery]:
     """One a day, about the newest run over all days and interfaces."""
     reported = runs.latest(ledger, None, with_report=True)
@@ -97,16 +110,30 @@ def _summaries(
     subject = f"recon: {VERDICTS[run.exit_status]} ({day})"
     report = config.resolve(config.report_dir) / run.report
     attachment = report if report.exists() else None
-    for address in _general_addresses(config, channel):
-        send = partial(channel.send, address, subject, messages.summary(still_open), attachment)
-        yield Delivery(subject + _to(address), send, [Receipt(f"{day} {address or ''}", News.SUMMARY)])
+    by_address = defaultdict(list)
+    for person in _general_readers(config, channel):
+        for address in _addresses(channel, person):
+            by_address[address].append(Receipt(f"{day} {person or ''}", News.SUMMARY))
+    for address, news in by_address.items():
+        if delivered.isdisjoint([*news, *(_for_address(each, address) for each in news)]):
+            send = partial(channel.send, address, subject, messages.summary(still_open), attachment)
+            yield Delivery(subject + _to(address), send, news, address)
 
 
-def _general_addresses(config: Config, channel: AppriseChannel) -> list[str | None]:
-    """Who gets what concerns no single alert: those whom the URL names, or else every owner."""
+def _general_readers(config: Config, channel: AppriseChannel) -> Sequence[str | None]:
+    """Who gets what concerns no single alert: those whom the URL names (None), or else every owner."""
     if channel.has_recipients:
         return [None]
-    return list(dict.fromkeys(channel.address(config.duty(interface).owner) for interface in config.interface))
+    owners = dict.fromkeys(config.duty(interface).owner for interface in config.interface)
+    return [owner for owner in owners if channel.is_addressable(owner)] or [None]
+
+
+def _addresses(channel: AppriseChannel, person: str | None) -> Sequence[str | None]:
+    return channel.addresses(person) or [None]
+
+
+def _for_address(receipt: Receipt, address: str | None) -> Receipt:
+    return Receipt(f"{receipt.subject} to {address}", receipt.step) if address else receipt
 
 
 def _to(address: str | None) -> str:

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterable
 from typing import Annotated, Any
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, StringConstraints, model_validator
@@ -16,6 +16,8 @@ from recon.support.safe_text import remember_secret
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _CREDENTIALS = re.compile(r"[\w+.-]+://[^/]*@")
+_BEFORE_QUERY_VALUE = re.compile(r"[\w+.-]+://[^?]*\?(.*&)?[^&=]+=[^&]*")
+_ENCODED = re.compile(r"[^%#\s]*(%[0-9A-Fa-f]{2}[^%#\s]*)+")
 
 
 class Table(BaseModel):
@@ -55,7 +57,15 @@ def expanded(template: str, setting: str) -> str:
             )
         secret = os.environ[found[1]]
         remember_secret(secret)
-        return quote(secret, safe="") if credentials and found.end() <= credentials.end() else secret
+        if credentials and found.end() <= credentials.end():
+            return quote(secret, safe="")
+        before = _VARIABLE.sub(lambda earlier: os.environ[earlier[1]], template[: found.start()])
+        if not _BEFORE_QUERY_VALUE.fullmatch(before):
+            return secret
+        if _ENCODED.fullmatch(secret):
+            remember_secret(unquote(secret))
+            return secret
+        return quote(secret, safe="")
 
     return _VARIABLE.sub(value, template)
 

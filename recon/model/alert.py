@@ -45,7 +45,7 @@ class News(StrEnum):
 class Receipt:
     """Stands for something that has gone out to a channel."""
 
-    subject: str  # an alert's id, or a summary's day and address
+    subject: str  # an alert's id, or a summary's day and owner; then "to ADDRESS", if it stands for one mail
     step: News
 
 

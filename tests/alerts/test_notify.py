@@ -1,11 +1,15 @@
 """Delivery to a real mail server, a webhook and a server that follows GitHub's API."""
 
 import json
+import sqlite3
 import time
+from contextlib import closing
+from urllib.parse import parse_qs, urlsplit
 
 import httpx
 import pytest
-from harness import RECON, ago, finished
+import requests
+from harness import RECON, ago, finished, interface
 from partners import Endpoint, GitHub, Receiver, mail_server
 
 from recon.alerts import github_channel
@@ -45,10 +49,10 @@ def github():
         yield server
 
 
-def lose_one(job, *channels, deadline="9h"):
+def lose_one(job, *channels, deadline="9h", **settings):
     """Raises one alert, two hours ago."""
     top = PEOPLE | {"deadline": deadline, "notify": list(channels), "alerts": {"oldest_open": {"enabled": False}}}
-    job.configure(top)
+    job.configure(top | settings)
     job.sent(f"A,{ago(hours=5)},1")
     job.booked()
     job.run(at=ago(hours=2))
@@ -270,3 +274,121 @@ def test_a_short_rate_limit_is_waited_out(job, github):
     github.refusals = [(429, "{}", {"retry-after": "0"})]
     notify(job)
     assert len(github.issues) == 1
+
+
+def test_a_mail_without_a_recipient_fails_and_does_not_go_to_the_sender(job, inbox):
+    lose_one(job, {"url": inbox.url, "summary": True}, owner="Operations")
+    for flags in ([], ["--test"]):
+        call = job.recon("notify", "--apply", *flags)
+        assert call.status == 3, call.output
+        assert "to=ADDRESS" in call.output
+    assert inbox == []
+
+
+@pytest.mark.parametrize(
+    ("owner", "more"),
+    [("Pat O'Neil <o'neil@example.com>", ""), ("Operations", "&to=o'neil@example.com")],
+)
+def test_an_apostrophe_stays_in_an_address(job, inbox, owner, more):
+    lose_one(job, {"url": inbox.url + more}, owner=owner)
+    notify(job)
+    assert recipients(inbox) == [["o'neil@example.com"]]
+
+
+@pytest.mark.parametrize(
+    ("owner", "more"),
+    [(f"{OWNER}, {DEPUTY}", ""), (None, f"&to={OWNER},{DEPUTY}"), (OWNER, f"&cc={DEPUTY}")],
+)
+def test_a_dead_address_repeats_nothing_for_the_others(job, inbox, owner, more):
+    lose_one(job, {"url": inbox.url + more, "summary": True}, owner=owner)
+    inbox.dead = [OWNER]
+    assert [job.recon("notify", "--apply").status for _ in range(2)] == [3, 3]
+    assert recipients(inbox) == [[DEPUTY]] * 2  # the alert and the summary
+    inbox.dead = []
+    notify(job)
+    assert "Nothing is due" in notify(job).output
+    assert recipients(inbox)[2:] == [[OWNER]] * 2
+
+
+def test_records_that_name_no_single_address_count_for_all(job, inbox):
+    lose_one(job, {"url": inbox.url, "summary": True}, owner=f"{OWNER}, {DEPUTY}")
+    notify(job)
+    (path,) = job.folder.rglob("ledger.*[eb3]")
+    with closing(sqlite3.connect(path)) as ledger, ledger:
+        assert ledger.execute("delete from deliveries where subject like '% to %'").rowcount == 4
+    assert "Nothing is due" in notify(job).output
+
+
+def test_a_long_message_is_split_to_what_teams_takes(job, hook, monkeypatch):
+    post = requests.post
+    monkeypatch.setattr(requests, "post", lambda _, **options: post(hook.url, **options))  # it knows https only
+    url = f"workflows://127.0.0.1:{hook.port}/workflow/signature?image=no"
+    lose_one(job, {"url": url}, owner="Operations " * 120)
+    notify(job)
+    texts = [json.loads(call.body)["attachments"][0]["content"]["body"][-1]["text"] for call in hook.calls]
+    assert max(map(len, texts)) <= 1000
+    assert " ".join(texts).count("Operations") == 120
+
+
+@pytest.mark.parametrize(
+    ("template", "value"),
+    [
+        ("{url}/?key=${{VALUE}}&x=1", "a+b&c#d%"),
+        ("{url}/?key=${{VALUE}}&x=1", "a%2Bb%26c%23d%25"),
+        ("{url}/?${{VALUE}}", "key=a%2Bb%26c%23d%25&x=1"),
+        ("${{VALUE}}", "{url}/?key=a%2Bb%26c%23d%25&x=1"),
+    ],
+)
+def test_a_variable_in_a_query_arrives_whole(job, hook, monkeypatch, template, value):
+    monkeypatch.setenv("VALUE", value.format(url=hook.url))
+    job.configure({"heartbeat_url": template.format(url=hook.url)})
+    job.run(at=None)
+    assert parse_qs(urlsplit(hook.calls[0].path).query) == {"key": ["a+b&c#d%"], "x": ["1"]}
+
+
+def intercept(github, special):
+    usual = github.answer
+    github.answer = lambda call: special(call) or usual(call)
+
+
+def test_a_renamed_repository_is_followed(job, github):
+    def renamed(call):
+        if "/old/" in call.path:
+            return 301 if call.method == "GET" else 307, "", {"Location": call.path.replace("/old/", "/r/")}
+        return None
+
+    intercept(github, renamed)
+    lose_one(job, on(github) | {"github": "o/old"})
+    heal(job)
+    notify(job)
+    assert [issue["state"] for issue in github.issues] == ["closed"]
+
+
+def test_a_redirect_to_another_server_is_not_followed(job, github, hook):
+    lose_one(job, on(github))
+    github.refusals = [(301, "", {"Location": hook.url})]
+    assert "another host" in job.recon("notify", "--apply").output
+    assert hook.calls == []
+
+
+def test_a_locked_issue_blocks_no_other_alert_and_is_closed_in_the_end(job, github):
+    locked = 403, json.dumps({"message": "Unable to create comment because issue is locked."}), {}
+    intercept(github, lambda call: call.method == "POST" and call.path.endswith("/1/comments") and locked)
+    lose_one(job, on(github), deadline="1h", interface=[interface(), interface(name="invoices")])
+    call = job.recon("notify", "--apply")
+    assert call.status == 3, call.output
+    assert "issue is locked" in call.output
+    assert len(github.comments[2]) == 1
+    heal(job)
+    notify(job)
+    assert [issue["state"] for issue in github.issues] == ["closed", "closed"]
+
+
+def test_a_deleted_issue_is_not_created_just_to_be_closed(job, github):
+    lose_one(job, on(github))
+    notify(job)
+    github.issues.clear()
+    heal(job)
+    assert "deleted" in notify(job).output
+    assert "Nothing is due" in notify(job).output
+    assert github.issues == []
