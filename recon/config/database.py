@@ -1,6 +1,7 @@
 """A database URL from the configuration, for a source or for the ledger."""
 
 import re
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,12 @@ from recon.support.safe_text import first_line, remember_secret
 
 _DRIVERS = {"postgresql": "psycopg", "mysql": "pymysql", "mariadb": "pymysql"}
 _EXTRAS = {"psycopg": "postgres", "pymysql": "mysql"}
+_ACCESS_DENIED = 1045
 # A server that stops answering must not hold the lock all night. The URL's own values win.
-_TIMEOUTS = {
-    "psycopg": {"connect_timeout": "10", "keepalives_idle": "60"},
-    "pymysql": {"connect_timeout": "10", "read_timeout": "600"},
+_DEFAULTS = {
+    # Without an encoding, psycopg gives the texts of an SQL_ASCII database as bytes.
+    "psycopg": {"connect_timeout": "10", "keepalives_idle": "60", "client_encoding": "utf8"},
+    "pymysql": {"connect_timeout": "10"},
 }
 
 
@@ -32,7 +35,7 @@ def database_url(template: str, setting: str, folder: Path) -> sa.URL:
         url = url.set(drivername=f"{url.drivername}+{_DRIVERS[url.drivername]}")
     if url.get_backend_name() == "sqlite":
         return url.set(database=str(folder / (url.database or "")))
-    return url.set(query={**_TIMEOUTS.get(url.drivername.partition("+")[2], {}), **url.query})
+    return url.set(query={**_DEFAULTS.get(url.drivername.partition("+")[2], {}), **url.query})
 
 
 def database_name(template: str) -> str:
@@ -45,7 +48,7 @@ def database_name(template: str) -> str:
     return "query" if "@" in name else name  # a stray @ would put part of the password into the host
 
 
-def database_engine(url: sa.URL, setting: str) -> sa.Engine:
+def database_engine(url: sa.URL, setting: str, read_timeout: int | None = None) -> sa.Engine:
     try:
         engine = sa.create_engine(url, poolclass=sa.NullPool, hide_parameters=True)
     except ImportError as error:
@@ -55,12 +58,23 @@ def database_engine(url: sa.URL, setting: str) -> sa.Engine:
     except (sa.exc.ArgumentError, ValueError) as error:
         raise UsageError(f"`{setting}`: {first_line(error)}") from None
     if engine.driver == "pymysql":
-        sa.event.listen(engine, "do_connect", _connect_mysql)
+        sa.event.listen(engine, "do_connect", partial(_connect_mysql, read_timeout))
     return engine
 
 
-def _connect_mysql(dialect: Any, _record: object, arguments: list[Any], options: dict[str, Any]) -> Any:
+def _connect_mysql(
+    read_timeout: int | None, dialect: Any, _record: object, arguments: list[Any], options: dict[str, Any]
+) -> Any:
     """PyMySQL waits for the server's greeting as long as for a query, and has no setting for it."""
-    connection = dialect.connect(*arguments, **options | {"read_timeout": options["connect_timeout"]})
+    options = {"read_timeout": read_timeout} | options
+    connect = partial(dialect.connect, *arguments, **options | {"read_timeout": options["connect_timeout"]})
+    password = options.get("password", "")
+    try:
+        connection = connect(password=password.encode(errors="surrogateescape"))
+    except dialect.loaded_dbapi.OperationalError as error:
+        # The server compares bytes, and a password that was set from a Latin-1 terminal has others.
+        if error.args[0] != _ACCESS_DENIED or not "\x7f" < max(password, default="") <= "\xff":
+            raise
+        connection = connect(password=password.encode("latin-1"))
     connection._read_timeout = options["read_timeout"]
     return connection

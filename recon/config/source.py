@@ -207,4 +207,6 @@ class Source(Table):
         settings = self.model_dump(exclude=_NOT_RULES, exclude_defaults=True)
         if self.pattern and len(self.pattern) == 1:
             settings["pattern"] = self.pattern[0]  # as stored hashes have it
+        if self.url or self.format == "parquet" or any(".parquet" in path.lower() for path in self.path or ()):
+            settings["cells"] = 2  # their spelling has changed, so a row read again replaces its archived form
         return stable_id(json.dumps(settings, sort_keys=True), *context)

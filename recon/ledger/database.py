@@ -60,7 +60,7 @@ def connected(url: sa.URL, immutable: bool = False) -> Iterator[sa.Connection]:
 @contextmanager
 def for_reading(url: sa.URL) -> Iterator[sa.Connection]:
     """SQLite needs side files even to read. Where it cannot make them, it reads without locks."""
-    file = Path(url.database or "")
+    file = Path(url.database or "").resolve()  # the side files lie beside a link's target
     if url.get_backend_name() != "sqlite" or os.access(file.parent, os.W_OK) or Path(f"{file}-wal").exists():
         with connected(url) as connection:
             yield connection

@@ -1,9 +1,11 @@
 """Reads a database source's window again."""
 
 from recon.archive.catalog import FileState, instant_span
+from recon.config.database import database_url
 from recon.model.clock import DAY, day_start, moment_of
 from recon.read.formats import database
 from recon.read.formats.batch import Request
+from recon.read.formats.query_text import names
 from recon.read.history.damage import is_in_log, settle_lost_events
 from recon.read.history.replacement import Replacement, Window
 from recon.read.parse.events import EventParser
@@ -30,9 +32,10 @@ def read_query(source: OpenSource) -> ReadResult:
     source.adopt_source_of(file)
     file = source.catalog.files[file.id]
     query, open_ended = source.settings.query or "", Window()
+    backend = database_url(source.settings.url or "", "url", config.file.parent).get_backend_name()
     window = Window(
-        asked.since if database.names(query, "since") else open_ended.since,
-        asked.until if database.names(query, "until") else open_ended.until,
+        asked.since if names(query, backend, "since") else open_ended.since,
+        asked.until if names(query, backend, "until") else open_ended.until,
     )
     note_unjudged_lines(source, file, done, appended=False)
     settle_lost_events(source, file, done, has_them_all=True)  # `_window` reaches back to them

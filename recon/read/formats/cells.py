@@ -1,10 +1,25 @@
 """Typed cells of workbooks, databases and Parquet files, as text."""
 
 import json
+import re
+from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from uuid import UUID
 
 from recon.read.formats.batch import Typed
+
+_NO_TEXT = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffd]")
+
+
+@dataclass(frozen=True)
+class StoredJson:
+    text: str
+
+
+def payload_text(cell: object) -> str:
+    """What is sent again must be what was stored, to the letter."""
+    return cell.text if isinstance(cell, StoredJson) and cell.text != "null" else cell_text(cell)
 
 
 def cell_text(cell: object) -> str:
@@ -27,7 +42,23 @@ def cell_text(cell: object) -> str:
     if isinstance(cell, timedelta):  # how MySQL and some workbooks give a time of day
         return Typed(cell)
     if isinstance(cell, bytes | memoryview):
-        return bytes(cell).decode(errors="backslashreplace")
+        return _binary_text(bytes(cell))
+    if isinstance(cell, StoredJson):  # a single value, such as that of body->'id', is a cell like any other
+        return cell.text if cell.text.lstrip().startswith(("{", "[")) else cell_text(json.loads(cell.text))
     if isinstance(cell, dict | list):
-        return json.dumps(cell, ensure_ascii=False, default=str)
+        return _json_text(cell)
     return str(cell)
+
+
+def _binary_text(data: bytes) -> str:
+    if len(data) == 16 and _NO_TEXT.search(data.decode(errors="replace")):
+        return str(UUID(bytes=data))
+    return data.decode(errors="backslashreplace")
+
+
+def _json_text(value: object) -> str:
+    if isinstance(value, StoredJson):
+        return value.text
+    if isinstance(value, list):
+        return f"[{', '.join(map(_json_text, value))}]"
+    return json.dumps(value, ensure_ascii=False, default=str)

@@ -1,71 +1,102 @@
 """A query's rows, streamed over a read-only connection."""
 
-import re
-from collections.abc import Iterator
-from datetime import datetime
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta, tzinfo
+from functools import cache
 from pathlib import Path
-from urllib.parse import quote
 
 import sqlalchemy as sa
 
-from recon.config.database import database_engine, database_url
+from recon.config.database import database_url
 from recon.errors import SourceError
-from recon.read.formats.batch import LONGEST_LINE, TOO_LONG, Batch, BatchBuilder, Request
-from recon.read.formats.cells import cell_text
+from recon.model.clock import SECOND
+from recon.read.formats.batch import LONGEST_LINE, TOO_LONG, Batch, BatchBuilder, Request, folded
+from recon.read.formats.cells import cell_text, payload_text
 from recon.read.formats.header import positions_in
 from recon.read.formats.json_column import with_json_column
+from recon.read.formats.query_text import statement
+from recon.read.formats.sessions import read_only, session
 from recon.support.safe_text import first_line
 
-_READ_ONLY = {
-    "postgresql": "set transaction read only",
-    "mysql": "set session transaction read only",
-    "mariadb": "set session transaction read only",
-}
 _ROWS_PER_FETCH = 10_000
-
-
-def names(query: str, parameter: str) -> bool:
-    return re.search(rf"(?<![:\w\\]):{parameter}\b", query) is not None
+_MYSQL_TIMESTAMP = 7  # the protocol's number of the type
+_TOO_SLOW = "the query took longer than `timeout`. Raise it, or narrow the query with :since and :until"
+_CHANGED = "it was written to while it was read without locks. Run again, or let this user write to its folder"
 
 
 def read(request: Request, folder: Path, since: datetime, until: datetime) -> Iterator[Batch]:
-    return with_json_column(lambda outer: _rows(outer, folder, since, until), request)
+    return with_json_column(lambda outer: _batches(outer, folder, since, until), request)
 
 
-def _rows(request: Request, folder: Path, since: datetime, until: datetime) -> Iterator[Batch]:
-    # SQLAlchemy would not see the parameter in `:since::date`.
-    query = re.sub(r"(?<!:)(:since|:until)::", r"(\1)::", request.source.query or "")
-    bounds = [
-        sa.bindparam(name, value.replace(tzinfo=None), sa.DateTime())
-        for name, value in (("since", since), ("until", until))
-        if names(query, name)
-    ]
-    engine = database_engine(_read_only(database_url(request.source.url or "", "url", folder)), "url")
-    builder = BatchBuilder(request)
+def _batches(request: Request, folder: Path, since: datetime, until: datetime) -> Iterator[Batch]:
+    url, is_sound = read_only(database_url(request.source.url or "", "url", folder))
+    seconds = math.ceil(request.source.timeout / SECOND)
+    deadline = time.monotonic() + seconds
+    builder, failure = BatchBuilder(request), None
     try:
-        with engine.connect() as connection:
-            if statement := _READ_ONLY.get(engine.dialect.name):
-                connection.exec_driver_sql(statement)
-            result = connection.execution_options(stream_results=True).execute(sa.text(query).bindparams(*bounds))
-            positions = positions_in(list(result.keys()), request.columns)
-            for rows in result.partitions(min(request.chunk_size, _ROWS_PER_FETCH)):
-                for row in rows:
-                    cells = [cell_text(row[at]) for at in positions]
-                    if len(text := " | ".join(cells)) > LONGEST_LINE:
-                        raise SourceError(f"a row {TOO_LONG}")
-                    builder.add(cells, None, text)
-                if builder.full:
-                    yield builder.build()
-                    builder = BatchBuilder(request)
-    except (sa.exc.SQLAlchemyError, engine.dialect.loaded_dbapi.Error) as error:
-        yield builder.build()
-        raise SourceError(first_line(error)) from None
-    finally:
-        engine.dispose()
+        for cells in _rows(request, url, seconds, since, until):
+            if time.monotonic() > deadline:
+                raise SourceError(_TOO_SLOW)
+            if len(text := " | ".join(cells)) > LONGEST_LINE:
+                raise SourceError(f"a row {TOO_LONG}")
+            builder.add(cells, None, text)
+            if builder.full:
+                if not is_sound():
+                    break
+                yield builder.build()
+                builder = BatchBuilder(request)
+    except SourceError:
+        raise
+    except Exception as error:  # drivers raise more than their own errors, and none may cost more than its source
+        failure = _TOO_SLOW if time.monotonic() >= deadline else first_line(error)
+    if not is_sound():
+        raise SourceError(_CHANGED)
     yield builder.build()
+    if failure:
+        raise SourceError(failure)
 
 
-def _read_only(url: sa.URL) -> sa.URL:
-    if url.get_backend_name() != "sqlite":
-        return url
-    return url.set(database=f"file:{quote(url.database or '')}").update_query_dict({"mode": "ro", "uri": "true"})
+def _rows(request: Request, url: sa.URL, seconds: int, since: datetime, until: datetime) -> Iterator[Sequence[str]]:
+    query = statement(request.source, url.get_backend_name(), since, until)
+    payload = folded(request.source.payload or "")
+    with ExitStack() as stack:
+        connection = stack.enter_context(session(url, seconds))
+        if connection.dialect.driver == "psycopg":
+            from recon.read.formats.postgres_cells import register_loaders  # psycopg is an extra
+
+            register_loaders(connection.connection.driver_connection)
+        result = connection.execution_options(stream_results=True).execute(query)
+        positions = positions_in(list(result.keys()), request.columns)
+        spellings = [payload_text if folded(name) == payload else cell_text for name in request.columns]
+        for column, at in enumerate(positions):
+            if connection.dialect.name in ("mysql", "mariadb") and result.cursor.description[at][1] == _MYSQL_TIMESTAMP:
+                aside = stack.enter_context(session(url, seconds))  # the first is busy with the rows
+                spellings[column] = _timestamp_text(aside, since.tzinfo or UTC)
+        for rows in result.partitions(min(request.chunk_size, _ROWS_PER_FETCH)):
+            for row in rows:
+                yield [spell(row[at]) for spell, at in zip(spellings, positions, strict=True)]
+
+
+def _timestamp_text(connection: sa.Connection, zone: tzinfo) -> Callable[[object], str]:
+    """MySQL shows a TIMESTAMP in the session's zone, whose rules only the server knows.
+
+    A session in UTC would be simpler, but would shift what the query's own date(), now() and from_unixtime() give.
+    """
+
+    @cache
+    def shift(quarter: datetime) -> timedelta:
+        epoch = connection.scalar(sa.select(sa.func.unix_timestamp(quarter)))
+        return datetime.fromtimestamp(int(epoch), UTC).replace(tzinfo=None) - quarter if epoch else timedelta()
+
+    def text(cell: object) -> str:
+        if not isinstance(cell, datetime):
+            return cell_text(cell)
+        to_utc = shift(cell.replace(minute=cell.minute // 15 * 15, second=0, microsecond=0))
+        local = (cell + to_utc).replace(tzinfo=UTC).astimezone(zone)
+        # Where the zones agree it stays a local time, so that one in the repeated hour is known to be vague.
+        return cell_text(cell if local.replace(tzinfo=None) == cell else local)
+
+    return text

@@ -1,0 +1,182 @@
+"""What databases and Parquet writers really give."""
+
+import json
+import os
+import sqlite3
+import tempfile
+from contextlib import closing, contextmanager
+from datetime import datetime
+from pathlib import Path
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from harness import T
+
+from recon.config.source import Source
+from recon.read.formats import cells, database
+from recon.read.formats.batch import Request
+from recon.read.formats.query_text import names, statement
+
+KEY = UUID("123e4567-e89b-42d3-a456-426614174000")
+WINDOW = [datetime(2026, month, 20, tzinfo=ZoneInfo("Europe/Berlin")) for month in (5, 6)]
+
+
+def settings(url, query, **more):
+    return {"url": url, "query": query, "key": "k", "time": "at", "value": None} | more
+
+
+def source(url, query, **more):
+    return Source.model_validate({name: value for name, value in settings(url, query, **more).items() if value})
+
+
+def batches(url, query, columns="k", **more):
+    return database.read(Request(source(url, query, **more), columns.split(), 1), Path(), *WINDOW)
+
+
+def read(*arguments, **more):
+    return [row for batch in batches(*arguments, **more) for row in pa.table(batch.columns).to_pylist()]
+
+
+def test_postgresql_in_german_and_sql_ascii_as_source_and_ledger(job, postgres):
+    postgres.execute("create database old encoding 'SQL_ASCII' template template0")
+    postgres.execute("alter database old set datestyle = 'German'")
+    url, body = f"{postgres.url}/old", '{"a":10.10,  "ä": 1e2}'
+    query = f"""select '{body}'::json body, '"ä"'::json k, '{T}+02'::timestamptz at, 'infinity'::timestamp ends"""
+    (row,) = read(url, query, "body k ends", payload="body")
+    assert row == {"body": body, "k": "ä", "ends": "infinity"}
+    job.configure({"database": url}, booked=settings(url, query))
+    job.sent(f"ä,{T},1")
+    for _ in range(2):
+        assert job.run().status == 0
+
+
+def test_mysql_timestamps_passwords_and_binary_keys(mariadb):
+    url = mariadb.new_database()
+    mariadb.execute(
+        "create table t (k binary(16), at timestamp, local datetime, epoch bigint)",
+        f"insert into t values (x'{KEY.hex}', from_unixtime(1780300800), '{T}', 1780300800)",
+        "create user euro@localhost identified by 'ä€'",
+        "grant select on *.* to euro@localhost",
+        url=url,
+    )
+    url = url.replace("root@", "euro:ä€@") + "?init_command=set time_zone='-05:00'"
+    assert read(url, "select * from t", "k at local") == [{"k": str(KEY), "at": f"{T}:00+02:00", "local": f"{T}:00"}]
+    assert read(url, "select * from t where epoch between :since and :until", time="epoch", time_format="epoch_s")
+
+
+@pytest.mark.parametrize(
+    ("server", "query"),
+    [
+        ("postgres", "select pg_sleep(600) k"),
+        ("mariadb", "select sleep(600) k"),
+        (None, "with recursive n(i) as (select 1 union all select i from n) select count(*) k from n"),
+    ],
+)
+def test_an_endless_query_times_out(request, tmp_path, server, query):
+    (tmp_path / "db").touch()
+    url = request.getfixturevalue(server).new_database() if server else f"sqlite:///{tmp_path}/db"
+    with pytest.raises(database.SourceError, match="longer than `timeout`"):
+        read(url, query, timeout="1s")
+
+
+def test_any_error_of_a_driver_fails_only_its_source(job, mariadb):
+    job.configure(booked=settings(mariadb.new_database() + "?charset=none", "select 1"))
+    job.sent(f"A,{T},1")
+    assert "booked FAILED" in job.run().output
+
+
+@pytest.mark.parametrize(
+    ("time_format", "cell", "condition"),
+    [
+        ("epoch_s", 1780300800, "at >= :since and t.at < :until"),
+        ("epoch_ms", "1780300800000", "at between :since and :until"),
+        ("%Y%m%d", 20260601, ":since <= at and :until > at"),
+        ("epoch_s", 1780300800, "datetime(at, 'unixepoch') between :since and :until"),
+        ("epoch_s", 1780300800, "at >= 0 + strftime('%s', :since) and iso < :until"),
+    ],
+)
+def test_sqlite_bounds_have_the_form_of_their_column(tmp_path, time_format, cell, condition):
+    with closing(sqlite3.connect(tmp_path / "db")) as db, db:
+        db.execute("create table t (k, at, iso)")
+        db.execute("insert into t values ('A', ?, ?), ('old', 1, '2001-01-01')", (cell, T))
+    assert read(f"sqlite:///{tmp_path}/db", f"select * from t where {condition}", time_format=time_format) == [
+        {"k": "A"}
+    ]
+
+
+def test_sqlite_times_that_do_not_sort_are_refused():
+    with pytest.raises(database.SourceError, match="do not sort"):
+        statement(source("sqlite:///db", "select * from t where at > :since", time_format="%d.%m.%Y"), "sqlite", *WINDOW)
+
+
+def test_a_quoted_colon_is_no_parameter(postgres, mariadb):
+    query = "select ' :a \\:b' k, $$it's :c$$ -- isn't :since\n where now() > :until::date - 99999 /* :d */"
+    assert read(postgres.new_database(), query) == [{"k": " :a :b"}]
+    assert not names(query, "postgresql", "since")
+    assert read(mariadb.new_database(), "select 'it\\'s :a' k # :b") == [{"k": "it's :a"}]
+
+
+@contextmanager
+def only_reading(folder):
+    user = os.geteuid()
+    folder.chmod(0o555)
+    os.seteuid(user or 65534)
+    try:
+        yield
+    finally:
+        os.seteuid(user)
+        folder.chmod(0o755)
+
+
+def test_a_wal_database_is_read_without_the_right_to_write_but_not_across_a_change():
+    with tempfile.TemporaryDirectory() as name:
+        file = Path(name) / "db"
+        with closing(sqlite3.connect(file)) as db:
+            db.executescript("pragma journal_mode = wal; create table t (k); insert into t values ('A'), ('B')")
+        expected = read(f"sqlite:///{file}", "select * from t")
+        with closing(sqlite3.connect(file)) as db:
+            db.execute("select * from t").fetchall()  # the last to close removes the side files
+        with only_reading(file.parent):
+            assert read(f"sqlite:///{file}", "select * from t") == expected == [{"k": "A"}, {"k": "B"}]
+            begun = batches(f"sqlite:///{file}", "select * from t")
+            next(begun)
+        with closing(sqlite3.connect(file)) as db:
+            db.executescript("insert into t values (zeroblob(9000))")
+        with pytest.raises(database.SourceError, match="written to while"):
+            list(begun)
+
+
+def test_parquet_as_spark_writes_it(job):
+    table = {
+        "key": pa.array([KEY.bytes], pa.uuid()),
+        "time": pa.array([datetime(2026, 5, 31, 22, 30)]),
+        "value": pa.array([1234.56], pa.float32()),
+    }
+    pq.write_table(pa.table(table), job.folder / "sent.parquet", use_deprecated_int96_timestamps=True)
+    job.booked(f"{KEY},{T},1234.56")
+    assert job.run().status == 0
+    assert job.day("sent sent_value") == (1, "1234.56")
+
+
+@pytest.mark.parametrize("key", ["A", KEY])
+def test_a_row_archived_in_an_older_spelling_is_replaced_and_a_purged_one_stays(job, postgres, monkeypatch, key):
+    url, stored = postgres.new_database(), (key.bytes if key is KEY else key.encode()).hex()
+    postgres.execute(
+        "create table t (k bytea, at timestamp, body json)",
+        f"insert into t values (decode('{stored}', 'hex'), '{T}', '[10.10]'), ('\\x42ff', '{T}:01', null)",
+        url=url,
+    )
+    job.configure(sent=settings(url, "select * from t", payload="body"))
+    job.booked(f"{key},{T},1")
+    with monkeypatch.context() as older:
+        older.setattr(Source, "rules_hash", lambda *_: "older")
+        older.setattr(database, "payload_text", lambda cell: json.dumps(json.loads(cell.text)) if cell else "")
+        older.setattr(cells, "_binary_text", lambda data: data.decode(errors="backslashreplace"))
+        job.run()
+    postgres.execute("delete from t where body is null", url=url)
+    job.run()
+    assert job.findings() == [("B\\xff", "missing")]
+    assert job.day("attempts") == 2
