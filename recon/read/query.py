@@ -9,7 +9,7 @@ from recon.read.formats.query_text import names
 from recon.read.history.damage import is_in_log, settle_lost_events
 from recon.read.history.replacement import Replacement, Window
 from recon.read.parse.events import EventParser
-from recon.read.scan import note_reading, scan
+from recon.read.scan import Scan, note_reading, scan
 from recon.read.source import OpenSource, ReadResult, combined
 from recon.read.unjudged import note_unjudged_lines
 
@@ -18,9 +18,7 @@ NAME = "query"
 
 def read_query(source: OpenSource) -> ReadResult:
     config, asked = source.task.config, _window(source)
-    bounds = (moment_of(instant, source.mapping.time_rules.zone) for instant in (asked.since, asked.until))
-    request = Request(source.settings, source.mapping.columns, config.chunk_size)
-    done = scan(source, EventParser(source.mapping, NAME), database.read(request, config.file.parent, *bounds))
+    done = _scanned(source, asked)
     result = ReadResult(
         counts=done.counts, problems=done.problems, errors=[f"{source.location}: {done.error}"] if done.error else []
     )
@@ -39,9 +37,26 @@ def read_query(source: OpenSource) -> ReadResult:
     )
     note_unjudged_lines(source, file, done, appended=False)
     settle_lost_events(source, file, done, has_them_all=True)  # `_window` reaches back to them
-    replaced = Replacement(source, file, done, window=window).carry_out()
+    former = _scanned(source, asked, former=True).events if _has_former_rows(source, window) else ()
+    replaced = Replacement(source, file, done, window=window, former=former).carry_out()
     note_reading(source, file, done)
     return combined([result, replaced])
+
+
+def _scanned(source: OpenSource, asked: Window, former: bool = False) -> Scan:
+    config = source.task.config
+    since, until = (moment_of(instant, source.mapping.time_rules.zone) for instant in (asked.since, asked.until))
+    request = Request(source.settings, source.mapping.columns, config.chunk_size)
+    batches = database.read(request, config.file.parent, since, until, former=former)
+    return scan(source, EventParser(source.mapping, NAME), batches)
+
+
+def _has_former_rows(source: OpenSource, window: Window) -> bool:
+    """Whether release 0.1.0 archived some in the window. Its hash is that of the same settings without a `url`."""
+    former = source.task.config.rules_hash(source.task.interface, source.settings.model_copy(update={"url": None}))
+    return any(
+        each.rules_hash == former and (each.last_instant or 0) >= window.since - DAY for each in source.event_sets()
+    )
 
 
 def _window(source: OpenSource) -> Window:

@@ -1,6 +1,5 @@
 """What databases and Parquet writers really give."""
 
-import json
 import os
 import sqlite3
 import tempfile
@@ -13,10 +12,10 @@ from zoneinfo import ZoneInfo
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from harness import T
+from harness import DAY, MORNING, T
 
 from recon.config.source import Source
-from recon.read.formats import cells, database
+from recon.read.formats import database
 from recon.read.formats.batch import Request
 from recon.read.formats.query_text import names, statement
 
@@ -109,7 +108,9 @@ def test_sqlite_bounds_have_the_form_of_their_column(tmp_path, time_format, cell
 
 def test_sqlite_times_that_do_not_sort_are_refused():
     with pytest.raises(database.SourceError, match="do not sort"):
-        statement(source("sqlite:///db", "select * from t where at > :since", time_format="%d.%m.%Y"), "sqlite", *WINDOW)
+        statement(
+            source("sqlite:///db", "select * from t where at > :since", time_format="%d.%m.%Y"), "sqlite", *WINDOW
+        )
 
 
 def test_a_quoted_colon_is_no_parameter(postgres, mariadb):
@@ -161,22 +162,37 @@ def test_parquet_as_spark_writes_it(job):
     assert job.day("sent sent_value") == (1, "1234.56")
 
 
-@pytest.mark.parametrize("key", ["A", KEY])
-def test_a_row_archived_in_an_older_spelling_is_replaced_and_a_purged_one_stays(job, postgres, monkeypatch, key):
-    url, stored = postgres.new_database(), (key.bytes if key is KEY else key.encode()).hex()
-    postgres.execute(
-        "create table t (k bytea, at timestamp, body json)",
-        f"insert into t values (decode('{stored}', 'hex'), '{T}', '[10.10]'), ('\\x42ff', '{T}:01', null)",
-        url=url,
-    )
-    job.configure(sent=settings(url, "select * from t", payload="body"))
-    job.booked(f"{key},{T},1")
+def read_as_released(job, monkeypatch, *nights):
+    rules_hash, present = Source.rules_hash, database.read
     with monkeypatch.context() as older:
-        older.setattr(Source, "rules_hash", lambda *_: "older")
-        older.setattr(database, "payload_text", lambda cell: json.dumps(json.loads(cell.text)) if cell else "")
-        older.setattr(cells, "_binary_text", lambda data: data.decode(errors="backslashreplace"))
-        job.run()
-    postgres.execute("delete from t where body is null", url=url)
+        older.setattr(Source, "rules_hash", lambda own, *rest: rules_hash(own.model_copy(update={"url": None}), *rest))
+        older.setattr(database, "read", lambda *given, former: present(*given, former=True))
+        for night in nights:
+            job.run(at=night)
+
+
+def test_a_payload_archived_in_the_former_spelling_is_replaced_and_a_purged_row_stays(job, postgres, monkeypatch):
+    url = postgres.new_database()
+    rows = f"insert into t values ('A', '{T}', '[10.10]'), ('B', '{T}', '[10.10]')"
+    postgres.execute("create table t (k text, at timestamp, body json)", rows, url=url)
+    job.configure(sent=settings(url, "select * from t", payload="body"))
+    job.booked(f"A,{T},1")
+    read_as_released(job, monkeypatch, MORNING)
+    postgres.execute("delete from t where k = 'B'", url=url)
     job.run()
-    assert job.findings() == [("B\\xff", "missing")]
+    assert job.findings() == [("B", "missing")]
     assert job.day("attempts") == 2
+
+
+@pytest.mark.parametrize("nights", [[MORNING], [MORNING, "2026-07-20T06:00", "2026-07-21T06:00"]])
+def test_a_row_whose_key_and_time_are_both_spelled_anew_counts_once(job, mariadb, monkeypatch, nights):
+    url = mariadb.new_database()
+    rows = f"insert into t values (x'{KEY.hex}', from_unixtime(1780300800))"
+    mariadb.execute("create table t (k binary(16), at timestamp)", rows, url=url)
+    job.configure(booked=settings(f"{url}?init_command=set time_zone='-05:00'", "select * from t where at >= :since"))
+    job.sent(f"{KEY},{T},1")
+    read_as_released(job, monkeypatch, *nights)
+    assert len(job.findings()) == 2
+    job.run("--from", DAY, at=nights[-1])
+    assert job.findings() == []
+    assert job.day("booked") == 1

@@ -50,6 +50,13 @@ def cell_text(cell: object) -> str:
     return str(cell)
 
 
+def former_text(cell: object) -> str:
+    """As release 0.1.0 spelled a database's cell, to recognise the rows that it archived."""
+    if isinstance(cell, bytes | memoryview):
+        return bytes(cell).decode(errors="backslashreplace")
+    return cell_text(json.loads(_json_text(cell)) if isinstance(cell, StoredJson | list) else cell)
+
+
 def _binary_text(data: bytes) -> str:
     if len(data) == 16 and _NO_TEXT.search(data.decode(errors="replace")):
         return str(UUID(bytes=data))

@@ -14,7 +14,7 @@ from recon.config.database import database_url
 from recon.errors import SourceError
 from recon.model.clock import SECOND
 from recon.read.formats.batch import LONGEST_LINE, TOO_LONG, Batch, BatchBuilder, Request, folded
-from recon.read.formats.cells import cell_text, payload_text
+from recon.read.formats.cells import cell_text, former_text, payload_text
 from recon.read.formats.header import positions_in
 from recon.read.formats.json_column import with_json_column
 from recon.read.formats.query_text import statement
@@ -27,17 +27,18 @@ _TOO_SLOW = "the query took longer than `timeout`. Raise it, or narrow the query
 _CHANGED = "it was written to while it was read without locks. Run again, or let this user write to its folder"
 
 
-def read(request: Request, folder: Path, since: datetime, until: datetime) -> Iterator[Batch]:
-    return with_json_column(lambda outer: _batches(outer, folder, since, until), request)
+def read(request: Request, folder: Path, since: datetime, until: datetime, *, former: bool = False) -> Iterator[Batch]:
+    """`former` spells the cells as release 0.1.0 did."""
+    return with_json_column(lambda outer: _batches(outer, folder, since, until, former), request)
 
 
-def _batches(request: Request, folder: Path, since: datetime, until: datetime) -> Iterator[Batch]:
+def _batches(request: Request, folder: Path, since: datetime, until: datetime, former: bool) -> Iterator[Batch]:
     url, is_sound = read_only(database_url(request.source.url or "", "url", folder))
     seconds = math.ceil(request.source.timeout / SECOND)
     deadline = time.monotonic() + seconds
     builder, failure = BatchBuilder(request), None
     try:
-        for cells in _rows(request, url, seconds, since, until):
+        for cells in _rows(request, url, seconds, since, until, former):
             if time.monotonic() > deadline:
                 raise SourceError(_TOO_SLOW)
             if len(text := " | ".join(cells)) > LONGEST_LINE:
@@ -59,7 +60,9 @@ def _batches(request: Request, folder: Path, since: datetime, until: datetime) -
         raise SourceError(failure)
 
 
-def _rows(request: Request, url: sa.URL, seconds: int, since: datetime, until: datetime) -> Iterator[Sequence[str]]:
+def _rows(
+    request: Request, url: sa.URL, seconds: int, since: datetime, until: datetime, former: bool
+) -> Iterator[Sequence[str]]:
     query = statement(request.source, url.get_backend_name(), since, until)
     payload = folded(request.source.payload or "")
     with ExitStack() as stack:
@@ -70,11 +73,17 @@ def _rows(request: Request, url: sa.URL, seconds: int, since: datetime, until: d
             register_loaders(connection.connection.driver_connection)
         result = connection.execution_options(stream_results=True).execute(query)
         positions = positions_in(list(result.keys()), request.columns)
-        spellings = [payload_text if folded(name) == payload else cell_text for name in request.columns]
-        for column, at in enumerate(positions):
-            if connection.dialect.name in ("mysql", "mariadb") and result.cursor.description[at][1] == _MYSQL_TIMESTAMP:
-                aside = stack.enter_context(session(url, seconds))  # the first is busy with the rows
-                spellings[column] = _timestamp_text(aside, since.tzinfo or UTC)
+        is_mysql = connection.dialect.name in ("mysql", "mariadb")
+        aside = cache(lambda: stack.enter_context(session(url, seconds)))  # the first is busy with the rows
+
+        def spelling(name: str, at: int) -> Callable[[object], str]:
+            if former:
+                return former_text
+            if is_mysql and result.cursor.description[at][1] == _MYSQL_TIMESTAMP:
+                return _timestamp_text(aside(), since.tzinfo or UTC)
+            return payload_text if folded(name) == payload else cell_text
+
+        spellings = list(map(spelling, request.columns, positions))
         for rows in result.partitions(min(request.chunk_size, _ROWS_PER_FETCH)):
             for row in rows:
                 yield [spell(row[at]) for spell, at in zip(spellings, positions, strict=True)]

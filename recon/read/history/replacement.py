@@ -34,6 +34,7 @@ class Replacement:
     scan: Scan
     same_bytes: bool = False  # the old content is still there, byte for byte
     window: Window | None = None  # of a query
+    former: Sequence[WrittenEvents] = ()  # the query's present rows, as an earlier release spelled them
 
     def carry_out(self) -> ReadResult:
         catalog = self.source.catalog
@@ -93,7 +94,7 @@ class Replacement:
         first, last = (self.window or Window()).certain
         covered = (vanished.last_instant or 0) >= first and (vanished.first_instant or 0) <= last
         new_rules = vanished.rules_hash != self.source.rules_hash
-        return bool(vanished.bad_rows) or (covered and (self._replaces_all or new_rules))
+        return bool(vanished.bad_rows or (self.former and new_rules)) or (covered and (self._replaces_all or new_rules))
 
     def _review(self, old: list[EventSet], is_last: bool) -> ReadResult:
         duck, catalog = self.source.duck, self.source.catalog
@@ -152,7 +153,19 @@ class Replacement:
             first, last = self.window.certain if self.window else instant_span(self.scan.events) or (0, 0)
             covered = f"lost.instant between {first} and {last}"
             reasons.append(read_again(self.source.duck, covered) if is_last else back_again())
+        if new_rules and self.former:
+            reasons.append(self._is_respelled())
         return " or ".join(reasons) or "false"
+
+    def _is_respelled(self) -> str:
+        """An SQL condition: the database still has every copy of the row, and only its spelling is new."""
+        former = self.source.archive.select(self.former).sql
+        rows = f"select {ROW} from {former} except all select {ROW} from new_events"
+        return (
+            f"lost.rowid in (select old.id from (select rowid as id, count(*) over (partition by {ROW}) as copies, *"
+            f" from lost) old join ({rows}) new on {SAME_ROW}"
+            " group by old.id, old.copies having count(*) >= old.copies)"
+        )
 
     def _is_not_spared(self, is_last: bool) -> str:
         """An SQL condition. A reading leaves out the other keys of pruned days, so there absence says nothing."""
