@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -23,6 +26,7 @@ from recon.read.formats.table import read_file
 from recon.read.parse.events import EventParser, Mapping
 from recon.read.places.content import Content
 from recon.read.places.local import matching_files
+from recon.read.places.mirror import refresh
 from recon.support.safe_text import counted, redacted, shortened
 
 FIELDS = ("line", "key", "time", "day", "value", "currency", "type", "document", "part", "status", "outcome")
@@ -44,23 +48,35 @@ def previews(config: Config, name: str | None, rows: int) -> Iterator[Preview]:
     for interface in config.named(name):
         for side, source in interface.all_sources():
             label = f"{interface.label}, {side} {source.name or ''}".strip()
-            files = matching_files(source, config.file.parent) if source.path else ["query"]
-            if not files:
-                remark = f"FAILED: no file matches `path` {', '.join(source.path or ())}"
-                yield Preview(label, remarks=[remark], failed=True)
-            for file in files[-_MOST_FILES:]:
-                others = f" (one of {len(files)} files)" if len(files) > _MOST_FILES else ""
-                yield _preview(
-                    f"{label}: {file}{others}", config, Mapping(source, side, config.zone, now()), file, rows
-                )
+            with TemporaryDirectory(prefix="recon-") as mirror:
+                folder = Path(mirror) if source.scheme else config.file.parent
+                yield from _of_source(label, config, Mapping(source, side, config.zone, now()), folder, rows)
 
 
-def _preview(heading: str, config: Config, mapping: Mapping, file: str, rows: int) -> Preview:
+def _of_source(label: str, config: Config, mapping: Mapping, folder: Path, rows: int) -> Iterator[Preview]:
+    source = mapping.source
+    if source.fetch:
+        yield Preview(label, remarks=["A preview does not run `fetch`. `recon run --dry-run` does."])
+    if source.scheme:
+        try:
+            refresh(source, config.file.parent, folder, Event(), last=_MOST_FILES)
+        except SourceError as error:
+            yield Preview(label, remarks=[f"FAILED: {redacted(str(error), source.redact)}"], failed=True)
+            return
+    files = matching_files(source, folder) if source.path else ["query"]
+    if not files:
+        yield Preview(label, remarks=[f"FAILED: no file matches `path` {', '.join(source.path or ())}"], failed=True)
+    for file in files[-_MOST_FILES:]:
+        others = f" (one of {len(files)} files)" if len(files) > _MOST_FILES else ""
+        yield _preview(f"{label}: {file}{others}", config, mapping, folder, file, rows)
+
+
+def _preview(heading: str, config: Config, mapping: Mapping, folder: Path, file: str, rows: int) -> Preview:
     parser, redact = EventParser(mapping, file), mapping.source.redact
     tables, counts, failures = [SCHEMA.empty_table()], LineCounts(), []
     filtered: list[str] = []
     try:
-        for batch in _batches(config, mapping, file):
+        for batch in _batches(config, mapping, folder, file):
             events, more = parser.events(batch)
             tables.append(complete(events))
             counts = counts.plus(more)
@@ -94,7 +110,7 @@ def _filtered_lines(batch: Batch, events: pa.Table, redact: Sequence[str]) -> It
             yield f"line {line} is filtered by `where` or `statuses`: {text}"
 
 
-def _batches(config: Config, mapping: Mapping, file: str) -> Iterator[Batch]:
+def _batches(config: Config, mapping: Mapping, folder: Path, file: str) -> Iterator[Batch]:
     request = Request(mapping.source, mapping.columns, _LINES)
     if request.source.url:
         bounds = (mapping.clock - config.lookback - DAY, mapping.clock + DAY)
@@ -102,7 +118,7 @@ def _batches(config: Config, mapping: Mapping, file: str) -> Iterator[Batch]:
             request, config.file.parent, *(moment_of(at, mapping.time_rules.zone) for at in bounds)
         )
     else:
-        with Content(config.resolve(file)) as content:
+        with Content(folder / file) as content:
             yield from read_file(content, request)
 
 

@@ -27,6 +27,7 @@ from recon.model.run import Scope
 from recon.model.selection import Filter
 from recon.model.vocabulary import VERDICTS, Exit, FindingState
 from recon.read.parse.expressions import Expressions
+from recon.read.places.remote import require_remote
 from recon.read.task import Progress, ReadTask
 from recon.report.pages import warm_up
 from recon.report.publish import publish
@@ -164,6 +165,8 @@ def _check(config: Config, options: Options) -> None:
         for side, source in interface.all_sources():
             try:
                 Expressions(source)
+                if source.scheme:
+                    require_remote(source)
                 if source.url:
                     database_engine(database_url(source.url, "url", config.file.parent), "url")
             except UsageError as error:

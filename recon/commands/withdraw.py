@@ -7,6 +7,7 @@ from recon.archive.catalog import Catalog, FailedFile, FileEntry, FileState, Log
 from recon.errors import UsageError
 from recon.ledger import catalog, days, decisions
 from recon.model.decision import DecisionKind, Signature
+from recon.model.file_names import spelled
 from recon.model.gap import GapCause
 from recon.read.history.lookup import failed_at, files_at, names_at
 from recon.read.history.names import log_of
@@ -31,7 +32,7 @@ def withdraw(workspace: Workspace, signature: Signature, path: Path, interface_n
             days.mark_all_stale(ledger, interface.id)
         catalog.save(ledger, own)
     if not lines:
-        raise UsageError(f"{path} has given no events: no run has read it, or it is withdrawn already")
+        raise UsageError(f"{spelled(str(path))} has given no events: no run has read it, or it is withdrawn already")
     return [*lines, "Runs skip it from now on. `recon run` brings the figures up to date."]
 
 
@@ -46,7 +47,7 @@ def readmit(workspace: Workspace, signature: Signature, path: Path, interface_na
             lines.append(f"{interface.label} {file.side}: the next run reads {file.name} again, if it is there.")
         catalog.save(ledger, own)
     if not lines:
-        raise UsageError(f"{path} is not withdrawn")
+        raise UsageError(f"{spelled(str(path))} is not withdrawn")
     return list(dict.fromkeys(lines))
 
 

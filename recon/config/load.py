@@ -33,6 +33,7 @@ _LINES = {
     "time": 'time = "created_at"',
     "delimiter": 'delimiter = ";"',
     "columns": 'columns = ["date", "order", "amount"]',
+    "fetch": 'fetch = ["python3", "fetch.py"]',
     "derive": 'derive = { order = "upper(ref)" }',
     "statuses": 'statuses = { failed = ["E", "X"] }',
 }

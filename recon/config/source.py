@@ -8,8 +8,10 @@ from pydantic import Field, StrictBool, field_validator, model_validator
 
 from recon.config.business import BUSINESS_FORMATS, DEFAULT_COLUMNS, DEFAULT_IDS, NO_KEYS, BusinessFormat
 from recon.config.fields import Duration, NotEmpty, OneOrMany, Regex, Table, Text, Texts, Words, Zone, unknown
+from recon.config.remote import check_remote
 from recon.config.time_format import EPOCH_DIGITS, format_pattern
 from recon.model.clock import parse_duration
+from recon.model.file_names import scheme_of
 from recon.model.ids import stable_id
 from recon.model.vocabulary import Side
 
@@ -48,13 +50,15 @@ _NEEDS = {
 _SINGLE_COLUMNS = ("value", "currency", "type", "id", "status", "method", "retry_after", "error", "payload")
 _ONLY_SENT = {"method", "retry_after", "idempotency_key", "correlation"}
 # Changing these makes no file read differently.
-_NOT_RULES = {"name", "formerly", "path", "url", "max_age", "overlap", "redact", "timeout"}
+_NOT_RULES = {"name", "formerly", "path", "url", "max_age", "overlap", "redact", "timeout", "storage", "fetch"}
 
 
 class Source(Table):
     name: Text | None = None
     formerly: str | None = None  # "" for a source that had no name
     path: Texts | None = None
+    storage: dict[str, Any] | None = Field(None, repr=False)
+    fetch: Annotated[tuple[Annotated[str, Field(pattern="^[^\0]*$")], ...], NotEmpty] | None = None
     url: Text | None = Field(None, repr=False)
     query: Text | None = None
     max_age: Duration | None = None
@@ -139,6 +143,7 @@ class Source(Table):
         given = self._for_the_format
         if ("path" in given) == ("url" in given):
             raise ValueError("give either `path` for files, or `url` and `query` for a database")
+        check_remote(self.path or (), self.storage)
         for setting, needed in _NEEDS.items():
             if setting in given and needed not in given:
                 raise ValueError(f"`{setting}` needs `{needed}`. Add that, or remove `{setting}`")
@@ -155,6 +160,11 @@ class Source(Table):
         if self.id and self.key == (self.id,) and not self.key_pattern:
             raise ValueError("`id` is the receiver's own document number, never the key: it would hide duplicates")
         return self
+
+    @property
+    def scheme(self) -> str:
+        """Nothing, unless its files are on a server."""
+        return scheme_of(self.path[0]) if self.path else ""
 
     @property
     def _for_the_format(self) -> set[str]:

@@ -1,8 +1,21 @@
-"""What the ending of a file's name says about its packing."""
+"""What the ending of a file's name says about its packing, and its beginning about its place."""
 
+import re
 from pathlib import PurePath
 
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
+SCHEMES = ("sftp", "s3")
+
+
+def scheme_of(name: str) -> str:
+    """Nothing for a file of this machine."""
+    found = re.match(r"([a-zA-Z][\w+]+)://", name)
+    return found[1] if found else ""
+
+
+def spelled(name: str) -> str:
+    """A URL again, after a Path has made one slash of its two."""
+    return re.sub(rf"^({'|'.join(SCHEMES)}):/(?!/)", r"\1://", name)
 
 
 def compression_of(name: str) -> str:

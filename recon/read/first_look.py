@@ -16,7 +16,7 @@ _SUSPICIOUS_RATIO = 50  # logs shrink to about a tenth
 
 
 def first_look(source: OpenSource, name: str, known: Sequence[FileEntry | Gap]) -> Sighting:
-    with Content(source.task.config.file.parent / name) as content:
+    with Content(source.folder / name) as content:
         if content.packed:
             start = sight(content, name, known, limit=_TRIAL_SIZE)
             is_suspicious = content.stored * _SUSPICIOUS_RATIO < _TRIAL_SIZE

@@ -8,7 +8,7 @@ from pathlib import Path
 from recon.archive.catalog import FileState
 from recon.config.source import Source
 from recon.model.clock import DAY, now, rfc3339, whole_seconds
-from recon.model.file_names import split_at_zip
+from recon.model.file_names import spelled, split_at_zip
 from recon.model.vocabulary import Side
 from recon.read.places.local import closed_folders, could_match, fixed_folder, matching_files, stored_files
 from recon.read.places.zips import stored_file
@@ -24,7 +24,7 @@ _WAY_OF_READING = {
 
 def listing_errors(source: OpenSource, names: Sequence[str]) -> list[str]:
     """`names` are the files that `path` matches now."""
-    folder = source.task.config.file.parent
+    folder = source.folder
     return [
         *_unlisted(source, folder),
         *_unmounted(source, folder),
@@ -44,7 +44,7 @@ def _unmounted(source: OpenSource, folder: Path) -> Iterator[str]:
     if len(patterns) < 2:
         return  # no file matches then, which is an error of its own
     for pattern in patterns:
-        own = fixed_folder(pattern)
+        own = spelled(str(fixed_folder(pattern)))
         if _is_gone_or_empty(folder / own) and any(could_match(pattern, file.name) for file in source.known_files()):
             yield (
                 f"the folder {own} is gone or empty, and {pattern} had files before. Mount it again."
@@ -78,7 +78,7 @@ def _on_both_sides(source: OpenSource, folder: Path, names: Sequence[str]) -> It
         return
     own = source.settings
     for other in source.task.interface.sources(Side.SENT):
-        if _way_of_reading(other) != _way_of_reading(own):
+        if other.scheme != own.scheme or _way_of_reading(other) != _way_of_reading(own):
             continue
         may_share = stored_files(own, folder) & stored_files(other, folder)
         theirs = {os.path.realpath(folder / name) for name in matching_files(other, folder)} if may_share else set()

@@ -60,7 +60,7 @@ def read_log_files(source: OpenSource) -> ReadResult:
 class _LogFiles:
     def __init__(self, source: OpenSource) -> None:
         self._source, self._catalog = source, source.catalog
-        self._folder = source.task.config.file.parent
+        self._folder = source.folder
         # As the last run left them:
         self._known = sorted(source.known_files(), key=lambda file: (file.last_read, file.id))
         self._by_place = {name: file for file in self._known for name in file.places}
@@ -82,7 +82,8 @@ class _LogFiles:
         names = matching_files(source.settings, self._folder, zips.members)
         results = [ReadResult(files=names)]
         if not names:
-            results.append(ReadResult(errors=[f"no file matches `path` {source.location} (in {self._folder})"]))
+            where = "" if source.settings.scheme else f" (in {self._folder})"
+            results.append(ReadResult(errors=[f"no file matches `path` {source.location}{where}"]))
         recognisable = [file for file in (*self._known, *failed) if file.state is not FileState.READMITTED]
         sought: list[FileEntry | Gap] = [*recognisable, *missed_rotations(source)]
         changed, written = {}, {}
@@ -224,7 +225,8 @@ class _LogFiles:
             file = replace(file, tail_sha256=sighting.tail_sha256, tail_size=sighting.tail_size)
         else:
             file = replace(file, tail_sha256="", tail_size=0)
-        note_reading(source, file, done, writable=os.access(stored_file(self._folder / sighting.name), os.W_OK))
+        writable = not source.settings.scheme and os.access(stored_file(self._folder / sighting.name), os.W_OK)
+        note_reading(source, file, done, writable=writable)
         if not done.error:
             results.append(self._place(file.id, sighting.name, sighting.stat))
         return combined(results)

@@ -17,7 +17,7 @@ NAME = "query"
 
 
 def read_query(source: OpenSource) -> ReadResult:
-    config, asked = source.task.config, _window(source)
+    config, asked = source.task.config, asked_window(source)
     done = _scanned(source, asked)
     result = ReadResult(
         counts=done.counts, problems=done.problems, errors=[f"{source.location}: {done.error}"] if done.error else []
@@ -36,7 +36,7 @@ def read_query(source: OpenSource) -> ReadResult:
         asked.until if names(query, backend, "until") else open_ended.until,
     )
     note_unjudged_lines(source, file, done, appended=False)
-    settle_lost_events(source, file, done, has_them_all=True)  # `_window` reaches back to them
+    settle_lost_events(source, file, done, has_them_all=True)  # `asked_window` reaches back to them
     former = _scanned(source, asked, former=True).events if _has_former_rows(source, window) else ()
     replaced = Replacement(source, file, done, window=window, former=former).carry_out()
     note_reading(source, file, done)
@@ -59,7 +59,7 @@ def _has_former_rows(source: OpenSource, window: Window) -> bool:
     )
 
 
-def _window(source: OpenSource) -> Window:
+def asked_window(source: OpenSource) -> Window:
     task, last = source.task, source.last_status
     start = day_start(task.interface.start, task.config.zone) if task.interface.start else task.clock
     last_good = last.last_good_read if last else None

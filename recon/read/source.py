@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from pathlib import Path
 from threading import Event
 from typing import TypeVar
 
@@ -29,6 +30,7 @@ class OpenSource:
     task: ReadTask
     side: Side
     settings: Source
+    folder: Path  # where the names of its files start: the settings' folder, or a server's mirror
     mapping: FieldMapping
     rules_hash: str
     archive: Archive

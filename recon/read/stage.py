@@ -7,8 +7,10 @@ from threading import Event
 
 from recon.archive.archive import Archive
 from recon.archive.catalog import instant_span
+from recon.errors import SourceError
 from recon.model.run import SourceStatus
 from recon.model.vocabulary import Side, SourceState
+from recon.read.bringing import bring, folder_of, remove_unused_mirrors
 from recon.read.checks import checked
 from recon.read.history.damage import note_lost_events, set_aside_damaged
 from recon.read.history.repeats import withdraw_repeats
@@ -29,12 +31,15 @@ _PROBLEMS_KEPT = 5
 
 def read(task: ReadTask, archive: Archive, duck: Duck) -> Changes:
     set_aside_damaged(archive, thorough=task.reread)
+    if not archive.dry:
+        remove_unused_mirrors(task.config)
     pruned, stop = PrunedEvents(archive, duck, task.pruned_before, task.unhashed_before), Event()
     sources = [
         OpenSource(
             task=task,
             side=side,
             settings=settings,
+            folder=folder_of(task, side, settings, archive),
             mapping=Mapping(settings, side, task.config.zone, task.clock),
             rules_hash=task.config.rules_hash(task.interface, settings),
             archive=archive,
@@ -59,6 +64,10 @@ def read(task: ReadTask, archive: Archive, duck: Duck) -> Changes:
 
 
 def _read_source(source: OpenSource) -> ReadResult:
+    try:
+        bring(source)
+    except SourceError as error:
+        return ReadResult(errors=[str(error)])
     newest = max(source.known_files(), key=lambda file: (file.last_read, file.id), default=None)
     rules_changed = newest is not None and newest.rules_hash != source.rules_hash
     result = read_query(source) if source.settings.url else read_log_files(source)

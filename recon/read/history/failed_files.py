@@ -122,11 +122,11 @@ def settle_failures(source: OpenSource, read: Sequence[tuple[Sighting, LogFile]]
 def _hides_nothing(source: OpenSource, entry: FailedFile) -> bool:
     """It has turned out to be a quiet day's log, or no log at all: it has no record, and `path` now leaves it out."""
     config = source.task.config
-    if entry.is_empty and has_rotations(entry.name, config.file.parent):
+    if entry.is_empty and has_rotations(entry.name, source.folder):
         return True
     if entry.first_record or is_rotation(entry.name) or pattern_for(entry.name, source.settings.path or (), config):
         return False
-    return os.path.lexists(stored_file(config.resolve(entry.name)))
+    return os.path.lexists(stored_file(source.folder / entry.name))
 
 
 def _is_mended(source: OpenSource, entry: FailedFile, sighting: Sighting, file: LogFile) -> bool:

@@ -48,7 +48,7 @@ def _is_near(source: OpenSource, file: LogFile, done: Scan) -> bool:
 
 def _is_completed(source: OpenSource, file: LogFile, sighting: Sighting, done: Scan) -> bool:
     try:
-        with Content(source.task.config.file.parent / sighting.name, sighting.stat) as content:
+        with Content(source.folder / sighting.name, sighting.stat) as content:
             numbers = list(islice(_lines_that_continue(file, content), _LINES_COMPARED))
     except (OSError, SourceError):
         return False

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from recon.archive.catalog import Catalog, FailedFile, FileState, LogFile
 from recon.config.settings import Config
-from recon.model.file_names import is_zip, split_at_zip
+from recon.model.file_names import is_zip, scheme_of, split_at_zip
 from recon.read.history.sighting import sight
 from recon.read.places.content import Content
 from recon.read.places.zips import stored_file
@@ -40,7 +40,9 @@ def _with_members(path: Path, catalog: Catalog, config: Config) -> list[Path]:
 def _failed_at(path: Path, catalog: Catalog, config: Config, state: FileState) -> list[FailedFile]:
     """Per source, the unreadable file that is there or, failing that, last had this name."""
     named = [each for each in catalog.failed_files.values() if names_at(path, (each.name, *each.places), config)]
+    entries = [*catalog.files.values(), *catalog.failed_files.values()]
     is_there = any(stored_file(each).is_file() for each in _spellings(path, config))
+    is_there |= any(names_at(path, filter(scheme_of, each.places), config) for each in entries)
     # One that is dismissed already takes part, so that the good file before it is not taken instead.
     meant = [
         each

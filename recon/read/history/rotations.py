@@ -41,7 +41,7 @@ def note_missed_rotations(
     source: OpenSource, before: Sequence[LogFile], present: Sequence[str], changed: Mapping[str, Sighting]
 ) -> None:
     """`before` are the files as the last run left them, and `changed` those of `present` that this one opened."""
-    folder, matched = source.task.config.file.parent, set(present)
+    folder, matched = source.folder, set(present)
     unmatched: dict[Path, list[str]] = {}
     for gone in _departures(before, matched, changed):
         parent = Path(gone.name).parent
@@ -99,7 +99,7 @@ def _was_read(source: OpenSource, sibling: Sighting, gone: _Departure, present: 
         return True
     if gone.name not in present:
         return False
-    with Content(source.task.config.file.parent / gone.name) as content:
+    with Content(source.folder / gone.name) as content:
         return sight(content, gone.name, [], limit=sibling.size).sha256 == sibling.sha256
 
 

@@ -47,6 +47,12 @@ def inode_and_time(seen: str) -> tuple[int, int]:
     return inode, written
 
 
+def size_and_time(seen: str) -> tuple[int, int]:
+    """From a signature. The time is an instant."""
+    _, size, written, *_ = map(int, seen.split(":"))
+    return size, written // 1000
+
+
 def sight(content: Content, name: str, known: Iterable[FileEntry | Gap], limit: int = sys.maxsize) -> Sighting:
     """Looks at no more than `limit` unpacked bytes."""
     by_size = defaultdict(list)

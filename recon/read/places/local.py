@@ -8,7 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from recon.config.source import Source
-from recon.model.file_names import is_zip, split_at_zip
+from recon.model.file_names import is_zip, spelled, split_at_zip
 from recon.read.places.zips import opened_zip
 
 
@@ -20,9 +20,14 @@ def matching_files(source: Source, folder: Path, unchanged: Mapping[str, Iterabl
     return sorted(names)
 
 
+def stored_names(source: Source, folder: Path) -> list[str]:
+    """In order. A zip stands for its members, and is not opened."""
+    return sorted({name for name, _ in _found(source, folder)})
+
+
 def stored_files(source: Source, folder: Path) -> set[str]:
     """Their real paths. No zip is opened."""
-    return {os.path.realpath(folder / name) for name, _ in _found(source, folder)}
+    return {os.path.realpath(folder / name) for name in stored_names(source, folder)}
 
 
 def _found(source: Source, folder: Path) -> list[tuple[str, str]]:
@@ -74,7 +79,7 @@ def could_match(pattern: str, name: str) -> bool:
 
 
 def _spelled(pattern: str) -> str:
-    return str(Path(pattern).expanduser())
+    return spelled(str(Path(pattern).expanduser()))
 
 
 def _is_wild(part: str) -> bool:
