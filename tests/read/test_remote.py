@@ -125,7 +125,7 @@ def test_s3(job, stack):
     before = copy.stat().st_ctime_ns
     assert job.run().status == 1
     assert copy.stat().st_ctime_ns == before
-    assert "s3://logs/erp/06/in.csv" in str(job.rows("sources"))
+    assert "s3://logs/erp/06/in.csv" in str(job.rows("trace", "A"))
 
     client.put_object(Bucket="logs", Key="erp/06/in.csv", Body=f"{HEAD}A,{T},1\n")
     assert job.run().status == 0
