@@ -33,8 +33,13 @@ def sftp(home):
     (home / "sshd_config").write_text(
         f"ListenAddress 127.0.0.1:{port}\nHostKey {home}/host\nAuthorizedKeysFile {home}/user.pub\nPidFile none\n"
         "StrictModes no\nPasswordAuthentication no\nKbdInteractiveAuthentication no\nUsePAM yes\n"
-        f"Subsystem sftp {program('sftp-server', '/usr/lib/openssh')} -e -l INFO 2>>{home}/sftp.log\n"
+        f"Subsystem sftp sh {home}/serve\n"
     )
+    # Root is held to permissions too. With a file `cut`, the answers end after 100 kB.
+    plain = f"{program('setpriv')} --bounding-set=-all --inh-caps=-all " if os.geteuid() == 0 else ""
+    serve = f"{plain}{program('sftp-server', '/usr/lib/openssh')} -e -l INFO 2>>{home}/sftp.log"
+    cut = "{ dd bs=1 count=100000 2>/dev/null; kill $$; }"
+    (home / "serve").write_text(f"test -e {home}/cut || exec {serve}\n{serve} | {cut}\n")
     if os.geteuid() == 0:
         Path("/run/sshd").mkdir(exist_ok=True)  # as its service would
     process = subprocess.Popen([sshd, "-D", "-f", home / "sshd_config", "-E", home / "sshd.log"])
@@ -46,6 +51,14 @@ def sftp(home):
     finally:
         process.terminate()
         process.wait()
+
+
+@contextmanager
+def refusing():
+    """A port that is held, and on which nothing listens."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]
 
 
 def _listens(port):

@@ -2,10 +2,12 @@
 
 import os
 import shutil
+from datetime import datetime
 
 import pytest
 import remote_servers
-from harness import DAY, T
+from harness import DAY, T, ago
+from partners import Endpoint, Receiver
 
 from recon.read.places.remote import Server
 
@@ -113,7 +115,128 @@ def test_a_file_may_grow_during_its_transfer_but_not_change(job, twin, far, monk
     assert job.lines("booked").processed == (status == 0)
 
 
-def test_s3(job, stack):
+def test_a_connection_cut_in_mid_transfer_counts_nothing(job, twin, sftp, far, stack):
+    far(timeout="20s")
+    assert job.run().status == 0
+    twin.append("out/in.csv", *(f"B{number},{T},1" for number in range(9000)))
+    (sftp.home / "cut").touch()
+    stack.callback((sftp.home / "cut").unlink)
+    result = job.run()
+    assert (result.status, "in.csv cannot be fetched" in result.output) == (3, True), result
+    assert "took longer" not in result.output
+    assert job.findings() == []
+
+
+@pytest.mark.parametrize(("closed", "mode"), [("out/b", 0o000), ("out/b", 0o444), ("volume", 0o000)])
+def test_a_listing_that_fails_part_way_fails_the_source(job, twin, far, stack, closed, mode):
+    far("out/**/*.csv")
+    twin.write("out/b/x.csv", HEAD)
+    twin.write("volume/logs/y.csv", HEAD)
+    (twin.folder / "out/link").symlink_to("../volume/logs")
+    (twin.folder / closed).chmod(mode)
+    stack.callback((twin.folder / closed).chmod, 0o755)
+    result = job.run()
+    assert (result.status, "Permission denied" in result.output) == (3, True), result
+    far("out/*.csv")
+    assert job.run().status == 0
+
+
+def test_a_folder_that_moves_during_the_listing_fails_the_source(job, twin, far, monkeypatch):
+    listing = Server.listing
+
+    def disturbed(server, folder):
+        if folder.endswith("/new"):
+            (twin.folder / "out/new").rename(twin.folder / "out/done")
+        return listing(server, folder)
+
+    monkeypatch.setattr(Server, "listing", disturbed)
+    far("out/**/*.csv")
+    twin.write("out/new/x.csv", f"{HEAD}B,{T},1\n")
+    assert job.run().status == 3
+    assert job.run().status == 1
+
+
+def test_sftp_shows_a_change_of_the_same_size_and_time_once_the_mirror_is_deleted(job, twin, far):
+    far(snapshot=True)
+    assert job.run().status == 0
+    twin.write("out/in.csv", f"{HEAD}A,{T},2\n", written="2026-06-02T04:00")
+    shutil.rmtree(job.folder / "state/.mirror")
+    assert job.run().status == 1
+
+
+def test_a_trimmed_mirror_transfers_nothing(job, twin, sftp, far):
+    for name in ("gone", "old"):
+        twin.write(f"out/{name}.csv", f"{HEAD}{name},{T},1\n", written="2026-06-02T03:00")
+        job.append("sent.csv", f"{name},{T},1")
+    far()
+    assert job.run().status == 0
+    before = sftp.transfers()
+    twin.remove("out/gone.csv")
+    assert job.run().status == 0
+    far("out/i*.csv")
+    assert job.run().status == job.run().status == 0
+    assert (sftp.transfers(), mirrored(job)) == (before, ["in.csv", "old.csv"])
+
+
+@pytest.mark.parametrize(
+    ("storage", "fetch", "status"),
+    [
+        ({"client_keys": ["${LOG_KEY}"]}, None, 2),
+        ({"client_keys": ["absent"], "password": "opensesame", "passphrase": "${LOG_KEY}"}, None, 3),
+        ({}, ["get --password opensesame"], 3),
+        ({}, ["sh", "-c", 'echo "$LOG_KEY" >&2; false'], 3),
+    ],
+)
+def test_no_secret_reaches_output_or_disk(job, far, monkeypatch, storage, fetch, status):
+    monkeypatch.setenv("LOG_KEY", "first-line\nopensesame-2\n")
+    far(storage=storage, fetch=fetch)
+    result = job.run()
+    assert (result.status, "opensesame" in result.output) == (status, False), result
+    written = [path for path in job.folder.rglob("*") if path.is_file() and path.name != "recon.toml"]
+    assert [path for path in written if b"opensesame" in path.read_bytes()] == []
+
+
+def test_resend_sends_nothing_while_the_bookings_cannot_be_reached(job, twin, sftp, stack):
+    receiver = stack.enter_context(Receiver(twin))
+    job.sent(f"A,{ago(minutes=30)},1,504,order", more="http,body")
+
+    def configure(url):
+        job.configure(
+            sent={"status": "http", "payload": "body"},
+            booked={"path": f"{url}{twin.folder}/booked.csv", "storage": sftp.storage},
+            retry={"dedupe_retention": "24h", "waits": ["0s"]},
+            resend={"url": receiver.url},
+        )
+
+    configure(sftp.url)
+    job.run(at=None)
+    with remote_servers.refusing() as port:
+        configure(f"sftp://127.0.0.1:{port}")
+        result = job.recon("resend", "--apply")
+    assert (result.status, "a source has failed" in result.output, receiver.keys) == (3, True, []), result
+    configure(sftp.url)
+    job.recon("resend", "--apply")
+    assert receiver.keys == ["A"]
+
+
+def test_a_denied_second_page_of_an_s3_listing_fails_the_source(job, stack):
+    bucket = stack.enter_context(Endpoint())
+    first = (
+        "<ListBucketResult><IsTruncated>true</IsTruncated><NextContinuationToken>2</NextContinuationToken><Contents>"
+        "<Key>in.csv</Key><Size>0</Size><LastModified>2026-06-02T00:00:00Z</LastModified></Contents></ListBucketResult>"
+    )
+    denial = "<Error><Code>AccessDenied</Code><Message>not with opensesame</Message></Error>"
+    bucket.answer = lambda call: (403, denial, {}) if "continuation-token" in call.path else (200, first, {})
+    job.sent()
+    storage = {"endpoint_url": bucket.url, "key": "dummy", "secret": "opensesame"}
+    job.configure(booked={"path": "s3://logs/*.csv", "storage": storage})
+    result = job.run()
+    assert (result.status, "may hold logs: not with ***" in result.output) == (3, True), result
+
+
+def test_s3(job, stack, monkeypatch):
+    # Every version has the same size and time.
+    monkeypatch.setattr("moto.s3.models.utcnow", lambda: datetime.fromisoformat("2026-06-02T02:00"))
     client, storage = stack.enter_context(remote_servers.s3())
     client.create_bucket(Bucket="logs")
     client.put_object(Bucket="logs", Key="erp/", Body=b"")

@@ -35,8 +35,9 @@ def run_fetch(source: Source, folder: Path, window: Mapping[str, str], stop: Eve
             start_new_session=True,  # so that its children can be ended with it
         )
     except OSError as error:
+        start, blank, _ = program.partition(" ")  # a whole command line may hold a password
         raise SourceError(
-            f"`fetch` cannot start {program}: {error.strerror}."
+            f"`fetch` cannot start {start}{blank and ' …'}: {error.strerror}."
             ' Give the program and each argument on its own, as in fetch = ["python3", "fetch.py"]'
         ) from None
     last: deque[bytes] = deque(maxlen=1)
@@ -69,6 +70,7 @@ def _listen(process: subprocess.Popen[bytes], last: deque[bytes]) -> None:
 def _shown(line: bytes, source: Source) -> str:
     for name, value in os.environ.items():
         if _SECRET_NAME.search(name):
-            remember_secret(value)
+            for part in value.splitlines():  # only one line is shown
+                remember_secret(part.strip())
     text = redacted(without_secrets(line.decode(errors="replace").strip()), source.redact)
     return shortened(printable(text or ""), _SHOWN)

@@ -57,15 +57,15 @@ def refresh(
 
 def _listed(server: Server, pattern: str) -> Iterator[RemoteFile]:
     top = spelled(str(fixed_folder(pattern)))
-    return _walk(server, top, pattern.removeprefix(f"{top}/").split("/"))
-
-
-def _walk(server: Server, folder: str, parts: list[str]) -> Iterator[RemoteFile]:
-    """All that is in the folder, and in those below it that the rest of a pattern leads into."""
     try:
-        entries = server.listing(folder)
-    except Absent:
-        return
+        entries = server.listing(top)
+    except Absent:  # only here: a folder that goes during the walk may have moved to where the walk has been
+        entries = []
+    return _walk(server, top, entries, pattern.removeprefix(f"{top}/").split("/"))
+
+
+def _walk(server: Server, folder: str, entries: list[RemoteFile], parts: list[str]) -> Iterator[RemoteFile]:
+    """All that is in the folder, and in those below it that the rest of a pattern leads into."""
     is_deep = parts[0] == "**"
     for entry in entries:
         leaf = entry.name.removeprefix(f"{folder}/")
@@ -74,9 +74,11 @@ def _walk(server: Server, folder: str, parts: list[str]) -> Iterator[RemoteFile]
             if is_on_the_way:
                 raise SourceError(f"{entry.name!r} cannot be the name of a file here. Rename it, or narrow `path`")
             continue
+        if entry.problem and is_on_the_way:  # it may be a folder of logs
+            raise SourceError(entry.problem)
         yield entry
         if entry.is_folder and is_on_the_way and leaf != "lost+found":
-            yield from _walk(server, entry.name, parts if is_deep else parts[1:])
+            yield from _walk(server, entry.name, server.listing(entry.name), parts if is_deep else parts[1:])
 
 
 def _possible_rotations(

@@ -5,7 +5,7 @@ import importlib
 from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import wait
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -32,6 +32,7 @@ class RemoteFile:
     size: int = 0
     written: int = 0
     tag: str = ""  # S3's ETag, which tells contents apart that size and time do not
+    problem: str = ""  # why a link could not be followed
 
 
 class Absent(SourceError):
@@ -79,6 +80,9 @@ class Server:
         inside = self._path(folder).rstrip("/") + "/"
         with _explained(f"{folder} cannot be listed, and may hold logs"):
             entries = self._call(self._files._ls, self._path(folder), detail=True)
+            if self._is_sftp and not entries:
+                with suppress(FileNotFoundError):  # OpenSSH lists a folder that may be read but not entered as empty
+                    self._call(self._files._info, f"{inside}.")
         # S3 lists a folder's own marker, and a file as if it were a folder that holds itself.
         own = [each for each in entries if each["name"].startswith(inside)]
         return [self._listed(each) for each in own if each["name"] != inside or each["type"] != "file"]
@@ -86,8 +90,12 @@ class Server:
     def _listed(self, entry: dict[str, Any]) -> RemoteFile:
         name = self._prefix + entry["name"]
         if entry["type"] == "link":
-            with suppress(SourceError):  # a dangling one stays, and fails the source if `path` matches it
+            try:
                 return self.look_at(name)
+            except Absent:
+                pass  # a dangling one stays, and fails the source if `path` matches it
+            except SourceError as error:
+                return replace(_described(name, entry), problem=str(error))
         return _described(name, entry)
 
     def look_at(self, name: str) -> RemoteFile:
@@ -141,8 +149,11 @@ def _filled_in(value: Any, name: str = "") -> Any:
     if not isinstance(value, str):
         return value
     text = expanded(value, f"storage.{name}")
-    if name in _SECRET_OPTIONS:
-        remember_secret(text)
+    if "\n" in text and name in ("client_keys", "known_hosts"):  # an error would quote it as a file's name
+        raise UsageError(f"`storage.{name}` takes the name of a file. Write the key to a file, and name that")
+    if any(word in name for word in _SECRET_OPTIONS):
+        for line in text.splitlines():  # an error spells a line end as an escape
+            remember_secret(line)
     return text
 
 
