@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import sqlalchemy as sa
@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from recon.alerts import messages
 from recon.alerts.apprise_channel import AppriseChannel
 from recon.alerts.github_channel import GitHubChannel
-from recon.config.actions import Channel
+from recon.config.actions import Channel, Rule
 from recon.config.settings import Config
 from recon.ledger import alerts, deliveries, interfaces, runs
 from recon.model.alert import Alert, News, Notice, Receipt
@@ -50,11 +50,11 @@ def trials(config: Config, channel: AnyChannel) -> list[Delivery]:
 def due(ledger: sa.Connection, config: Config, settings: Channel, channel: AnyChannel, since: int) -> list[Delivery]:
     """Alerts that were resolved before `since` are left out."""
     labels = {state.id: f"{state.name} {state.direction}" for state in interfaces.all_states(ledger)}
-    notices = [
-        Notice(alert, labels[alert.interface_id], step)
-        for alert in alerts.open_or_resolved_since(ledger, since)
-        for step in _steps_so_far(alert, now())
-    ]
+    notices = []
+    for alert in alerts.open_or_resolved_since(ledger, since):
+        label = labels[alert.interface_id]
+        addressed = _with_todays_people(alert, label, config)
+        notices += [Notice(addressed, label, step) for step in _steps_so_far(alert, now())]
     delivered = deliveries.receipts_of(ledger, settings.id)
     untold = [notice for notice in notices if notice.receipt not in delivered]
     if isinstance(channel, GitHubChannel):
@@ -64,6 +64,16 @@ def due(ledger: sa.Connection, config: Config, settings: Channel, channel: AnyCh
         still_open = [each for each in notices if each.step is News.RAISED and each.alert.state is AlertState.OPEN]
         outbox += _summaries(ledger, config, channel, still_open, delivered)
     return outbox
+
+
+def _with_todays_people(alert: Alert, label: str, config: Config) -> Alert:
+    """No run updates a resolved alert, so a wrong address in it could never be corrected."""
+    interface = next((each for each in config.interface if f"{each.name} {each.direction}" == label), None)
+    if interface is None:
+        return replace(alert, owner=config.owner or alert.owner)
+    error_type = alert.subject if "error_type" in alert.wording.values else None
+    rule = config.rule(Rule, alert.rule, interface, error_type)
+    return replace(alert, owner=rule.owner, deputy=rule.deputy)
 
 
 def _steps_so_far(alert: Alert, clock: int) -> list[News]:

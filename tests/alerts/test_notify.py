@@ -310,6 +310,18 @@ def test_a_dead_address_repeats_nothing_for_the_others(job, inbox, owner, more):
     assert recipients(inbox)[2:] == [[OWNER]] * 2
 
 
+def test_a_resolved_alert_follows_a_corrected_address(job, inbox):
+    inbox.dead = ["typo@example.com"]
+    lose_one(job, {"url": inbox.url}, owner="typo@example.com")
+    job.booked(f"A,{ago(hours=5)},1")
+    job.run()
+    assert job.recon("notify", "--apply").status == 3
+    job.configure({"notify": [{"url": inbox.url}], "alerts": {"daily_difference": {"owner": OWNER}}})
+    notify(job)
+    assert "Nothing is due" in notify(job).output
+    assert recipients(inbox) == [[OWNER]]
+
+
 def test_records_that_name_no_single_address_count_for_all(job, inbox):
     lose_one(job, {"url": inbox.url, "summary": True}, owner=f"{OWNER}, {DEPUTY}")
     notify(job)
