@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from recon.archive import marker
 from recon.config.settings import Config, Interface
 from recon.errors import ReconError
-from recon.ledger import catalog, database, interfaces, resends, runs
+from recon.ledger import catalog, database, interfaces, resends, runs, subjects
 from recon.model.run import Scope
 from recon.model.vocabulary import Exit, RunState
 from recon.support.safe_text import first_line
@@ -53,7 +53,9 @@ class Workspace:
         from recon.match.matcher import Matcher
 
         resent = resends.attempts_of(self.ledger, interface.id)
-        return Matcher(engine or DuckEngine(self.duck), archive, self.config, interface, clock, resent)
+        pairs = subjects.pairs_of(self.ledger, interface.id)
+        found = subjects.found_before_reuse(self.ledger, interface.id) if interface.key_reuse_after else []
+        return Matcher(engine or DuckEngine(self.duck), archive, self.config, interface, clock, resent, pairs, found)
 
     def sweep(self) -> None:
         marker.sweep(self.archive_folder, catalog.segment_names(self.ledger))

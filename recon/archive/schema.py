@@ -31,6 +31,10 @@ SCHEMA = pa.schema(
         "payload": pa.string(),
         "idempotency_key": pa.string(),
         "correlation": pa.string(),  # ties a request to its answer, which is a row without a key
+        "field_cells": pa.string(),  # the `fields` as logged: for each, character 31, its name, character 30, its cell
+        "field_values": pa.string(),  # the same, normalised, and each led by the letter of its Comparison.form
+        "other_keys": pa.string(),  # with `several_keys`, those after the first, joined by model.keys.AND
+        "next_key": pa.string(),  # under which it travels on
         "written_key": pa.string(),  # the key as logged, where key rules changed it
         "time_form": pa.string(),  # how the time was written, for the audit
         "reason": pa.string(),  # why the line is unreadable; null past the samples of a file
@@ -47,4 +51,4 @@ HASHED = (
     *("method", "retry_after", "error", "payload", "idempotency_key"),
 )
 # Two rows are the same event when these are equal.
-IDENTITY = (*HASHED, "correlation")
+IDENTITY = (*HASHED, "correlation", "field_cells", "other_keys", "next_key")

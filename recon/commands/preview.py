@@ -50,7 +50,9 @@ def previews(config: Config, name: str | None, rows: int) -> Iterator[Preview]:
             label = f"{interface.label}, {side} {source.name or ''}".strip()
             with TemporaryDirectory(prefix="recon-") as mirror:
                 folder = Path(mirror) if source.scheme else config.file.parent
-                yield from _of_source(label, config, Mapping(source, side, config.zone, now()), folder, rows)
+                yield from _of_source(
+                    label, config, Mapping(source, side, config.zone, now(), interface.compare), folder, rows
+                )
 
 
 def _of_source(label: str, config: Config, mapping: Mapping, folder: Path, rows: int) -> Iterator[Preview]:

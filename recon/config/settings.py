@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date
-from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 from zoneinfo import ZoneInfo
@@ -12,11 +11,12 @@ from pydantic import Field, PrivateAttr, field_validator, model_validator
 
 from recon.config.actions import Channel, Duty, ErrorType, Resend, Retry, Rule, Rules
 from recon.config.fields import Duration, NotEmpty, OneOrMany, Table, Text, Zone, unknown
+from recon.config.matching import AS_TEXT, Comparison, Tolerance, ToleranceSetting
 from recon.config.source import Source
 from recon.errors import UsageError
 from recon.model.clock import DAY, HOUR
 from recon.model.ids import stable_id
-from recon.model.vocabulary import Side
+from recon.model.vocabulary import Match, Side
 from recon.model.worktime import WorkTime, holiday_calendar, parse_hours
 
 Sources = Annotated[tuple[Source, ...], OneOrMany, NotEmpty]
@@ -36,7 +36,10 @@ class Interface(Duty):
     booked: Sources
     start: Annotated[date, Field(ge=date(1990, 1, 1), le=date(2200, 1, 1))] | None = None
     grace: Duration = 2 * HOUR
-    tolerance: Annotated[Decimal, Field(ge=0, lt=10**20, decimal_places=8)] = Decimal(0)
+    tolerance: ToleranceSetting = Tolerance()
+    match: Match = Match.ONCE
+    compare: dict[str, Comparison] = Field(default_factory=dict)
+    key_reuse_after: Duration | None = None
     on_bad_line: Literal["skip", "fail"] = "skip"
     expect_traffic: bool = True
     cadence: Duration | None = None
@@ -65,7 +68,28 @@ class Interface(Duty):
             _check_claims(f"`{side}` source", [name or "" for name in names], claimed)
             for source in self.sources(side):
                 source.check_side(side)
+        self._check_rule()
         return self
+
+    def _check_rule(self) -> None:
+        has_values = all(source.value for _, source in self.all_sources())
+        several_keys = any(self.maps(side, "several_keys") for side in Side)
+        if self.match is Match.SUM and not has_values:
+            raise ValueError('`match = "sum"` adds up amounts, so every source needs `value`')
+        if self.match is Match.LATEST and (several_keys or self.key_reuse_after is not None):
+            setting = "several_keys" if several_keys else "key_reuse_after"
+            raise ValueError(f'with `match = "latest"` a key is one thing for ever, so `{setting}` cannot apply')
+        if several_keys and not has_values:
+            raise ValueError("`several_keys` makes groups that are judged by their sums, so every source needs `value`")
+        if self.key_reuse_after is not None and self.key_reuse_after < 2 * DAY:
+            raise ValueError('`key_reuse_after` must be at least "2d": a booking may be dated a day before its message')
+        for name in self.compare.keys() - self.compared_fields:
+            raise ValueError(f"`compare` has the field `{name}`, so `fields` must name it on both sides")
+
+    @property
+    def compared_fields(self) -> set[str]:
+        sent, booked = ({name for source in self.sources(side) for name in source.fields} for side in Side)
+        return sent & booked
 
     def sources(self, side: Side) -> tuple[Source, ...]:
         return self.sent if side is Side.SENT else self.booked
@@ -151,7 +175,8 @@ class Config(Duty):
 
     def rules_hash(self, interface: Interface, source: Source) -> str:
         """Changes whenever the same file would give other events."""
-        return source.rules_hash(self.timezone, interface.on_bad_line)
+        forms = [interface.compare.get(name, AS_TEXT).form for name in sorted(source.fields)]
+        return source.rules_hash(self.timezone, interface.on_bad_line, *forms)
 
     def named(self, name: str | None) -> list[Interface]:
         """Both directions of the interface with this name, or every interface."""

@@ -16,6 +16,7 @@ from recon.model.ids import stable_id
 from recon.model.vocabulary import Side
 
 Format = Literal["csv", "jsonl", "json", "text", "xlsx", "parquet", "xml", BusinessFormat]
+FieldName = Annotated[Text, Field(pattern=r"^[^\x00-\x1f]+$")]
 
 _MEANINGS = {
     Side.SENT: ("ok", "accepted", "failed", "ignored"),
@@ -37,7 +38,7 @@ _ONLY_FOR_FORMAT = {
 _NEEDS = {
     "statuses": "status",
     "correlation": "status",
-    "decimal": "value",
+    "several_keys": "key_pattern",
     "scale": "value",
     "negative_when": "value",
     "select": "pattern",
@@ -84,6 +85,7 @@ class Source(Table):
     time: Texts
     value: Text | None = None
     currency: Text | None = None
+    fields: dict[FieldName, Text] = Field(default_factory=dict)
     type: Text | None = None
     id: Text | None = None
     status: Text | None = None
@@ -94,6 +96,7 @@ class Source(Table):
     payload: Text | None = None
     idempotency_key: Text | None = None
     correlation: Text | None = None
+    next_key: Text | None = None
     redact: Annotated[tuple[Regex, ...], OneOrMany] = ()
     timezone: Zone | None = None
     time_format: Text | None = None
@@ -101,6 +104,7 @@ class Source(Table):
     scale: Annotated[int, Field(ge=0, le=8, strict=True)] = 0
     negative_when: Text | None = None
     key_pattern: Regex | None = None
+    several_keys: StrictBool = False
     key_strip_zeros: bool = False
     key_ignore_case: bool = False
     key_placeholders: Words = ()
@@ -147,6 +151,10 @@ class Source(Table):
         for setting, needed in _NEEDS.items():
             if setting in given and needed not in given:
                 raise ValueError(f"`{setting}` needs `{needed}`. Add that, or remove `{setting}`")
+        if self.decimal and not (self.value or self.fields):
+            raise ValueError("`decimal` needs `value` or `fields`. Add that, or remove `decimal`")
+        if self.several_keys and len(self.key) > 1:
+            raise ValueError("`several_keys` needs a `key` of one column. Join the columns with `derive`")
         if self.url and (misplaced := given & {*_ONLY_FOR_FORMAT, "format", "max_age", "overlap"}):
             raise ValueError(f"`{min(misplaced)}` is for files, not for a database")
         if self.format and (misfit := self.misfit(self.format)):
@@ -186,6 +194,8 @@ class Source(Table):
             raise ValueError(f"booked.status needs `statuses`, a table with some of: {', '.join(_MEANINGS[side])}")
         if side is Side.BOOKED and (own := self.model_fields_set & _ONLY_SENT):
             raise ValueError(f"booked.{min(own)} belongs to the sent side")
+        if side is Side.SENT and self.next_key:
+            raise ValueError("sent.next_key belongs to the booked side")
         seen: dict[str, str] = {}
         for meaning, values in (self.statuses or {}).items():
             if meaning not in _MEANINGS[side]:
@@ -210,6 +220,8 @@ class Source(Table):
             self.idempotency_key,
             self.correlation,
             self.parts,
+            self.next_key,
+            *self.fields.values(),
         ]
         return [*self.key, *self.time, *(name for name in others if isinstance(name, str))]
 

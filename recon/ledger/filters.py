@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from recon.model.keys import BAR_IN_PART
+from recon.model.keys import AND, BAR_IN_PART, USED_ON
 from recon.model.selection import Filter
 
 Conditions = list[sa.ColumnElement[bool]]
@@ -26,4 +26,13 @@ def with_key(column: sa.Column[Any], key: str | None, spellings: Collection[str]
     """`key` is as people see it. `spellings` are the stored keys that it becomes by the interface's key rules."""
     if key is None:
         return []
-    return [(sa.func.replace(column, BAR_IN_PART, "|") == key) | column.in_(spellings)]
+    # Framed like this, a member of a group and any use of a reused key are found as a whole key is.
+    framed = AND + sa.func.replace(column, USED_ON, AND + USED_ON, type_=sa.Text) + AND
+    shown = sa.func.replace(framed, BAR_IN_PART, "|")
+    is_whole_group = sa.and_(column.contains(AND), *(_holds(shown, member) for member in key.split(" + ")))
+    return [sa.or_(_holds(shown, key), is_whole_group, *(_holds(framed, each) for each in spellings))]
+
+
+def _holds(framed: sa.ColumnElement[Any], key: str) -> sa.ColumnElement[bool]:
+    """Not `like`, which ignores case in SQLite."""
+    return sa.func.replace(framed, f"{AND}{key}{AND}", "") != framed

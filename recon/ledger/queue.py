@@ -6,10 +6,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from recon.ledger.filters import with_key
 from recon.ledger.records import all_records, each_record
 from recon.ledger.rows import Query
 from recon.ledger.tables import findings, queue
-from recon.model.keys import BAR_IN_PART
 from recon.model.message import WHOLE_QUEUE, MessageFilter, MessageGroup, QueuedMessage
 from recon.model.vocabulary import FindingState
 
@@ -63,8 +63,7 @@ def _conditions(wanted: MessageFilter) -> Iterator[sa.ColumnElement[bool]]:
         yield queue.c.day <= wanted.last_day.isoformat()
     if wanted.causes is not None:
         yield queue.c.cause.in_([cause.value for cause in wanted.causes])
-    is_stored_key = queue.c.key.in_(list(wanted.keys or ()))
     if wanted.shown_key is not None:
-        yield is_stored_key | (sa.func.replace(queue.c.key, BAR_IN_PART, "|") == wanted.shown_key)
+        yield from with_key(queue.c.key, wanted.shown_key, wanted.keys or ())
     elif wanted.keys is not None:
-        yield is_stored_key
+        yield queue.c.key.in_(list(wanted.keys))

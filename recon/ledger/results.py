@@ -14,7 +14,7 @@ from recon.model.run import Moment
 from recon.model.vocabulary import FindingState, Kind
 
 # A closed finding opens again when one of these changes.
-_SUBSTANCE = ("bookings", "sent_value", "booked_value", "lines")
+_SUBSTANCE = ("bookings", "sent_value", "booked_value", "lines", "differences")
 _ROWS_AT_ONCE = 50_000
 STANDING_FINDINGS = pa.schema(
     dict.fromkeys(("id", "key", "kind", "state"), pa.string()) | dict.fromkeys(("first_day", "last_day"), pa.date32())
@@ -24,7 +24,9 @@ STANDING_FINDINGS = pa.schema(
 def standing_findings(connection: sa.Connection, interface_id: str, days: Collection[date]) -> pa.Table:
     """The open and the closed findings about keys on these days. Less those whose events are pruned."""
     chosen = findings.c.interface_id == interface_id, STANDING, ~IS_UNSEEN, on_days(findings.c.day, days)
-    query = sa.select(*(findings.c[name] for name in STANDING_FINDINGS.names)).where(*chosen, ~findings.c.pruned)
+    is_verdict = findings.c.kind != Kind.STUCK.value  # that is a flow's to find, beside the key's verdict
+    columns = (findings.c[name] for name in STANDING_FINDINGS.names)
+    query = sa.select(*columns).where(*chosen, is_verdict, ~findings.c.pruned)
     parts = [STANDING_FINDINGS.empty_table()]
     for rows in connection.execute(query).partitions(_ROWS_AT_ONCE):
         texts = [pa.array(cells, pa.string()) for cells in zip(*rows, strict=True)]

@@ -111,6 +111,7 @@ days = _table(
     "interface_id day",
     _text("interface_id day status currency sent_value booked_value value_difference"),
     _whole("sent booked difference attempts missing duplicate unexpected reversed value_mismatch key_conflict no_key"),
+    _whole("field_mismatch outdated stuck"),
     _whole("pending held last_success last_booked newest_attempt newest_booking last_hour"),
     _flag("blind final stale"),
     _json("detail pruned"),  # a DayDetail; and the share of it that comes from pruned keys
@@ -123,6 +124,7 @@ findings = _table(
     "id",
     _text("id interface_id kind key day first_day last_day state type"),
     _text("sent_value booked_value sent_currency booked_currency side reason text closed_by closed_reason"),
+    _text("differences twin origin"),
     _whole("attempts bookings lines first_at file_id line first_seen first_run closed_at"),
     _flag("pruned"),
     index="interface_id state kind day",
@@ -139,7 +141,7 @@ queue = _table(
     _text("id interface_id key day value currency outcome status retry_after method payload wire_key"),
     _text("receiver_outcome receiver_status error error_type cause"),
     _whole("attempts code first_at last_at entered_at"),
-    _flag("maybe_applied varied held"),
+    _flag("maybe_applied varied reused held"),
     index="interface_id day",
 )
 

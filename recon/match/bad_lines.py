@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from recon.archive.catalog import Catalog, FileState, Presence, day_span
 from recon.match.matcher import Matcher
+from recon.match.offer import stands_apart
 from recon.match.repeated_lines import numbers_of, took_bad_lines_back
 from recon.model.clock import ONE_DAY, day_of
 from recon.model.finding import Finding
@@ -84,7 +85,7 @@ def bad_lines(matcher: Matcher, duck: Duck, start: date, known: Sequence[Finding
     owners = {each.id: each.file_id for each in known}
     for line, subject in _samples(catalog, duck, lines, known):
         own = finding(line, subject)
-        if line.day is None or matcher.stands_apart(catalog.files[own.file_id or 0]):
+        if line.day is None or stands_apart(catalog.files[own.file_id or 0], matcher.interface):
             # Then the same text in another file is another line. The first file keeps the plain id.
             in_file = finding(line, f"in {own.file_id} {subject}")
             if in_file.id in owners or owners.setdefault(own.id, own.file_id) != own.file_id:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from recon.config.actions import ClockSkew
 from recon.config.settings import Config, Interface
 from recon.model.clock import FOREVER, HOUR, SECOND, day_of, moment_of
-from recon.model.vocabulary import AlertRule, Side
+from recon.model.vocabulary import AlertRule, Match, Side
 
 _LAST_DAY = date(9000, 1, 1)  # as FOREVER: no record is dated later, and SQL needs no case for null
 
@@ -20,7 +20,11 @@ class Criteria:
     sent_known_until: int  # a later booking may have a message that the sent export does not show yet
     sent_unknown_from: date  # the same for a date alone
     tolerance: Decimal
+    tolerance_share: Decimal  # of the sent value
     compare_values: bool
+    adds_up: bool  # a key may be booked in pieces
+    key_reuse_after: int | None
+    start: date
     is_statement: bool  # a bank's reversal moved money, even if recon never saw what it undoes
     hour_shift: int  # how far the business zone's clock hours are from UTC's
     skew_limit: int  # seconds
@@ -41,7 +45,11 @@ def criteria_for(
         overdue_before=work.before(clock, interface.grace),
         sent_known_until=sent_known_until or FOREVER,
         sent_unknown_from=day_of(sent_known_until, zone) if sent_known_until else _LAST_DAY,
-        tolerance=interface.tolerance,
+        tolerance=interface.tolerance.amount,
+        tolerance_share=interface.tolerance.share,
+        adds_up=interface.match is Match.SUM,
+        key_reuse_after=interface.key_reuse_after,
+        start=interface.start or date.min,
         compare_values=all(interface.maps(side, "value") for side in Side),
         is_statement=all(source.format in ("camt", "mt940") for source in interface.sources(Side.BOOKED)),
         hour_shift=int(offset.total_seconds()) * SECOND % HOUR if offset else 0,

@@ -10,59 +10,32 @@ from typing import TypeVar
 import pyarrow as pa
 
 from recon.archive.archive import Archive, Selection
-from recon.archive.catalog import EventSet, LogFile, Presence, instant_span
+from recon.archive.catalog import EventSet
 from recon.archive.schema import EXACT_TIME, WHOLE_DAY
 from recon.archive.segments import SegmentWriter
 from recon.config.settings import Config, Interface
 from recon.ledger.results import STANDING_FINDINGS
+from recon.match import groups, offer
 from recon.match.answers import has_answers, tie_answers
 from recon.match.criteria import Criteria
-from recon.match.engine import Engine, Parameters
+from recon.match.engine import DuckEngine, Engine, Parameters
 from recon.match.sql import sql_file
+from recon.match.steps import Rules, Step, kept, to_subjects, to_verdicts, view
 from recon.match.withholding import UNSEEN_TIMES
 from recon.model.clock import day_of
 from recon.model.day import BookedAnyway, DayDetail, Delay, HourCount, Total
 from recon.model.event import Event
-from recon.model.keys import shown_key
+from recon.model.keys import Pair, logged_key, shown_key
 from recon.model.message import ResentAttempt
 from recon.model.vocabulary import Outcome, Side
 from recon.read.parse.statuses import http_answer
-from recon.retry.rules import refusals
 
 T = TypeVar("T")
 
-# In order. A step that is used more than once is computed once, and kept.
-STEPS = {
-    "prepare/irregular_keys": "keep",
-    "prepare/plain_pairs": "keep",
-    "prepare/matched_pairs": "view",
-    "prepare/examined_keys": "view",
-    "prepare/distinct_events": "view",
-    "prepare/records": "keep",
-    "match/messages": "view",
-    "match/documents": "keep",
-    "match/bookings": "view",
-    "match/receipts": "view",
-    "match/verdicts": "keep",
-}
 GIVEN_VERDICTS = pa.schema({"key": pa.string(), "verdict": pa.string()})
 
-_RESENT = 0  # the id of the set, reading and file of recon's own attempts, which no run gives out
 _KEYED = "select * from archive where key is not null"
-_EVENT_SETS = pa.schema(
-    {
-        "id": pa.int64(),
-        "file_id": pa.int64(),
-        "reading": pa.int64(),
-        "generation": pa.int64(),  # 1 if it was read under today's settings
-        "rules": pa.string(),  # the hash of the settings under which it was read
-        "vanished": pa.int64(),  # 1 if its lines are no longer in their file
-        "source": pa.string(),
-        "scope": pa.string(),  # within it, equal rows are one event
-        "begins": pa.int64(),  # with `ends`: the times of its file
-        "ends": pa.int64(),
-    }
-)
+_FOUND_BEFORE_REUSE = pa.schema({"key": pa.string(), "first_at": pa.int64()})
 
 
 @dataclass(frozen=True)
@@ -101,8 +74,10 @@ class Matcher:
     interface: Interface
     clock: int  # nothing later is seen
     resent: Sequence[ResentAttempt]  # they count with the logged attempts
+    pairs: Sequence[Pair] = ()
+    found_before_reuse: Sequence[tuple[str, int]] = ()  # see ledger/subjects.py
 
-    def touched_days(self, changed: Iterable[Selection]) -> set[date]:
+    def touched_days(self, changed: Sequence[Selection]) -> set[date]:
         event_sets = self.archive.catalog.counted()
         self._offer(event_sets)
         parts = [("key, document, correlation, day", selection) for selection in changed]
@@ -111,7 +86,12 @@ class Matcher:
             self.engine.view("changed", sql_file("answers/changed_too"))
         else:
             self.engine.files("changed", parts)
-        return set(self._ask("lookups/touched_days")["day"].to_pylist())
+        days = self._ask("lookups/touched_days")["day"].to_pylist()
+        if self.rules.groups:
+            self._offer_links()
+            self.engine.files("changed_links", [("other_keys", selection) for selection in changed])
+            days += self._ask("groups/touched_days")["day"].to_pylist()
+        return set(days)
 
     def verdicts(
         self,
@@ -121,19 +101,24 @@ class Matcher:
         premises: Premises,
         narrow: bool,
     ) -> Verdicts:
-        """`narrow` first picks out the days' keys, which pays for few."""
-        engine, parameters = self.engine, asdict(criteria) | {"first_day": min(days), "last_day": max(days)}
+        engine, rules = self.engine, self.rules
+        parameters = asdict(criteria) | {"first_day": min(days), "last_day": max(days), "compare_fields": rules.fields}
         self._offer(event_sets)
         engine.table("days", pa.table({"day": pa.array(sorted(days), pa.date32())}))
         for name, table in vars(premises).items():
             engine.table(name, table)
-        self._offer_refusals()
-        if narrow:
-            engine.keep("events", sql_file("prepare/events_in_scope"), parameters)
-        else:
-            engine.view("events", "select * from archive")
-        for step in STEPS:
-            self._take(step, parameters)
+        engine.table("refusals", offer.refusal_codes(self.interface))
+        if rules.fields:
+            engine.table("comparisons", offer.comparisons(self.interface))
+        if rules.reuse:
+            found = [{"key": key, "first_at": first_at} for key, first_at in self.found_before_reuse]
+            engine.table("found_before_reuse", pa.Table.from_pylist(found, _FOUND_BEFORE_REUSE))
+        links = self._offer_links()
+        self._take(to_subjects(rules, narrow), parameters)
+        if rules.reuse and rules.groups:
+            links = self._ask("reuse/links")
+        engine.table("members", groups.members(links, self.pairs))
+        self._take(to_verdicts(rules), parameters)
         newest = self._by_day(Newest, "results/newest", parameters)
         return Verdicts(
             details=self._details(parameters),
@@ -153,10 +138,9 @@ class Matcher:
     def in_transit(self, since: int, until: int) -> pa.Table:
         self._offer(self.archive.catalog.counted())
         self.engine.keep("examined_keys", sql_file("lookups/unbooked_at_end"), {"since": since, "until": until})
-        self._offer_refusals()
+        self.engine.table("refusals", offer.refusal_codes(self.interface))
         self.engine.view("events", _KEYED)
-        for step in ("prepare/distinct_events", "prepare/records", "match/messages"):
-            self._take(step, {})
+        self._take([view("prepare/distinct_events"), kept("prepare/records"), view("match/messages")], {})
         return self._ask("lookups/in_transit")
 
     def answers_before(self, day: date) -> pa.Table:
@@ -178,37 +162,59 @@ class Matcher:
                 outcome=Outcome(row["outcome"]),
                 date_alone=row["vagueness"] == WHOLE_DAY,
                 file=self.archive.catalog.name_of(row["file_id"]) or "recon resend",
-                line=None if row["file_id"] == _RESENT else row["line"],
+                line=None if row["file_id"] == offer.RESENT else row["line"],
                 **{name: row[name] for name in plain},
             )
             for row in rows
         ]
 
-    def stands_apart(self, file: LogFile) -> bool:
-        """Whether no other file repeats its lines."""
-        sources = self.interface.sources(file.side)
-        return any(source.overlap is False and (source.name or "") == file.source for source in sources)
+    @cached_property
+    def rules(self) -> Rules:
+        interface = self.interface
+        several_keys = any(interface.maps(side, "several_keys") for side in Side)
+        rules = Rules(
+            match=interface.match,
+            fields=bool(interface.compared_fields) or self._was_read_with("field_cells"),
+            groups=several_keys or bool(self.pairs) or self._was_read_with("other_keys"),
+            reuse=interface.key_reuse_after is not None,
+        )
+        if not isinstance(self.engine, DuckEngine):
+            rules.require_duckdb()
+        return rules
 
     @cached_property
     def resent_events(self) -> Selection | None:
         """Their ids stand in for lines."""
         events = [
             http_answer(str(each.code))
-            | {"key": each.key, "instant": each.at, "day": day_of(each.at, self.config.zone), "vagueness": EXACT_TIME}
+            | {"key": logged_key(each.key), "instant": each.at}
+            | {"day": day_of(each.at, self.config.zone), "vagueness": EXACT_TIME}
             | {"status": str(each.code), "method": each.method, "retry_after": each.retry_after, "error": each.error}
-            | {"has_value": False, "line": each.id, "run": each.run, "portion": _RESENT}
+            | {"has_value": False, "line": each.id, "run": each.run, "portion": offer.RESENT}
             for each in self.resent
         ]
         writer = SegmentWriter(self.archive.scratch_file())
         writer.write(pa.Table.from_pylist(events))
         return Selection([writer.path]) if writer.close() else None
 
-    def _take(self, step: str, parameters: Parameters) -> None:
-        name = step.partition("/")[2]
-        if STEPS[step] == "keep":
-            self.engine.keep(name, sql_file(step), parameters)
-        else:
-            self.engine.view(name, sql_file(step))
+    def _was_read_with(self, column: str) -> bool:
+        """Whether events that were read under earlier settings have it."""
+        current = offer.current_rules(self.config, self.interface)
+        earlier = [each for each in self.archive.catalog.counted() if each.rules_hash not in current]
+        if not earlier:
+            return False
+        self.engine.files("earlier", [(column, self.archive.select(earlier))])
+        return bool(len(self.engine.fetch(f"select 1 from earlier where {column} is not null limit 1", {})))
+
+    def _offer_links(self) -> pa.Table:
+        """Names the table `linked_keys`, and returns the links that the archive has."""
+        links = self._ask("groups/links") if self.rules.groups else pa.table({"key": [], "other": []})
+        self.engine.table("linked_keys", groups.linked_keys(links, self.pairs))
+        return links
+
+    def _take(self, steps: Iterable[Step], parameters: Parameters) -> None:
+        for step in steps:
+            step.take(self.engine, parameters)
 
     def _ask(self, question: str, parameters: Parameters | None = None) -> pa.Table:
         return self.engine.fetch(sql_file(question), parameters or {})
@@ -247,38 +253,9 @@ class Matcher:
         seen = f"instant <= {self.clock} and outcome <> 'unreadable'"
         self.engine.clear()
         rows = [(f"'{side}' as side, *", events.where(seen)) for side, events in parts]
-        self.engine.table("event_sets", self._described(event_sets))
+        self.engine.table("event_sets", offer.described(event_sets, self.archive.catalog, self.config, self.interface))
         if has_answers(event_sets):
             self.engine.files("logged", rows)
             tie_answers(self.engine)
         else:
             self.engine.files("archive", rows)
-
-    def _offer_refusals(self) -> None:
-        self.engine.table("refusals", pa.table({"code": pa.array(refusals(self.interface.retry), pa.int16())}))
-
-    def _described(self, event_sets: Sequence[EventSet]) -> pa.Table:
-        sources = list(self.interface.all_sources())
-        current = {self.config.rules_hash(self.interface, source) for _, source in sources}
-        rows = [{**dict.fromkeys(_EVENT_SETS.names, _RESENT), "rules": "", "source": "", "scope": ""}]
-        by_file = defaultdict(list)
-        for each in event_sets:
-            by_file[each.file_id].append(each)
-        spans = {file_id: instant_span(own) or (0, 0) for file_id, own in by_file.items()}
-        for each in event_sets:
-            file = self.archive.catalog.files[each.file_id]
-            rows.append(
-                {
-                    "id": each.id,
-                    "file_id": file.id,
-                    "reading": each.reading,
-                    "generation": int(each.rules_hash in current),
-                    "rules": each.rules_hash,
-                    "vanished": int(each.presence is Presence.VANISHED),
-                    "source": file.source,
-                    "begins": spans[file.id][0],
-                    "ends": spans[file.id][1],
-                    "scope": str(file.id) if self.stands_apart(file) else f"{file.side} {file.source}",
-                }
-            )
-        return pa.Table.from_pylist(rows, _EVENT_SETS)

@@ -20,6 +20,7 @@ from recon.model.vocabulary import Side
 from recon.read.task import Changes
 
 _LONGEST_WAIT = 31 * ONE_DAY
+_BEAR_ON_VERDICTS = {"start", "grace", "tolerance", "hours", "holidays", "retry", "match", "compare", "key_reuse_after"}
 
 
 @dataclass(frozen=True)
@@ -125,14 +126,14 @@ def _long_pauses(matcher: Matcher, seen: Seen) -> set[date]:
 
 def _settings_hash(matcher: Matcher, criteria: Criteria, seen: Seen) -> str:
     interface = matcher.interface
-    own = interface.model_dump_json(include={"start", "grace", "tolerance", "hours", "holidays", "retry"})
+    own = interface.model_dump_json(include=_BEAR_ON_VERDICTS)
     sources = [
         (side, source.name, source.overlap, source.max_age, matcher.config.rules_hash(interface, source))
         for side, source in interface.all_sources()
     ]
     gaps = [(gap.id, gap.first_day, gap.last_day) for gap in seen.open_gaps]
     lost = sorted(each.id for each in matcher.archive.catalog.lost())
-    return stable_id(own, sources, criteria.skew_limit, *gaps, *lost)
+    return stable_id(own, sources, criteria.skew_limit, *gaps, *lost, *(pair.members for pair in matcher.pairs))
 
 
 def _all_have_changed(

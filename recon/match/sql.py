@@ -38,9 +38,10 @@ def _filled_fields() -> str:
 def _shared_content() -> str:
     """The content, without the optional fields whose bit `shared_fields` lacks."""
     bits = _BITS | {"outcome": _BITS["status"]}  # without a status, the outcome was only assumed
+    texts = _TEXTS | {"field_cells": "case when same_field_names then field_cells end"}
     return _joined(
         f"case when (shared_fields & {bits[name]}) > 0 then {text} end" if name in bits else text
-        for name, text in _TEXTS.items()
+        for name, text in texts.items()
     )
 
 

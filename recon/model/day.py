@@ -91,6 +91,9 @@ class Figures:
     key_conflict: int = 0
     no_key: int = 0
     pending: int = 0
+    field_mismatch: int = 0
+    outdated: int = 0
+    stuck: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,6 +14,8 @@ class DecisionKind(StrEnum):
     WITHDRAW = "withdraw"
     READMIT = "readmit"
     PRUNE = "prune"
+    PAIR = "pair"
+    UNPAIR = "unpair"
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Signature:
 class Decision:
     action: DecisionKind
     interface_id: str | None = None  # none for a pruning, which concerns them all
-    subject: str  # the id of a finding, message or alert; a file; or what was pruned
+    subject: str  # the id of a finding, message or alert; a file; a group; or what was pruned
     user: str
     reason: str | None = None
     at: int

@@ -1,11 +1,21 @@
 """Something that a person must look at."""
 
+import json
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
 from recon.model.keys import shown_key
 from recon.model.vocabulary import FindingState, Kind, Side
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A field that the two sides have otherwise, with its cells as logged."""
+
+    field: str
+    sent: str
+    booked: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +38,9 @@ class Finding:
     booked_value: Decimal | None = None
     sent_currency: str | None = None
     booked_currency: str | None = None
+    differences: str | None = None  # as JSON: see `differing_fields`
+    twin: str | None = None  # the id of the finding that is probably the same record
+    origin: str | None = None  # its key at the first step of its flow
 
     file_id: int | None = None  # with `line`: where its first event was logged
     line: int | None = None
@@ -51,3 +64,7 @@ class Finding:
     @property
     def currency(self) -> str | None:
         return self.sent_currency or self.booked_currency
+
+    @property
+    def differing_fields(self) -> list[Difference]:
+        return [Difference(**each) for each in json.loads(self.differences)] if self.differences else []

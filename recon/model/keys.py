@@ -1,4 +1,12 @@
-"""A key as it is stored, and as people see it."""
+"""A key as it is stored, and as people see it.
+
+What is judged as one is a *subject*: usually a key, else a group of keys, or one use of a key that is reused.
+Findings and queued messages store their subject as their `key`.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
 
 # Stands for a `|` inside one part of a composite key, so that parts never run together.
 BAR_IN_PART = "\x1f"
@@ -6,8 +14,38 @@ BAR_IN_PART = "\x1f"
 # Begins the key that a record without one gets while it is matched.
 MADE_UP = "\x1e"
 
+# Unicode keeps these two out of all text. sql/ has them as chr(64976) and chr(64977).
+AND = "\ufdd0"  # between the members of a group
+USED_ON = "\ufdd1"  # between a reused key and the day number of its first attempt
+
+_NO_KEY = "(no key)"
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A group that a person has made."""
+
+    members: tuple[str, ...]
+    keyless_days: tuple[date, ...] = ()  # of the members that have no key to be found by
+
 
 def shown_key(key: str | None) -> str | None:
-    if key is None or key.startswith(MADE_UP):
+    if key is None:
         return None
-    return key.replace(BAR_IN_PART, "|")
+    if AND in key:
+        return " + ".join(sorted(shown_key(member) or _NO_KEY for member in members_of(key)))
+    return None if key.startswith(MADE_UP) else logged_key(key).replace(BAR_IN_PART, "|")
+
+
+def group_subject(members: Iterable[str]) -> str:
+    return AND.join(sorted(members))
+
+
+def members_of(subject: str) -> list[str]:
+    """Just itself, unless it is a group."""
+    return subject.split(AND)
+
+
+def logged_key(member: str) -> str:
+    """As the archive has it."""
+    return member.partition(USED_ON)[0]

@@ -1,8 +1,16 @@
 """What leaves recon as data: a row of a listing, of a JSON file or of the workbook."""
 
+import json
 from typing import Any
 
 # By public field name. Its cells are what JSON can hold: days, times and values are text.
 Listed = dict[str, Any]
 
 VALUE_FIELDS = ("sent_value", "booked_value", "value_difference", "value")
+
+
+def flat(cell: Any) -> Any:
+    """For a table, whose cells hold no lists."""
+    if isinstance(cell, list):
+        return json.dumps(cell, ensure_ascii=False) if cell else None
+    return cell

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from recon.model.keys import shown_key
+from recon.model.keys import logged_key, shown_key
 from recon.model.vocabulary import Action, Cause, Outcome
 
 
@@ -30,6 +30,7 @@ class QueuedMessage:
     wire_key: str | None = None  # the key as the receiver knows it, where that is not `key`
     maybe_applied: bool = False  # an attempt before the last may have been booked
     varied: bool = False  # its attempts differ from each other
+    reused: bool = False  # its key has since begun another message
     has_bad_line: bool = False  # an open unreadable line has its key
 
     # The last attempt's answer:
@@ -50,7 +51,7 @@ class QueuedMessage:
 
     @property
     def receivers_key(self) -> str:
-        return self.wire_key or self.key
+        return self.wire_key or logged_key(self.key)
 
 
 @dataclass(frozen=True, kw_only=True)

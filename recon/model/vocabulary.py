@@ -32,6 +32,9 @@ class Kind(StrEnum):
     UNEXPECTED = "unexpected"
     REVERSED = "reversed"
     VALUE_MISMATCH = "value_mismatch"
+    FIELD_MISMATCH = "field_mismatch"
+    OUTDATED = "outdated"
+    STUCK = "stuck"
     KEY_CONFLICT = "key_conflict"
     NO_KEY = "no_key"
     UNREADABLE = "unreadable"
@@ -43,6 +46,14 @@ PENDING = "pending"
 MATCHED = "matched"
 FINDING_VERDICTS = tuple(kind.value for kind in Kind if kind not in UNSEEN)
 COUNTED_VERDICTS = (*FINDING_VERDICTS, PENDING)
+
+
+class Match(StrEnum):
+    """What a key is."""
+
+    ONCE = "once"  # one message, booked once
+    SUM = "sum"  # an amount, booked in any number of pieces
+    LATEST = "latest"  # a thing whose newest state must arrive
 
 
 class FindingState(StrEnum):

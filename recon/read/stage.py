@@ -40,7 +40,7 @@ def read(task: ReadTask, archive: Archive, duck: Duck) -> Changes:
             side=side,
             settings=settings,
             folder=folder_of(task, side, settings, archive),
-            mapping=Mapping(settings, side, task.config.zone, task.clock),
+            mapping=Mapping(settings, side, task.config.zone, task.clock, task.interface.compare),
             rules_hash=task.config.rules_hash(task.interface, settings),
             archive=archive,
             duck=duck.session(),

@@ -17,6 +17,8 @@ _ORDER = (
     Kind.UNEXPECTED,
     Kind.REVERSED,
     Kind.VALUE_MISMATCH,
+    Kind.FIELD_MISMATCH,
+    Kind.OUTDATED,
     Kind.KEY_CONFLICT,
     Kind.NO_KEY,
     MATCHED,

@@ -11,7 +11,7 @@ from recon.model.alert import Alert
 from recon.model.clock import rfc3339, whole_seconds
 from recon.model.day import DayRow, Figures
 from recon.model.event import Event
-from recon.model.finding import Finding
+from recon.model.finding import Difference, Finding
 from recon.model.keys import shown_key
 from recon.model.listed import Listed
 from recon.model.message import AdvisedMessage
@@ -19,6 +19,12 @@ from recon.model.run import Run, SourceStatus
 from recon.model.values import decimal_text
 from recon.model.vocabulary import COUNTED_VERDICTS
 from recon.support.safe_text import redacted
+
+# People count on the order of columns, so the other verdicts come after the status.
+_BEFORE_STATUS = (
+    *("missing", "duplicate", "unexpected", "reversed"),
+    *("value_mismatch", "key_conflict", "no_key", "pending"),
+)
 
 
 class Times:
@@ -76,8 +82,9 @@ class InterfaceRows:
             "day": row.day.isoformat(),
             **_sums(figures),
             "last_success": self.times.exact(last_success),
-            **_verdicts(figures),
+            **{verdict: getattr(figures, verdict) for verdict in _BEFORE_STATUS},
             "status": str(row.status),
+            **_verdicts(figures),
         }
 
     def finding(self, finding: Finding, file: str | None) -> Listed:
@@ -106,6 +113,16 @@ class InterfaceRows:
             "side": str(finding.side) if finding.side else None,
             "first_day": day_text(finding.first_day),
             "last_day": day_text(finding.last_day),
+            "differences": [self._difference(each) for each in finding.differing_fields],
+            "twin": finding.twin,
+            "origin": shown_key(finding.origin),
+        }
+
+    def _difference(self, difference: Difference) -> Listed:
+        return {
+            "field": difference.field,
+            "sent": redacted(difference.sent, self.redact),
+            "booked": redacted(difference.booked, self.redact),
         }
 
     def source(self, source: SourceStatus) -> Listed:

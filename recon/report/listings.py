@@ -14,7 +14,7 @@ from recon.model.day import DayDetail, DayRow, figures_of, last_booked_of, split
 from recon.model.listed import Listed
 from recon.model.message import MessageFilter
 from recon.model.selection import Filter
-from recon.model.vocabulary import COUNTED_VERDICTS, AlertRule, AlertState
+from recon.model.vocabulary import AlertRule, AlertState
 from recon.report.listed_rows import InterfaceRows, Times, listed_run
 from recon.retry.queue import advised_messages
 
@@ -22,9 +22,11 @@ FIELDS = {
     listing: tuple(names.split())
     for listing, names in {
         "days": "interface direction day sent booked difference attempts sent_value booked_value value_difference"
-        f" currency last_success {' '.join(COUNTED_VERDICTS)} status",
+        " currency last_success missing duplicate unexpected reversed value_mismatch key_conflict no_key pending status"
+        " field_mismatch outdated stuck",
         "findings": "id interface direction day kind key state attempts bookings sent_value booked_value currency type"
-        " first_seen file line reason text closed_by closed_at closed_reason side first_day last_day",
+        " first_seen file line reason text closed_by closed_at closed_reason side first_day last_day"
+        " differences twin origin",
         "sources": "interface direction side name state files total_lines processed_lines filtered_lines failed_lines"
         " first_time last_time error",
         "queue": "id interface direction day key value attempts first_attempt last_attempt status receiver_status"

@@ -30,6 +30,10 @@ HEADLINES = {
     Kind.REVERSED: "{count} booking was reversed|{count} bookings were reversed",
     Kind.VALUE_MISMATCH: "{count} message was booked with another value|"
     "{count} messages were booked with another value",
+    Kind.FIELD_MISMATCH: "{count} message was booked with other details|"
+    "{count} messages were booked with other details",
+    Kind.OUTDATED: "{count} item is out of date at the receiver|{count} items are out of date at the receiver",
+    Kind.STUCK: "{count} record was booked and never sent on|{count} records were booked and never sent on",
     Kind.KEY_CONFLICT: "{count} key was sent with different contents|{count} keys were sent with different contents",
     Kind.NO_KEY: "{count} record has no key|{count} records have no key",
     Kind.UNREADABLE: "{count} line is unreadable|{count} lines are unreadable",

@@ -48,6 +48,7 @@ SAFE = {
 }
 DOUBTS = {
     "varied": "Its attempts differ from each other: decide which one is right before anything is sent.",
+    "reused": "Its key has since been used for another message: agree with the receiver how to deliver it.",
     "bad_line": "An unreadable line has this key: mend that line before anything is sent.",
     "exhausted": "It has had all its retries: agree with the receiver how to deliver it.",
     "expired": "The time for retries is over: agree with the receiver how to deliver it.",
@@ -110,6 +111,8 @@ def proof_of(message: QueuedMessage, known: Circumstances) -> str | None:
 def next_step(
     message: QueuedMessage, known: Circumstances, confirmed: bool = False, last_poll: Poll | None = None
 ) -> Step:
+    if message.reused:
+        return Step(Action.DECIDE, DOUBTS["reused"])
     if message.varied:
         return Step(Action.DECIDE, DOUBTS["varied"])
     if message.cause is Cause.UNKNOWN:

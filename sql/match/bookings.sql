@@ -14,7 +14,7 @@ with entries as (
 
 unpaired as (
     select
-        key, counts_as, instant, vagueness, value, has_value, currency,
+        key, counts_as, instant, vagueness, value, has_value, currency, field_cells, field_values, lines_values,
         coalesce(abs(value), 0) as amount,
         row_number() over (
             partition by key, counts_as order by instant, value nulls last, content, file_id, copy
@@ -62,13 +62,13 @@ remaining as (
     where reduction = 0 or reduction < amount
 )
 
-select key, instant, vagueness, value, has_value, currency
+select key, instant, vagueness, value, has_value, currency, field_cells, field_values, lines_values
 from unpaired
 where counts_as = 'booked' and not exists (select 1 from taken_back where taken_back.key = unpaired.key)
 union all
 select
     key, instant, vagueness,
     cast(case when value < 0 then value + reduction else value - reduction end as decimal(28, 8)) as value,
-    has_value, currency
+    has_value, currency, field_cells, field_values, lines_values
 from remaining
 where place > cancelled_last

@@ -30,7 +30,9 @@ with paired as (
 ),
 
 found_before as (
-    select key, bool_or(kind = 'missing') as was_missing, bool_or(kind = 'unexpected') as was_unexpected
+    select
+        key, bool_or(kind = 'missing') as was_missing, bool_or(kind = 'unexpected') as was_unexpected,
+        bool_or(kind in ('missing', 'value_mismatch')) as was_short
     from standing_findings
     group by key
 ),
@@ -41,6 +43,7 @@ doubted as (
         paired.*,
         coalesce(was_missing, false) as was_missing,
         coalesce(was_unexpected, false) as was_unexpected,
+        coalesce(was_short and first_at < $overdue_before, false) as stays_short,
         first_at > $sent_known_until or (date_alone and paired.day >= $sent_unknown_from) as after_sent_export,
         first_at < $missing_before and (not date_alone or paired.day < $missing_before_day) as past_grace,
         coalesce(
@@ -60,6 +63,7 @@ doubted as (
 judged as (
     select
         doubted.*,
+        differences,
         given.key is not null as has_bad_line,
         case
             when given.key is not null then given.verdict
@@ -72,11 +76,15 @@ judged as (
             when bookings > 1 then 'duplicate'
             when conflicting then 'key_conflict'
             when bookings = 0 then 'pending'
+            when $adds_up and {values_differ} and {too_little} and (near_gap or not past_grace) and not stays_short
+                then 'pending'
             when {values_differ} then 'value_mismatch'
+            when differences is not null then 'field_mismatch'
             else 'matched'
         end as verdict
     from doubted
     left join given_verdicts as given on doubted.key = given.key
+    left join differing_fields on doubted.key = differing_fields.key
 )
 
 select *, first_at - (first_at + $hour_shift) % 3600000000 as hour, verdict = 'pending' and near_gap as in_gap

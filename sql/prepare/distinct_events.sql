@@ -17,6 +17,7 @@ described as (
         event_sets.vanished,
         event_sets.generation,
         event_sets.rules,
+        {field_names} as field_names,
         case when not alone then {event_content} end as content
     from chosen
     inner join event_sets on chosen.portion = event_sets.id
@@ -38,7 +39,9 @@ sightings as (
         row_number() over (
             partition by scope, key, content, copy order by vanished, run, file_id, line nulls last
         ) as sighting,
-        bit_and(fields) over (partition by scope, key, instant) as shared_fields
+        bit_and(fields) over (partition by scope, key, instant) as shared_fields,
+        min(field_names) over (partition by scope, key, instant)
+        = max(field_names) over (partition by scope, key, instant) as same_field_names
     from copies
 ),
 
@@ -50,14 +53,18 @@ comparable as (
 ),
 
 numbered as (
-    select *, row_number() over (partition by scope, key, shared_content, fields order by content, copy) as nth
+    select
+        *,
+        row_number() over (partition by scope, key, shared_content, fields, field_names order by content, copy) as nth
     from comparable
 ),
 
 forms as (
     select
         *,
-        row_number() over (partition by scope, key, shared_content, nth order by generation desc, fields desc) as form
+        row_number() over (
+            partition by scope, key, shared_content, nth order by generation desc, fields desc, field_names desc
+        ) as form
     from numbered
 )
 
@@ -66,6 +73,7 @@ select * from forms where form = 1
 union all
 
 select
-    *, 1 as copy, 0 as fields, 1 as sighting, 0 as shared_fields, content as shared_content, 1 as nth, 1 as form
+    *, 1 as copy, 0 as fields, 1 as sighting, 0 as shared_fields, true as same_field_names,
+    content as shared_content, 1 as nth, 1 as form
 from described
 where alone

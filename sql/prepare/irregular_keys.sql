@@ -1,4 +1,5 @@
--- One row per key that has anything but exactly one successful attempt and one booking, or whose verdict is given.
+-- One row per key that has anything but exactly one successful attempt and one booking, whose verdict is given,
+-- or that belongs to a group.
 
 with counted as (
     select
@@ -15,3 +16,7 @@ select key, events from counted where events <> 2 or outcomes <> 3 or not $short
 union all
 
 select key, 2 from given_verdicts
+
+union all
+
+select key, 2 from members

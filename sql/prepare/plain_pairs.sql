@@ -17,13 +17,14 @@ with pairs as (
         booked.instant as booked_at,
         sent.value as sent_value,
         booked.value as booked_value,
-        $compare_values and sent.has_value and booked.has_value as comparable
+        $compare_values and sent.has_value and booked.has_value as comparable,
+        $compare_fields and sent.field_values <> booked.field_values as fields_differ
     from (select * from events anti join irregular_keys on events.key = irregular_keys.key where side = 'sent') as sent
-    inner join (select * from events where side = 'booked') as booked on sent.key = booked.key
+    inner join plain_bookings as booked on sent.key = booked.key
 ),
 
 compared as (
-    select *, case when {values_differ} then key end as differing_key from pairs
+    select *, case when {values_differ} or fields_differ then key end as differing_key from pairs
 )
 
 select

@@ -34,6 +34,9 @@ added_lines as (
             <> max(currency) over (partition by subject, side, source, document, outcome, code, record),
             false
         ) as mixed,
+        array_to_string(
+            list(field_values) over (partition by subject, side, source, document, outcome, code, record), ''
+        ) as lines_values,
         row_number() over (
             partition by subject, side, source, document, outcome, code, record order by instant, content, file_id, copy
         ) as position
@@ -43,11 +46,14 @@ added_lines as (
 whole as (
     select * from added_lines where position = 1
     union all
-    select *, 1 as record, value as total, false as mixed, 1 as position from keyed where part is null
+    select *, 1 as record, value as total, false as mixed, field_values as lines_values, 1 as position
+    from keyed
+    where part is null
 )
 
 select
     subject as key, key is null as keyless, side, instant, vagueness, day, total as value, has_value, type, document,
     case when mixed then 'mixed' else currency end as currency, part is not null as in_parts, status, code, outcome,
-    method, retry_after, error, payload, idempotency_key, written_key, file_id, line, run, content, copy
+    method, retry_after, error, payload, idempotency_key, written_key, file_id, line, run, content, copy,
+    field_cells, field_values, lines_values
 from whole

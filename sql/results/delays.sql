@@ -3,7 +3,7 @@
 with delays as (
     select day, delay, keys from matched_pairs
     union all
-    select day, delay, 1 from verdicts
+    select day, delay, 1 from counted_keys
 ),
 
 counted as (

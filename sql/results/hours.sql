@@ -9,13 +9,13 @@ with counted as (
     select
         day, hour, case when attempts > 0 then 1 else 0 end, bookings,
         case when verdict = 'missing' then 1 else 0 end, case when verdict = 'missing' then first_at end, 0, 0
-    from verdicts
+    from counted_keys
     union all
     select
-        verdicts.day, records.instant - (records.instant + $hour_shift) % 3600000000, 0, 0, 0, null,
+        counted_keys.day, records.instant - (records.instant + $hour_shift) % 3600000000, 0, 0, 0, null,
         1, case when records.code = 429 then 1 else 0 end
     from records
-    inner join verdicts on records.key = verdicts.key
+    inner join counted_keys on records.key = counted_keys.key
     where records.side = 'sent'
 )
 

@@ -9,7 +9,7 @@ with keys as (
     select
         day, type, sent_currency, booked_currency, verdict, has_bad_line or in_gap,
         1, case when attempts > 0 then 1 else 0 end, attempts, bookings, sent_value, booked_value, last_booked
-    from verdicts
+    from counted_keys
 )
 
 select

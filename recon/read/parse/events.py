@@ -11,13 +11,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from recon.archive.schema import SCHEMA
+from recon.config.matching import AS_TEXT, Comparison
 from recon.config.source import Source
 from recon.model.lines import LineCounts
 from recon.model.vocabulary import Outcome, Side
 from recon.read.formats.batch import Batch, folded, no_such_column
 from recon.read.parse.columns import Flags, flags, null_if_empty, trimmed
 from recon.read.parse.expressions import Expression, Expressions
-from recon.read.parse.keys import bare, parse_keys
+from recon.read.parse.field_cells import normalised, packed
+from recon.read.parse.keys import bare, parse_keys, parse_several_keys
 from recon.read.parse.statuses import parse_statuses
 from recon.read.parse.times import TimeRules, parse_times
 from recon.read.parse.values import parse_values
@@ -42,6 +44,7 @@ class Mapping:
     side: Side
     business_zone: ZoneInfo
     clock: int
+    compare: dict[str, Comparison] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.expressions = Expressions(self.source)
@@ -162,16 +165,22 @@ class _Rows:
             fields["payload"] = null_if_empty(self._cells(source.payload))
         if source.parts:
             fields["part"] = pa.repeat("", self._size) if source.parts is True else trimmed(self._cells(source.parts))
-        return fields | self._key() | self._time() | self._value() | self._status()
+        if source.next_key:
+            fields["next_key"] = null_if_empty(bare(self._cells(source.next_key)))
+        return fields | self._key() | self._time() | self._value() | self._status() | self._field_cells()
 
     def _key(self) -> dict[str, pa.Array]:
         source, cells = self._source, [self._cells(name) for name in self._source.key]
-        keys = parse_keys(cells, source)
+        fields = {}
+        if source.several_keys:
+            keys, fields["other_keys"] = parse_several_keys(cells[0], source)
+        else:
+            keys = parse_keys(cells, source)
         too_long = pc.greater(pc.binary_length(keys), _LONGEST_KEY)
         if pc.any(too_long).as_py():
             self._note(pc.if_else(too_long, "is longer than the limit of 4 KiB", None), "key")
             keys = pc.if_else(too_long, None, keys)
-        fields = {"key": keys}
+        fields["key"] = keys
         if self._mapping.side is Side.SENT and len(cells) == 1 and not source.key_pattern:
             changed = pc.not_equal(fields["key"], cells[0])
             if pc.any(changed).as_py():
@@ -197,6 +206,17 @@ class _Rows:
         if negative := self._mapping.expressions.negative:
             values = pc.if_else(flags(self._evaluate(negative, "boolean")[0]), pc.negate(values), values)
         return {"value": values, "has_value": pa.repeat(True, self._size)}
+
+    def _field_cells(self) -> dict[str, pa.Array]:
+        mapping, cells, values, forms = self._mapping, {}, {}, {}
+        for name, column in self._source.fields.items():
+            comparison, typed = mapping.compare.get(name, AS_TEXT), self._typed.get(folded(column))
+            cells[name], forms[name] = trimmed(self._cells(column)), comparison.form
+            values[name], problems = normalised(
+                cells[name], typed, comparison, self._source.decimal, mapping.time_rules
+            )
+            self._note(problems, f"field `{name}`", cells[name])
+        return {"field_cells": packed(cells, {}), "field_values": packed(values, forms)} if cells else {}
 
     def _status(self) -> dict[str, pa.Array]:
         if not self._source.status:

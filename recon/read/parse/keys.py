@@ -4,13 +4,14 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import partial, reduce
+from itertools import islice
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from recon.config.settings import Interface
 from recon.config.source import Source
-from recon.model.keys import BAR_IN_PART
+from recon.model.keys import AND, BAR_IN_PART
 from recon.read.parse.columns import each_distinct, null_if_empty, trimmed
 
 _INVISIBLE = "\ufeff\u200b"
@@ -23,6 +24,18 @@ def parse_keys(columns: Sequence[pa.Array], source: Source) -> pa.Array:
         return null_if_empty(parts[0])
     joined = pc.binary_join_element_wise(*(pc.replace_substring(part, "|", BAR_IN_PART) for part in parts), "|")
     return pc.if_else(reduce(pc.and_, (pc.equal(part, "") for part in parts)), None, joined)
+
+
+def parse_several_keys(column: pa.Array, source: Source) -> tuple[pa.Array, pa.Array]:
+    """The first key that each cell names, and the others, joined."""
+    pattern, cells = re.compile(source.key_pattern or ""), pc.dictionary_encode(bare(column))
+    matches = [[found[1] or "" for found in pattern.finditer(_composed(cell))] for cell in cells.dictionary.to_pylist()]
+    written = pa.array([text for own in matches for text in own], pa.string())
+    keys = iter(_part(written, source.model_copy(update={"key_pattern": None})).to_pylist())
+    named = [list(dict.fromkeys(filter(None, islice(keys, len(own))))) for own in matches]
+    first = pa.array([own[0] if own else None for own in named], pa.string())
+    others = pa.array([AND.join(own[1:]) or None for own in named], pa.string())
+    return first.take(cells.indices), others.take(cells.indices)
 
 
 def bare(column: pa.Array) -> pa.Array:

@@ -38,6 +38,7 @@ _PROBLEMS = (
 _TELLING_SHAPES = {"^$": EMPTY, time_forms.SERIAL_DAY: SERIAL_DAY, time_forms.SERIAL_TIME: SERIAL_TIME}
 
 _EARLIEST, _LATEST = 7305 * DAY, 84006 * DAY  # 1990 and 2200
+_CALENDAR = -719_160 * DAY, 2_932_895 * DAY  # the years 1 to 9999, less a margin for zones
 _QUARTER = 15 * MINUTE  # zones change their offset, and days begin, on a quarter of an hour
 _WALL_EPOCH = datetime(1970, 1, 1)
 
@@ -48,6 +49,7 @@ class TimeRules:
     zone: ZoneInfo  # of times without an offset
     time_format: str | None
     clock: int  # gives the year to a time that has none
+    any_year: bool = False  # for a field, such as a birthday or the end of a contract
 
 
 @dataclass
@@ -144,10 +146,10 @@ class _Parser:
                 self._problem[self._matching(time_forms.SLASHED, self._unread)[0]] = _PROBLEMS.index(TWO_READINGS)
             for pattern, problem in _TELLING_SHAPES.items():
                 self._problem[self._matching(pattern, self._unread)[0]] = _PROBLEMS.index(problem)
-        outside = (self._instant < _EARLIEST) | (self._instant >= _LATEST)
-        self._problem[outside & (self._problem == 0)] = _PROBLEMS.index(OUT_OF_RANGE)
-        # By the real clock: a run for a past day must read a line as every other run does.
-        self._problem[(self._instant > now() + 366 * DAY) & (self._problem == 0)] = _PROBLEMS.index(FAR_AHEAD)
+        if self._rules.any_year:
+            self._instant = np.clip(self._instant, *_CALENDAR)
+        else:
+            self._refuse_unlikely_years()
         bad = self._problem > 0
         zone = self._rules.business_zone
         days = _per_quarter(np.where(bad, _EARLIEST, self._instant), lambda quarter: _day_number(quarter, zone))
@@ -158,6 +160,12 @@ class _Parser:
             form=pa.DictionaryArray.from_arrays(self._form, self._form_names),
             problem=pa.DictionaryArray.from_arrays(pa.array(self._problem - 1, mask=~bad), list(_PROBLEMS[1:])),
         )
+
+    def _refuse_unlikely_years(self) -> None:
+        outside = (self._instant < _EARLIEST) | (self._instant >= _LATEST)
+        self._problem[outside & (self._problem == 0)] = _PROBLEMS.index(OUT_OF_RANGE)
+        # By the real clock: a run for a past day must read a line as every other run does.
+        self._problem[(self._instant > now() + 366 * DAY) & (self._problem == 0)] = _PROBLEMS.index(FAR_AHEAD)
 
     def _matching(self, pattern: str, allowed: Flags, by_shape: bool = False) -> tuple[Integers, pa.Array]:
         rows = np.flatnonzero(self._unread & allowed)
