@@ -7,6 +7,7 @@ from recon.archive.archive import Archive
 from recon.archive.compaction import compact
 from recon.gaps.stage import find_gaps
 from recon.ledger import catalog, days, interfaces, results
+from recon.match import lookups
 from recon.match.engine import Engine
 from recon.match.matcher import Matcher
 from recon.match.plan import Plan, Stored, plan
@@ -52,7 +53,7 @@ def _observed(matcher: Matcher, changes: Changes, planned: Plan, state: Interfac
     failed = [source.label for source in changes.failed_sources]
     known_until = changes.known_until(Side.BOOKED) or matcher.clock
     marks = backlog_marks(matcher.config, matcher.interface, known_until, state.last_sent)
-    backlog = matcher.backlog(marks) if marks and not (scope.ranged or failed) else []
+    backlog = lookups.backlog(matcher, marks) if marks and not (scope.ranged or failed) else []
     return Observation(
         clock=matcher.clock,
         first_day=planned.first_day,

@@ -12,6 +12,7 @@ from recon.archive.archive import Archive
 from recon.config.settings import Config, Interface
 from recon.errors import UsageError
 from recon.ledger import days, finding_search, interfaces, readings, restatements, trail
+from recon.match import lookups
 from recon.model.clock import ONE_DAY, day_end, day_of, day_start, days_between, now
 from recon.model.day import DayDetail, figures_of, split_by_currency
 from recon.model.keys import shown_key
@@ -102,7 +103,7 @@ def _evidence_of(workspace: Workspace, interface: Interface, month: _Month) -> _
     of_files = [reading for reading in read if not reading.is_query]
     last_writable = {reading.file_id: reading for reading in of_files if reading.writable}
     matcher = workspace.matcher(interface, archive, now())
-    in_transit = matcher.in_transit(month.start, month.end)
+    in_transit = lookups.in_transit(matcher, month.start, month.end)
     sections: dict[str, Iterable[Listed]] = {
         "totals": _totals(workspace, interface, details, month),
         "gaps": _gaps(workspace, interface, month),

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from recon.archive.archive import Archive, Selection
 from recon.archive.catalog import EventSet
-from recon.archive.schema import EXACT_TIME, WHOLE_DAY
+from recon.archive.schema import EXACT_TIME
 from recon.archive.segments import SegmentWriter
 from recon.config.settings import Config, Interface
 from recon.ledger.results import STANDING_FINDINGS
@@ -20,21 +20,19 @@ from recon.match.answers import has_answers, tie_answers
 from recon.match.criteria import Criteria
 from recon.match.engine import DuckEngine, Engine, Parameters
 from recon.match.sql import sql_file
-from recon.match.steps import Rules, Step, kept, to_subjects, to_verdicts, view
+from recon.match.steps import Rules, Step, to_subjects, to_verdicts
 from recon.match.withholding import UNSEEN_TIMES
 from recon.model.clock import day_of
 from recon.model.day import BookedAnyway, DayDetail, Delay, HourCount, Total
-from recon.model.event import Event
 from recon.model.keys import Pair, logged_key, shown_key
 from recon.model.message import ResentAttempt
-from recon.model.vocabulary import Outcome, Side
+from recon.model.vocabulary import Side
 from recon.read.parse.statuses import http_answer
 
 T = TypeVar("T")
 
 GIVEN_VERDICTS = pa.schema({"key": pa.string(), "verdict": pa.string()})
 
-_KEYED = "select * from archive where key is not null"
 _FOUND_BEFORE_REUSE = pa.schema({"key": pa.string(), "first_at": pa.int64()})
 
 
@@ -79,7 +77,7 @@ class Matcher:
 
     def touched_days(self, changed: Sequence[Selection]) -> set[date]:
         event_sets = self.archive.catalog.counted()
-        self._offer(event_sets)
+        self.offer_archive(event_sets)
         parts = [("key, document, correlation, day", selection) for selection in changed]
         if has_answers(event_sets):
             self.engine.files("changed_rows", parts)
@@ -103,7 +101,7 @@ class Matcher:
     ) -> Verdicts:
         engine, rules = self.engine, self.rules
         parameters = asdict(criteria) | {"first_day": min(days), "last_day": max(days), "compare_fields": rules.fields}
-        self._offer(event_sets)
+        self.offer_archive(event_sets)
         engine.table("days", pa.table({"day": pa.array(sorted(days), pa.date32())}))
         for name, table in vars(premises).items():
             engine.table(name, table)
@@ -128,45 +126,10 @@ class Matcher:
             no_longer_found=self._ask("results/no_longer_found") if len(premises.standing_findings) else pa.table({}),
         )
 
-    def backlog(self, marks: Sequence[int]) -> list[int]:
-        self._offer(self.archive.catalog.counted())
-        self.engine.table("marks", pa.table({"mark": marks}))
-        rows = self._ask("lookups/backlog", {"since": marks[0]}).to_pylist()
-        counts = {row["mark"]: row["messages"] for row in rows}
-        return [counts.get(mark, 0) for mark in marks]
-
-    def in_transit(self, since: int, until: int) -> pa.Table:
-        self._offer(self.archive.catalog.counted())
-        self.engine.keep("examined_keys", sql_file("lookups/unbooked_at_end"), {"since": since, "until": until})
-        self.engine.table("refusals", offer.refusal_codes(self.interface))
-        self.engine.view("events", _KEYED)
-        self._take([view("prepare/distinct_events"), kept("prepare/records"), view("match/messages")], {})
-        return self._ask("lookups/in_transit")
-
     def answers_before(self, day: date) -> pa.Table:
         """sql/answers/answers_of_keys.sql"""
-        self._offer(self.archive.catalog.counted())
+        self.offer_archive(self.archive.catalog.counted())
         return self._ask("answers/answers_of_keys", {"before": day})
-
-    def events_of(self, keys: Collection[str], event_sets: Sequence[EventSet]) -> list[Event]:
-        """Each key's attempts and booked rows, every one once, in order of time."""
-        self._offer(event_sets)
-        self.engine.table("examined_keys", pa.table({"key": pa.array(keys, pa.string()), "events": [0] * len(keys)}))
-        self.engine.view("events", _KEYED)
-        rows = self._ask("prepare/distinct_events").to_pylist()
-        rows.sort(key=lambda row: (row["instant"], row["side"] != Side.SENT, row["file_id"], row["line"] or 0))
-        plain = ("key", "instant", "day", "status", "code", "value", "currency", "type", "document", "error", "payload")
-        return [
-            Event(
-                side=Side(row["side"]),
-                outcome=Outcome(row["outcome"]),
-                date_alone=row["vagueness"] == WHOLE_DAY,
-                file=self.archive.catalog.name_of(row["file_id"]) or "recon resend",
-                line=None if row["file_id"] == offer.RESENT else row["line"],
-                **{name: row[name] for name in plain},
-            )
-            for row in rows
-        ]
 
     @cached_property
     def rules(self) -> Rules:
@@ -241,7 +204,7 @@ class Matcher:
             for day, totals in self._by_day(Total, "results/totals", parameters).items()
         }
 
-    def _offer(self, event_sets: Sequence[EventSet]) -> None:
+    def offer_archive(self, event_sets: Sequence[EventSet]) -> None:
         """Names the tables `archive` and `event_sets`."""
         files = self.archive.catalog.files
         parts = [

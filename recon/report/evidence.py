@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from recon.config.settings import Interface
+from recon.match import lookups
 from recon.model.clock import FOREVER
 from recon.model.event import Event
 from recon.support.safe_text import redacted
@@ -23,6 +24,6 @@ def events_of(
     archive.require_whole()
     # An answer may have come on another day.
     event_sets = [each for each in archive.catalog.counted() if each.touches(*days) or each.correlated_rows]
-    for event in workspace.matcher(interface, archive, clock).events_of(keys, event_sets):
+    for event in lookups.events_of(workspace.matcher(interface, archive, clock), keys, event_sets):
         error, payload = redacted(event.error, interface.redact), redacted(event.payload, interface.redact)
         yield replace(event, error=error, payload=payload)
