@@ -1,34 +1,33 @@
 """`recon prune`: removes old events and reports. Daily rows, decisions and the keys of open findings stay.
 
-A key goes whole or not at all, so that no verdict changes.
+What is judged as one goes whole or not at all, so that no verdict changes.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
-
-import pyarrow as pa
 
 from recon.archive.archive import Archive
 from recon.archive.catalog import EventSet, Presence, id_sequence
 from recon.config.settings import Interface
 from recon.errors import ReconError, UsageError
-from recon.ledger import catalog, days, decisions, interfaces, metrics, pruning, runs
-from recon.match.answers import has_answers
+from recon.ledger import catalog, days, decisions, interfaces, metrics, pruning, resends, runs
 from recon.match.criteria import criteria_for
 from recon.match.matcher import Premises
+from recon.match.prunable import prunable
 from recon.model.clock import DAY, FOREVER, ONE_DAY, day_of, day_start, days_between, now
 from recon.model.day import DayDetail
 from recon.model.decision import DecisionKind, Signature
-from recon.model.vocabulary import Exit
-from recon.read.pruned import ANSWER, EVENT_HASH, UNIT
+from recon.model.keys import logged_key
+from recon.model.message import ResentAttempt
+from recon.model.vocabulary import Exit, Side
+from recon.read.pruned import EVENT_HASH, UNIT
 from recon.report.publish import remove_report, write_history
 from recon.support.duck import Duck
 from recon.support.safe_text import counted
 from recon.workspace import Workspace
 
 _HASHES = f"select day, {EVENT_HASH} as line, instant - instant % {DAY} as instant, vagueness, '' as outcome"
-_GOES = f"{UNIT} is not null and outcome <> 'unreadable' and {UNIT} in (select key from pruned_keys)"
 
 
 def prune(workspace: Workspace, before: date, apply: bool) -> list[str]:
@@ -62,27 +61,28 @@ def prune(workspace: Workspace, before: date, apply: bool) -> list[str]:
 
 
 def _plan(workspace: Workspace, interface: Interface, before: date) -> str:
-    events = _choose_keys(workspace, interface, workspace.archive(interface.id), before)
-    return f"{interface.label}: {counted(events, 'event')} before {before} would go."
+    archive = workspace.archive(interface.id)
+    _choose(workspace, interface, archive, before)
+    return f"{interface.label}: {counted(_count(archive, workspace.duck), 'event')} before {before} would go."
 
 
 def _carry_out(workspace: Workspace, interface: Interface, before: date, ids: Iterator[int]) -> str:
     ledger, duck, archive = workspace.ledger, workspace.duck, workspace.archive(interface.id, ids)
-    events = _choose_keys(workspace, interface, archive, before)
+    subjects = _choose(workspace, interface, archive, before)
+    events = _count(archive, duck)
     if state := interfaces.state_of(ledger, interface.id):
-        duck.register("stored", pa.table({"key": pa.array(pruning.stored_keys(ledger, interface.id), pa.string())}))
-        keys = {key for (key,) in duck.run("select key from stored semi join pruned_keys using (key)")}
-        going = _split(archive, duck, before)
-        _keep_totals(workspace, interface, archive, going, keys, state.clock, before)
+        resent = _resent_before_cuts(workspace, interface)
+        _keep_totals(workspace, interface, archive, resent, state.clock, before)
+        _split(archive, duck, before)
         catalog.save(ledger, archive.catalog)
-        pruning.forget(ledger, interface.id, keys)
+        pruning.forget(ledger, interface.id, subjects, [attempt.id for attempt in resent])
         interfaces.save(ledger, replace(state, pruned_before=max(before, state.pruned_before or before)))
     return f"{interface.label}: removed {counted(events, 'event')} before {before}."
 
 
-def _choose_keys(workspace: Workspace, interface: Interface, archive: Archive, before: date) -> int:
-    """Fills the table `pruned_keys`, and returns how many events they have."""
-    ledger, duck = workspace.ledger, workspace.duck
+def _choose(workspace: Workspace, interface: Interface, archive: Archive, before: date) -> list[str]:
+    """Names the table `cuts`, and returns the stored subjects that go."""
+    ledger = workspace.ledger
     archive.require_whole()
     gap_days = {
         day for gap in metrics.open_gaps(ledger, interface.id) for day in days_between(gap.first_day, gap.last_day)
@@ -97,34 +97,42 @@ def _choose_keys(workspace: Workspace, interface: Interface, archive: Archive, b
             raise ReconError(
                 f"{interface.label}: {row.day} is not finally judged. Run `recon run` first, or prune less"
             )
-    duck.register("needed", pa.table({"key": pa.array(pruning.needed_keys(ledger, interface.id), pa.string())}))
-    duck.run(
-        f"create or replace temp table pruned_keys as select key, count(*) as events"
-        f" from {archive.select(archive.catalog.counted()).sql}"
-        " where key not in (select key from needed) and outcome <> 'unreadable' and key is not null"
-        f" group by key having max(day) < '{before}'"
+    needed, stored = pruning.needed_keys(ledger, interface.id), pruning.stored_keys(ledger, interface.id)
+    chosen = prunable(workspace.matcher(interface, archive, FOREVER), before, now(), needed, stored)
+    workspace.duck.register("cuts", chosen.cuts)
+    return chosen.subjects
+
+
+def _goes(archive: Archive, event_set: EventSet) -> str:
+    """An SQL condition."""
+    return _is_cut(archive.catalog.files[event_set.file_id].side)
+
+
+def _is_cut(side: Side) -> str:
+    return f"outcome <> 'unreadable' and exists (from cuts where unit = {UNIT} and instant < {side}_until)"
+
+
+def _of_side(archive: Archive, side: Side) -> list[EventSet]:
+    return [each for each in archive.catalog.counted() if archive.catalog.files[each.file_id].side is side]
+
+
+def _count(archive: Archive, duck: Duck) -> int:
+    going = (f"{archive.select(_of_side(archive, side)).sql} where {_is_cut(side)}" for side in Side)
+    return sum(duck.one(f"select count(*) from {events}") for events in going)
+
+
+def _resent_before_cuts(workspace: Workspace, interface: Interface) -> list[ResentAttempt]:
+    attempts = resends.attempts_of(workspace.ledger, interface.id)
+    keys = {"keys": [logged_key(attempt.key) for attempt in attempts]}
+    until = dict(
+        workspace.duck.run("select unit, sent_until from cuts where unit in (select unnest($keys::text[]))", keys)
     )
-    if has_answers(archive.catalog.counted()):
-        _choose_answers(duck, workspace.matcher(interface, archive, FOREVER).answers_before(before), before)
-    return int(duck.one("select coalesce(sum(events), 0) from pruned_keys"))
+    return [attempt for attempt in attempts if attempt.at < until.get(logged_key(attempt.key), 0)]
 
 
-def _choose_answers(duck: Duck, answers: pa.Table, before: date) -> None:
-    """A request and its answers go together or not at all. One answer may hold several keys, and one key several."""
-    duck.register("given", answers)
-    duck.run(f"create or replace temp table answers as select {ANSWER} as answer, day, key from given")
-    staying = f"from answers where day >= '{before}' or coalesce(key not in (select key from pruned_keys), true)"
-    held = f"select key from answers where answer in (select answer {staying})"
-    while duck.one(f"delete from pruned_keys where key in ({held})"):
-        pass
-    duck.run(
-        f"insert into pruned_keys select answer, 1 from (select answer from answers except select answer {staying})"
-    )
-
-
-def _split(archive: Archive, duck: Duck, before: date) -> list[EventSet]:
-    """Leaves in the catalog what stays, and returns the counted events that go."""
-    catalog, going = archive.catalog, []
+def _split(archive: Archive, duck: Duck, before: date) -> None:
+    """Leaves in the catalog what stays, and the hashes of what goes."""
+    catalog = archive.catalog
     event_sets = [
         each
         for each in catalog.event_sets.values()
@@ -136,33 +144,39 @@ def _split(archive: Archive, duck: Duck, before: date) -> list[EventSet]:
         archive.catalog.drop([each])
         if withdrawn and archive.fault(each.segment):
             continue
-        goes = f"coalesce(day < '{before}', false)" if withdrawn else _GOES
+        goes = f"coalesce(day < '{before}', false)" if withdrawn else _goes(archive, each)
         staying = duck.batches(f"from {events} where not ({goes}) order by instant")
         archive.catalog.put(*archive.copy(each, each.presence, staying))
         if not withdrawn:
-            going += archive.copy(each, each.presence, duck.batches(f"from {events} where {goes}"))
             archive.catalog.put(
                 *archive.copy(each, Presence.PRUNED, duck.batches(f"{_HASHES} from {events} where {goes}"))
             )
-    return going
 
 
 def _keep_totals(
     workspace: Workspace,
     interface: Interface,
     archive: Archive,
-    going: list[EventSet],
-    keys: Collection[str],
+    resent: Sequence[ResentAttempt],
     clock: int,
     before: date,
 ) -> None:
     """A day is matched again when one of its remaining keys changes. What went is then added from here."""
     ledger = workspace.ledger
     old_days = [row.day for row in days.rows_of(ledger, interface.id, last=before - ONE_DAY)]
+    going = [
+        copy
+        for each in archive.catalog.counted()
+        if each.first_day and each.first_day < before
+        for copy in archive.copy(
+            each,
+            each.presence,
+            workspace.duck.batches(f"from {archive.select([each]).sql} where {_goes(archive, each)}"),
+        )
+    ]
     if not (going and old_days):
         return
-    matcher = workspace.matcher(interface, archive, clock)
-    matcher = replace(matcher, resent=[attempt for attempt in matcher.resent if attempt.key in keys])
+    matcher = replace(workspace.matcher(interface, archive, clock), resent=resent)
     criteria = criteria_for(workspace.config, interface, clock)
     verdicts = matcher.verdicts(old_days, going, criteria, Premises(), narrow=False)
     earlier, shares = days.pruned_details(ledger, interface.id), {}

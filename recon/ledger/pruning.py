@@ -6,30 +6,31 @@ import sqlalchemy as sa
 
 from recon.ledger.queue import queued
 from recon.ledger.rows import chunks
-from recon.ledger.tables import findings, queue, resends
+from recon.ledger.tables import decisions, findings, queue, resends
+from recon.model.decision import DecisionKind
 from recon.model.vocabulary import FindingState, Kind
 
 
 def needed_keys(connection: sa.Connection, interface_id: str) -> list[str]:
-    """Those with an open finding, or in the queue."""
+    """The subjects with an open finding, in the queue, or ever paired by hand."""
     is_open = findings.c.interface_id == interface_id, findings.c.state == FindingState.OPEN.value
-    keys = connection.scalars(sa.union(sa.select(findings.c.key).where(*is_open), queued(interface_id, queue.c.key)))
-    return [key for key in keys if key]
+    is_pair = decisions.c.interface_id == interface_id, decisions.c.action == DecisionKind.PAIR.value
+    queries = sa.select(findings.c.key).where(*is_open), sa.select(decisions.c.subject).where(*is_pair)
+    return [key for key in connection.scalars(sa.union(*queries, queued(interface_id, queue.c.key))) if key]
 
 
 def stored_keys(connection: sa.Connection, interface_id: str) -> list[str]:
-    """Every key that `forget` could concern."""
-    queries = (
-        sa.select(table.c.key).where(table.c.interface_id == interface_id) for table in (findings, queue, resends)
-    )
+    """Every subject that `forget` could concern."""
+    queries = (sa.select(table.c.key).where(table.c.interface_id == interface_id) for table in (findings, queue))
     return [key for key in connection.scalars(sa.union(*queries)) if key]
 
 
-def forget(connection: sa.Connection, interface_id: str, keys: Iterable[str]) -> None:
+def forget(connection: sa.Connection, interface_id: str, subjects: Iterable[str], resend_ids: Iterable[int]) -> None:
     """Their findings stay, marked as pruned."""
-    for chunk in chunks(keys):
-        for table in (queue, resends):
-            connection.execute(table.delete().where(table.c.interface_id == interface_id, table.c.key.in_(chunk)))
+    for ids in chunks(resend_ids):
+        connection.execute(resends.delete().where(resends.c.id.in_(ids)))
+    for chunk in chunks(subjects):
+        connection.execute(queue.delete().where(queue.c.interface_id == interface_id, queue.c.key.in_(chunk)))
         about_keys = findings.c.key.in_(chunk), findings.c.kind != Kind.UNREADABLE.value
         connection.execute(
             findings.update().where(findings.c.interface_id == interface_id, *about_keys).values(pruned=True)

@@ -109,8 +109,7 @@ class Matcher:
         if rules.fields:
             engine.table("comparisons", offer.comparisons(self.interface))
         if rules.reuse:
-            found = [{"key": key, "first_at": first_at} for key, first_at in self.found_before_reuse]
-            engine.table("found_before_reuse", pa.Table.from_pylist(found, _FOUND_BEFORE_REUSE))
+            self.offer_earlier_findings()
         links = self._offer_links()
         self._take(to_subjects(rules, narrow), parameters)
         if rules.reuse and rules.groups:
@@ -126,10 +125,10 @@ class Matcher:
             no_longer_found=self._ask("results/no_longer_found") if len(premises.standing_findings) else pa.table({}),
         )
 
-    def answers_before(self, day: date) -> pa.Table:
-        """sql/answers/answers_of_keys.sql"""
-        self.offer_archive(self.archive.catalog.counted())
-        return self._ask("answers/answers_of_keys", {"before": day})
+    def offer_earlier_findings(self) -> None:
+        """Names the table `found_before_reuse`."""
+        found = [{"key": key, "first_at": first_at} for key, first_at in self.found_before_reuse]
+        self.engine.table("found_before_reuse", pa.Table.from_pylist(found, _FOUND_BEFORE_REUSE))
 
     @cached_property
     def rules(self) -> Rules:

@@ -15,7 +15,7 @@ from recon.archive.segments import complete
 from recon.model.vocabulary import Outcome, Side
 from recon.support.duck import Duck
 
-# What is pruned as a whole: a key, or an answer. Other records without a key stay.
+# What is pruned: a key, up to an instant, or an answer. Other records without a key stay.
 ANSWER = "correlation || chr(29) || instant"
 UNIT = f"coalesce(key, {ANSWER})"
 # Stored, in the column `line`.
@@ -51,13 +51,18 @@ class PrunedEvents:
         answers = pc.binary_join_element_wise(events["correlation"], events["instant"].cast(pa.string()), "\x1d")
         units = pc.coalesce(events["key"], answers)
         is_old = pc.and_(pc.less(events["day"], self._before), pc.not_equal(events["outcome"], Outcome.UNREADABLE))
-        is_spared = pc.or_(pc.is_null(units), pc.is_in(units, self._spared))
-        is_pruned = pc.and_(is_old, pc.invert(is_spared)).fill_null(False)
-        if not pc.any(is_pruned).as_py():
+        is_old = pc.and_(is_old, pc.is_valid(units)).fill_null(False)
+        if not pc.any(is_old).as_py():
             return events, LeftOut()
-        return events.filter(pc.invert(is_pruned)), self._told_apart(events.filter(is_pruned), side)
+        # Of a key that is spared, an earlier use or update may have gone.
+        is_known = self._are_known(events, side)
+        is_pruned = pc.and_(is_old, pc.or_(is_known, pc.invert(pc.is_in(units, self._spared))))
+        left_out, unknown = events.filter(is_pruned), events.filter(pc.and_not(is_pruned, is_known))
+        unsure = len(unknown.filter(pc.less(unknown["day"], self._unhashed_before)))
+        counts = LeftOut(known=len(left_out) - len(unknown), new=len(unknown) - unsure, unsure=unsure)
+        return events.filter(pc.invert(is_pruned)), counts
 
-    def _told_apart(self, events: pa.Table, side: Side) -> LeftOut:
+    def _are_known(self, events: pa.Table, side: Side) -> pa.ChunkedArray:
         catalog, days = self._archive.catalog, pc.min_max(events["day"]).as_py()
         hashes = self._archive.select(
             each
@@ -67,10 +72,7 @@ class PrunedEvents:
             and each.touches(days["min"], days["max"])
             and not catalog.is_lost(each)
         )
-        duck = self._duck.session()
-        duck.register("left_out", events.select(["key", "correlation", "instant", "day"]))
-        unknown, unsure = duck.run(
-            f"select count(*), count(*) filter (day < '{self._unhashed_before}') from left_out"
-            f" where {EVENT_HASH} not in (select line from {hashes.sql})"
-        )[0]
-        return LeftOut(known=len(events) - unknown, new=unknown - unsure, unsure=unsure)
+        duck, places = self._duck.session(), pa.array(range(len(events)), pa.int64())
+        duck.register("read", events.select(["key", "correlation", "instant"]).append_column("place", places))
+        is_known = f"coalesce({EVENT_HASH} in (select line from {hashes.sql}), false)"
+        return duck.table(f"select {is_known} from read order by place")[0]
