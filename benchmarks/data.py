@@ -56,3 +56,27 @@ def write_logs(folder: Path, per_day: int, days: range, ending: str = "csv", out
 def write_config(folder: Path, ending: str = "csv", top: str = "") -> None:
     sides = {side: f'path = "{side}-*.{ending}"\n{_PATTERN if ending == "log" else ""}' for side in ("sent", "booked")}
     (folder / "recon.toml").write_text(CONFIG.format(top=top, **sides))
+
+
+def write_rule_logs(folder: Path, per_day: int, days: range, rule: str) -> None:
+    """As many records a side as the plain logs have, shaped as the rule expects them."""
+    sent, booked = logs(per_day, days).values()
+    number = "right(key, 10)::bigint"
+    if rule == "fields":
+        more = f"{number} % 7 + 1 as qty, 'City ' || {number} % 900 as city, 10000 + {number} % 80000 as zip"
+        sent, booked = (f"select *, {more} from ({side})" for side in (sent, booked))
+    elif rule == "sum":  # every other payment comes in two pieces
+        pieces = f"unnest(case when {number} % 2 = 0 then [value] else [1, value - 1] end) as value"
+        booked = f"select key, time, {pieces} from ({booked})"
+    elif rule == "latest":  # ten updates of each article
+        articles = per_day * len(days) // 10
+        sent, booked = (
+            f"select 'ART-' || {number} % {articles} as key, time, value from ({s})" for s in (sent, booked)
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    for side, query in (("sent", sent), ("booked", booked)):
+        duckdb.sql(f"copy ({query}) to '{folder}/{side}.csv' (header)")
+    fields = 'fields = { quantity = "qty", city = "city", zip = "zip" }' if rule == "fields" else ""
+    own = 'compare.quantity.as = "number"' if rule == "fields" else f'match = "{rule}"'
+    config = CONFIG.format(top="", sent=f'path = "sent.csv"\n{fields}', booked=f'path = "booked.csv"\n{fields}')
+    (folder / "recon.toml").write_text(config.replace("[interface.sent]", f"{own}\n[interface.sent]"))

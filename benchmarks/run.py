@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
 
-from data import CONFIG, FIRST_DAY, write_config, write_logs
+from data import CONFIG, FIRST_DAY, write_config, write_logs, write_rule_logs
 
 HERE = Path(__file__).absolute().parent
 sys.path.append(str(HERE.parent / "tests"))
@@ -156,6 +156,13 @@ def outage() -> None:
     )
 
 
+def rules() -> None:
+    folders = {rule: WORK / f"rule-{rule}" for rule in ("once", "fields", "sum", "latest")}
+    for rule, folder in folders.items():
+        write_rule_logs(folder, 1_000_000 // DAYS, range(DAYS), rule)
+    compare("1,000,000 records a side", {rule: lambda f=folder: first_run(f) for rule, folder in folders.items()})
+
+
 def small() -> None:
     folder = month(5000)
     with postgres() as server:
@@ -193,7 +200,9 @@ def spark() -> None:
     compare("1,000,000 records a side", {"DuckDB": lambda: on(""), "Spark, local[2]": lambda: on(settings)})
 
 
-SCENARIOS = {each.__name__: each for each in (million, rivals, memory, nights, formats, outage, small, chunks, spark)}
+SCENARIOS = {
+    each.__name__: each for each in (million, rivals, memory, nights, formats, outage, rules, small, chunks, spark)
+}
 
 if __name__ == "__main__":
     WORK.mkdir(parents=True, exist_ok=True)

@@ -58,3 +58,21 @@ def test_without_java_the_error_says_what_to_install(job, monkeypatch):
 def test_a_column_that_an_older_file_lacks_is_read_from_a_newer_one(spark, tmp_path):
     engine = SparkEngine(LOOPBACK | {"master": "local[2]"})
     assert errors_by_key(engine, tmp_path) == {"old": None, "new": "timeout"}
+
+
+@pytest.mark.parametrize(
+    ("settings", "name"),
+    [
+        ({"match": "sum"}, '`match = "sum"`'),
+        ({"key_reuse_after": "9d"}, "`key_reuse_after`"),
+        ({"sent": {"fields": {"x": "value"}}, "booked": {"fields": {"x": "value"}}}, "`fields`"),
+        ({"booked": {"key_pattern": "(A)", "several_keys": True}}, "`several_keys`"),
+    ],
+)
+def test_a_rule_that_spark_lacks_is_refused_by_name(job, settings, name):
+    job.configure(**settings)
+    job.sent("A,2026-06-01,1")
+    job.booked("A,2026-06-01,1")
+    run = job.run()
+    assert run.status == 2, run.output
+    assert f"Spark cannot match with {name}" in run.output
