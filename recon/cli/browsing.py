@@ -32,7 +32,7 @@ Key = Annotated[str | None, typer.Option("--key", metavar="KEY", help="Only this
 _MAIN_FIELDS = {
     "days": "interface direction day type sent booked difference sent_value booked_value currency pending status",
     "findings": "id interface direction day kind side key state attempts bookings sent_value booked_value file line"
-    " reason",
+    " origin differences reason",
     "sources": "interface direction side name state files total_lines processed_lines filtered_lines failed_lines"
     " error",
     "queue": "id interface direction key attempts status cause action not_before poll owner advice",
@@ -193,6 +193,6 @@ def trace(
     with read_only(configuration(config)) as workspace:
         events = list(tracing.trace(workspace, key, interface))
         rows = map(_event_in_table, events) if style is Format.TABLE else events
-        show(rows, tracing.FIELDS, tracing.FIELDS[:-1], style)
+        show(rows, tracing.FIELDS, [field for field in tracing.FIELDS if field != "payload"], style)
         if style is Format.TABLE:
             say(*tracing.verdicts(workspace, events, key, interface))

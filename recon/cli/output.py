@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TextIO
 
-from recon.model.listed import VALUE_FIELDS, Listed, flat
+from recon.model.listed import VALUE_FIELDS, Listed, flat, readable
 from recon.support.safe_text import printable, shortened, spreadsheet_text
 
 _WIDEST_CELL = 160
@@ -35,7 +35,7 @@ def complain(message: str) -> None:
 
 def show(rows: Iterable[Listed], fields: Sequence[str], main_fields: Sequence[str], style: str) -> None:
     if style == "table":
-        _table([{name: flat(row[name]) for name in main_fields} for row in rows], main_fields)
+        _table([{name: readable(name, row[name]) for name in main_fields} for row in rows], main_fields)
         return
     buffer = _Buffer()
     if style == "json":

@@ -79,7 +79,10 @@ def as_json(found: Listed) -> str:
 
 
 def as_html(found: Listed, config: Config) -> str:
-    return render("audit.html", Language(config.language, config.zone), audit=found, most=_MOST_ON_PAGE)
+    rows = found["in_transit"]
+    unused = [name for name in ("booked_value", "group") if not any(row[name] for row in rows)]
+    shown = found | {"in_transit": [{name: row[name] for name in row if name not in unused} for row in rows]}
+    return render("audit.html", Language(config.language, config.zone), audit=shown, most=_MOST_ON_PAGE)
 
 
 def _month(text: str, config: Config) -> _Month:
@@ -261,6 +264,8 @@ def _in_transit(messages: pa.Table, month: _Month) -> Iterator[Listed]:
             "booked": month.time(message["booked_at"]),
             "value": decimal_text(message["value"]),
             "currency": message["currency"],
+            "booked_value": decimal_text(message["booked_value"]),
+            "group": shown_key(message["subject"]),
         }
 
 

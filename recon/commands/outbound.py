@@ -9,6 +9,7 @@ from recon.config.settings import Config, Interface
 from recon.errors import UsageError
 from recon.ledger import runs
 from recon.model.clock import now
+from recon.model.keys import logged_key, members_of
 from recon.model.message import AdvisedMessage
 from recon.model.vocabulary import Exit
 from recon.support.safe_text import printable
@@ -130,8 +131,9 @@ def _not_logged_ahead(
     assert last_run, "the sources were read just now"
     clock = last_run.clock
     ahead = archive.select(each for each in archive.catalog.counted() if (each.last_instant or 0) > clock)
-    keys = {key for (key,) in workspace.duck.run(f"select distinct key from {ahead.sql} where instant > {clock}")}
+    rows = workspace.duck.run(f"select distinct key, other_keys from {ahead.sql} where instant > {clock}")
+    keys = {named for key, others in rows for named in (key, *members_of(others or ""))}
     for advised in due:
-        if advised.message.key in keys:
+        if logged_key(advised.message.key) in keys:
             transcript.say_about(interface, f"{advised.message.shown_key} is not sent: a log has a newer row for it")
-    return [advised for advised in due if advised.message.key not in keys]
+    return [advised for advised in due if logged_key(advised.message.key) not in keys]

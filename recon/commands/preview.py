@@ -15,7 +15,7 @@ from recon.archive.segments import complete
 from recon.config.settings import Config
 from recon.errors import SourceError
 from recon.model.clock import DAY, moment_of, now, rfc3339
-from recon.model.keys import shown_key
+from recon.model.keys import members_of, shown_key
 from recon.model.lines import LineCounts
 from recon.model.listed import Listed
 from recon.model.values import decimal_text
@@ -24,12 +24,16 @@ from recon.read.formats import database
 from recon.read.formats.batch import Batch, Request
 from recon.read.formats.table import read_file
 from recon.read.parse.events import EventParser, Mapping
+from recon.read.parse.field_cells import unpacked
 from recon.read.places.content import Content
 from recon.read.places.local import matching_files
 from recon.read.places.mirror import refresh
 from recon.support.safe_text import counted, redacted, shortened
 
-FIELDS = ("line", "key", "time", "day", "value", "currency", "type", "document", "part", "status", "outcome")
+FIELDS = (
+    *("line", "key", "other_keys", "time", "day", "value", "currency", "type", "document", "part", "status"),
+    *("outcome", "fields"),
+)
 
 _LINES = 1000
 _MOST_FILES = 3
@@ -100,7 +104,7 @@ def _preview(heading: str, config: Config, mapping: Mapping, folder: Path, file:
         f"{'line ' + str(event['line']) if event['line'] else 'a row'} is unreadable: {event['reason']}"
         for event in events.filter(unreadable)[:rows].to_pylist()
     ]
-    records = [_shown(event, config) for event in good[:rows].to_pylist()]
+    records = [_shown(event, config, redact) for event in good[:rows].to_pylist()]
     return Preview(heading, records, [*failures, summary, *filtered[:_MOST_FILTERED], *bad], bool(failures))
 
 
@@ -124,9 +128,11 @@ def _batches(config: Config, mapping: Mapping, folder: Path, file: str) -> Itera
             yield from read_file(content, request)
 
 
-def _shown(event: Listed, config: Config) -> Listed:
+def _shown(event: Listed, config: Config, redact: Sequence[str]) -> Listed:
     return event | {
         "key": shown_key(event["key"]),
+        "other_keys": [shown_key(key) for key in members_of(event["other_keys"] or "") if key],
+        "fields": {name: redacted(cell, redact) for name, cell in unpacked(event["field_cells"]).items()},
         "time": rfc3339(event["instant"], config.zone),
         "value": decimal_text(event["value"]),
     }

@@ -16,6 +16,9 @@ from recon.model.tally import Change, KindTally, Money, Sample, at_stake
 from recon.model.values import EXACT
 from recon.model.vocabulary import FindingState, Kind
 
+_NOT_ABOUT_MONEY = (Kind.FIELD_MISMATCH, Kind.OUTDATED)
+_WHOLLY_IN_DOUBT = (Kind.KEY_CONFLICT, Kind.STUCK)
+
 
 def conditions(wanted: Filter) -> Conditions:
     """For its days, its state and its kind."""
@@ -61,10 +64,10 @@ def money_at_stake(connection: sa.Connection, interface_id: str, wanted: Filter)
     query = sa.select(*columns, sa.func.count()).where(*_own(interface_id, wanted)).group_by(*columns)
     money: dict[str, Money] = defaultdict(dict)
     for kind, sent, booked, sent_currency, booked_currency, count in connection.execute(query):
-        if sent is None and booked is None:
+        if kind in _NOT_ABOUT_MONEY or (sent is None and booked is None):
             continue
         one_currency = sent_currency == booked_currency or None in (sent_currency, booked_currency)
-        each = at_stake(_value(sent), _value(booked), comparable=one_currency and kind != Kind.KEY_CONFLICT)
+        each = at_stake(_value(sent), _value(booked), comparable=one_currency and kind not in _WHOLLY_IN_DOUBT)
         currency = sent_currency or booked_currency
         money[kind][currency] = EXACT.fma(each, count, money[kind].get(currency, 0))
     return {Kind(kind): own for kind, own in money.items()}

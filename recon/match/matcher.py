@@ -86,7 +86,7 @@ class Matcher:
             self.engine.files("changed", parts)
         days = self._ask("lookups/touched_days")["day"].to_pylist()
         if self.rules.groups:
-            self._offer_links()
+            self.offer_links()
             self.engine.files("changed_links", [("other_keys", selection) for selection in changed])
             days += self._ask("groups/touched_days")["day"].to_pylist()
         return set(days)
@@ -110,7 +110,7 @@ class Matcher:
             engine.table("comparisons", offer.comparisons(self.interface))
         if rules.reuse:
             self.offer_earlier_findings()
-        links = self._offer_links()
+        links = self.offer_links()
         self._take(to_subjects(rules, narrow), parameters)
         if rules.reuse and rules.groups:
             links = self._ask("reuse/links")
@@ -168,7 +168,7 @@ class Matcher:
         self.engine.files("earlier", [(column, self.archive.select(earlier))])
         return bool(len(self.engine.fetch(f"select 1 from earlier where {column} is not null limit 1", {})))
 
-    def _offer_links(self) -> pa.Table:
+    def offer_links(self) -> pa.Table:
         """Names the table `linked_keys`, and returns the links that the archive has."""
         links = self._ask("groups/links") if self.rules.groups else pa.table({"key": [], "other": []})
         self.engine.table("linked_keys", groups.linked_keys(links, self.pairs))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
+from recon.model.keys import group_subject, shown_key
 from recon.model.vocabulary import Outcome, Side
 
 
@@ -11,7 +12,10 @@ from recon.model.vocabulary import Outcome, Side
 class Event:
     """An attempt or a booked row, as it is shown as evidence."""
 
-    key: str  # as stored
+    key: str  # as archived
+    member: str  # the same or, if keys are reused, the use that it belongs to
+    other_keys: list[str]  # the further keys that its row names
+    fields: dict[str, str]  # as logged
     side: Side
     instant: int
     day: date
@@ -27,3 +31,7 @@ class Event:
     payload: str | None
     file: str
     line: int | None
+
+    @property
+    def shown_keys(self) -> str | None:
+        return shown_key(group_subject([self.key, *self.other_keys]))

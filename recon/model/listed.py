@@ -11,6 +11,17 @@ VALUE_FIELDS = ("sent_value", "booked_value", "value_difference", "value")
 
 def flat(cell: Any) -> Any:
     """For a table, whose cells hold no lists."""
-    if isinstance(cell, list):
+    if isinstance(cell, list | dict):
         return json.dumps(cell, ensure_ascii=False) if cell else None
     return cell
+
+
+def readable(name: str, cell: Any) -> Any:
+    """As `flat`, for people."""
+    if name == "differences":
+        return "; ".join('{field}: "{sent}" -> "{booked}"'.format(**each) for each in cell) or None
+    if name == "fields":
+        return ", ".join(f'{field}="{text}"' for field, text in cell.items()) or None
+    if name == "other_keys":
+        return " + ".join(cell) or None
+    return flat(cell)

@@ -19,11 +19,15 @@ def events_of(
     clock: int = FOREVER,
     days: tuple[date, date] = (date.min, date.max),
 ) -> Iterator[Event]:
-    """In order of time, and redacted."""
+    """With those of their groups. In order of time, and redacted."""
     archive = workspace.archive(interface.id)
     archive.require_whole()
+    matcher = workspace.matcher(interface, archive, clock)
+    if matcher.rules.reuse:
+        days = date.min, date.max  # where a use begins depends on all before it
     # An answer may have come on another day.
     event_sets = [each for each in archive.catalog.counted() if each.touches(*days) or each.correlated_rows]
-    for event in lookups.events_of(workspace.matcher(interface, archive, clock), keys, event_sets):
+    for event in lookups.events_of(matcher, keys, event_sets):
         error, payload = redacted(event.error, interface.redact), redacted(event.payload, interface.redact)
-        yield replace(event, error=error, payload=payload)
+        fields = {name: redacted(cell, interface.redact) or "" for name, cell in event.fields.items()}
+        yield replace(event, error=error, payload=payload, fields=fields)

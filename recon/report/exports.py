@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from recon.model.listed import VALUE_FIELDS, Listed, flat
+from recon.model.listed import VALUE_FIELDS, Listed, readable
 from recon.model.selection import Filter
 from recon.model.vocabulary import FindingState
 from recon.report.listings import FIELDS, Listings
@@ -28,6 +28,7 @@ _WIDTHS = {
     "file": 30,
     "reason": 40,
     "text": 40,
+    "differences": 50,
 }
 
 
@@ -77,7 +78,7 @@ def write_workbook(path: Path, scratch: Path, export: Export, overflow: str) -> 
             shown = rows[:MOST_IN_WORKBOOK] if name == "findings" else rows
             for number, row in enumerate(shown, 1):
                 for column, field in enumerate(fields):
-                    if (cell := flat(row[field])) is not None:
+                    if (cell := readable(field, row[field])) is not None:
                         _write_cell(sheet, number, column, field, cell, styles)
             if len(shown) < len(rows):
                 sheet.write_string(len(shown) + 2, 0, overflow)

@@ -1,5 +1,7 @@
 """Samples of the open findings, with their evidence. Counts are always complete."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
@@ -8,11 +10,12 @@ from recon.config.settings import Interface
 from recon.errors import ReconError
 from recon.ledger import finding_search, readings
 from recon.model.event import Event
-from recon.model.finding import Finding
+from recon.model.finding import Difference, Finding
+from recon.model.keys import logged_key, members_of, shown_key
 from recon.model.message import MessageFilter
 from recon.model.selection import Filter
 from recon.model.tally import KindTally
-from recon.model.vocabulary import Kind
+from recon.model.vocabulary import Kind, Side
 from recon.report.evidence import events_of
 from recon.report.twins import twins
 from recon.report.unconfigured import Unconfigured
@@ -22,6 +25,7 @@ from recon.workspace import Workspace
 
 SAMPLES_PER_KIND = 80
 _EVENTS_AT_EACH_END = 4
+_EVENTS_OF_A_GROUP = 24
 _TWIN_CANDIDATES = 1000
 
 ADVICE = {
@@ -42,6 +46,15 @@ UNCONFIGURED_ADVICE = "Its interface is no longer configured, so no run can heal
 
 
 @dataclass(frozen=True, kw_only=True)
+class MemberView:
+    """A key of a group, and how many rows name it."""
+
+    key: str | None
+    attempts: int
+    booked_rows: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class FindingView:
     finding: Finding  # redacted
     file: str | None  # the name of its `file_id`
@@ -50,6 +63,12 @@ class FindingView:
     hidden_events: int  # those in between
     twin: Finding | None
     twin_is_shown: bool  # so it can be linked to
+    differences: Sequence[Difference] = ()  # redacted
+    members: Sequence[MemberView] = ()  # of a group
+
+    @property
+    def origin(self) -> str | None:
+        return shown_key(self.finding.origin)
 
 
 @dataclass(frozen=True)
@@ -98,7 +117,8 @@ def finding_views(
 
     def view(finding: Finding) -> FindingView:
         events = evidence.get(finding.id, [])
-        hidden = max(len(events) - 2 * _EVENTS_AT_EACH_END, 0)
+        members = _members(finding, events)
+        hidden = max(len(events) - (_EVENTS_OF_A_GROUP if members else 2 * _EVENTS_AT_EACH_END), 0)
         twin = twin_of.get(finding.id)
         return FindingView(
             finding=replace(
@@ -110,6 +130,8 @@ def finding_views(
             advice=advice.get(finding.id, ADVICE[finding.kind]),
             events=events[:_EVENTS_AT_EACH_END] + events[_EVENTS_AT_EACH_END + hidden :],
             hidden_events=hidden,
+            differences=_differences(finding, interface.redact),
+            members=members,
             twin=twin,
             twin_is_shown=twin is not None and twin.id in ids,
         )
@@ -169,14 +191,45 @@ def _evidence(
     workspace: Workspace, interface: Interface, findings: list[Finding], clock: int
 ) -> dict[str, list[Event]]:
     """By finding id. A line that could not be read and a record without a key have none."""
-    keyed = {each.key: each for each in findings if each.key and each.shown_key and each.kind is not Kind.UNREADABLE}
+    keyed = [each for each in findings if each.shown_key and each.kind is not Kind.UNREADABLE]
     if not keyed:
         return {}
-    days = min(each.first_day for each in keyed.values()), max(each.last_day for each in keyed.values())
-    evidence: dict[str, list[Event]] = {}
+    days = min(each.first_day for each in keyed), max(each.last_day for each in keyed)
+    ids_by_member = defaultdict(list)
+    for finding in keyed:
+        for member in members_of(finding.key or ""):
+            ids_by_member[member].append(finding.id)
+    evidence = defaultdict(list)
     try:
-        for event in events_of(workspace, interface, keyed, clock, days):
-            evidence.setdefault(keyed[event.key].id, []).append(event)
+        for event in events_of(workspace, interface, set(map(logged_key, ids_by_member)), clock, days):
+            for finding_id in ids_by_member[event.member]:
+                evidence[finding_id].append(event)
     except ReconError:
         return {}  # a damaged archive is reported with the sources
     return evidence
+
+
+def _members(finding: Finding, events: list[Event]) -> list[MemberView]:
+    """Of a group."""
+    members = members_of(finding.key or "")
+    if len(members) == 1:
+        return []
+    naming = defaultdict(list)
+    for event in events:
+        for key in {event.key, *event.other_keys}:
+            naming[key].append(event)
+    return [
+        MemberView(
+            key=shown_key(member),
+            attempts=sum(event.side is Side.SENT for event in naming[logged_key(member)]),
+            booked_rows=sum(event.side is Side.BOOKED for event in naming[logged_key(member)]),
+        )
+        for member in members
+    ]
+
+
+def _differences(finding: Finding, redact: Sequence[str]) -> list[Difference]:
+    return [
+        Difference(each.field, redacted(each.sent, redact) or "", redacted(each.booked, redact) or "")
+        for each in finding.differing_fields
+    ]

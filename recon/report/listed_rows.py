@@ -203,6 +203,8 @@ class InterfaceRows:
             "line": event.line,
             "error": event.error,
             "payload": event.payload,
+            "other_keys": [shown_key(key) for key in event.other_keys],
+            "fields": event.fields,
         }
 
 
