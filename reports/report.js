@@ -27,7 +27,7 @@ function compare(a, b) {
 }
 
 for (const table of all("table.sortable")) {
-  const headings = all("thead th", table);
+  const headings = all(":scope > thead th", table);
   headings.forEach((heading, column) => {
     const sort = () => {
       const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
@@ -46,7 +46,7 @@ function applyFilters() {
   const wanted = Object.fromEntries(new FormData(filters));
   const text = wanted.text.trim().toLowerCase();
   for (const kind of all(".kind")) {
-    const findings = all("tbody", kind);
+    const findings = all(".findings > tbody", kind);
     for (const finding of findings) {
       finding.hidden = !(
         finding.textContent.toLowerCase().includes(text) &&
@@ -79,7 +79,7 @@ if (filters) {
       applyFilters();
     };
   }
-  for (const finding of all(".findings tbody")) {
+  for (const finding of all(".findings > tbody")) {
     const details = finding.querySelector("details");
     const opener = button({ className: "opener", ariaLabel: details.firstElementChild.textContent });
     opener.onclick = () => (details.open = !details.open);

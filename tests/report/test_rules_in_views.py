@@ -3,7 +3,7 @@
 import json
 import re
 
-from harness import T
+from harness import DAY, T
 
 SEVERAL = {"key_pattern": r"(RE-\d+)", "several_keys": True}
 FIELDS = {"fields": {"city": "city"}}
@@ -39,7 +39,8 @@ def test_a_group_shows_the_rows_of_all_members(job):
     job.sent(f"RE-1,{T},10", f"RE-2,{T},20", f"RE-3,{T},5")
     job.booked(f"RE-1 RE-2,{T}:05,31", f"RE-3,{T},5")
     job.run()
-    assert job.list("trace", "key other_keys", "RE-2") == [("RE-1", []), ("RE-1", ["RE-2"]), ("RE-2", [])]
+    traced = [(row["key"], row["other_keys"]) for row in job.rows("trace", "RE-2")]
+    assert traced == [("RE-1", []), ("RE-2", []), ("RE-1", ["RE-2"])]
     assert [timeline.count("<li") for timeline in timelines(job)] == [3]
     assert "RE-2" in job.recon("preview").output.partition("other_keys")[2]
 
@@ -67,3 +68,20 @@ def test_in_transit_is_what_was_not_wholly_paid_at_the_month_s_end(job):
         ("RE-5", "15.00", "RE-5 + RE-6", None),
         ("RE-6", "15.00", "RE-5 + RE-6", None),
     ]
+
+
+def test_a_message_that_a_transfer_names_second_is_no_backlog(job):
+    job.configure(match="sum", booked=SEVERAL)
+    job.sent(*(f"RE-{hour}{number},{DAY} {hour}:30,1" for hour in (10, 11, 12) for number in (1, 2)))
+    job.booked(*(f"RE-{hour}1 RE-{hour}2,{DAY} {hour}:31,2" for hour in (10, 11, 12)))
+    job.run(at=f"{DAY}T13:00")
+    assert job.rows("alerts", "--rule", "receiver_backlog") == []
+
+
+def test_last_year_s_bookings_hide_no_backlog(job):
+    job.configure(key_reuse_after="300d")
+    last_year = [f"K{hour},2025-06-01 10:00,1" for hour in (10, 11, 12)]
+    job.sent(*last_year, *(f"K{hour},{DAY} {hour}:30,1" for hour in (10, 11, 12)))
+    job.booked(*last_year)
+    job.run(at=f"{DAY}T13:00")
+    assert len(job.rows("alerts", "--rule", "receiver_backlog")) == 1
