@@ -19,7 +19,7 @@ ROOT = Path(__file__).parents[2]
 AUDIT_HEADINGS = """
     interface direction days day offset_seconds early_bookings time run was now side source lines first last
     time_formats remark file read bytes sha256 key value runs first_run last_run action subject kind user reason
-    id first_day last_day state closed_by closed_reason events"""
+    id first_day last_day state closed_by closed_reason events group"""
 
 
 def words_of_the_model():

@@ -287,3 +287,19 @@ def test_a_gap_in_the_sent_log_holds_back_a_retry_that_is_not_idempotent(job, re
     job.append("sent.csv", f"OLD,{ago(days=9)},1,200,backdated")
     apply(job)
     assert receiver.keys == sent
+
+
+@pytest.mark.parametrize("booked_as", ["RE-1", "RE-9 RE-1"])
+def test_a_row_from_a_clock_that_is_ahead_holds_back_every_key_it_names(job, receiver, booked_as):
+    job.configure(
+        match="sum",
+        key_reuse_after="300d",
+        sent={"status": "http", "payload": "body"},
+        booked={"key_pattern": r"(RE-\d+)", "several_keys": True},
+        retry=RETRY,
+        resend={"url": receiver.url + "/orders/{key}"},
+    )
+    job.sent(*(f"{key},{ago(minutes=30)},1,504,order" for key in ("RE-1", "RE-2")), more="http,body")
+    job.booked(f"{booked_as},{ago(minutes=-20)},1")
+    assert "RE-1 is not sent" in apply(job).output
+    assert receiver.keys == ["RE-2"]
