@@ -6,12 +6,13 @@ from recon.alerts.watch import Observation, backlog_marks, update_alerts
 from recon.archive.archive import Archive
 from recon.archive.compaction import compact
 from recon.gaps.stage import find_gaps
-from recon.ledger import catalog, days, interfaces, results
+from recon.ledger import catalog, days, interfaces, results, twins
 from recon.match import lookups
 from recon.match.engine import Engine
 from recon.match.matcher import Matcher
 from recon.match.plan import Plan, Stored, plan
 from recon.match.stage import KnownFindings, match
+from recon.match.twins import find_twins
 from recon.model.run import InterfaceState, Scope
 from recon.model.vocabulary import Side
 from recon.read.stage import read
@@ -33,6 +34,8 @@ def reconcile_interface(
     planned = plan(matcher, _stored(ledger, task), changes, seen, scope)
     matched = match(matcher, workspace.duck, planned, _known_findings(ledger, task, planned))
     state = store(ledger, task, archive.catalog, changes, planned, matched)
+    if not planned.source_failed:
+        twins.replace(ledger, interface.id, find_twins(matcher, *twins.singles(ledger, interface.id)))
     alerts = update_alerts(ledger, task.config, interface, _observed(matcher, changes, planned, state, scope))
 
     compact(archive)

@@ -10,6 +10,8 @@ import typer
 from recon.cli.app import Apply, ConfigFile, Day, Direction, FirstDay, InterfaceName, LastDay, app, configuration
 from recon.cli.browsing import selection
 from recon.cli.output import say
+from recon.errors import UsageError
+from recon.model.selection import Filter
 from recon.model.vocabulary import AlertRule, Exit, Kind
 
 if TYPE_CHECKING:
@@ -121,6 +123,41 @@ def ack(
 
     choice = _choice(ids, interface, direction, (day, None, None), rule)
     _decide(config, by, reason, partial(decide.acknowledge, choice=choice))
+
+
+@app.command()
+def pair(
+    reason: Reason,
+    keys: Annotated[list[str] | None, typer.Argument(metavar="[KEY]...", show_default=False)] = None,
+    twins: Annotated[bool, typer.Option("--twins", help="Pair every open finding with its twin.")] = False,
+    config: ConfigFile = None,
+    interface: InterfaceName = None,
+    direction: Direction = None,
+    by: By = None,
+) -> None:
+    """Judge several keys as one group. A finding's id stands for its record."""
+    from recon.commands import pairing
+
+    if twins and keys:
+        raise UsageError("--twins pairs every twin, so it takes no keys. Leave out one or the other")
+    where = Filter(interface, direction)
+    command = pairing.pair_twins if twins else partial(pairing.pair, names=keys or [])
+    _decide(config, by, reason, partial(command, where=where))
+
+
+@app.command()
+def unpair(
+    key: str,
+    reason: OptionalReason = None,
+    config: ConfigFile = None,
+    interface: InterfaceName = None,
+    direction: Direction = None,
+    by: By = None,
+) -> None:
+    """Undo each pair that holds this key."""
+    from recon.commands import pairing
+
+    _decide(config, by, reason, partial(pairing.unpair, name=key, where=Filter(interface, direction)))
 
 
 @app.command()

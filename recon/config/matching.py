@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PlainSerializer, PlainValidator, StrictBool, model_validator
 
-from recon.config.fields import Table
+from recon.config.fields import Duration, OneOrMany, Table, Text
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,19 @@ class Comparison(Table):
     def form(self) -> str:
         """The letter with which the archive says how a cell was normalised."""
         return "i" if self.ignore_case else self.kind[0]
+
+
+class Twins(Table):
+    """What makes a missing and an unexpected record of the same value twins, in place of their keys and times."""
+
+    within: Duration | None = None
+    by: Annotated[tuple[Text, ...], OneOrMany] = ()
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.within is None and not self.by:
+            raise ValueError("needs `within`, `by` or both")
+        return self
 
 
 AS_TEXT = Comparison.model_construct()

@@ -11,7 +11,7 @@ from pydantic import Field, PrivateAttr, field_validator, model_validator
 
 from recon.config.actions import Channel, Duty, ErrorType, Resend, Retry, Rule, Rules
 from recon.config.fields import Duration, NotEmpty, OneOrMany, Table, Text, Zone, unknown
-from recon.config.matching import AS_TEXT, Comparison, Tolerance, ToleranceSetting
+from recon.config.matching import AS_TEXT, Comparison, Tolerance, ToleranceSetting, Twins
 from recon.config.source import Source
 from recon.errors import UsageError
 from recon.model.clock import DAY, HOUR
@@ -40,6 +40,7 @@ class Interface(Duty):
     match: Match = Match.ONCE
     compare: dict[str, Comparison] = Field(default_factory=dict)
     key_reuse_after: Duration | None = None
+    twins: Twins | None = None
     on_bad_line: Literal["skip", "fail"] = "skip"
     expect_traffic: bool = True
     cadence: Duration | None = None
@@ -83,6 +84,10 @@ class Interface(Duty):
             raise ValueError("`several_keys` makes groups that are judged by their sums, so every source needs `value`")
         if self.key_reuse_after is not None and self.key_reuse_after < 2 * DAY:
             raise ValueError('`key_reuse_after` must be at least "2d": a booking may be dated a day before its message')
+        if self.twins and self.match is Match.LATEST:
+            raise ValueError('with `match = "latest"` keys cannot be paired, so `twins` cannot apply')
+        for name in set(self.twins.by if self.twins else ()) - self.compared_fields:
+            raise ValueError(f"`twins.by` has the field `{name}`, so `fields` must name it on both sides")
         for name in self.compare.keys() - self.compared_fields:
             raise ValueError(f"`compare` has the field `{name}`, so `fields` must name it on both sides")
 

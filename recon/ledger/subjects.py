@@ -1,12 +1,17 @@
 """What the ledger knows about which events are judged as one."""
 
+from collections.abc import Collection, Iterable
 from datetime import date
 
 import sqlalchemy as sa
 
-from recon.ledger.tables import decisions, findings
+from recon.ledger.findings import IS_UNSEEN
+from recon.ledger.records import all_records
+from recon.ledger.rows import chunks
+from recon.ledger.tables import decisions, findings, queue
 from recon.model.decision import DecisionKind
-from recon.model.keys import MADE_UP, USED_ON, Pair, members_of
+from recon.model.finding import Finding
+from recon.model.keys import AND, MADE_UP, USED_ON, Pair, group_subject, members_of
 from recon.model.vocabulary import Kind
 
 
@@ -34,3 +39,31 @@ def found_before_reuse(connection: sa.Connection, interface_id: str) -> list[tup
     own = findings.c.interface_id == interface_id, findings.c.attempts > 0, ~findings.c.key.contains(USED_ON)
     query = sa.select(findings.c.key, findings.c.first_at).distinct().where(*own)
     return [(key, first_at) for key, first_at in connection.execute(query)]
+
+
+def subject_with_id(connection: sa.Connection, interface_id: str, id_: str) -> str | None:
+    """Of a finding or a queued message. Lines and gaps have none."""
+    found = sa.select(findings.c.key).where(findings.c.id == id_, findings.c.interface_id == interface_id, ~IS_UNSEEN)
+    queued = sa.select(queue.c.key).where(queue.c.id == id_, queue.c.interface_id == interface_id)
+    return connection.scalar(sa.union(found, queued))
+
+
+def known_groups(connection: sa.Connection, interface_id: str) -> list[str]:
+    """Those that are paired, or have had a finding."""
+    query = sa.select(findings.c.key).where(findings.c.interface_id == interface_id, findings.c.key.contains(AND))
+    paired = (group_subject(pair.members) for pair in pairs_of(connection, interface_id))
+    return sorted({*connection.scalars(query), *paired})
+
+
+def findings_about(connection: sa.Connection, interface_id: str, subjects: Collection[str]) -> list[Finding]:
+    chosen = findings.c.interface_id == interface_id, findings.c.key.in_(subjects), ~IS_UNSEEN
+    return all_records(connection, Finding, sa.select(findings).where(*chosen).order_by(findings.c.day, findings.c.id))
+
+
+def take_out_of_queue(connection: sa.Connection, interface_id: str, keys: Iterable[str]) -> set[date]:
+    """Returns the days of the messages that were in it."""
+    days: set[str] = set()
+    for chunk in chunks(keys):
+        delete = queue.delete().where(queue.c.interface_id == interface_id, queue.c.key.in_(chunk))
+        days.update(connection.scalars(delete.returning(queue.c.day)))
+    return set(map(date.fromisoformat, days))

@@ -18,7 +18,7 @@ MADE_UP = "\x1e"
 AND = "\ufdd0"  # between the members of a group
 USED_ON = "\ufdd1"  # between a reused key and the day number of its first attempt
 
-_NO_KEY = "(no key)"
+NO_KEY = "(no key)"
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def shown_key(key: str | None) -> str | None:
     if key is None:
         return None
     if AND in key:
-        return " + ".join(sorted(shown_key(member) or _NO_KEY for member in members_of(key)))
+        return " + ".join(sorted(shown_key(member) or NO_KEY for member in members_of(key)))
     return None if key.startswith(MADE_UP) else logged_key(key).replace(BAR_IN_PART, "|")
 
 

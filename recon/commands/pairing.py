@@ -1,0 +1,205 @@
+"""Groups that people make and undo. Each function returns what to say; its caller commits."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+
+from recon.config.settings import Interface
+from recon.errors import UsageError
+from recon.ledger import days, decisions, interfaces, subjects, twins
+from recon.match.matcher import Matcher
+from recon.match.pairing import GroupSums, subjects_of, sums_of
+from recon.model.clock import FOREVER
+from recon.model.decision import DecisionKind, Signature
+from recon.model.keys import NO_KEY, group_subject, logged_key, members_of, shown_key
+from recon.model.selection import Filter
+from recon.model.vocabulary import Match
+from recon.read.parse.keys import spellings
+from recon.report.listings import Listings
+from recon.support.safe_text import counted
+from recon.workspace import Workspace
+
+# What a name can mean in one interface. Each meaning is a subject: a key, one use of it, or a group.
+Meanings = Callable[[Interface, str], list[str]]
+_NEXT_RUN = "The next `recon run` updates the findings and the days."
+
+
+def pair(workspace: Workspace, signature: Signature, names: Sequence[str], where: Filter) -> list[str]:
+    """A name is a key, the `A + B` of a group, or a finding's id."""
+    if not names:
+        raise UsageError("name two or more keys, or accept every twin with --twins")
+    interface, members = _resolved(workspace, names, where, partial(_archived, workspace), _unknown)
+    if obstacle := _obstacle(workspace, interface):
+        raise UsageError(obstacle)
+    if len(members) < 2:
+        raise UsageError("a pair needs two or more different keys. Name the sent one and the booked one")
+    _require_events(workspace, interface, members)
+    subject = group_subject(members)
+    if any(members.issubset(each.members) for each in subjects.pairs_of(workspace.ledger, interface.id)):
+        raise UsageError(f"{shown_key(subject)} is paired already. `recon unpair` undoes that")
+    _make(workspace, signature, interface, [subject])
+    sums = sums_of(_matcher(workspace, interface), members)
+    return [f"Paired {shown_key(subject)} in {interface.label}. {_NEXT_RUN}", *_warnings(sums)]
+
+
+def pair_twins(workspace: Workspace, signature: Signature, where: Filter) -> list[str]:
+    """Those of the last run, less any that were closed or paired since."""
+    lines = []
+    for interface in _chosen(workspace, where):
+        paired = _paired_keys(workspace, interface)
+        found = [keys for keys in twins.open_twins(workspace.ledger, interface.id) if paired.isdisjoint(keys)]
+        if found and (obstacle := _obstacle(workspace, interface)):
+            raise UsageError(obstacle)
+        made = sorted(map(group_subject, found))
+        _make(workspace, signature, interface, made)
+        lines += [f"{interface.label}: {shown_key(subject)}" for subject in made]
+    if not lines:
+        return ["No open finding has a twin, so nothing was paired."]
+    return [*lines, f"Made {counted(len(lines), 'pair')}. {_NEXT_RUN}"]
+
+
+def unpair(workspace: Workspace, signature: Signature, name: str, where: Filter) -> list[str]:
+    """Undoes each pair that holds the key, or any key of the group."""
+    interface, members = _resolved(workspace, [name], where, partial(_paired, workspace), _unpaired)
+    pairs = subjects.pairs_of(workspace.ledger, interface.id)
+    undone = [each.members for each in pairs if members.intersection(each.members)]
+    _require_events(workspace, interface, {member for each in undone for member in each})
+    made = [signature.decision(DecisionKind.UNPAIR, interface.id, group_subject(each)) for each in undone]
+    decisions.add(workspace.ledger, made)
+    return [*(f"Unpaired {shown_key(each.subject)} in {interface.label}." for each in made), _NEXT_RUN]
+
+
+def _make(workspace: Workspace, signature: Signature, interface: Interface, made: Sequence[str]) -> None:
+    ledger = workspace.ledger
+    decisions.add(ledger, (signature.decision(DecisionKind.PAIR, interface.id, subject) for subject in made))
+    # At once, so that nobody resends them. Their days are matched again even if the pair is undone before the next run.
+    left = subjects.take_out_of_queue(ledger, interface.id, [key for subject in made for key in members_of(subject)])
+    days.mark_stale(ledger, interface.id, left)
+
+
+def _chosen(workspace: Workspace, where: Filter) -> list[Interface]:
+    ids = Listings(workspace.config, workspace.ledger).chosen(where)
+    if chosen := [interface for interface in workspace.config.interface if interface.id in ids]:
+        return chosen
+    raise UsageError("no configured interface has this name and direction")
+
+
+def _resolved(
+    workspace: Workspace,
+    names: Sequence[str],
+    where: Filter,
+    meanings: Meanings,
+    unknown: Callable[[Workspace, Sequence[Interface], str], str],
+) -> tuple[Interface, set[str]]:
+    """The one interface that knows every name, and the stored keys that they stand for."""
+    chosen = _chosen(workspace, where)
+    found = {name: {each.id: meanings(each, name) for each in chosen} for name in names}
+    homes = {name: [each.label for each in chosen if found[name][each.id]] for name in names}
+    for name in names:
+        if not homes[name]:
+            raise UsageError(unknown(workspace, chosen, name))
+    fitting = [each for each in chosen if all(found[name][each.id] for name in names)]
+    if not fitting:
+        places = "; ".join(f"{name} is in {', '.join(labels)}" for name, labels in homes.items())
+        raise UsageError(f"only keys of one interface can be paired, but {places}. Close their findings instead")
+    if len(fitting) > 1:
+        labels = ", ".join(each.label for each in fitting)
+        raise UsageError(f"several interfaces fit: {labels}. Choose one with --interface and --direction")
+    (interface,) = fitting
+    for name in names:
+        if len(own := found[name][interface.id]) > 1:
+            raise UsageError(_ambiguous(workspace, interface, name, own))
+    return interface, {member for name in names for member in members_of(found[name][interface.id][0])}
+
+
+def _archived(workspace: Workspace, interface: Interface, name: str) -> list[str]:
+    if subject := subjects.subject_with_id(workspace.ledger, interface.id, name):
+        return [subject]
+    if " + " in name and (groups := _groups_shown_as(workspace, interface, name)):
+        return groups
+    matcher = _matcher(workspace, interface)
+    return _meant(name, interface, partial(subjects_of, matcher))
+
+
+def _groups_shown_as(workspace: Workspace, interface: Interface, name: str) -> list[str]:
+    return [each for each in subjects.known_groups(workspace.ledger, interface.id) if shown_key(each) == name]
+
+
+def _paired(workspace: Workspace, interface: Interface, name: str) -> list[str]:
+    paired = _paired_keys(workspace, interface)
+    if subject := subjects.subject_with_id(workspace.ledger, interface.id, name):
+        meant = [subject]
+    else:
+        meant = _groups_shown_as(workspace, interface, name) or _meant(
+            name, interface, lambda keys: {member for member in paired if logged_key(member) in keys}
+        )
+    return [subject for subject in meant if paired.intersection(members_of(subject))]
+
+
+def _meant(name: str, interface: Interface, known: Callable[[set[str]], set[str]]) -> list[str]:
+    """A key that is written exactly so comes before other spellings, and before `A + B` as two keys."""
+    found = known(spellings(name, interface))
+    if exact := [subject for subject in found if shown_key(subject) == name]:
+        return sorted(exact)
+    if " + " not in name:
+        return sorted(found)
+    parts = [_meant(part.strip(), interface, known) for part in name.split(" + ")]
+    if not all(parts):
+        return []
+    return next((part for part in parts if len(part) > 1), [group_subject({part[0] for part in parts})])
+
+
+def _matcher(workspace: Workspace, interface: Interface) -> Matcher:
+    archive = workspace.archive(interface.id)
+    archive.require_whole()
+    state = interfaces.state_of(workspace.ledger, interface.id)
+    return workspace.matcher(interface, archive, state.clock if state else FOREVER)
+
+
+def _paired_keys(workspace: Workspace, interface: Interface) -> set[str]:
+    return {member for each in subjects.pairs_of(workspace.ledger, interface.id) for member in each.members}
+
+
+def _obstacle(workspace: Workspace, interface: Interface) -> str | None:
+    if interface.match is Match.LATEST:
+        return f'{interface.label} has `match = "latest"`, which has no groups. Correct the key at the receiver'
+    if workspace.config.engine == "spark":
+        return 'Spark cannot match with `recon pair`. Set `engine = "duckdb"`, or close the findings instead'
+    return None
+
+
+def _require_events(workspace: Workspace, interface: Interface, members: Collection[str]) -> None:
+    if pruned := [each for each in subjects.findings_about(workspace.ledger, interface.id, members) if each.pruned]:
+        key = pruned[0].shown_key or NO_KEY
+        raise UsageError(f"the events of {key} are pruned, so no run can judge it again. Close what is open instead")
+
+
+def _unknown(workspace: Workspace, chosen: Sequence[Interface], name: str) -> str:
+    states = filter(None, (interfaces.state_of(workspace.ledger, each.id) for each in chosen))
+    before = max((state.pruned_before for state in states if state.pruned_before), default=None)
+    pruned = f". Events before {before} are pruned, and cannot be paired" if before else ""
+    return f"no run has read the key {name}, and no record's finding has that id. `recon findings` lists both{pruned}"
+
+
+def _unpaired(workspace: Workspace, chosen: Sequence[Interface], name: str) -> str:
+    for interface in chosen:
+        members = [member for subject in _archived(workspace, interface, name) for member in members_of(subject)]
+        if members and sums_of(_matcher(workspace, interface), members):
+            return f"a logged row names {name} with other keys; nobody paired it. Correct that row, or `key_pattern`"
+    return f"{name} is in no pair. Name one of the paired keys, or the id of its finding"
+
+
+def _ambiguous(workspace: Workspace, interface: Interface, name: str, meant: Sequence[str]) -> str:
+    found = subjects.findings_about(workspace.ledger, interface.id, meant)
+    choices = ", ".join(f"{each.id} ({each.kind} on {each.day})" for each in found)
+    advice = f"Name the id of its finding instead: {choices}" if found else "Wait for its finding, and name that id"
+    return f"{name} stands for {len(meant)} records. {advice}"
+
+
+def _warnings(sums: GroupSums | None) -> list[str]:
+    if sums is None or not sums.differs:
+        return []
+    sent, booked = sums.shown()
+    return [
+        f"The two sides do not agree: {sent} sent, {booked} booked. Unless more arrives, the group is a"
+        " value_mismatch. Pair it with what is absent, or undo this with `recon unpair`."
+    ]
