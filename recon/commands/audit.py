@@ -218,8 +218,8 @@ def _logged_by_day(
     ]
     by_day = defaultdict(list)
     for row in workspace.duck.run(
-        "select day, time_form, count(*) as lines, min(instant) as first, max(instant) as last,"
-        f" count(*) filter (outcome = 'unreadable') as unreadable from {archive.select(event_sets).sql}"
+        "select day, time_form, count(*) as lines, count(*) filter (outcome = 'unreadable') as unreadable,"
+        f" min(instant) as first, max(instant) as last from {archive.select(event_sets).sql}"
         f" where day between '{month.first_day}' and '{month.last_day}' group by all order by all"
     ):
         logged = _Logged(*row)

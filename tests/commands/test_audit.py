@@ -2,6 +2,8 @@
 
 import hashlib
 
+import json
+
 import pytest
 from harness import DAY, Job, T
 
@@ -79,3 +81,12 @@ def test_a_message_in_transit_has_the_value_of_all_its_lines(job):
     job.booked("A,2026-07-01 00:02,100")
     job.run(at="2026-07-01T06:00")
     assert [row["value"] for row in job.rows("audit", "--month", "2026-06")["in_transit"]] == ["100.00"]
+
+
+def test_a_day_of_a_log_has_its_counts_and_its_first_and_last_time(job):
+    job.sent("A,2026-06-01 10:00,1", "B,2026-06-01 11:00,1")
+    job.booked("A,2026-06-01 10:00,1")
+    job.run()
+    logs = json.loads(job.recon("audit", "--month", "2026-06", "--format", "json").output)["logs"]
+    assert [logs[0][name] for name in ("lines", "unreadable")] == [2, 0]
+    assert [logs[0][name] for name in ("first", "last")] == ["2026-06-01T10:00:00+02:00", "2026-06-01T11:00:00+02:00"]
