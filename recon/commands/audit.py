@@ -15,6 +15,7 @@ from recon.ledger import days, finding_search, interfaces, readings, restatement
 from recon.match import lookups
 from recon.model.clock import ONE_DAY, day_end, day_of, day_start, days_between, now
 from recon.model.day import DayDetail, figures_of, split_by_currency
+from recon.model.decision import PAIRING
 from recon.model.keys import shown_key
 from recon.model.listed import Listed
 from recon.model.selection import Filter
@@ -281,13 +282,14 @@ def _settings(workspace: Workspace, month: _Month, reading_runs: set[int]) -> It
 
 def _decisions(workspace: Workspace, month: _Month) -> Iterator[Listed]:
     for decision in trail.decisions_of(workspace.ledger, month.start, month.end, month.first_day, month.last_day):
+        group = shown_key(decision.subject) if decision.action in PAIRING else None
         yield {
             "time": month.time(decision.at),
             "interface": decision.interface,
-            "key": shown_key(decision.key),
+            "key": group or shown_key(decision.key),
             "direction": decision.direction,
             "action": decision.action,
-            "subject": decision.subject,
+            "subject": group or decision.subject,
             "kind": decision.kind.value if decision.kind else None,
             "day": day_text(decision.day),
             "user": decision.user,

@@ -7,6 +7,8 @@ import sqlalchemy as sa
 
 from recon.ledger.records import all_records
 from recon.ledger.tables import decisions, findings, interfaces, runs
+from recon.model.decision import PAIRING
+from recon.model.keys import members_of
 from recon.model.trail import TracedDecision
 
 
@@ -26,11 +28,23 @@ def decisions_of(
     connection: sa.Connection, start: int, end: int, first_day: date, last_day: date
 ) -> list[TracedDecision]:
     """Those made from `start` to `end`, and those about the findings of these days."""
+    on_these_days = findings.c.day.between(str(first_day), str(last_day))
+    pairings = decisions.c.id.in_(_pairings(connection, on_these_days))
     about = findings.c.kind, findings.c.key, findings.c.day, interfaces.c.name.label("interface")
     query = (
         sa.select(decisions, *about, interfaces.c.direction)
         .outerjoin(findings, findings.c.id == decisions.c.subject)
         .outerjoin(interfaces, interfaces.c.id == decisions.c.interface_id)
-        .where(decisions.c.at.between(start, end) | findings.c.day.between(str(first_day), str(last_day)))
+        .where(decisions.c.at.between(start, end) | on_these_days | pairings)
     )
     return all_records(connection, TracedDecision, query.order_by(decisions.c.id))
+
+
+def _pairings(connection: sa.Connection, among: sa.ColumnElement[bool]) -> list[int]:
+    """The ids of the pairs and unpairs that concern any of these findings."""
+    columns = decisions.c.id, decisions.c.interface_id, decisions.c.subject
+    made = connection.execute(sa.select(*columns).where(decisions.c.action.in_(PAIRING))).all()
+    if not made:
+        return []
+    keys = set(map(tuple, connection.execute(sa.select(findings.c.interface_id, findings.c.key).where(among))))
+    return [id_ for id_, own, subject in made if any((own, member) in keys for member in members_of(subject))]

@@ -1,11 +1,13 @@
 """The findings that may be twins, and those that are."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from recon.ledger.records import all_records
 from recon.ledger.tables import findings
+from recon.model.finding import Finding
 from recon.model.vocabulary import FindingState, Kind
 
 
@@ -50,6 +52,11 @@ def open_twins(connection: sa.Connection, interface_id: str) -> list[tuple[str, 
     chosen = *_open(interface_id), findings.c.kind == Kind.MISSING.value
     is_open = other.c.state == FindingState.OPEN.value
     return [(sent, booked) for sent, booked in connection.execute(query.where(*chosen, is_open))]
+
+
+def open_with_ids(connection: sa.Connection, interface_id: str, ids: Collection[str]) -> dict[str, Finding]:
+    query = sa.select(findings).where(findings.c.id.in_(ids), *_open(interface_id))
+    return {finding.id: finding for finding in all_records(connection, Finding, query)} if ids else {}
 
 
 def _open(interface_id: str) -> tuple[sa.ColumnElement[bool], ...]:

@@ -26,7 +26,7 @@ _NEAR = 10 * MINUTE
 _SHORTEST_KEY = 4  # in a shorter one, a typo makes another key
 _LONG_KEY = 20  # it may have two typos
 _LONGEST_COMPARED = 200
-_CROWD = 500  # with more of one value on each side, comparing every key with every other takes too long
+_CROWD = 200  # with more of one value on each side, comparing every key with every other takes too long
 _PUNCTUATION = re.compile(r"[\W_]+")
 _ORNAMENTS = re.compile(r"(?<![0-9])0+(?=[0-9])|[\W_]+")
 

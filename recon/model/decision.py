@@ -18,6 +18,9 @@ class DecisionKind(StrEnum):
     UNPAIR = "unpair"
 
 
+PAIRING = (DecisionKind.PAIR.value, DecisionKind.UNPAIR.value)  # their subject is a group
+
+
 @dataclass(frozen=True)
 class Signature:
     """Who decides, why and when. All decisions of one command share it."""

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sqlalchemy import Connection
-
 from recon.config.settings import Interface
 from recon.errors import ReconError
 from recon.ledger import finding_search, readings
@@ -17,7 +15,7 @@ from recon.model.selection import Filter
 from recon.model.tally import KindTally
 from recon.model.vocabulary import Kind, Side
 from recon.report.evidence import events_of
-from recon.report.twins import twins
+from recon.report.twin_views import TwinView, twin_views
 from recon.report.unconfigured import Unconfigured
 from recon.retry.queue import advised_messages
 from recon.support.safe_text import redacted
@@ -26,7 +24,6 @@ from recon.workspace import Workspace
 SAMPLES_PER_KIND = 80
 _EVENTS_AT_EACH_END = 4
 _EVENTS_OF_A_GROUP = 24
-_TWIN_CANDIDATES = 1000
 
 ADVICE = {
     Kind.MISSING: "Sent, and not booked in time. Look for it at the receiver before sending it again.",
@@ -61,8 +58,7 @@ class FindingView:
     advice: str
     events: list[Event]  # the first few and the last few
     hidden_events: int  # those in between
-    twin: Finding | None
-    twin_is_shown: bool  # so it can be linked to
+    twin: TwinView | None = None
     differences: Sequence[Difference] = ()  # redacted
     members: Sequence[MemberView] = ()  # of a group
 
@@ -103,9 +99,7 @@ def kind_views(
     ]
 
 
-def finding_views(
-    workspace: Workspace, interface: Interface, findings: list[Finding], twin_of: dict[str, Finding], clock: int
-) -> list[FindingView]:
+def finding_views(workspace: Workspace, interface: Interface, findings: list[Finding], clock: int) -> list[FindingView]:
     """Any of one interface's findings, as a page shows them."""
     if not findings:
         return []
@@ -114,12 +108,12 @@ def finding_views(
     evidence = _evidence(workspace, interface, findings, clock)
     queued = advised_messages(workspace.ledger, interface, MessageFilter(ids=ids))
     advice = {each.message.id: each.step.advice for each in queued}
+    twins = twin_views(workspace, interface, findings)
 
     def view(finding: Finding) -> FindingView:
         events = evidence.get(finding.id, [])
         members = _members(finding, events)
         hidden = max(len(events) - (_EVENTS_OF_A_GROUP if members else 2 * _EVENTS_AT_EACH_END), 0)
-        twin = twin_of.get(finding.id)
         return FindingView(
             finding=replace(
                 finding,
@@ -132,8 +126,7 @@ def finding_views(
             hidden_events=hidden,
             differences=_differences(finding, interface.redact),
             members=members,
-            twin=twin,
-            twin_is_shown=twin is not None and twin.id in ids,
+            twin=twins.get(finding.id),
         )
 
     return [view(finding) for finding in findings]
@@ -158,9 +151,7 @@ def _samples(
         )
     if isinstance(interface, Unconfigured):
         return _unconfigured_views(workspace, interface, findings)
-    may_have_twins = Kind.MISSING in limits and Kind.UNEXPECTED in limits
-    twin_of = _twins(workspace.ledger, interface, wanted) if may_have_twins else {}
-    return finding_views(workspace, interface, findings, twin_of, clock)
+    return finding_views(workspace, interface, findings, clock)
 
 
 def _unconfigured_views(workspace: Workspace, interface: Unconfigured, findings: list[Finding]) -> list[FindingView]:
@@ -173,18 +164,9 @@ def _unconfigured_views(workspace: Workspace, interface: Unconfigured, findings:
             advice=UNCONFIGURED_ADVICE,
             events=[],
             hidden_events=0,
-            twin=None,
-            twin_is_shown=False,
         )
         for finding in findings
     ]
-
-
-def _twins(ledger: Connection, interface: Interface, wanted: Filter) -> dict[str, Finding]:
-    def candidates(kind: Kind) -> list[Finding]:
-        return finding_search.newest_day_first(ledger, interface.id, replace(wanted, kind=kind, limit=_TWIN_CANDIDATES))
-
-    return twins(candidates(Kind.MISSING), candidates(Kind.UNEXPECTED))
 
 
 def _evidence(

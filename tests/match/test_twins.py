@@ -1,3 +1,7 @@
+import html
+import json
+import re
+import shlex
 from types import SimpleNamespace
 
 import pytest
@@ -68,3 +72,21 @@ def test_an_interface_says_which_fields_and_times_make_twins(job):
     assert twins_of(job) == {"A": None, None: "A", "B": "X", "X": "B"}
     job.configure(sent=fields, twins={"by": ["iban"]})
     assert "`fields` must name it on both sides" in job.run().output
+
+
+@pytest.mark.parametrize(("language", "worded"), [("en", "paired by hand"), ("de", "von Hand zugeordnet")])
+def test_the_reports_commands_pair_the_twins_and_the_audit_tells(job, language, worded):
+    job.configure(top={"language": language})
+    job.sent(f"O'Neil <b> $HOME,{T},5", f"-7,{T},7")
+    job.booked(f"X,{T},5", f",{T},7")
+    job.run()
+    commands = set(re.findall(r"<code>recon (pair .*?)</code>", job.page()))
+    assert len(commands) == 2
+    for command in commands:
+        assert job.recon(*shlex.split(html.unescape(command).replace("…", "checked"))).status == 0
+    assert job.run().status == 0
+    audit = json.loads(job.recon("audit", "--month", "2026-06", "--format", "json").output)
+    assert sorted(row["key"] for row in audit["decisions"]) == ["(no key) + -7", "O'Neil <b> $HOME + X"]
+    assert job.recon("audit", "--month", "2026-06").status == 0
+    (page,) = (job.folder / "out").rglob("audit*.html")
+    assert page.read_text("utf-8").count(worded) == 2
