@@ -1,7 +1,6 @@
 """`recon audit`: a month's evidence."""
 
 import hashlib
-
 import json
 
 import pytest

@@ -90,3 +90,15 @@ def test_the_reports_commands_pair_the_twins_and_the_audit_tells(job, language, 
     assert job.recon("audit", "--month", "2026-06").status == 0
     (page,) = (job.folder / "out").rglob("audit*.html")
     assert page.read_text("utf-8").count(worded) == 2
+
+
+def test_twins_are_paired_and_unpaired_in_a_postgresql_ledger(job, postgres):
+    job.configure(top={"database": postgres.new_database()})
+    job.sent(f"RE-140,{T},5")
+    job.booked(f"RE-104,{LATER},5")
+    job.run()
+    assert twins_of(job) == {"RE-140": "RE-104", "RE-104": "RE-140"}
+    (missing,) = job.list("findings", "id", "--kind", "missing")
+    assert "Made 1 pair" in job.recon("pair", "--twins", "--reason", "checked").output
+    assert job.rows("queue") == []
+    assert job.recon("unpair", missing).status == 0
