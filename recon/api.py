@@ -1,7 +1,7 @@
 """The nightly job as a function."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
@@ -25,6 +25,7 @@ class Result:
     days: "pandas.DataFrame"
     findings: "pandas.DataFrame"  # the open ones
     queue: "pandas.DataFrame"
+    flows: "pandas.DataFrame" = field(default_factory=lambda: _frame("flows", []))
 
 
 def run(
@@ -57,6 +58,7 @@ def run(
         listings = Listings(settings, workspace.ledger)
         covered = Filter(interface, first_day=first, last_day=last)
         tables["days"] = list(listings.days(covered))
+        tables["flows"] = list(listings.flows(covered))
         tables["queue"] = list(listings.queue(covered))
         tables["findings"] = list(listings.findings(Filter(interface, first_day=first, last_day=last, state="open")))
 
@@ -80,6 +82,6 @@ def _frame(name: str, rows: list[Listed]) -> "pandas.DataFrame":
 
     from recon.report.listings import FIELDS
 
-    exact = [row | {field: Decimal(row[field]) for field in VALUE_FIELDS if row.get(field)} for row in rows]
+    exact = [row | {each: Decimal(row[each]) for each in VALUE_FIELDS if row.get(each)} for row in rows]
     frame = pandas.DataFrame(exact, columns=list(FIELDS[name]))
     return frame.astype({"line": "Int64"}) if "line" in frame else frame

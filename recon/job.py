@@ -5,6 +5,7 @@ import sqlalchemy as sa
 from recon.alerts.watch import Observation, backlog_marks, update_alerts
 from recon.archive.archive import Archive
 from recon.archive.compaction import compact
+from recon.flows.journeys import Reconciled
 from recon.gaps.stage import find_gaps
 from recon.ledger import catalog, days, interfaces, results, twins
 from recon.match import lookups
@@ -24,7 +25,8 @@ from recon.workspace import Workspace
 
 def reconcile_interface(
     workspace: Workspace, engine: Engine, archive: Archive, task: ReadTask, scope: Scope
-) -> Summary:
+) -> Reconciled:
+    """Up to the stored results. Flows add to them before `conclude`."""
     ledger, interface = workspace.ledger, task.interface
 
     # These two add to the archive's catalog, the one thing that is changed in place.
@@ -33,9 +35,17 @@ def reconcile_interface(
     matcher = workspace.matcher(interface, archive, task.clock, engine)
     planned = plan(matcher, _stored(ledger, task), changes, seen, scope)
     matched = match(matcher, workspace.duck, planned, _known_findings(ledger, task, planned))
-    state = store(ledger, task, archive.catalog, changes, planned, matched)
+    store(ledger, task, archive.catalog, changes, planned, matched)
     if not planned.source_failed:
         twins.replace(ledger, interface.id, find_twins(matcher, *twins.singles(ledger, interface.id)))
+    return Reconciled(task, changes, matcher, planned)
+
+
+def conclude(workspace: Workspace, reconciled: Reconciled, scope: Scope) -> Summary:
+    task, changes, matcher, planned = reconciled.task, reconciled.changes, reconciled.matcher, reconciled.plan
+    ledger, interface, archive = workspace.ledger, task.interface, matcher.archive
+    state = interfaces.state_of(ledger, interface.id)
+    assert state, "`store` has saved it"
     alerts = update_alerts(ledger, task.config, interface, _observed(matcher, changes, planned, state, scope))
 
     compact(archive)

@@ -33,6 +33,7 @@ _MAIN_FIELDS = {
     "days": "interface direction day type sent booked difference sent_value booked_value currency pending status",
     "findings": "id interface direction day kind side key state attempts bookings sent_value booked_value file line"
     " origin differences reason",
+    "flows": "flow day step sent booked",
     "sources": "interface direction side name state files total_lines processed_lines filtered_lines failed_lines"
     " error",
     "queue": "id interface direction key attempts status cause action not_before poll owner advice",
@@ -119,6 +120,21 @@ def findings(
 
 
 @app.command()
+def flows(
+    config: ConfigFile = None,
+    style: OutputFormat = Format.TABLE,
+    interface: InterfaceName = None,
+    direction: Direction = None,
+    day: Day = None,
+    first: FirstDay = None,
+    last: LastDay = None,
+    flow: Annotated[str | None, typer.Option(metavar="NAME", help="Only this flow.")] = None,
+) -> None:
+    """List how far each day's records got in a flow."""
+    _list("flows", config, style, selection(interface, direction, (day, first, last), flow=flow))
+
+
+@app.command()
 def sources(
     config: ConfigFile = None,
     style: OutputFormat = Format.TABLE,
@@ -186,7 +202,7 @@ def log(
 def trace(
     key: str, config: ConfigFile = None, style: OutputFormat = Format.TABLE, interface: InterfaceName = None
 ) -> None:
-    """Show one key's attempts and bookings, with file and line."""
+    """Show the attempts and bookings of a key or document number, through its flow, with file and line."""
     from recon.commands import trace as tracing
     from recon.workspace import read_only
 

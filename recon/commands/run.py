@@ -18,7 +18,8 @@ from recon.commands.claims import claimed_archive
 from recon.config.database import database_engine, database_url
 from recon.config.settings import Config, Interface
 from recon.errors import ReconError, UsageError
-from recon.job import reconcile_interface
+from recon.flows.stage import follow_flows
+from recon.job import conclude, reconcile_interface
 from recon.ledger import catalog, days, findings, interfaces, runs, sources
 from recon.match.engine import DuckEngine, Engine
 from recon.match.spark import SparkEngine, require_spark
@@ -96,14 +97,17 @@ def reconcile(workspace: Workspace, options: Options) -> RunResult:
 
 
 def _all_interfaces(workspace: Workspace, options: Options, run_id: int, clock: int, dry: bool) -> Summary:
-    config, ids, summaries = workspace.config, id_sequence(run_id), []
+    config, ids, reconciled = workspace.config, id_sequence(run_id), {}
     engine: Engine = SparkEngine(config.spark) if config.engine == "spark" else DuckEngine(workspace.duck)
     Thread(target=warm_up).start()
     with _engine_errors_explained(workspace, dry):
         for interface in config.named(options.interface):
             archive = claimed_archive(workspace, interface, ids, clock, dry)
             task = _read_task(workspace, interface, options, run_id, clock)
-            summaries.append(reconcile_interface(workspace, engine, archive, task, options))
+            reconciled[interface.id] = reconcile_interface(workspace, engine, archive, task, options)
+            engine.clear()
+        follow_flows(workspace.ledger, workspace.duck, config, reconciled)
+        summaries = [conclude(workspace, each, options) for each in reconciled.values()]
         engine.clear()
     left = unconfigured_interfaces(workspace.ledger, config, Filter(state=FindingState.OPEN))
     resolve_unconfigured(workspace.ledger, config, [each.id for each in left], clock)

@@ -11,6 +11,7 @@ from pydantic import Field, PrivateAttr, field_validator, model_validator
 
 from recon.config.actions import Channel, Duty, ErrorType, Resend, Retry, Rule, Rules
 from recon.config.fields import Duration, NotEmpty, OneOrMany, Table, Text, Zone, unknown
+from recon.config.flow import Flow, check_flows
 from recon.config.matching import AS_TEXT, Comparison, Tolerance, ToleranceSetting, Twins
 from recon.config.source import Source
 from recon.errors import UsageError
@@ -126,6 +127,7 @@ class Interface(Duty):
 class Config(Duty):
     timezone: Zone
     interface: Annotated[tuple[Interface, ...], OneOrMany, NotEmpty]
+    flow: Annotated[tuple[Flow, ...], OneOrMany] = ()
     lookback: Annotated[Duration, Field(le=3660 * DAY)] = 30 * DAY
     state_dir: Text = "state"
     report_dir: Text = "out"
@@ -154,6 +156,7 @@ class Config(Duty):
         _check_claims("interface", [interface.label for interface in self.interface], claimed)
         if len({channel.id for channel in self.notify}) < len(self.notify):
             raise ValueError("two `notify` tables name the same channel")
+        check_flows(self.flow, {each.label: each for each in self.interface})
         return self
 
     def located(self, file: Path, sha256: str) -> Self:
@@ -189,6 +192,13 @@ class Config(Duty):
         if not chosen:
             raise UsageError(unknown("interface", str(name), dict.fromkeys(each.name for each in self.interface)))
         return chosen
+
+    def steps(self, flow: Flow) -> list[Interface]:
+        return [each for label in flow.steps for each in self.interface if each.label == label]
+
+    def flow_id(self, flow: Flow) -> str:
+        """Its stored days hold for these steps and this grace."""
+        return stable_id(flow.grace, *(each.id for each in self.steps(flow)))
 
     def find(self, name: str, direction: str) -> Interface | None:
         return next((each for each in self.interface if (each.name, each.direction) == (name, direction)), None)

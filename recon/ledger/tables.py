@@ -117,6 +117,10 @@ days = _table(
     _json("detail pruned"),  # a DayDetail; and the share of it that comes from pruned keys
 )
 
+flow_days = _table(
+    "flow_days", "flow_id day", _text("flow_id day first_day last_day"), _flag("loose undecided"), _json("sent booked")
+)
+
 restatements = _table("restatements", "id", _serial(), _text("interface_id day"), _whole("run clock"), _json("was now"))
 
 findings = _table(

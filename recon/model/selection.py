@@ -16,3 +16,4 @@ class Filter:
     kind: str | None = None  # or an alert's rule, or a queued message's action
     key: str | None = None
     limit: int | None = None
+    flow: str | None = None

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from recon.config.fields import unknown
 from recon.config.settings import Config
 from recon.errors import UsageError
-from recon.ledger import alerts, days, finding_search, interfaces, readings, runs, sources
+from recon.ledger import alerts, days, finding_search, flows, interfaces, readings, runs, sources
 from recon.model.day import DayDetail, DayRow, figures_of, last_booked_of, split_by_currency, split_by_type
 from recon.model.listed import Listed
 from recon.model.message import MessageFilter
@@ -27,6 +27,7 @@ FIELDS = {
         "findings": "id interface direction day kind key state attempts bookings sent_value booked_value currency type"
         " first_seen file line reason text closed_by closed_at closed_reason side first_day last_day"
         " differences twin origin",
+        "flows": "flow day step sent booked",
         "sources": "interface direction side name state files total_lines processed_lines filtered_lines failed_lines"
         " first_time last_time error",
         "queue": "id interface direction day key value attempts first_attempt last_attempt status receiver_status"
@@ -82,6 +83,17 @@ class Listings:
             spellings = self._spellings(interface_id, wanted.key) if wanted.key is not None else ()
             for finding in finding_search.oldest_first(self._ledger, interface_id, wanted, spellings):
                 yield rows.finding(finding, files.get(finding.file_id))
+
+    def flows(self, wanted: Filter) -> Iterator[Listed]:
+        chosen = self.chosen(wanted)
+        if wanted.flow is not None:
+            _require_known("flow", wanted.flow, [flow.name for flow in self._config.flow])
+        span = wanted.first_day or date.min, wanted.last_day or date.max
+        for flow in (flow for flow in self._config.flow if wanted.flow in (None, flow.name)):
+            for row in flows.days_of(self._ledger, self._config.flow_id(flow), *span):
+                for step, sent, booked in zip(self._config.steps(flow), row.sent, row.booked, strict=False):
+                    if step.id in chosen:
+                        yield {"flow": flow.name, "day": str(row.day), "step": step.label, "sent": sent, "booked": booked}
 
     def sources(self, wanted: Filter) -> Iterator[Listed]:
         for interface_id in self.chosen(wanted):

@@ -32,7 +32,7 @@ def store_days(
             times = _later(times, Newest(old.newest_attempt, old.newest_booking))
         row = _row(interface, day, detail, times, plan.source_failed)
         if old:
-            row = replace(row, final=old.final, status=old.status, last_success=old.last_success)
+            row = replace(row, final=old.final, status=old.status, last_success=old.last_success, stuck=old.stuck)
         if old and old.final and old.figures != row.figures:
             restated.append(
                 Restatement(interface_id=interface.id, day=day, run=run, clock=clock, was=old.figures, now=row.figures)

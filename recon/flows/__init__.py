@@ -1,0 +1,1 @@
+"""A flow is a view over interfaces that are already matched."""
