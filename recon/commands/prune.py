@@ -3,7 +3,7 @@
 What is judged as one goes whole or not at all, so that no verdict changes.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -11,6 +11,7 @@ from recon.archive.archive import Archive
 from recon.archive.catalog import EventSet, Presence, id_sequence
 from recon.config.settings import Interface
 from recon.errors import ReconError, UsageError
+from recon.flows.pruning import keys_to_keep
 from recon.ledger import catalog, days, decisions, interfaces, metrics, pruning, resends, runs
 from recon.match.criteria import criteria_for
 from recon.match.matcher import Premises
@@ -39,12 +40,13 @@ def prune(workspace: Workspace, before: date, apply: bool) -> list[str]:
         run for run in runs.latest(ledger, None, with_report=True) if run.clock < day_start(before, config.zone)
     ]
     reports = counted(len(old_runs), "report")
+    held = keys_to_keep(workspace, before)
     if not apply:
-        lines = [_plan(workspace, interface, before) for interface in config.interface]
+        lines = [_plan(workspace, interface, before, held[interface.id]) for interface in config.interface]
         return [*lines, f"{reports} would go. This is a plan. --apply carries it out."]
     with workspace.recorded("prune", now()) as run:
         ids = id_sequence(run)
-        lines = [_carry_out(workspace, interface, before, ids) for interface in config.interface]
+        lines = [_carry_out(workspace, interface, before, ids, held[interface.id]) for interface in config.interface]
         lines.append(f"Removed {reports}.")
         signature = Signature(user=runs.user_name(), at=now(), reason=None)
         decisions.add(ledger, [signature.decision(DecisionKind.PRUNE, None, f"before {before}")])
@@ -60,15 +62,17 @@ def prune(workspace: Workspace, before: date, apply: bool) -> list[str]:
     return lines
 
 
-def _plan(workspace: Workspace, interface: Interface, before: date) -> str:
+def _plan(workspace: Workspace, interface: Interface, before: date, held: Collection[str]) -> str:
     archive = workspace.archive(interface.id)
-    _choose(workspace, interface, archive, before)
+    _choose(workspace, interface, archive, before, held)
     return f"{interface.label}: {counted(_count(archive, workspace.duck), 'event')} before {before} would go."
 
 
-def _carry_out(workspace: Workspace, interface: Interface, before: date, ids: Iterator[int]) -> str:
+def _carry_out(
+    workspace: Workspace, interface: Interface, before: date, ids: Iterator[int], held: Collection[str]
+) -> str:
     ledger, duck, archive = workspace.ledger, workspace.duck, workspace.archive(interface.id, ids)
-    subjects = _choose(workspace, interface, archive, before)
+    subjects = _choose(workspace, interface, archive, before, held)
     events = _count(archive, duck)
     if state := interfaces.state_of(ledger, interface.id):
         resent = _resent_before_cuts(workspace, interface)
@@ -80,8 +84,10 @@ def _carry_out(workspace: Workspace, interface: Interface, before: date, ids: It
     return f"{interface.label}: removed {counted(events, 'event')} before {before}."
 
 
-def _choose(workspace: Workspace, interface: Interface, archive: Archive, before: date) -> list[str]:
-    """Names the table `cuts`, and returns the stored subjects that go."""
+def _choose(
+    workspace: Workspace, interface: Interface, archive: Archive, before: date, held: Collection[str]
+) -> list[str]:
+    """Names the table `cuts`, and returns the stored subjects that go. Flows need the keys in `held`."""
     ledger = workspace.ledger
     archive.require_whole()
     gap_days = {
@@ -98,7 +104,7 @@ def _choose(workspace: Workspace, interface: Interface, archive: Archive, before
                 f"{interface.label}: {row.day} is not finally judged. Run `recon run` first, or prune less"
             )
     needed, stored = pruning.needed_keys(ledger, interface.id), pruning.stored_keys(ledger, interface.id)
-    chosen = prunable(workspace.matcher(interface, archive, FOREVER), before, now(), needed, stored)
+    chosen = prunable(workspace.matcher(interface, archive, FOREVER), before, now(), [*needed, *held], stored)
     workspace.duck.register("cuts", chosen.cuts)
     return chosen.subjects
 

@@ -1,7 +1,9 @@
-"""`recon trace`: one key's attempts and bookings."""
+"""`recon trace`: the attempts and bookings of a key or a document, through its flow."""
 
 from collections.abc import Iterator
 
+from recon.archive.archive import Archive
+from recon.flows.keys import EACH_KEY, followed
 from recon.ledger import interfaces
 from recon.model.listed import Listed
 from recon.model.selection import Filter
@@ -9,6 +11,7 @@ from recon.read.parse.keys import spellings
 from recon.report.evidence import events_of
 from recon.report.listed_rows import InterfaceRows, Times
 from recon.report.listings import Listings
+from recon.support.duck import Duck
 from recon.workspace import Workspace
 
 FIELDS = (
@@ -18,21 +21,43 @@ FIELDS = (
 
 
 def trace(workspace: Workspace, key: str, name: str | None) -> Iterator[Listed]:
+    keys = _keys(workspace, key, name)
     for interface in workspace.config.named(name):
         rows = InterfaceRows(interface.name, interface.direction, interface.redact, Times(workspace.config.zone))
-        yield from map(rows.event, events_of(workspace, interface, spellings(key, interface)))
+        yield from map(rows.event, events_of(workspace, interface, keys[interface.id]))
+
+
+def _keys(workspace: Workspace, text: str, name: str | None) -> dict[str, set[str]]:
+    """By the id of the interface: what the text names there, and what that has come from and become."""
+    config, duck = workspace.config, workspace.duck
+    searched = [*config.named(name), *(step for flow in config.flow for step in config.steps(flow))]
+    archives = {each.id: workspace.archive(each.id) for each in searched}
+    named = {each.id: _named(duck, archives[each.id], spellings(text, each), text) for each in searched}
+    before, after = (followed(config, duck, archives, named, forward=forward) for forward in (False, True))
+    return {each.id: before[each.id] | after[each.id] | spellings(text, each) for each in searched}
+
+
+def _named(duck: Duck, archive: Archive, keys: set[str], document: str) -> set[str]:
+    """Those of the keys that are logged. Without any, the keys of the document."""
+    archive.require_whole()
+    events = archive.select(archive.catalog.counted()).where("key is not null").sql
+    as_key = f"select distinct named from (select {EACH_KEY} as named from {events}) where named in $keys"
+    as_document = f"select distinct {EACH_KEY} from {events} where document = $document"
+    rows = duck.run(as_key, {"keys": list(keys)}) or duck.run(as_document, {"document": document.strip()})
+    return {key for (key,) in rows}
 
 
 def verdicts(workspace: Workspace, events: list[Listed], key: str, name: str | None) -> Iterator[str]:
-    """What the listings say about the key."""
+    """What the listings say about the key, and about the keys that it has led to."""
     listings = Listings(workspace.config, workspace.ledger)
-    wanted = Filter(name, key=key)
     if not events:
-        yield _no_events(workspace, listings.chosen(wanted))
-    for finding in listings.findings(wanted):
+        yield _no_events(workspace, listings.chosen(Filter(name)))
+    reached = (Filter(event["interface"], event["direction"], key=event["key"]) for event in events)
+    filters = dict.fromkeys([Filter(name, key=key), *reached])
+    for finding in {each["id"]: each for wanted in filters for each in listings.findings(wanted)}.values():
         line = f" ({finding['file']}:{finding['line']}: {finding['reason']})" if finding["reason"] else ""
         yield "{interface} {direction}: {kind}{}, {state}, id {id}".format(line, **finding)
-    for message in listings.queue(wanted):
+    for message in {each["id"]: each for wanted in filters for each in listings.queue(wanted)}.values():
         yield "{interface} {direction}: {action}. {advice}".format(**message)
 
 

@@ -74,7 +74,9 @@ def _days(days: Collection[date]) -> pa.Table:
 def _records(duck: Duck, step: Reconciled, days: Collection[date], wanted: pa.ChunkedArray) -> dict[str, pa.Table]:
     """On DuckDB, whichever engine has matched."""
     engine, interface = DuckEngine(duck), step.interface
-    replace(step.matcher, engine=engine).offer_all()
+    matcher = replace(step.matcher, engine=engine)
+    matcher.offer_archive(matcher.archive.catalog.counted())
+    matcher.offer_earlier_findings()
     with_next_key = [source.name or "" for source in interface.booked if source.next_key]
     engine.table("sources_with_next_key", pa.table({"source": pa.array(with_next_key, pa.string())}))
     engine.table("wanted_keys", pa.table({"key": wanted.drop_null()}))

@@ -15,6 +15,7 @@ from recon.model.vocabulary import Side
 from recon.read.parse.keys import parse_keys
 from recon.support.duck import Duck
 
+EACH_KEY = f"unnest(string_split(concat_ws('{AND}', key, other_keys), '{AND}'))"  # that an event names
 KeysByInterface = Mapping[str, Collection[str]]  # by its id
 
 
@@ -64,7 +65,7 @@ def followed(
 def _across(duck: Duck, archive: Archive, later: Interface, keys: set[str], *, forward: bool) -> set[str]:
     wanted, reached = pa.array(keys, pa.string()), set[str]()
     events = archive.select(archive.catalog.counted(Side.BOOKED)).where("key is not null")
-    named = f"select unnest(string_split(concat_ws('{AND}', key, other_keys), '{AND}')) as key, next_key, outcome"
+    named = f"select {EACH_KEY} as key, next_key, outcome"
     written = "coalesce(next_key, key) as written"
     for batch in duck.batches(f"select key, {written} from ({named} from {events.sql}) where outcome = 'booked'"):
         rows = batch.filter(pc.is_in(batch["key"], wanted)) if forward else batch

@@ -93,7 +93,13 @@ class Listings:
             for row in flows.days_of(self._ledger, self._config.flow_id(flow), *span):
                 for step, sent, booked in zip(self._config.steps(flow), row.sent, row.booked, strict=False):
                     if step.id in chosen:
-                        yield {"flow": flow.name, "day": str(row.day), "step": step.label, "sent": sent, "booked": booked}
+                        yield {
+                            "flow": flow.name,
+                            "day": str(row.day),
+                            "step": step.label,
+                            "sent": sent,
+                            "booked": booked,
+                        }
 
     def sources(self, wanted: Filter) -> Iterator[Listed]:
         for interface_id in self.chosen(wanted):

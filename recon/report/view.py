@@ -11,6 +11,7 @@ from recon.model.vocabulary import DayStatus, FindingState
 from recon.report.changes import Changes, changes
 from recon.report.day_views import Calendar, DayView, calendar
 from recon.report.finding_views import KindView, kind_views
+from recon.report.funnels import Funnel, funnels
 from recon.report.language import Language
 from recon.report.queue_view import BookedAnywayView, QueueView, booked_anyway, queue_view
 from recon.report.sight import Doubt, Sight
@@ -39,6 +40,7 @@ class ReportView:
     standings: list[Standing]  # the one with the oldest queued message first
     focus_days: list[DayView]  # one for each interface, the worst first
     calendar: Calendar
+    funnels: list[Funnel]
     kinds: list[KindView]
     queue: QueueView
     booked_anyway: BookedAnywayView
@@ -86,6 +88,7 @@ def report_view(workspace: Workspace, run: Run, language: Language) -> ReportVie
         standings=sorted(standings, key=lambda standing: (not standing.queue, standing.oldest_queued or 0)),
         focus_days=focus_days,
         calendar=days,
+        funnels=funnels(ledger, config, scope, scope.first_day or focus - 6 * ONE_DAY, focus),
         kinds=kind_views(workspace, shown, tallies, still_open, run.clock),
         queue=queue_view(ledger, config, standings),
         booked_anyway=booked_anyway(ledger, interfaces, scope.first_day or focus, last),
