@@ -32,6 +32,7 @@ def follow_flows(ledger: sa.Connection, duck: Duck, config: Config, reconciled: 
         changed = {day for each in steps for day in each.plan.to_match | each.plan.postponed | each.plan.to_drop}
         changed |= {row.day for each in steps for row in days.rows_of(ledger, each.interface.id)} - stored.keys()
         due = changed | {day for day, row in stored.items() if row.loose or _touches(row, changed)}
+        due |= {day for each in steps for day in flows.days_with_open_stuck(ledger, each.interface.id)}
         # What this run leaves out stays loose, so a later one takes it up.
         rows = {day: replace(stored.get(day) or _empty(flow_id, day), loose=True, undecided=True) for day in due}
         if len(steps) == len(flow.steps):

@@ -14,7 +14,7 @@ from recon.model.day import DayRow, Restatement
 from recon.model.finding import Finding
 from recon.model.flow import FlowDay
 from recon.model.run import Moment
-from recon.model.vocabulary import Kind
+from recon.model.vocabulary import FindingState, Kind
 
 _IS_STUCK = findings.c.kind == Kind.STUCK.value
 
@@ -37,6 +37,11 @@ def stuck_findings(connection: sa.Connection, interface_id: str, chosen: Collect
     """The open and the closed ones of these days. Less those whose events are pruned."""
     own = findings.c.interface_id == interface_id, STANDING, _IS_STUCK, ~findings.c.pruned
     return all_records(connection, Finding, sa.select(findings).where(*own, on_days(findings.c.day, chosen)))
+
+
+def days_with_open_stuck(connection: sa.Connection, interface_id: str) -> set[date]:
+    own = findings.c.interface_id == interface_id, findings.c.state == FindingState.OPEN.value, _IS_STUCK
+    return set(map(date.fromisoformat, connection.scalars(sa.select(findings.c.day).distinct().where(*own))))
 
 
 def key_findings(connection: sa.Connection, interface_id: str, chosen: Collection[date]) -> list[Finding]:
