@@ -54,7 +54,10 @@ class Workspace:
 
         resent = resends.attempts_of(self.ledger, interface.id)
         pairs = subjects.pairs_of(self.ledger, interface.id)
-        found = subjects.found_before_reuse(self.ledger, interface.id) if interface.key_reuse_after else []
+        if interface.key_reuse_after:
+            found = subjects.found_before_reuse(self.ledger, interface.id)
+        else:
+            found, pairs = [], [pair.without_reuse() for pair in pairs]
         return Matcher(engine or DuckEngine(self.duck), archive, self.config, interface, clock, resent, pairs, found)
 
     def sweep(self) -> None:

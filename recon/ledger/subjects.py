@@ -35,10 +35,13 @@ def _keyless_days(connection: sa.Connection, interface_id: str) -> dict[str, dat
 
 
 def found_before_reuse(connection: sa.Connection, interface_id: str) -> list[tuple[str, int]]:
-    """The key and first attempt of each message that had a finding before `key_reuse_after` was set."""
+    """The key and a time of each message that had a finding, or was paired, before `key_reuse_after` was set."""
     own = findings.c.interface_id == interface_id, findings.c.attempts > 0, ~findings.c.key.contains(USED_ON)
-    query = sa.select(findings.c.key, findings.c.first_at).distinct().where(*own)
-    return [(key, first_at) for key, first_at in connection.execute(query)]
+    found = dict(connection.execute(sa.select(findings.c.key, findings.c.first_at).where(*own)).all())
+    is_pair = decisions.c.interface_id == interface_id, decisions.c.action == DecisionKind.PAIR.value
+    pairs = connection.execute(sa.select(decisions.c.subject, decisions.c.at).where(*is_pair).order_by(decisions.c.id))
+    paired = {key: at for subject, at in pairs for key in members_of(subject) if USED_ON not in key}
+    return sorted((paired | found).items())
 
 
 def subject_with_id(connection: sa.Connection, interface_id: str, id_: str) -> str | None:

@@ -28,6 +28,10 @@ class Pair:
     members: tuple[str, ...]
     keyless_days: tuple[date, ...] = ()  # of the members that have no key to be found by
 
+    def without_reuse(self) -> "Pair":
+        """It may have been made while `key_reuse_after` was set."""
+        return Pair(tuple(map(logged_key, self.members)), self.keyless_days)
+
 
 def shown_key(key: str | None) -> str | None:
     if key is None:

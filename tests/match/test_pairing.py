@@ -126,3 +126,14 @@ def test_pruned_events_cannot_be_paired(job):
     assert job.recon("prune", "--before", "2026-06-02", "--apply").status == 0
     assert "pruned" in refusal(job, "pair", "A", "Y")
     assert "pruned" in refusal(job, "pair", missing, "Y")
+
+
+@pytest.mark.parametrize(("before", "after"), [(None, "300d"), ("300d", None)])
+def test_a_pair_outlasts_a_change_of_key_reuse_after(job, before, after):
+    job.configure(grace="5d", key_reuse_after=before)
+    job.sent(f"RE-140,{T},5")
+    job.booked(f"RE-104,{LATER},5")
+    job.run()
+    assert job.recon("pair", "RE-140", "RE-104", *REASON).status == 0
+    job.configure(key_reuse_after=after)
+    assert job.run().status == 0
