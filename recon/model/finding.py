@@ -62,10 +62,6 @@ class Finding:
         return shown_key(self.key)
 
     @property
-    def shown_origin(self) -> str | None:
-        return shown_key(self.origin)
-
-    @property
     def currency(self) -> str | None:
         return self.sent_currency or self.booked_currency
 

@@ -94,6 +94,18 @@ def test_no_false_alarm(job, settings, on, written):
     assert job.list("flows", "sent") == [0, 1]
 
 
+def test_a_gap_of_the_next_step_withholds_until_it_is_closed(job):
+    configure(job)
+    logs(job, ["A,g1"])
+    busy = [f"x{day}-{each},2026-05-{day} 10:00,1" for day in (29, 30, 31) for each in range(10)]
+    for file in ("on.csv", "store.csv"):
+        job.sent(*busy, file=file)
+    assert (job.run(at="2026-06-02T06:00").status, job.findings("--kind", "stuck")) == (3, [])
+    for gap in job.list("findings", "id", "--kind", "gap"):
+        job.recon("close", gap, "--reason", "all there was")
+    assert (job.run(at="2026-06-02T07:00").status, job.findings()) == (1, [("A", "stuck")])
+
+
 def test_last_years_use_of_a_key_hides_nothing(job):
     reuse = {"key_reuse_after": "5d"}
     configure(job, reuse | {"match": "sum"}, reuse)
