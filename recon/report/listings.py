@@ -1,5 +1,6 @@
 """What is stored, as rows with the public field names."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from datetime import date
 from functools import cache, partial
@@ -14,7 +15,7 @@ from recon.model.day import DayDetail, DayRow, figures_of, last_booked_of, split
 from recon.model.listed import Listed
 from recon.model.message import MessageFilter
 from recon.model.selection import Filter
-from recon.model.vocabulary import AlertRule, AlertState
+from recon.model.vocabulary import AlertRule, AlertState, FindingState, Kind
 from recon.report.listed_rows import InterfaceRows, Times, listed_run
 from recon.retry.queue import advised_messages
 
@@ -72,7 +73,7 @@ class Listings:
                 if not _fits(wanted.state, row.status):
                     continue
                 if by:
-                    yield from _split(rows, row, details[row.day], by)
+                    yield from _split(rows, row, details[row.day], by, self._stuck_by(row, by))
                 else:
                     yield rows.day(row, row, row.last_success)
 
@@ -132,6 +133,12 @@ class Listings:
         for run in reversed(runs.latest(self._ledger, wanted.limit)):
             yield listed_run(run, self._times)
 
+    def _stuck_by(self, row: DayRow, by: str) -> list[str | None]:
+        """The type or currency of each stuck record. A day's totals know only the keys' own verdicts."""
+        wanted = Filter(first_day=row.day, last_day=row.day, kind=Kind.STUCK)
+        found = finding_search.oldest_first(self._ledger, row.interface_id, wanted) if row.stuck else ()
+        return [getattr(each, by) for each in found if each.state is not FindingState.HEALED]
+
     def _spellings(self, interface_id: str, key: str) -> Collection[str]:
         from recon.read.parse.keys import spellings  # a listing without a key starts faster without pyarrow
 
@@ -151,11 +158,12 @@ def _fits(wanted: str | None, actual: str) -> bool:
     return wanted in (None, "all", actual)
 
 
-def _split(rows: InterfaceRows, row: DayRow, detail: DayDetail, by: str) -> Iterator[Listed]:
+def _split(rows: InterfaceRows, row: DayRow, detail: DayDetail, by: str, stuck: list[str | None]) -> Iterator[Listed]:
     groups = split_by_type(detail.totals) if by == "type" else split_by_currency(detail.totals)
     fields = day_fields(by)
+    stuck_in = Counter(each if each in groups else next(iter(groups), None) for each in stuck)
     # A day without records keeps its one row.
     for group, totals in (groups or {None: []}).items():
         figures = figures_of(totals, row.sent_value is not None, row.booked_value is not None)
-        part = rows.day(row, figures, last_booked_of(totals)) | {by: group}
+        part = rows.day(row, figures, last_booked_of(totals)) | {by: group, "stuck": stuck_in[group]}
         yield {field: part[field] for field in fields}

@@ -40,6 +40,7 @@ def test_stuck_counts_heals_on_evidence_and_is_traced(job):
         ("UNDONE", "reversed", None),
     ]
     assert job.list("days", "stuck status", "--day", DAY, "--interface", "orders") == [(2, "difference")]
+    assert sum(job.list("days", "stuck", "--by", "type")) == 2
     assert job.list("flows", "step sent booked") == [(STEPS[1], 2, 1), (STEPS[0], 5, 4)]
     for start in ("A", "G1", "d0"):
         assert Counter(row["key"] for row in job.rows("trace", start)) == {"A": 2, "G1": 2}
