@@ -15,7 +15,7 @@ from recon.match.plan import Plan, Stored, plan
 from recon.match.stage import KnownFindings, match
 from recon.match.twins import find_twins
 from recon.model.run import InterfaceState, Scope
-from recon.model.vocabulary import Side
+from recon.model.vocabulary import Match, Side
 from recon.read.stage import read
 from recon.read.task import Changes, ReadTask
 from recon.report.summary import Summary, summarise
@@ -59,7 +59,8 @@ def _stored(ledger: sa.Connection, task: ReadTask) -> Stored:
 
 
 def _known_findings(ledger: sa.Connection, task: ReadTask, planned: Plan) -> KnownFindings:
-    return KnownFindings(task.unseen, results.standing_findings(ledger, task.interface.id, planned.reviewed))
+    they_move = task.interface.match is Match.LATEST and not planned.source_failed  # from day to day, with their keys
+    return KnownFindings(task.unseen, results.standing_findings(ledger, task.interface.id, planned.reviewed, they_move))
 
 
 def _observed(matcher: Matcher, changes: Changes, planned: Plan, state: InterfaceState, scope: Scope) -> Observation:

@@ -136,7 +136,7 @@ def _totals(
     days_by_status = {status.value: statuses[status] for status in DayStatus if statuses[status]}
     totals = [total for detail in details.values() for total in detail.totals]
     for currency, own in (split_by_currency(totals) or {None: []}).items():
-        figures = figures_of(own, interface.maps(Side.SENT, "value"), interface.maps(Side.BOOKED, "value"))
+        figures = figures_of(own, interface.adds_values(Side.SENT), interface.adds_values(Side.BOOKED))
         first_columns = {"sent": figures.sent, "booked": figures.booked, "attempts": figures.attempts}
         yield first_columns | listed_figures(figures) | {"currency": currency, "days": days_by_status}
 

@@ -105,12 +105,13 @@ def _chosen_findings(workspace: Workspace, choice: Choice, state: FindingState) 
 
 
 def _chosen_messages(workspace: Workspace, choice: Choice) -> list[QueuedMessage]:
-    if choice.where.kind not in (None, Kind.MISSING):
+    if choice.where.kind not in (None, Kind.MISSING, Kind.OUTDATED):
         return []
     return [
         message
         for interface in _interfaces_with_queue(workspace, choice)
         for message in queue.messages_of(workspace.ledger, interface.id, _message_filter(choice))
+        if choice.where.kind in (None, message.kind)
     ]
 
 

@@ -106,6 +106,10 @@ class Interface(Duty):
     def maps(self, side: Side, setting: str) -> bool:
         return any(getattr(source, setting) for source in self.sources(side))
 
+    def adds_values(self, side: Side) -> bool:
+        """Whether its days have a sum of values. States have none."""
+        return self.maps(side, "value") and self.match is not Match.LATEST
+
     @property
     def id(self) -> str:
         """That of its history, which keeps the id of its first name."""

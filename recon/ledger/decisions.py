@@ -11,7 +11,7 @@ from recon.ledger.tables import decisions, findings
 from recon.model.decision import ChosenFinding, Decision, DecisionKind
 from recon.model.message import QueuedMessage
 from recon.model.selection import Filter
-from recon.model.vocabulary import FindingState, Kind
+from recon.model.vocabulary import FindingState
 
 
 def add(connection: sa.Connection, made: Iterable[Decision]) -> None:
@@ -34,7 +34,7 @@ def chosen_findings(
 
 
 def open_findings_early(connection: sa.Connection, messages: Iterable[QueuedMessage], at: int) -> None:
-    """Gives each queued message its `missing` finding, unless that is open already."""
+    """Gives each queued message its finding, unless that is open already."""
     is_open = findings.c.state == FindingState.OPEN.value
     for chunk in chunks(messages):
         among = findings.c.id.in_([message.id for message in chunk])
@@ -48,7 +48,7 @@ def _as_missing(message: QueuedMessage, at: int) -> dict[str, object]:
     return {
         "id": message.id,
         "interface_id": message.interface_id,
-        "kind": Kind.MISSING.value,
+        "kind": message.kind.value,
         "state": FindingState.OPEN.value,
         "key": message.key,
         "day": day,

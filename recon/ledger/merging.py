@@ -48,8 +48,9 @@ def join_files(connection: sa.Connection, same_files: Mapping[int, int]) -> None
 
 def _merge_key_findings(connection: sa.Connection, old: str, new: str) -> None:
     """They get the ids that runs will give them from now on. Where both have one, a person's closing prevails."""
-    queued = connection.execute(sa.select(queue.c.id, queue.c.key).where(queue.c.interface_id == new))
-    _redirect(connection, {id_: finding_id(old, Kind.MISSING, key) for id_, key in queued})
+    queued = connection.execute(sa.select(queue.c.key).where(queue.c.interface_id == new))
+    subjects = [(kind, key) for (key,) in queued for kind in (Kind.MISSING, Kind.OUTDATED)]
+    _redirect(connection, {finding_id(new, *subject): finding_id(old, *subject) for subject in subjects})
     of_new = sa.select(findings).where(findings.c.interface_id == new, ~IS_UNSEEN)
     for chunk in chunks(list(connection.scalars(of_new.with_only_columns(findings.c.id)))):
         rows = connection.execute(sa.select(findings).where(findings.c.id.in_(chunk))).mappings().all()

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from recon.ledger.queue import queued
 from recon.ledger.records import all_records, as_stored, each_record
 from recon.ledger.tables import findings, polls, queue, resends
+from recon.model.keys import state_subject
 from recon.model.message import Poll, QueuedMessage, ResentAttempt
 from recon.model.vocabulary import FindingState, Kind
 
@@ -27,7 +28,7 @@ def begin_attempt(connection: sa.Connection, message: QueuedMessage, run: int, a
     """Stores an attempt as unanswered, which is true should recon die while making it. Returns its id."""
     attempt = resends.insert().values(
         interface_id=message.interface_id,
-        key=message.key,
+        key=state_subject(message.key, message.first_at) if message.state_key else message.key,
         method=message.method,
         run=run,
         at=at,
@@ -71,6 +72,6 @@ def called_off_outside(connection: sa.Connection, interface_ids: Collection[str]
     query = sa.select(findings.c.key, findings.c.first_at).where(
         findings.c.interface_id.not_in(list(interface_ids)),
         findings.c.state == FindingState.CLOSED.value,
-        findings.c.kind == Kind.MISSING.value,
+        findings.c.kind.in_([Kind.MISSING.value, Kind.OUTDATED.value]),
     )
     return {(key, first_at) for key, first_at in connection.execute(query)}

@@ -143,7 +143,7 @@ queue = _table(
     "queue",
     "id",
     _text("id interface_id key day value currency outcome status retry_after method payload wire_key"),
-    _text("receiver_outcome receiver_status error error_type cause"),
+    _text("state_key receiver_outcome receiver_status error error_type cause"),
     _whole("attempts code first_at last_at entered_at"),
     _flag("maybe_applied varied reused held"),
     index="interface_id day",

@@ -42,7 +42,7 @@ def healed_keys(no_longer_found: pa.Table, plan: Plan, catalog: Catalog) -> list
 def _has_evidence(row: _NoLongerFound, judged: Collection[date], lost: Sequence[EventSet]) -> bool:
     if row.withheld:
         return False  # its key has no verdict
-    if row.state == FindingState.CLOSED and row.kind == Kind.MISSING and row.verdict == PENDING:
+    if row.state == FindingState.CLOSED and row.kind in (Kind.MISSING, Kind.OUTDATED) and row.verdict == PENDING:
         return False  # it was called off before it was missing
     if row.kind in (Kind.MISSING, Kind.UNEXPECTED) and row.has_attempt and row.has_booking:
         return True  # its other half has arrived

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
+from datetime import date
 from typing import Any
 
 import pyarrow as pa
@@ -10,9 +11,9 @@ from recon.archive.catalog import EventSet
 from recon.archive.schema import WHOLE_DAY
 from recon.match import groups, offer
 from recon.match.criteria import criteria_for
-from recon.match.matcher import Matcher
+from recon.match.matcher import Matcher, Premises
 from recon.match.sql import sql_file
-from recon.match.steps import Step, kept, view
+from recon.match.steps import Step, kept, to_agreement, view
 from recon.model.clock import FOREVER, now
 from recon.model.event import Event
 from recon.model.keys import logged_key, members_of
@@ -58,6 +59,19 @@ def in_transit(matcher: Matcher, since: int, until: int) -> pa.Table:
     _name_progress(matcher, FOREVER)
     engine.table("progress_then", then)
     return engine.fetch(sql_file("lookups/in_transit_by_progress"), {})
+
+
+def _ask_about_states(matcher: Matcher, question: str, since: int) -> pa.Table:
+    """Compares the two sides' states at each of `marks`, as a run without a grace would."""
+    engine, criteria = matcher.engine, criteria_for(matcher.config, matcher.interface, matcher.clock)
+    parameters = asdict(criteria) | {"since": since, "missing_before": FOREVER, "missing_before_day": date.max}
+    for name, table in vars(Premises()).items():
+        engine.table(name, table)
+    engine.table("comparisons", offer.comparisons(matcher.interface))
+    short_way = [kept("latest/events_at_marks", "key_events"), kept("latest/heads"), kept("latest/irregular_keys")]
+    for step in [*short_way, *to_agreement(), view("latest/behind")]:
+        step.take(engine, parameters)
+    return engine.fetch(sql_file(question), parameters)
 
 
 def events_of(matcher: Matcher, keys: Collection[str], event_sets: Sequence[EventSet]) -> list[Event]:

@@ -14,6 +14,7 @@ from recon.archive.catalog import EventSet
 from recon.archive.schema import EXACT_TIME
 from recon.archive.segments import SegmentWriter
 from recon.config.settings import Config, Interface
+from recon.errors import UsageError
 from recon.ledger.results import STANDING_FINDINGS
 from recon.match import groups, offer
 from recon.match.answers import has_answers, tie_answers
@@ -24,9 +25,9 @@ from recon.match.steps import Rules, Step, to_subjects, to_verdicts
 from recon.match.withholding import UNSEEN_TIMES
 from recon.model.clock import day_of
 from recon.model.day import BookedAnyway, DayDetail, Delay, HourCount, Total
-from recon.model.keys import Pair, logged_key, shown_key
+from recon.model.keys import Pair, logged_key, shown_key, state_time
 from recon.model.message import ResentAttempt
-from recon.model.vocabulary import Side
+from recon.model.vocabulary import Match, Side
 from recon.read.parse.statuses import http_answer
 
 T = TypeVar("T")
@@ -76,20 +77,22 @@ class Matcher:
     found_before_reuse: Sequence[tuple[str, int]] = ()  # see ledger/subjects.py
 
     def touched_days(self, changed: Sequence[Selection]) -> set[date]:
-        event_sets = self.archive.catalog.counted()
-        self.offer_archive(event_sets)
-        parts = [("key, document, correlation, day", selection) for selection in changed]
-        if has_answers(event_sets):
-            self.engine.files("changed_rows", parts)
-            self.engine.view("changed", sql_file("answers/changed_too"))
-        else:
-            self.engine.files("changed", parts)
+        self._offer_changes(changed)
         days = self._ask("lookups/touched_days")["day"].to_pylist()
         if self.rules.groups:
             self.offer_links()
             self.engine.files("changed_links", [("other_keys", selection) for selection in changed])
             days += self._ask("groups/touched_days")["day"].to_pylist()
         return set(days)
+
+    def touched_days_of_states(
+        self, changed: Sequence[Selection], unsettled: Collection[date], missing_before: int
+    ) -> set[date]:
+        """For `latest`. `missing_before` is the last run's."""
+        self._offer_changes(changed or [self.archive.select([])])
+        self.engine.table("unsettled_days", pa.table({"day": pa.array(sorted(unsettled), pa.date32())}))
+        then = {"missing_before": missing_before, "missing_before_day": day_of(missing_before - 1, self.config.zone)}
+        return set(self._ask("latest/touched_days", then)["day"].to_pylist())
 
     def verdicts(
         self,
@@ -106,7 +109,7 @@ class Matcher:
         for name, table in vars(premises).items():
             engine.table(name, table)
         engine.table("refusals", offer.refusal_codes(self.interface))
-        if rules.fields:
+        if rules.fields or rules.match is Match.LATEST:
             engine.table("comparisons", offer.comparisons(self.interface))
         if rules.reuse:
             self.offer_earlier_findings()
@@ -117,12 +120,13 @@ class Matcher:
         engine.table("members", groups.members(links, self.pairs))
         self._take(to_verdicts(rules), parameters)
         newest = self._by_day(Newest, "results/newest", parameters)
+        has_findings = len(premises.standing_findings) > 0
         return Verdicts(
             details=self._details(parameters),
             newest={day: rows[0] for day, rows in newest.items()},
-            findings=self._ask("results/findings", parameters),
-            queue=self._ask("results/queue", parameters),
-            no_longer_found=self._ask("results/no_longer_found") if len(premises.standing_findings) else pa.table({}),
+            findings=self._ask(f"{rules.results}/findings", parameters),
+            queue=self._ask(f"{rules.results}/queue", parameters),
+            no_longer_found=self._ask(f"{rules.results}/no_longer_found") if has_findings else pa.table({}),
         )
 
     def offer_earlier_findings(self) -> None:
@@ -137,20 +141,25 @@ class Matcher:
         rules = Rules(
             match=interface.match,
             fields=bool(interface.compared_fields) or self._was_read_with("field_cells"),
-            groups=several_keys or bool(self.pairs) or self._was_read_with("other_keys"),
+            groups=interface.match is not Match.LATEST
+            and (several_keys or bool(self.pairs) or self._was_read_with("other_keys")),
             reuse=interface.key_reuse_after is not None,
         )
         if not isinstance(self.engine, DuckEngine):
             rules.require_duckdb()
+        if rules.match is Match.LATEST and self.pairs:
+            why = 'with `match = "latest"` a key is one thing for ever, so keys cannot be paired'
+            raise UsageError(f"{interface.label}: {why}. Undo each pair with `recon unpair`")
         return rules
 
     @cached_property
     def resent_events(self) -> Selection | None:
-        """Their ids stand in for lines."""
+        """Their ids stand in for lines. One that carried a state counts on that state's day."""
         events = [
             http_answer(str(each.code))
-            | {"key": logged_key(each.key), "instant": each.at}
-            | {"day": day_of(each.at, self.config.zone), "vagueness": EXACT_TIME}
+            | {"key": logged_key(each.key), "written_key": each.key if state_time(each.key) else None}
+            | {"instant": each.at}
+            | {"day": day_of(state_time(each.key) or each.at, self.config.zone), "vagueness": EXACT_TIME}
             | {"status": str(each.code), "method": each.method, "retry_after": each.retry_after, "error": each.error}
             | {"has_value": False, "line": each.id, "run": each.run, "portion": offer.RESENT}
             for each in self.resent
@@ -190,17 +199,20 @@ class Matcher:
         return by_day
 
     def _details(self, parameters: Parameters) -> dict[date, DayDetail]:
-        hours = self._by_day(HourCount, "results/hours", parameters)
+        hours = self._by_day(HourCount, f"{self.rules.results}/hours", parameters)
+        totals = self._by_day(Total, f"{self.rules.results}/totals", parameters)
+        if self.rules.match is Match.LATEST:  # no booking belongs to one update, so there are no delays
+            return {day: DayDetail(tuple(own), tuple(hours[day])) for day, own in totals.items()}
         delays = self._by_day(Delay, "results/delays", parameters)
         anyway = self._by_day(BookedAnyway, "results/booked_anyway", parameters)
         return {
             day: DayDetail(
-                totals=tuple(totals),
+                totals=tuple(own),
                 hours=tuple(hours[day]),
                 delays=tuple(delays[day]),
                 booked_anyway=tuple(replace(each, key=shown_key(each.key)) for each in anyway[day]),
             )
-            for day, totals in self._by_day(Total, "results/totals", parameters).items()
+            for day, own in totals.items()
         }
 
     def offer_archive(self, event_sets: Sequence[EventSet]) -> None:

@@ -16,7 +16,7 @@ from recon.model.day import DayRow
 from recon.model.gap import Gap
 from recon.model.ids import stable_id
 from recon.model.run import InterfaceState, Scope
-from recon.model.vocabulary import Side
+from recon.model.vocabulary import Match, Side
 from recon.read.task import Changes
 
 _LONGEST_WAIT = 31 * ONE_DAY
@@ -163,6 +163,10 @@ def _touched_days(matcher: Matcher, stored: Stored, changes: Changes) -> set[dat
         changed.append(archive.select(reached).where(f"instant > {state.clock} and instant <= {matcher.clock}"))
     if matcher.resent_events and matcher.resent[-1].id > state.resends_seen:
         changed.append(matcher.resent_events.where(f"line > {state.resends_seen}"))
+    if matcher.interface.match is Match.LATEST:
+        unsettled = [day for day, row in stored.days.items() if _is_unsettled(row)]
+        if changed or unsettled:
+            return matcher.touched_days_of_states(changed, unsettled, state.missing_before or 0)
     return matcher.touched_days(changed) if changed else set()
 
 

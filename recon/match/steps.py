@@ -21,6 +21,11 @@ class Rules:
     groups: bool
     reuse: bool
 
+    @property
+    def results(self) -> str:
+        """The folder of sql/ that turns verdicts into findings, the queue and the days' sums."""
+        return "latest" if self.match is Match.LATEST else "results"
+
     def require_duckdb(self) -> None:
         """For Spark, which runs the plain rule."""
         used = {
@@ -62,6 +67,9 @@ def alias(name: str, table: str) -> Step:
 
 def to_subjects(rules: Rules, narrow: bool) -> list[Step]:
     """From `archive` to `events`. `narrow` first picks out the keys of the wanted days, which pays for few."""
+    if rules.match is Match.LATEST:
+        narrowed = [kept("latest/keys_on_days"), view("latest/key_events")]
+        return narrowed if narrow else [alias("key_events", "archive")]
     name = "logged_events" if rules.reuse else "events"
     scope = kept("prepare/events_in_scope", name) if narrow else alias(name, "archive")
     if not rules.reuse:
@@ -77,6 +85,18 @@ def to_subjects(rules: Rules, narrow: bool) -> list[Step]:
 
 def to_verdicts(rules: Rules) -> list[Step]:
     """From `events` and `members`."""
+    if rules.match is Match.LATEST:
+        return [
+            kept("latest/heads"),
+            kept("latest/irregular_keys"),
+            *to_agreement(),
+            kept("latest/messages"),
+            view("latest/ends"),
+            kept("latest/verdicts"),
+            kept("latest/attempts"),
+            kept("latest/counted_keys"),
+            alias("events", "key_events"),
+        ]
     own = "sum" if rules.match is Match.SUM else "prepare"
     short_way = [
         kept(f"{own}/irregular_keys"),
@@ -92,6 +112,25 @@ def to_verdicts(rules: Rules) -> list[Step]:
         kept("match/documents"),
     ]
     return [*short_way, *records, *_bookings(rules), *_differing_fields(rules), *_verdicts(rules)]
+
+
+def to_agreement() -> list[Step]:
+    """For `latest`: from `key_events`, `heads` and `irregular_keys` to whether the two sides' states agree."""
+    return [
+        kept("latest/key_times"),
+        kept("latest/examined_events"),
+        alias("events", "examined_events"),
+        Step("examined_keys", "select key, 2 as events from irregular_keys"),
+        view("prepare/distinct_events"),
+        kept("prepare/records"),
+        view("latest/sent_states"),
+        view("latest/booked_states"),
+        kept("latest/state_pairs"),
+        view("latest/compared_sides"),
+        kept("fields/side_fields"),
+        view("fields/differing_fields"),
+        kept("latest/agreement"),
+    ]
 
 
 def _bookings(rules: Rules) -> list[Step]:

@@ -19,6 +19,7 @@ AND = "\ufdd0"  # between the members of a group
 USED_ON = "\ufdd1"  # between a reused key and the day number of its first attempt
 
 NO_KEY = "(no key)"
+_STATE_AT = "@"  # after USED_ON: the time of the state that a resend carried
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,16 @@ def group_subject(members: Iterable[str]) -> str:
 def members_of(subject: str) -> list[str]:
     """Just itself, unless it is a group."""
     return subject.split(AND)
+
+
+def state_subject(key: str, first_at: int) -> str:
+    """One state of a key, for `match = "latest"`."""
+    return f"{key}{USED_ON}{_STATE_AT}{first_at}"
+
+
+def state_time(subject: str) -> int | None:
+    instant = subject.partition(USED_ON + _STATE_AT)[2]
+    return int(instant) if instant else None
 
 
 def logged_key(member: str) -> str:

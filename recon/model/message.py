@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
+from recon.model.ids import finding_id
 from recon.model.keys import logged_key, shown_key
-from recon.model.vocabulary import Action, Cause, Outcome
+from recon.model.vocabulary import Action, Cause, Kind, Outcome
 
 
 @dataclass(frozen=True, kw_only=True)
 class QueuedMessage:
     """What the logs show. What to do about it depends on the clock, and is worked out when asked."""
 
-    id: str  # that of its `missing` finding, which it may not have yet
+    id: str  # that of its finding, which it may not have yet
     interface_id: str
     key: str  # as stored
     day: date
@@ -28,6 +29,7 @@ class QueuedMessage:
     method: str | None = None
     payload: str | None = None
     wire_key: str | None = None  # the key as the receiver knows it, where that is not `key`
+    state_key: str | None = None  # with `match = "latest"`, the idempotency key of this one state
     maybe_applied: bool = False  # an attempt before the last may have been booked
     varied: bool = False  # its attempts differ from each other
     reused: bool = False  # its key has since begun another message
@@ -48,6 +50,15 @@ class QueuedMessage:
     @property
     def shown_key(self) -> str | None:
         return shown_key(self.key)
+
+    @property
+    def kind(self) -> Kind:
+        """Of its finding."""
+        return Kind.OUTDATED if self.id == finding_id(self.interface_id, Kind.OUTDATED, self.key) else Kind.MISSING
+
+    @property
+    def idempotency_key(self) -> str:
+        return self.state_key or self.receivers_key
 
     @property
     def receivers_key(self) -> str:

@@ -32,6 +32,8 @@ def advised_messages(
     confirmed_attempts = {(each.subject, each.attempts, each.last_at) for each in confirmations}
     for message in queue.messages_of(ledger, interface.id, wanted):
         last_poll = last_polls.get(message.id)
+        if last_poll and message.state_key and last_poll.at < message.first_at:
+            last_poll = None  # it asked about an earlier state
         # A later attempt voids a confirmation.
         confirmed = (message.id, message.attempts, message.last_at) in confirmed_attempts
         step = _true_to_the_log(next_step(message, known, confirmed, last_poll), message)

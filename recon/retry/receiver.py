@@ -55,7 +55,7 @@ def client_for(receiver: Receiver) -> httpx.Client:
 
 def send_again(client: httpx.Client, receiver: Receiver, message: QueuedMessage) -> Answer:
     assert receiver.url, "no retry is due without it"
-    key = quoted_key(message.receivers_key) if receiver.settings.quote_key else message.receivers_key
+    key = quoted_key(message.idempotency_key) if receiver.settings.quote_key else message.idempotency_key
     headers = {receiver.settings.key_header: key}
     if message.payload and "content-type" not in client.headers:
         headers["Content-Type"] = "application/json"

@@ -103,7 +103,8 @@ def proof_of(message: QueuedMessage, known: Circumstances) -> str | None:
         return "method"
     if policy.idempotent:
         return "idempotent"
-    if policy.dedupe_retention and known.clock - message.first_at < policy.dedupe_retention:
+    receiver_knows_key = message.idempotency_key == message.receivers_key
+    if receiver_knows_key and policy.dedupe_retention and known.clock - message.first_at < policy.dedupe_retention:
         return "retention"
     return None
 
@@ -141,7 +142,7 @@ def _retry_if_safe(message: QueuedMessage, known: Circumstances, confirmed: bool
         return Step(Action.DECIDE, DOUBTS["unproved"])
     if known.disproved and not confirmed:
         return Step(Action.DECIDE, DOUBTS["disproved"])
-    if not fits_header(message.receivers_key):
+    if not fits_header(message.idempotency_key):
         return Step(Action.DECIDE, DOUBTS["header"])
     due = _after_wait(message.last_at, waits[message.attempts - 1], message.retry_after)
     return Step(Action.RETRY, SAFE[proof], due)

@@ -42,7 +42,7 @@ def store_days(
 
 
 def _row(interface: Interface, day: date, detail: DayDetail, newest: Newest, source_failed: bool) -> DayRow:
-    figures = figures_of(detail.totals, interface.maps(Side.SENT, "value"), interface.maps(Side.BOOKED, "value"))
+    figures = figures_of(detail.totals, interface.adds_values(Side.SENT), interface.adds_values(Side.BOOKED))
     return DayRow(
         interface_id=interface.id,
         day=day,

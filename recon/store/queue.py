@@ -20,14 +20,17 @@ from recon.retry.rules import cause_of
 def store_queue(
     ledger: sa.Connection, config: Config, interface: Interface, rows: pa.Table, days: Collection[date]
 ) -> None:
-    interface_id, missing = interface.id, Kind.MISSING.value
+    interface_id = interface.id
+    if "kind" not in rows.column_names:  # only a state can be outdated
+        rows = rows.append_column("kind", pa.repeat(Kind.MISSING.value, len(rows)))
+    subjects = zip(rows["kind"].to_numpy(), rows["key"].to_numpy(), strict=True)
     further = {
-        "id": pa.array([finding_id(interface_id, missing, key) for key in rows["key"].to_numpy()], pa.string()),
+        "id": pa.array([finding_id(interface_id, kind, key) for kind, key in subjects], pa.string()),
         "error_type": each_distinct(rows["error"].combine_chunks(), _error_type, pa.string()),
         "cause": _causes(interface, rows),
         "entered_at": _entry_times(config, interface, rows),
     }
-    messages = rows.drop_columns(["failed_at", "date_alone"])
+    messages = rows.drop_columns(["kind", "failed_at", "date_alone"])
     for name, column in further.items():
         messages = messages.append_column(name, column)
     results.replace_queue(ledger, interface_id, messages, days)

@@ -13,3 +13,4 @@ def upgrade() -> None:
     for name in ("differences", "twin", "origin"):
         op.add_column("findings", sa.Column(name, sa.Text))
     op.add_column("queue", sa.Column("reused", sa.Boolean))
+    op.add_column("queue", sa.Column("state_key", sa.Text))
