@@ -29,15 +29,20 @@ _NO_LINKS = pa.table({"key": [], "other": []})
 def backlog(matcher: Matcher, marks: Sequence[int]) -> list[int]:
     engine, rules = matcher.engine, matcher.rules
     matcher.offer_archive(matcher.archive.catalog.counted())
+    engine.table("marks", pa.table({"mark": marks}))
+    if rules.match is Match.LATEST:
+        return _at_marks(_ask_about_states(matcher, "latest/backlog", marks[0]), marks)
     if rules.groups or rules.reuse:
         engine.view("asked_keys", f"select key from archive where instant > {marks[0]}")
         _name_subjects(matcher)
         engine.view("steps_taken", sql_file("lookups/member_steps"))
     else:
         engine.view("steps_taken", _KEYED)
-    engine.table("marks", pa.table({"mark": marks}))
-    rows = engine.fetch(sql_file("lookups/backlog"), {"since": marks[0]}).to_pylist()
-    counts = {row["mark"]: row["messages"] for row in rows}
+    return _at_marks(engine.fetch(sql_file("lookups/backlog"), {"since": marks[0]}), marks)
+
+
+def _at_marks(rows: pa.Table, marks: Sequence[int]) -> list[int]:
+    counts = {row["mark"]: row["messages"] for row in rows.to_pylist()}
     return [counts.get(mark, 0) for mark in marks]
 
 
@@ -45,6 +50,9 @@ def in_transit(matcher: Matcher, since: int, until: int) -> pa.Table:
     """The messages that were first sent between the two, and were not wholly booked by `until`."""
     engine, rules = matcher.engine, matcher.rules
     matcher.offer_archive(matcher.archive.catalog.counted())
+    if rules.match is Match.LATEST:
+        engine.table("marks", pa.table({"mark": [until]}))
+        return _ask_about_states(matcher, "latest/in_transit", since - 1)
     if not (rules.groups or rules.reuse or rules.match is Match.SUM):
         engine.keep("examined_keys", sql_file("lookups/unbooked_at_end"), {"since": since, "until": until})
         engine.table("refusals", offer.refusal_codes(matcher.interface))
@@ -63,7 +71,7 @@ def in_transit(matcher: Matcher, since: int, until: int) -> pa.Table:
 
 def _ask_about_states(matcher: Matcher, question: str, since: int) -> pa.Table:
     """Compares the two sides' states at each of `marks`, as a run without a grace would."""
-    engine, criteria = matcher.engine, criteria_for(matcher.config, matcher.interface, matcher.clock)
+    engine, criteria = matcher.engine, criteria_for(matcher.config, matcher.interface, min(matcher.clock, now()))
     parameters = asdict(criteria) | {"since": since, "missing_before": FOREVER, "missing_before_day": date.max}
     for name, table in vars(Premises()).items():
         engine.table(name, table)

@@ -183,6 +183,17 @@ class Matcher:
         self.engine.table("linked_keys", groups.linked_keys(links, self.pairs))
         return links
 
+    def _offer_changes(self, changed: Sequence[Selection]) -> None:
+        """Names the tables `archive` and `changed`."""
+        event_sets = self.archive.catalog.counted()
+        self.offer_archive(event_sets)
+        parts = [("key, document, correlation, day", selection) for selection in changed]
+        if has_answers(event_sets):
+            self.engine.files("changed_rows", parts)
+            self.engine.view("changed", sql_file("answers/changed_too"))
+        else:
+            self.engine.files("changed", parts)
+
     def _take(self, steps: Iterable[Step], parameters: Parameters) -> None:
         for step in steps:
             step.take(self.engine, parameters)

@@ -106,6 +106,17 @@ def guess_keys(samples: list[Sample], taken: list[set[str]]) -> list[list[Guess]
     return [[Guess("key", name, remark, sure), *(Guess(rule, True) for rule in rules)] for name in names]
 
 
+def guess_match(samples: list[Sample], guesses: list[list[Guess]]) -> list[Guess]:
+    """Only a suggestion: set wrongly, `latest` would hide every duplicate."""
+    for sample, own in zip(samples, guesses, strict=True):
+        column = sample.columns.get(next(guess.value for guess in own if guess.setting == "key"))
+        keys = [key for key in (column.to_pylist() if column else []) if key and key.strip()]
+        if len(set(keys)) >= _MOSTLY * len(keys):
+            return []
+    remark = "keys repeat on both sides. If each row is a new state, such as a stock level, remove the #"
+    return [Guess("# match", "latest", remark, False)]
+
+
 def _keys(sample: Sample, taken: set[str], rules: dict[str, Any]) -> dict[str, set[str]]:
     source = Source.model_construct(key=(), time=(), **rules)
     return {

@@ -7,7 +7,15 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from recon.commands.init.guesses import Guess, guess_keys, guess_others, guess_time, guess_values, guess_where
+from recon.commands.init.guesses import (
+    Guess,
+    guess_keys,
+    guess_match,
+    guess_others,
+    guess_time,
+    guess_values,
+    guess_where,
+)
 from recon.commands.init.paths import guess_path
 from recon.commands.init.sample import Sample, read_sample
 from recon.commands.init.trial import faults
@@ -42,6 +50,7 @@ def draft(sent: Path, booked: Path, folder: Path, timezone: str | None, encoding
         _line(Guess("direction", "sender->receiver", "name and direction identify the history: settle them first")),
         _line(Guess("grace", "2h", "how long a message may stay unbooked")),
         _line(Guess("# cadence", "1h", "how often it normally books; without this, a silent day is only idle", False)),
+        *map(_line, guess_match(samples, guesses)),
     ]
     tables = {
         side: _table(side, sample, [*guess_path(sample, other, folder), *own])
