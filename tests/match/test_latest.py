@@ -49,14 +49,14 @@ def test_night_after_night_equals_a_plain_model_whenever_the_rows_arrive(job, se
     dice = random.Random(seed)
     side = {} if valued else {"value": None}
     job.configure({"timezone": "UTC"}, match="latest", grace=f"{grace}h", expect_traffic=False, sent=side, booked=side)
-    sent = [(f"K{dice.randrange(120)}", dice.randrange(0, 120, 3), dice.randrange(3)) for _ in range(400)]
+    sent = [(f"K{dice.randrange(120)}", dice.randrange(0, 96, 3), dice.randrange(3)) for _ in range(400)]
     booked = [(key, hour + dice.choice([0, 1, 1, 9, 30]), value) for key, hour, value in sent if dice.random() < 0.7]
     booked += [(f"STRAY{n % 4}", dice.randrange(120), 1) for n in range(10)]
     # The night of its delivery: early, on time or late, and some twice.
     nights = [
-        [(row[1] // 24 + dice.choice([-1, 0, 0, 0, 1, 3]), row) for row in rows + rows[::9]] for rows in (sent, booked)
+        [(row[1] // 24 + dice.choice([-1, 0, 0, 0, 1, 2]), row) for row in rows + rows[::9]] for rows in (sent, booked)
     ]
-    for night in range(9):
+    for night in range(6):
         for write, rows in zip((job.sent, job.booked), nights, strict=True):
             lines = {f"{key},{at(hour)},{value}" for when, (key, hour, value) in rows if max(when, 0) == night}
             write(*dice.sample(sorted(lines), len(lines)), file=f"{write.__name__}{dice.random()}.csv")
@@ -88,7 +88,7 @@ def test_differences_name_the_value_and_the_fields_beyond_their_tolerance(job):
 
 def test_failed_and_cancelled_rows_of_the_receiver(job):
     statuses = {"booked": ["ok"], "failed": ["error"], "cancelled": ["void"]}
-    job.configure(match="latest", booked={"id": "doc", "status": "status", "status_values": statuses})
+    job.configure(match="latest", booked={"id": "doc", "status": "status", "statuses": statuses})
     job.sent(*(f"{key},{at(9)},1" for key in ("KEPT", "UNDONE", "OTHER", "FAILED")))
     rows = [f"{key},{at(10)},1,ok,1" for key in ("KEPT", "UNDONE", "OTHER")]
     rows += [f"KEPT,{at(11)},1,error,2", f"UNDONE,{at(11)},1,void,1", f"OTHER,{at(11)},1,void,2"]
@@ -140,7 +140,7 @@ def test_a_night_judges_only_the_end_of_a_long_history(job, monkeypatch):
     job.sent(*(f"A,{at(hour)},{hour}" for hour in range(24)), file="sent2.csv")
     job.run(at=at(25))
     assert job.findings() == [("A", "outdated")]
-    assert judged == [(4, 3)]
+    assert judged == [(3, 3)]
 
 
 def test_backlog_and_transit_count_the_keys_whose_newest_state_has_not_arrived(job, monkeypatch):

@@ -20,6 +20,9 @@ from recon.support.duck import identifier
 
 _MOSTLY = 0.8
 _SURE = 0.5
+_REPEATED_KEY = 0.405  # ranks above any amount, and below a key that is sure. No rounded share equals it
+_FEWEST_ITEMS = 5
+_ITEM_NAME = re.compile(r"sku|ean|gtin|arti[ck]|item|product|material|matnr", re.IGNORECASE)
 _KEY_RULES: tuple[dict[str, bool], ...] = ({}, {"key_strip_zeros": True}, {"key_ignore_case": True})
 _FORMATS = (
     *(
@@ -95,15 +98,24 @@ def guess_keys(samples: list[Sample], taken: list[set[str]]) -> list[list[Guess]
             # Amounts overlap as well as keys do.
             is_amount = _VALUE_NAME.search(names[0]) or any(re.fullmatch(r"-?\d+[.,]\d+", key) for key in shared)
             share = round(min(len(shared) / records, 1) / (3 if is_amount else 1), 2)
+            if _are_items(names, sent[names[0]], booked[names[1]]):
+                share = max(share, _REPEATED_KEY)
             fits.append((share, all(_KEY_NAME.search(name) for name in names), names, rules))
     if not fits:
         return [[Guess("key", next(iter(sample.columns)), "no column is left for a key", False)] for sample in samples]
     share, _, names, rules = max(fits, key=lambda fit: fit[:2])
     contested = any(fit[2] != names and fit[0] > share * 0.9 for fit in fits)
     remark = f"{share:.0%} of the smaller sample's records share it"
+    remark = "both samples have it, many times each" if share == _REPEATED_KEY else remark
     remark += "; another column does about as well" if contested else ""
     sure = share >= _SURE and not contested
     return [[Guess("key", name, remark, sure), *(Guess(rule, True) for rule in rules)] for name in names]
+
+
+def _are_items(names: tuple[str, ...], sent: set[str], booked: set[str]) -> bool:
+    """Whether both columns list the same articles or the like, however often each."""
+    named = all(_KEY_NAME.search(name) or _ITEM_NAME.search(name) for name in names)
+    return named and len(sent & booked) >= max(_FEWEST_ITEMS, _MOSTLY * min(len(sent), len(booked)))
 
 
 def guess_match(samples: list[Sample], guesses: list[list[Guess]]) -> list[Guess]:
