@@ -1,4 +1,4 @@
-"""Writes the demo's traffic as the three systems would log it, up to a given time."""
+"""Writes the demo's traffic as the four systems would log it, up to a given time."""
 
 import csv
 import json
@@ -17,8 +17,8 @@ def write_logs(folder: Path, traffic: Traffic, until: datetime) -> None:
         every = (line for messages in days.values() for message in messages for line in getattr(message, side))
         return sorted((line for line in every if line.at <= until), key=lambda line: line.at)
 
-    shop, erp, warehouse = (folder / "logs" / name for name in ("shop", "erp", "warehouse"))
-    for system in (shop, erp, warehouse):
+    shop, erp, warehouse, bank = (folder / "logs" / name for name in ("shop", "erp", "warehouse", "bank"))
+    for system in (shop, erp, warehouse, bank):
         system.mkdir(parents=True, exist_ok=True)
 
     header = "order_id,sent_at,amount,currency,type,http_status,response,body"
@@ -44,9 +44,9 @@ def write_logs(folder: Path, traffic: Traffic, until: datetime) -> None:
         )
     _weekly(
         warehouse / "received-.csv",
-        "delivery,received_utc,goods_value",
+        "delivery,received_utc,goods_value,pieces",
         lines(traffic.deliveries, "bookings"),
-        lambda line: [line.key.zfill(10), _utc(line), _amount(line)],
+        lambda line: [line.key.zfill(10), _utc(line), _amount(line), line.quantity],
     )
 
     _weekly(
@@ -55,6 +55,10 @@ def write_logs(folder: Path, traffic: Traffic, until: datetime) -> None:
         lines(traffic.shipments, "attempts"),
         lambda line: [line.key, _utc(line)],
     )
+    for path, side in ((warehouse / "stock-.csv", "attempts"), (shop / "stock-.csv", "bookings")):
+        _weekly(path, "article,at,level", lines(traffic.stock, side), _stock_level)
+    _weekly(erp / "invoices-.csv", "invoice,issued,total", lines(traffic.invoices, "attempts"), _money)
+    _weekly(bank / "statement-.csv", "purpose,credited,amount", lines(traffic.invoices, "bookings"), _transfer)
     with closing(sqlite3.connect(erp / "erp.sqlite")) as database, database:
         database.execute(
             "create table if not exists goods_issues (delivery text primary key, posted_at text, document text)"
@@ -116,8 +120,20 @@ def _order(line: Line) -> list[str]:
 
 
 def _delivery(line: Line) -> dict[str, object]:
-    delivery = {"number": line.key, "cents": line.cents, "currency": "EUR"}
+    delivery = {"number": line.key, "cents": line.cents, "currency": "EUR", "quantity": line.quantity}
     return {"ts": line.at.isoformat(), "delivery": delivery, "http": {"method": "PUT", "status": int(line.status)}}
+
+
+def _stock_level(line: Line) -> list[object]:
+    return [line.key, line.at.isoformat(), line.quantity]
+
+
+def _money(line: Line) -> list[str]:
+    return [line.key, line.at.isoformat(), _amount(line)]
+
+
+def _transfer(line: Line) -> list[str]:
+    return _money(later(line, 0, key=f"Invoice {line.key}, thank you"))
 
 
 def _amount(line: Line) -> str:

@@ -1,4 +1,4 @@
-"""A month of messages between a shop, an ERP and a warehouse, with faults planted in it."""
+"""A month of messages between a shop, an ERP, a warehouse and a bank, with faults planted in it."""
 
 import random
 from dataclasses import dataclass, field, replace
@@ -23,6 +23,7 @@ class Line:
     cents: int
     status: str
     note: str = ""
+    quantity: int = 1
 
 
 @dataclass
@@ -37,6 +38,8 @@ class Traffic:
     confirmations: dict[date, list[Message]] = field(default_factory=dict)
     deliveries: dict[date, list[Message]] = field(default_factory=dict)
     shipments: dict[date, list[Message]] = field(default_factory=dict)
+    stock: dict[date, list[Message]] = field(default_factory=dict)
+    invoices: dict[date, list[Message]] = field(default_factory=dict)
 
 
 def at(day: date, hour: int, minute: int = 0, second: int = 0) -> datetime:
@@ -51,7 +54,6 @@ def month_of_traffic(today: date) -> Traffic:
     dice, traffic = random.Random(7), Traffic()
     streams = (
         (traffic.orders, "SO-{}", 481_000, _ORDERS_PER_HOUR),
-        (traffic.confirmations, "SO-{}", 481_000, _ORDERS_PER_HOUR),
         (traffic.deliveries, "{}", 80_412_000, _ORDERS_PER_HOUR),
         (traffic.shipments, "{}", 80_412_000, _SHIPMENTS_PER_HOUR),
     )
@@ -68,7 +70,70 @@ def month_of_traffic(today: date) -> Traffic:
                     )
     _plant_order_faults(traffic.orders, today)
     _plant_delivery_faults(traffic.deliveries, today)
+    traffic.confirmations = _confirmations(traffic.orders, today)
+    traffic.stock = {day: _stock_levels(day, dice) for day in traffic.orders}
+    _plant_stock_faults(traffic.stock, today)
+    traffic.invoices = {day: _invoices(day, 70_000 + 20 * place, dice) for place, day in enumerate(traffic.orders)}
+    _plant_payment_faults(traffic.invoices, today)
     return traffic
+
+
+def _confirmations(orders: dict[date, list[Message]], today: date) -> dict[date, list[Message]]:
+    """The ERP confirms what it has booked, and forgets one."""
+    forgotten = orders[today - timedelta(days=5)][30]
+    return {
+        day: [
+            Message([later(order.bookings[0], 20)], [later(order.bookings[0], 24)])
+            for order in messages
+            if order.bookings and order is not forgotten
+        ]
+        for day, messages in orders.items()
+    }
+
+
+def _stock_levels(day: date, dice: random.Random) -> list[Message]:
+    updates = [
+        Line(f"ART-{100 + article}", at(day, hour, article), 0, "", quantity=dice.randrange(1, 200))
+        for hour in (1, 9, 17)
+        for article in range(20)
+    ]
+    return [Message([update], [later(update, 3)]) for update in updates]
+
+
+def _invoices(day: date, first: int, dice: random.Random) -> list[Message]:
+    invoices = [
+        Line(f"RE-{first + hour}", at(day, hour, dice.randrange(60)), dice.randrange(80_00, 4000_00), "")
+        for hour in range(7, 17)
+    ]
+    # Those of odd hours are paid at once, the others two days later.
+    return [Message([each], [later(each, 3600 if each.at.hour % 2 else 2 * 86_400)]) for each in invoices]
+
+
+def _plant_stock_faults(stock: dict[date, list[Message]], today: date) -> None:
+    stock[today - timedelta(days=8)][3].bookings = []  # no fault: the next update puts it right
+
+    # An article sells out, and the shop never hears of it.
+    day = today - timedelta(days=2)
+    sold_out = stock[day][-1]
+    sold_out.attempts[0].quantity, sold_out.bookings = 0, []
+    for next_day in (day + timedelta(days=1), today):
+        stock[next_day] = [each for each in stock[next_day] if each.attempts[0].key != sold_out.attempts[0].key]
+
+
+def _plant_payment_faults(invoices: dict[date, list[Message]], today: date) -> None:
+    def paid_together(back: int, less: int) -> None:
+        one, other = invoices[today - timedelta(days=back)][:2]
+        transfer, absorbed = other.bookings[0], one.bookings.pop()
+        transfer.key, transfer.cents = f"{absorbed.key} {transfer.key}", absorbed.cents + transfer.cents - less
+
+    # No faults: two instalments, and one transfer for two invoices.
+    bookings = invoices[today - timedelta(days=20)][4].bookings
+    bookings[:] = later(bookings[0], 0, cents=50_00), later(bookings[0], 86_400, cents=bookings[0].cents - 50_00)
+    paid_together(18, less=0)
+
+    paid_together(11, less=25_00)
+    typo = invoices[today - timedelta(days=10)][2].bookings[0]
+    typo.key = typo.key.replace("RE-70", "RE-07")
 
 
 def _plant_order_faults(orders: dict[date, list[Message]], today: date) -> None:
@@ -110,6 +175,10 @@ def _plant_order_faults(orders: dict[date, list[Message]], today: date) -> None:
 
 
 def _plant_delivery_faults(deliveries: dict[date, list[Message]], today: date) -> None:
+    for message in (message for messages in deliveries.values() for message in messages):
+        message.attempts[0].quantity = message.bookings[0].quantity = 1 + message.attempts[0].cents // 40_00
+    deliveries[today - timedelta(days=7)][70].bookings[0].quantity += 10  # the value agrees
+
     yesterday = today - timedelta(days=1)
     for message in deliveries[yesterday]:
         if at(yesterday, 14, 5) <= message.attempts[0].at <= at(yesterday, 15, 20):  # the warehouse was down
