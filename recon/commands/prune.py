@@ -21,7 +21,7 @@ from recon.model.day import DayDetail
 from recon.model.decision import DecisionKind, Signature
 from recon.model.keys import logged_key
 from recon.model.message import ResentAttempt
-from recon.model.vocabulary import Exit, Side
+from recon.model.vocabulary import MATCHED, Exit, Match, Side
 from recon.read.pruned import EVENT_HASH, UNIT
 from recon.report.publish import remove_report, write_history
 from recon.support.duck import Duck
@@ -170,9 +170,10 @@ def _keep_totals(
     """A day is matched again when one of its remaining keys changes. What went is then added from here."""
     ledger = workspace.ledger
     old_days = [row.day for row in days.rows_of(ledger, interface.id, last=before - ONE_DAY)]
+    is_latest = interface.match is Match.LATEST
     going = [
         copy
-        for each in archive.catalog.counted()
+        for each in (_of_side(archive, Side.SENT) if is_latest else archive.catalog.counted())
         if each.first_day and each.first_day < before
         for copy in archive.copy(
             each,
@@ -186,7 +187,14 @@ def _keep_totals(
     criteria = criteria_for(workspace.config, interface, clock)
     verdicts = matcher.verdicts(old_days, going, criteria, Premises(), narrow=False)
     earlier, shares = days.pruned_details(ledger, interface.id), {}
-    for day, detail in verdicts.details.items():
-        share = earlier.get(day, DayDetail())
+    for day, judged in verdicts.details.items():
+        share, detail = earlier.get(day, DayDetail()), _as_superseded(judged) if is_latest else judged
         shares[day] = DayDetail(totals=share.totals + detail.totals, hours=share.hours + detail.hours)
     days.save_pruned(ledger, interface.id, shares)
+
+
+def _as_superseded(detail: DayDetail) -> DayDetail:
+    """A key that was updated again on a later day counts as booked."""
+    totals = (replace(each, verdict=MATCHED, withheld=False, booked=each.sent) for each in detail.totals)
+    hours = (replace(each, booked=each.sent, missing=0, first_missing=None, last_missing=None) for each in detail.hours)
+    return DayDetail(totals=tuple(totals), hours=tuple(hours))

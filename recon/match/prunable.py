@@ -13,7 +13,7 @@ from recon.match.sql import sql_file
 from recon.match.steps import Step, alias, kept
 from recon.model.clock import FOREVER
 from recon.model.keys import logged_key, members_of
-from recon.model.vocabulary import Side
+from recon.model.vocabulary import Match, Side
 from recon.read.pruned import ANSWER
 
 _MEMBERS = pa.schema({"subject": pa.string(), "member": pa.string(), "key": pa.string()})
@@ -40,6 +40,8 @@ def prunable(matcher: Matcher, before: date, clock: int, needed: Iterable[str], 
     parameters = asdict(criteria_for(matcher.config, matcher.interface, clock)) | {"before": before, "forever": FOREVER}
     for step in steps:
         step.take(engine, parameters)
+    if matcher.rules.match is Match.LATEST:  # no key goes whole
+        return Prunable(engine.fetch(sql_file("prune/superseded"), parameters), [])
     gone = engine.fetch(sql_file("prune/gone"), parameters)
     return Prunable(engine.fetch("from cuts", {}), gone["subject"].to_pylist())
 
@@ -50,6 +52,8 @@ def _steps(matcher: Matcher) -> list[Step]:
     answers = f"select {ANSWER} as answer, day, key from ({sql_file('answers/answers_of_keys')})"
     if not has_answers(matcher.archive.catalog.counted()):
         answers = "select '' as answer, null::date as day, '' as key where false"
+    if rules.match is Match.LATEST:
+        return [Step("answers_given", answers, keep=True)]
     return [
         *(uses if rules.reuse else [Step("key_uses", _NO_USES)]),
         kept("reuse/links" if rules.reuse else "groups/links"),

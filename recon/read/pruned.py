@@ -9,7 +9,7 @@ from datetime import date
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from recon.archive.archive import Archive
+from recon.archive.archive import Archive, Selection
 from recon.archive.catalog import Presence
 from recon.archive.segments import complete
 from recon.model.vocabulary import Outcome, Side
@@ -35,14 +35,30 @@ class LeftOut:
 
 
 class PrunedEvents:
-    def __init__(self, archive: Archive, duck: Duck, before: date | None, unhashed_before: date | None) -> None:
+    """With `in_part`, a key's earlier uses or updates may have gone although the key is spared."""
+
+    def __init__(
+        self, archive: Archive, duck: Duck, before: date | None, unhashed_before: date | None, in_part: bool
+    ) -> None:
         self._archive, self._duck = archive, duck
         self._before, self._unhashed_before = before, unhashed_before or date.min
-        self._spared = pa.array([], pa.string())
+        self._in_part = in_part
         if before:
-            old = archive.select(each for each in archive.catalog.counted() if each.touches(date.min, before)).sql
-            spared = f"select distinct {UNIT} as unit from {old} where day < '{before}' and unit is not null"
-            self._spared = duck.table(spared)[0]
+            files = archive.catalog.files
+            old = [each for each in archive.catalog.counted() if each.touches(date.min, before)]
+            sent = archive.select(each for each in old if files[each.file_id].side is Side.SENT)
+            self._spared, self._attempted = self._first_days(archive.select(old)), self._first_days(sent)
+
+    def _first_days(self, events: Selection) -> pa.Table:
+        old = f"{events.sql} where day < '{self._before}' and unit is not null"
+        return self._duck.table(f"select {UNIT} as unit, min(day) as day from {old} group by unit")
+
+    def _are_spared(self, units: pa.ChunkedArray, days: pa.ChunkedArray, side: Side) -> pa.ChunkedArray:
+        is_spared = pc.is_in(units, self._spared["unit"])
+        if not (self._in_part and side is Side.SENT):
+            return is_spared
+        first_days = self._attempted["day"].take(pc.index_in(units, self._attempted["unit"]))
+        return pc.and_not(is_spared, pc.less(days, first_days).fill_null(False))
 
     def taken_out_of(self, events: pa.Table, side: Side) -> tuple[pa.Table, LeftOut]:
         if self._before is None:
@@ -54,9 +70,8 @@ class PrunedEvents:
         is_old = pc.and_(is_old, pc.is_valid(units)).fill_null(False)
         if not pc.any(is_old).as_py():
             return events, LeftOut()
-        # Of a key that is spared, an earlier use or update may have gone.
         is_known = self._are_known(events, side)
-        is_pruned = pc.and_(is_old, pc.or_(is_known, pc.invert(pc.is_in(units, self._spared))))
+        is_pruned = pc.and_(is_old, pc.or_(is_known, pc.invert(self._are_spared(units, events["day"], side))))
         left_out, unknown = events.filter(is_pruned), events.filter(pc.and_not(is_pruned, is_known))
         unsure = len(unknown.filter(pc.less(unknown["day"], self._unhashed_before)))
         counts = LeftOut(known=len(left_out) - len(unknown), new=len(unknown) - unsure, unsure=unsure)

@@ -18,6 +18,7 @@ def store_days(
     ledger: sa.Connection, interface: Interface, run: int, clock: int, plan: Plan, verdicts: Verdicts, start: date
 ) -> None:
     newest, pruned = _newest_from(start, verdicts.newest), days.pruned_details(ledger, interface.id)
+    pruned_before = (plan.stored.state and plan.stored.state.pruned_before) or date.min
     rows, restated = [], []
     for day in sorted(plan.to_match):
         detail, times, old = (
@@ -29,6 +30,7 @@ def store_days(
             detail = _without_new_differences(detail)
         if old and day in pruned:
             detail = replace(detail, totals=pruned[day].totals + detail.totals, hours=pruned[day].hours + detail.hours)
+        if old and day < pruned_before:  # also where only bookings went, which count on other days
             times = _later(times, Newest(old.newest_attempt, old.newest_booking))
         row = _row(interface, day, detail, times, plan.source_failed)
         if old:

@@ -47,3 +47,23 @@ def test_an_old_use_of_a_key_goes_while_a_newer_one_stays(job):
         "lost": ["06-08"],
         "open": ["06-01", "06-08", "06-08"],
     }
+
+
+def test_superseded_updates_go_and_the_newest_states_stay(job):
+    job.configure(match="latest", expect_traffic=False)
+    updates = {key: [f"{key},2026-06-0{day} 10:00,{day}" for day in range(1, 6)] for key in ("fine", "behind", "lost")}
+    job.sent(*(row for rows in updates.values() for row in rows), "fine,2026-06-01 11:00,7")
+    job.booked(*updates["fine"], *updates["behind"][:2], f"stray,{T},1", "stray,2026-06-02 10:00,2")
+    prune_and_read_again(job)
+    assert {key: days_left(job, key) for key in (*updates, "stray")} == {
+        "fine": ["06-04", "06-05", "06-05"],
+        "behind": ["06-02", "06-04", "06-05"],
+        "lost": ["06-04", "06-05"],
+        "stray": ["06-01", "06-02"],
+    }
+
+    job.sent("fine,2026-06-01 12:00,8", file="sent-late.csv")
+    job.append("booked.csv", f"behind,{LATE},5")
+    job.run(at=NOW)
+    assert job.day("sent attempts booked") == (3, 4, 3)
+    assert job.list("findings", "kind") == ["gap", "missing", "unexpected"]
