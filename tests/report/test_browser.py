@@ -50,7 +50,7 @@ def visit(browser, demo, stack):
 
 
 def shown(page):
-    return page.locator("table.findings tbody:visible")
+    return page.locator("table.findings > tbody:visible")
 
 
 def test_every_finding_is_shown_at_first(visit, demo):
