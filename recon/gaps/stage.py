@@ -10,7 +10,7 @@ from recon.gaps.coverage import Coverage, count_days_of_older_sets, seen_by
 from recon.gaps.empty_days import empty_days, why_gap
 from recon.model.clock import days_between
 from recon.model.gap import Gap, GapCause, gap_id
-from recon.model.vocabulary import Side, SourceState
+from recon.model.vocabulary import Match, Side, SourceState
 from recon.read.task import Changes, ReadTask
 from recon.support.duck import Duck
 
@@ -81,14 +81,16 @@ def _fill_days_that_are_booked(task: ReadTask, archive: Archive, duck: Duck) -> 
             each.side is Side.SENT and each.first_day <= day <= each.last_day for each in open_gaps
         )
         is_silent_receiver = gap.cause is GapCause.EMPTY_DAY and gap.side is Side.BOOKED
-        if is_silent_receiver and knows_messages and _are_all_booked(archive, duck, day, task.clock):
+        if is_silent_receiver and knows_messages and _are_all_booked(task, archive, duck, day):
             catalog.fill(gap)
 
 
-def _are_all_booked(archive: Archive, duck: Duck, day: date, clock: int) -> bool:
+def _are_all_booked(task: ReadTask, archive: Archive, duck: Duck, day: date) -> bool:
     """False for a day without messages: nothing then speaks for the receiver's log."""
     catalog = archive.catalog
     sent = archive.select(each for each in catalog.counted(Side.SENT) if day in each.per_day).where(f"day = '{day}'")
-    booked = archive.select(catalog.counted(Side.BOOKED)).where(f"outcome = 'booked' and instant <= {clock}")
+    booked = archive.select(catalog.counted(Side.BOOKED)).where(f"outcome = 'booked' and instant <= {task.clock}")
+    if task.interface.match is Match.LATEST:  # an earlier booking was of an earlier state
+        booked = booked.where(f"day >= '{day}'")
     is_booked = f"coalesce(key in (select key from {booked.sql}), false)"
     return bool(duck.one(f"select bool_and({is_booked}) from {sent.sql}"))

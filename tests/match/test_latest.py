@@ -196,3 +196,24 @@ def test_init_suggests_it_when_keys_repeat_on_both_sides(job):
         output = job.recon("init", job.sent(*rows), job.booked(*booked)).output
         written = "".join(path.read_text() for path in job.folder.glob("*.toml"))
         assert ('match = "latest"' in output + written) is suggested
+
+
+def test_a_booking_may_belong_to_an_update_that_the_sent_export_does_not_show_yet(job):
+    job.configure(match="latest", sent={"max_age": "3d"})
+    job.booked(f"A,{at(2)},1", f"A,{at(12)},2")
+    for written, findings in (("12:00", []), ("23:00", [("A", "outdated")]), ("12:00", [("A", "outdated")])):
+        job.write("sent.csv", f"key,time,value\nA,{at(1)},1\n", written=f"{DAY}T{written}")
+        job.run(at=at(23))
+        assert job.findings() == findings
+
+
+def test_no_key_becomes_outdated_in_a_gap_until_that_is_closed(job):
+    job.configure({"timezone": "UTC"}, match="latest")
+    rows = [f"K{n},{at(day * 24 + 9)},{day}" for day in range(4) for n in range(10)]
+    job.sent(*rows, f",{at(1)},1")
+    job.booked(*rows[:30])
+    assert job.run(at=at(100)).status == 3
+    assert sorted(job.list("findings", "kind")) == ["gap", "no_key"]
+    job.recon("close", *job.list("findings", "id", "--kind", "gap"), "--reason", "the receiver was down")
+    job.run(at=at(101))
+    assert job.day("sent booked outdated", "2026-06-04") == (10, 0, 10)
