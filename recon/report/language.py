@@ -12,6 +12,7 @@ from babel import Locale, dates, numbers
 
 from recon.model.clock import SECOND, duration_text, moment_of, rfc3339, whole_seconds
 from recon.model.values import EXACT
+from recon.report.reasons import Reasons
 from recon.support.plural import plural_form
 
 _PATTERNS = {
@@ -35,6 +36,8 @@ class Language:
         self.code, self._zone, self._locale = code, zone, Locale.parse(code)
         self._marks = str.maketrans(",.-", numbers.get_group_symbol(code) + numbers.get_decimal_symbol(code) + "−")
         self.day = cache(self._day)
+        formats = {"n": self._stored_number, "day": self._stored_day, "at": self._stored_time, "span": self._units}
+        self._reasons = Reasons(code, formats)
 
     def say(self, text: str, **values: Any) -> str:
         """`a|b` is singular and plural, by `count`. `day` is a day, `at` an instant, `span` a duration."""
@@ -45,6 +48,10 @@ class Language:
             for name, value in values.items()
         }
         return form.format(**shown)
+
+    def reason(self, text: str | None) -> str:
+        """A stored English reason or note, in this language. What recon did not write stays as it is."""
+        return self._reasons.translated(text) if text and self.code != "en" else text or ""
 
     def number(self, count: int, signed: bool = False) -> str:
         return f"{count:{'+' if signed and count else ''},}".translate(self._marks)
@@ -70,6 +77,17 @@ class Language:
         return rfc3339(whole_seconds(instant), self._zone)
 
     def span(self, duration: int) -> str:
+        return ("−" if duration <= -SECOND else "") + self._units(duration_text(abs(duration)))
+
+    def _units(self, duration: str) -> str:
         units = {"d": "d" if self.code == "en" else "T", "h": "h", "m": "min", "s": "s"}
-        parts = (f"{part[:-1]}\xa0{units[part[-1]]}" for part in duration_text(abs(duration)).split())
-        return ("−" if duration <= -SECOND else "") + " ".join(parts)
+        return " ".join(f"{part[:-1]}\xa0{units[part[-1]]}" for part in duration.split())
+
+    def _stored_number(self, text: str) -> str:
+        return text.translate(self._marks)
+
+    def _stored_day(self, text: str) -> str:
+        return ".".join(reversed(text.split("-")))
+
+    def _stored_time(self, text: str) -> str:
+        return f"{self._stored_day(text[:10])} {text[11:16]}"
