@@ -108,6 +108,46 @@ def confirm(
 
 
 @app.command()
+def assign(
+    to: Annotated[str, typer.Option(metavar="NAME", help="Who works on them from now on.")],
+    ids: Ids = None,
+    reason: OptionalReason = None,
+    config: ConfigFile = None,
+    interface: InterfaceName = None,
+    direction: Direction = None,
+    day: Day = None,
+    first: FirstDay = None,
+    kind: FindingKind = None,
+    by: By = None,
+) -> None:
+    """Give findings to a person or a team."""
+    from recon.commands import decide
+
+    choice = _choice(ids, interface, direction, (day, first, None), kind)
+    _decide(config, by, reason, partial(decide.assign, choice=choice, assignee=to))
+
+
+@app.command()
+def comment(
+    text: Annotated[str, typer.Option("--text", metavar="TEXT", help="What to note. It is kept.")],
+    ids: Ids = None,
+    config: ConfigFile = None,
+    interface: InterfaceName = None,
+    direction: Direction = None,
+    day: Day = None,
+    first: FirstDay = None,
+    last: LastDay = None,
+    kind: FindingKind = None,
+    by: By = None,
+) -> None:
+    """Add a comment to findings."""
+    from recon.commands import decide
+
+    choice = _choice(ids, interface, direction, (day, first, last), kind)
+    _decide(config, by, None, partial(decide.comment, choice=choice, text=text))
+
+
+@app.command()
 def ack(
     ids: Ids = None,
     reason: OptionalReason = None,

@@ -32,7 +32,7 @@ Key = Annotated[str | None, typer.Option("--key", metavar="KEY", help="Only this
 _MAIN_FIELDS = {
     "days": "interface direction day type sent booked difference sent_value booked_value currency pending status",
     "findings": "id interface direction day kind side key state attempts bookings sent_value booked_value file line"
-    " origin differences reason",
+    " origin assignee differences reason",
     "flows": "flow day step sent booked",
     "sources": "interface direction side name state files total_lines processed_lines filtered_lines failed_lines"
     " error",

@@ -10,6 +10,7 @@ from recon.ledger.findings import change_state
 from recon.model.alert import Alert
 from recon.model.clock import now
 from recon.model.decision import ChosenFinding, Decision, DecisionKind, Signature
+from recon.model.finding import Comment
 from recon.model.message import MessageFilter, QueuedMessage
 from recon.model.run import Moment
 from recon.model.selection import Filter
@@ -29,13 +30,18 @@ class Choice:
 
     def __post_init__(self) -> None:
         if bool(self.ids) == (self.where != Filter()):
-            raise UsageError("name one or more ids, or else select with --interface, --day, --from, --to or --kind")
+            raise UsageError("name one or more ids, or else select with --interface, --day, --since, --until or --kind")
 
 
 def signed(by: str | None, reason: str | None) -> Signature:
-    if reason is not None and not reason.strip().strip(".…"):  # the dots are what a pasted command brings along
-        raise UsageError('--reason must say something, such as --reason "the shop was closed"')
+    _require_words("--reason", reason, "the shop was closed")
+    _require_words("--by", by or None, "accounts@example.com")
     return Signature(by or runs.user_name(), reason, now())
+
+
+def _require_words(option: str, text: str | None, example: str) -> None:
+    if text is not None and not text.replace("…", "").replace(".", "").strip():  # a pasted command brings the dots
+        raise UsageError(f'{option} must say something, such as {option} "{example}"')
 
 
 def close(workspace: Workspace, signature: Signature, choice: Choice) -> list[str]:
@@ -93,14 +99,37 @@ def acknowledge(workspace: Workspace, signature: Signature, choice: Choice) -> l
     return [f"Acknowledged {counted(len(chosen), 'alert')}."]
 
 
+def assign(workspace: Workspace, signature: Signature, choice: Choice, assignee: str) -> list[str]:
+    _require_words("--to", assignee, "accounts@example.com")
+    name, chosen = assignee.strip(), _named_or_open(workspace, choice)
+    decisions.assign(workspace.ledger, [finding.id for finding in chosen], name)
+    reason = f"{name}: {signature.reason}" if signature.reason else name
+    _record(workspace, replace(signature, reason=reason), DecisionKind.ASSIGN, chosen)
+    return [f"Assigned {counted(len(chosen), 'finding')} to {name}."]
+
+
+def comment(workspace: Workspace, signature: Signature, choice: Choice, text: str) -> list[str]:
+    _require_words("--text", text, "asked the warehouse")
+    chosen = _named_or_open(workspace, choice)
+    note = Comment(signature.user, signature.at, text.strip())
+    decisions.add_comment(workspace.ledger, [finding.id for finding in chosen], note)
+    _record(workspace, replace(signature, reason=note.text), DecisionKind.COMMENT, chosen)
+    return [f"Commented on {counted(len(chosen), 'finding')}."]
+
+
+def _named_or_open(workspace: Workspace, choice: Choice) -> list[ChosenFinding]:
+    """An id may also name a closed or a healed finding."""
+    return _chosen_findings(workspace, choice, None if choice.ids else FindingState.OPEN)
+
+
 def _interface_ids(workspace: Workspace, choice: Choice) -> list[str]:
     return Listings(workspace.config, workspace.ledger).chosen(choice.where)
 
 
-def _chosen_findings(workspace: Workspace, choice: Choice, state: FindingState) -> list[ChosenFinding]:
+def _chosen_findings(workspace: Workspace, choice: Choice, state: FindingState | None) -> list[ChosenFinding]:
     wanted = replace(choice.where, state=state)
     chosen = decisions.chosen_findings(workspace.ledger, _interface_ids(workspace, choice), wanted, choice.ids)
-    _require(choice, [finding.id for finding in chosen], f"{state} finding")
+    _require(choice, [finding.id for finding in chosen], f"{state} finding" if state else "finding")
     return chosen
 
 
@@ -122,7 +151,10 @@ def _interfaces_with_queue(workspace: Workspace, choice: Choice) -> list[Interfa
 
 
 def _message_filter(choice: Choice) -> MessageFilter:
-    return MessageFilter(ids=choice.ids or None, first_day=choice.where.first_day, last_day=choice.where.last_day)
+    where = choice.where
+    return MessageFilter(
+        ids=choice.ids or None, first_day=where.first_day, last_day=where.last_day, since=where.since, until=where.until
+    )
 
 
 def _is_chosen(alert: Alert, choice: Choice) -> bool:

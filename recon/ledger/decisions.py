@@ -9,6 +9,7 @@ from recon.ledger.records import all_records, as_stored
 from recon.ledger.rows import chunks, upsert
 from recon.ledger.tables import decisions, findings
 from recon.model.decision import ChosenFinding, Decision, DecisionKind
+from recon.model.finding import Comment
 from recon.model.message import QueuedMessage
 from recon.model.selection import Filter
 from recon.model.vocabulary import FindingState
@@ -31,6 +32,19 @@ def chosen_findings(
     query = sa.select(findings.c.id, findings.c.interface_id, findings.c.kind, findings.c.pruned)
     query = query.where(findings.c.interface_id.in_(interface_ids), *conditions(wanted))
     return all_records(connection, ChosenFinding, query.where(findings.c.id.in_(ids)) if ids else query)
+
+
+def assign(connection: sa.Connection, ids: Iterable[str], assignee: str) -> None:
+    for chunk in chunks(ids):
+        connection.execute(findings.update().where(findings.c.id.in_(chunk)).values(assignee=assignee))
+
+
+def add_comment(connection: sa.Connection, ids: Iterable[str], comment: Comment) -> None:
+    update = findings.update().where(findings.c.id == sa.bindparam("which")).values(comments=sa.bindparam("thread"))
+    added = as_stored(comment)
+    for chunk in chunks(ids):
+        earlier = connection.execute(sa.select(findings.c.id, findings.c.comments).where(findings.c.id.in_(chunk)))
+        connection.execute(update, [{"which": id_, "thread": [*(thread or ()), added]} for id_, thread in earlier])
 
 
 def open_findings_early(connection: sa.Connection, messages: Iterable[QueuedMessage], at: int) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from recon.model.clock import SECOND, whole_seconds
 from recon.model.keys import AND, BAR_IN_PART, USED_ON
 from recon.model.selection import Filter
 
@@ -20,6 +21,12 @@ def within_days(column: sa.Column[Any], wanted: Filter) -> Conditions:
     if not (wanted.first_day or wanted.last_day):
         return []
     return [column.between(str(wanted.first_day or date.min), str(wanted.last_day or date.max))]
+
+
+def within_times(column: sa.Column[Any], since: int | None, until: int | None) -> Conditions:
+    """`until` includes its whole second, since that is how times are shown."""
+    chosen = [] if since is None else [column >= since]
+    return chosen if until is None else [*chosen, column < whole_seconds(until) + SECOND]
 
 
 def with_key(column: sa.Column[Any], key: str | None, spellings: Collection[str]) -> Conditions:

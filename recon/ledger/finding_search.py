@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import sqlalchemy as sa
 
-from recon.ledger.filters import Conditions, equal, with_key
+from recon.ledger.filters import Conditions, equal, with_key, within_times
 from recon.ledger.findings import RECORDS
 from recon.ledger.records import all_records, each_record
 from recon.ledger.tables import finding_changes, findings
@@ -21,8 +21,9 @@ _WHOLLY_IN_DOUBT = (Kind.KEY_CONFLICT, Kind.STUCK)
 
 
 def conditions(wanted: Filter) -> Conditions:
-    """For its days, its state and its kind."""
+    """For its days and times, its state and its kind."""
     chosen = [*equal(findings.c.state, wanted.state), *equal(findings.c.kind, wanted.kind)]
+    chosen += within_times(findings.c.first_at, wanted.since, wanted.until)
     # A line without a date belongs to every day of its file.
     if wanted.first_day:
         chosen.append(sa.func.coalesce(findings.c.day, findings.c.last_day) >= wanted.first_day.isoformat())

@@ -63,6 +63,11 @@ def _merge_key_findings(connection: sa.Connection, old: str, new: str) -> None:
             if first is row or (row["state"] == FindingState.CLOSED and first["state"] != FindingState.HEALED):
                 own = {"id": ids[row["id"]], "interface_id": old}
                 kept.append(dict(row) | own | {name: first[name] for name in ("first_seen", "first_run")})
+            else:
+                kept.append(dict(first))
+            if first is not row:
+                kept[-1]["assignee"] = row["assignee"] or first["assignee"]
+                kept[-1]["comments"] = [*(first["comments"] or ()), *(row["comments"] or ())] or None
         connection.execute(findings.delete().where(findings.c.id.in_(chunk)))
         upsert(connection, findings, kept)
         _redirect(connection, ids)

@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from recon.ledger.filters import with_key
+from recon.ledger.filters import with_key, within_times
 from recon.ledger.records import all_records, each_record
 from recon.ledger.rows import Query
 from recon.ledger.tables import findings, queue
@@ -61,6 +61,7 @@ def _conditions(wanted: MessageFilter) -> Iterator[sa.ColumnElement[bool]]:
         yield queue.c.day >= wanted.first_day.isoformat()
     if wanted.last_day:
         yield queue.c.day <= wanted.last_day.isoformat()
+    yield from within_times(queue.c.first_at, wanted.since, wanted.until)
     if wanted.causes is not None:
         yield queue.c.cause.in_([cause.value for cause in wanted.causes])
     if wanted.shown_key is not None:

@@ -16,6 +16,8 @@ class DecisionKind(StrEnum):
     PRUNE = "prune"
     PAIR = "pair"
     UNPAIR = "unpair"
+    ASSIGN = "assign"  # its reason starts with the assignee
+    COMMENT = "comment"  # its reason is the comment
 
 
 PAIRING = (DecisionKind.PAIR.value, DecisionKind.UNPAIR.value)  # their subject is a group

@@ -18,6 +18,13 @@ class Difference:
     booked: str
 
 
+@dataclass(frozen=True)
+class Comment:
+    by: str
+    at: int
+    text: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Finding:
     id: str  # ids.finding_id
@@ -56,6 +63,8 @@ class Finding:
     closed_at: int | None = None
     closed_reason: str | None = None
     pruned: bool = False  # its events are gone, so no run can heal it
+    assignee: str | None = None
+    comments: tuple[Comment, ...] = ()  # the oldest first
 
     @property
     def shown_key(self) -> str | None:

@@ -20,6 +20,8 @@ def readable(name: str, cell: Any) -> Any:
     """As `flat`, for people."""
     if name == "differences":
         return "; ".join('{field}: "{sent}" -> "{booked}"'.format(**each) for each in cell) or None
+    if name == "comments":
+        return "; ".join("{by}: {text}".format(**each) for each in cell) or None
     if name == "fields":
         return ", ".join(f'{field}="{text}"' for field, text in cell.items()) or None
     if name == "other_keys":

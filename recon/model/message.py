@@ -69,6 +69,8 @@ class QueuedMessage:
 class MessageFilter:
     """Which of an interface's queued messages are wanted. Whatever is left out selects everything."""
 
+    since: int | None = None  # with `until`: as in Filter
+    until: int | None = None
     ids: Collection[str] | None = None
     first_day: date | None = None
     last_day: date | None = None

@@ -17,3 +17,5 @@ class Filter:
     key: str | None = None
     limit: int | None = None
     flow: str | None = None
+    since: int | None = None  # with `until`: the time of the first attempt, both included
+    until: int | None = None

@@ -116,6 +116,10 @@ class InterfaceRows:
             "differences": [self._difference(each) for each in finding.differing_fields],
             "twin": finding.twin,
             "origin": shown_key(finding.origin),
+            "assignee": finding.assignee,
+            "comments": [
+                {"by": each.by, "at": self.times.to_the_second(each.at), "text": each.text} for each in finding.comments
+            ],
         }
 
     def _difference(self, difference: Difference) -> Listed:

@@ -27,7 +27,7 @@ FIELDS = {
         " field_mismatch outdated stuck",
         "findings": "id interface direction day kind key state attempts bookings sent_value booked_value currency type"
         " first_seen file line reason text closed_by closed_at closed_reason side first_day last_day"
-        " differences twin origin",
+        " differences twin origin assignee comments",
         "flows": "flow day step sent booked",
         "sources": "interface direction side name state files total_lines processed_lines filtered_lines failed_lines"
         " first_time last_time error",
