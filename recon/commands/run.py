@@ -27,7 +27,7 @@ from recon.model.clock import MINUTE, day_of, day_start, now, rfc3339, whole_sec
 from recon.model.run import Scope
 from recon.model.selection import Filter
 from recon.model.vocabulary import VERDICTS, Exit, FindingState
-from recon.read.parse.expressions import Expressions
+from recon.read.parse.events import Mapping
 from recon.read.places.remote import require_remote
 from recon.read.task import Progress, ReadTask
 from recon.report.pages import warm_up
@@ -168,7 +168,7 @@ def _check(config: Config, options: Options) -> None:
     for interface in config.named(options.interface):
         for side, source in interface.all_sources():
             try:
-                Expressions(source)
+                Mapping(source, side, config.zone, now())
                 if source.scheme:
                     require_remote(source)
                 if source.url:

@@ -70,6 +70,18 @@ def expanded(template: str, setting: str) -> str:
     return _VARIABLE.sub(value, template)
 
 
+def with_variables(path: str) -> str:
+    """Unlike a URL's, these are no secrets. One that is not set stays, so that a listing works without it."""
+    return _VARIABLE.sub(lambda found: os.environ.get(found[1]) or found[0], path)
+
+
+def require_variables(path: str) -> None:
+    if found := _VARIABLE.search(path):
+        raise UsageError(
+            f"`path` needs the environment variable {found[1]}, which is not set or empty. Set it: export {found[1]}=…"
+        )
+
+
 def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 

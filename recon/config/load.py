@@ -1,13 +1,16 @@
 """Finds and reads recon.toml, and words what is wrong with it."""
 
+import glob
 import hashlib
 import os
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
+from recon.config.defaults import fault_in, with_defaults
 from recon.config.settings import Config
 from recon.errors import UsageError
 
@@ -49,9 +52,24 @@ _TOML_HINTS = {
 
 def load(path: str | os.PathLike[str] | None = None) -> Config:
     file = Path(path or os.environ.get("RECON_CONFIG") or "recon.toml").absolute()
+    content, settings = _read(file)
+    origins = [file.name] * len(_tables(settings.get("interface")))
+    for name in _included(file, settings.get("include", [])):
+        more_content, more = _read(file.parent / name)
+        if others := more.keys() - {"interface"}:
+            raise UsageError(
+                f"{name}: an included file holds only [[interface]] tables. Move `{min(others)}` to {file.name}"
+            )
+        content += more_content
+        settings["interface"] = _tables(settings.get("interface")) + _tables(more.get("interface"))
+        origins += [name] * len(_tables(more.get("interface")))
+    return validated(settings, file, hashlib.sha256(content).hexdigest(), origins)
+
+
+def _read(file: Path) -> tuple[bytes, dict[str, Any]]:
     try:
         content = file.read_bytes()
-        settings = tomllib.loads(content.decode("utf-8-sig"))
+        return content, tomllib.loads(content.decode("utf-8-sig"))
     except FileNotFoundError:
         raise UsageError(f"{file} does not exist. Name one with --config, or draft one with `recon init`") from None
     except OSError as error:
@@ -61,16 +79,49 @@ def load(path: str | os.PathLike[str] | None = None) -> Config:
     except tomllib.TOMLDecodeError as error:
         hint = next((f". {hint}" for start, hint in _TOML_HINTS.items() if str(error).startswith(start)), "")
         raise UsageError(f"{file} is not valid TOML: {error}{hint}") from None
-    return validated(settings, file, hashlib.sha256(content).hexdigest())
 
 
-def validated(settings: dict[str, Any], file: Path, sha256: str = "") -> Config:
+def _tables(given: Any) -> list[Any]:
+    return given if isinstance(given, list) else [] if given is None else [given]
+
+
+def _included(file: Path, patterns: Any) -> list[str]:
+    """Each file once. A pattern without one is refused: its interfaces would go unchecked in silence."""
+    names = {file.resolve(): file.name}
+    for pattern in _tables(patterns):
+        if not isinstance(pattern, str):
+            raise UsageError(f'{file.name}: include: must be a list of files, such as ["conf.d/*.toml"]')
+        found = sorted(glob.glob(os.path.expanduser(pattern), root_dir=file.parent, recursive=True))  # noqa: PTH207, PTH111
+        if not found:
+            raise UsageError(
+                f"{file.name}: include: no file matches {pattern}. Put the files back, or remove that entry"
+            )
+        for name in found:
+            names.setdefault((file.parent / name).resolve(), name)
+    return list(names.values())[1:]
+
+
+def validated(settings: dict[str, Any], file: Path, sha256: str = "", origins: Sequence[str] = ()) -> Config:
+    """`origins` names the file of each interface."""
+    if fault := fault_in(settings.get("defaults", {})):
+        raise UsageError(f"{file.name}: defaults: {fault}")
+    own = _tables(settings.get("interface"))
+    if own and "defaults" in settings:
+        settings = settings | {"interface": with_defaults(own, settings["defaults"])}
+
+    def problem(detail: Any) -> str:
+        section, number, name = [*detail["loc"], None, None, None][:3]
+        if section != "interface" or not isinstance(number, int):
+            return f"{file.name}: {_problem(detail, settings)}"
+        if name in settings.get("defaults", ()) and name not in own[number]:
+            return f"{file.name}: {_problem(detail | {'loc': ('defaults', *detail['loc'][2:])}, settings)}"
+        return f"{origins[number] if origins else file.name}: {_problem(detail, settings)}"
+
     try:
         return Config.model_validate(settings).located(file, sha256)
     except ValidationError as error:
         # The error itself would quote the input, passwords and all.
-        problems = dict.fromkeys(_problem(detail, settings) for detail in error.errors())
-        raise UsageError("\n".join(f"{file.name}: {problem}" for problem in problems)) from None
+        raise UsageError("\n".join(dict.fromkeys(map(problem, error.errors())))) from None
 
 
 def _problem(detail: Any, settings: Any) -> str:

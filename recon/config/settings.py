@@ -10,8 +10,9 @@ from zoneinfo import ZoneInfo
 from pydantic import Field, PrivateAttr, field_validator, model_validator
 
 from recon.config.actions import Channel, Duty, ErrorType, Resend, Retry, Rule, Rules
-from recon.config.fields import Duration, NotEmpty, OneOrMany, Table, Text, Zone, unknown
+from recon.config.fields import Duration, NotEmpty, OneOrMany, Table, Text, Texts, Zone, unknown
 from recon.config.flow import Flow, check_flows
+from recon.config.maintenance import Maintenance
 from recon.config.matching import AS_TEXT, Comparison, Tolerance, ToleranceSetting, Twins
 from recon.config.source import Source
 from recon.errors import UsageError
@@ -47,6 +48,7 @@ class Interface(Duty):
     cadence: Duration | None = None
     hours: Text | None = None
     holidays: Text | None = None
+    maintenance: Annotated[tuple[Maintenance, ...], OneOrMany] = ()
     retry: Retry = Field(default_factory=Retry)
     resend: Resend | None = None
     alerts: Rules | None = None
@@ -132,6 +134,8 @@ class Config(Duty):
     timezone: Zone
     interface: Annotated[tuple[Interface, ...], OneOrMany, NotEmpty]
     flow: Annotated[tuple[Flow, ...], OneOrMany] = ()
+    include: Texts | None = None  # with `defaults`: applied by load.py
+    defaults: dict[str, Any] = Field(default_factory=dict, repr=False)
     lookback: Annotated[Duration, Field(le=3660 * DAY)] = 30 * DAY
     state_dir: Text = "state"
     report_dir: Text = "out"
@@ -183,7 +187,8 @@ class Config(Duty):
         return self._file.parent / Path(path).expanduser()
 
     def work_time(self, interface: Interface) -> WorkTime:
-        return WorkTime(self.zone, interface.hours, interface.holidays)
+        windows = tuple(window.span(self.zone) for window in interface.maintenance)
+        return WorkTime(self.zone, interface.hours, interface.holidays, windows)
 
     def rules_hash(self, interface: Interface, source: Source) -> str:
         """Changes whenever the same file would give other events."""

@@ -7,7 +7,19 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, StrictBool, field_validator, model_validator
 
 from recon.config.business import BUSINESS_FORMATS, DEFAULT_COLUMNS, DEFAULT_IDS, NO_KEYS, BusinessFormat
-from recon.config.fields import Duration, NotEmpty, OneOrMany, Regex, Table, Text, Texts, Words, Zone, unknown
+from recon.config.fields import (
+    Duration,
+    NotEmpty,
+    OneOrMany,
+    Regex,
+    Table,
+    Text,
+    Texts,
+    Words,
+    Zone,
+    unknown,
+    with_variables,
+)
 from recon.config.remote import check_remote
 from recon.config.time_format import EPOCH_DIGITS, format_pattern
 from recon.model.clock import parse_duration
@@ -118,6 +130,11 @@ class Source(Table):
             own_id = None if settings.get("parts") else DEFAULT_IDS.get(settings["format"])
             return DEFAULT_COLUMNS | {"id": own_id} | settings
         return settings
+
+    @field_validator("path")
+    @classmethod
+    def _variables_filled_in(cls, patterns: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(map(with_variables, patterns))
 
     @field_validator("encoding")
     @classmethod

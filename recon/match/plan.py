@@ -20,7 +20,18 @@ from recon.model.vocabulary import Match, Side
 from recon.read.task import Changes
 
 _LONGEST_WAIT = 31 * ONE_DAY
-_BEAR_ON_VERDICTS = {"start", "grace", "tolerance", "hours", "holidays", "retry", "match", "compare", "key_reuse_after"}
+_BEAR_ON_VERDICTS = {
+    "start",
+    "grace",
+    "tolerance",
+    "hours",
+    "holidays",
+    "maintenance",
+    "retry",
+    "match",
+    "compare",
+    "key_reuse_after",
+}
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Time that counts only while an interface books: its hours, less holidays."""
+"""Time that counts only while an interface books: its hours, less holidays and maintenance."""
 
 import re
 from collections.abc import Container, Iterator
@@ -58,10 +58,11 @@ class WorkTime:
     zone: tzinfo
     hours: str | None = None
     holidays: str | None = None
+    maintenance: tuple[tuple[int, int], ...] = ()  # instants from and to
 
     def before(self, instant: int, duration: int) -> int:
         """The earliest instant from which no more than `duration` has counted by `instant`."""
-        if not (self.hours or self.holidays):
+        if not (self.hours or self.holidays or self.maintenance):
             return instant - duration
         for start, end in self._walk(instant, -1):
             length = max(0, min(end, instant) - start)
@@ -72,7 +73,7 @@ class WorkTime:
 
     def after(self, instant: int, duration: int) -> int:
         """The latest instant by which no more than `duration` has counted since `instant`."""
-        if not (self.hours or self.holidays):
+        if not (self.hours or self.holidays or self.maintenance):
             return instant + duration
         for start, end in self._walk(instant, 1):
             length = max(0, end - max(start, instant))
@@ -110,4 +111,7 @@ def _spans(work: WorkTime, day: date) -> list[tuple[int, int]]:
         start = max(start, spans[-1][1]) if spans else start
         if end > start:
             spans.append((start, end))
+    for since, until in work.maintenance:
+        pieces = [piece for start, end in spans for piece in ((start, min(end, since)), (max(start, until), end))]
+        spans = [(start, end) for start, end in pieces if end > start]
     return spans

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from recon.config.settings import Config, Interface
-from recon.model.clock import ONE_DAY, day_of
+from recon.model.clock import ONE_DAY, day_of, day_start
 from recon.model.run import Run, SourceStatus
 from recon.model.selection import Filter
 from recon.model.vocabulary import DayStatus, FindingState
@@ -13,6 +13,7 @@ from recon.report.day_views import Calendar, DayView, calendar
 from recon.report.finding_views import KindView, kind_views
 from recon.report.funnels import Funnel, funnels
 from recon.report.language import Language
+from recon.report.maintenance import Window, windows
 from recon.report.queue_view import BookedAnywayView, QueueView, booked_anyway, queue_view
 from recon.report.sight import Doubt, Sight
 from recon.report.standing import AlertView, Standing, newest_first, standing_of
@@ -48,6 +49,7 @@ class ReportView:
     alert_count: int
     unassigned: dict[str, list[str]]  # the interfaces that lack an owner, a deputy or a deadline, by what they lack
     changes: Changes
+    maintenance: list[Window]
 
 
 def scope_of(run: Run) -> Filter:
@@ -95,6 +97,7 @@ def report_view(workspace: Workspace, run: Run, language: Language) -> ReportVie
         alerts=alerts[:_MOST_ALERTS],
         alert_count=len(alerts),
         unassigned=_unassigned(config, interfaces),
+        maintenance=windows(config, interfaces, _shown_since(config, scope, run.clock), run.clock),
         changes=changes(ledger, [each.id for each in shown], run.clock),
     )
 
@@ -106,6 +109,10 @@ def _verdict(tasks: list[Task], focus_days: list[DayView]) -> DayStatus:
     if statuses <= {DayStatus.IDLE}:
         return DayStatus.IDLE
     return DayStatus.PENDING if DayStatus.PENDING in statuses else DayStatus.OK
+
+
+def _shown_since(config: Config, scope: Filter, clock: int) -> int:
+    return day_start(scope.first_day, config.zone) if scope.first_day else clock - config.lookback
 
 
 def _unassigned(config: Config, interfaces: list[Interface]) -> dict[str, list[str]]:

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from recon.archive.schema import SCHEMA
+from recon.config.fields import require_variables
 from recon.config.matching import AS_TEXT, Comparison
 from recon.config.source import Source
 from recon.model.lines import LineCounts
@@ -47,6 +48,7 @@ class Mapping:
     compare: dict[str, Comparison] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        require_variables(" ".join(self.source.path or ()))
         self.expressions = Expressions(self.source)
         zone = ZoneInfo(self.source.timezone) if self.source.timezone else self.business_zone
         self.time_rules = TimeRules(self.business_zone, zone, self.source.time_format, self.clock)
