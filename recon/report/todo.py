@@ -165,7 +165,9 @@ class Todo:
         if errors:
             due = next((view.alert.due for view in standing.alerts if view.alert.rule is AlertRule.SOURCE_FAILED), None)
             what = say("A source failed, so nothing was judged")
-            return task(what=what, anchor="sources", due=due, notes=list(dict.fromkeys(errors)))
+            return task(
+                what=what, anchor="sources", due=due, notes=list(dict.fromkeys(map(self.language.reason, errors)))
+            )
         if standing.state is None:
             return task(what=say("It has never been checked"), anchor="sources")
         if not self.wanted.last_day and standing.state.clock < day_end(self.focus, self.config.zone):
