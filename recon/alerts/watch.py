@@ -18,8 +18,8 @@ from recon.model.day import DayRow
 from recon.model.message import MessageGroup
 from recon.model.vocabulary import AlertRule, AlertState, DayStatus
 
-_LINES = "lines"  # a subject of its own, so that a failure on top of unreadable lines is still announced
-_GAPS = "gaps"
+LINES = "lines"  # a subject of its own, so that a failure on top of unreadable lines is still announced
+GAPS = "gaps"
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def backlog_marks(config: Config, interface: Interface, booked_known_until: int,
 def update_alerts(ledger: sa.Connection, config: Config, interface: Interface, observation: Observation) -> list[Alert]:
     """Returns the open alerts that concern the days covered."""
     stored = alerts.alerts_of(ledger, interface.id)
-    covered = _covered_days(ledger, interface, observation)
+    covered = _covered_days(ledger, interface, observation.first_day, observation.last_day)
     earlier = defaultdict(list)
     for alert in stored:
         earlier[alert.rule, alert.subject].append(alert)
@@ -85,7 +85,20 @@ def update_alerts(ledger: sa.Connection, config: Config, interface: Interface, o
             resolved.append(life.resolved(alert, observation.clock))
     alerts.save(ledger, firing + resolved)
     # Within a range, an unreadable line or a gap shows in its day's status.
-    return [alert for alert in firing + kept if not (observation.ranged and alert.subject in (_LINES, _GAPS))]
+    return [alert for alert in firing + kept if not (observation.ranged and alert.subject in (LINES, GAPS))]
+
+
+def of_open_work(
+    ledger: sa.Connection, config: Config, interface: Interface, clock: int
+) -> tuple[list[Firing], set[str]]:
+    """What the open findings and the queue alone make fire, and the days whose silence proves nothing."""
+    every_day = _covered_days(ledger, interface, date.min, date.max)
+    firings = [
+        *_of_unseen(ledger, config, interface),
+        *_of_days(config, interface, every_day),
+        *_of_queue(ledger, config, interface, clock),
+    ]
+    return firings, {day.row.day.isoformat() for day in every_day if day.undecided}
 
 
 def resolve_unconfigured(ledger: sa.Connection, config: Config, with_findings: Sequence[str], clock: int) -> None:
@@ -103,9 +116,9 @@ def _is_covered(alert: Alert, observation: Observation) -> bool:
     return alert.rule is AlertRule.SOURCE_FAILED
 
 
-def _covered_days(ledger: sa.Connection, interface: Interface, observation: Observation) -> list[_Day]:
+def _covered_days(ledger: sa.Connection, interface: Interface, first: date, last: date) -> list[_Day]:
     counts = findings.per_day(ledger, interface.id)
-    rows = days.rows_of(ledger, interface.id, observation.first_day, observation.last_day)
+    rows = days.rows_of(ledger, interface.id, first, last)
     return [_Day(row, counts.open[row.day]) for row in rows]
 
 
@@ -117,9 +130,7 @@ def _firings(
     if observation.failed_sources:  # then nothing else was judged
         yield from _if_firing(rule, settings, rules.source_failed(observation.failed_sources))
         return
-    lines = metrics.open_unreadable_lines(ledger, interface.id)
-    yield from _if_firing(rule, settings, rules.unreadable_lines(lines), _LINES)
-    yield from _if_firing(rule, settings, rules.gaps(metrics.open_gaps(ledger, interface.id)), _GAPS)
+    yield from _of_unseen(ledger, config, interface)
     yield from _of_days(config, interface, covered)
     if not observation.ranged:  # these need every day to be up to date
         yield from _of_queue(ledger, config, interface, observation.clock)
@@ -131,6 +142,14 @@ def _firings(
 def _if_firing(rule: AlertRule, settings: actions.Rule, wording: Wording | None, subject: str = "") -> Iterator[Firing]:
     if wording and settings.enabled:
         yield Firing(rule, subject, settings, wording)
+
+
+def _of_unseen(ledger: sa.Connection, config: Config, interface: Interface) -> Iterator[Firing]:
+    rule = AlertRule.SOURCE_FAILED
+    settings = config.rule(actions.Rule, rule, interface)
+    lines = metrics.open_unreadable_lines(ledger, interface.id)
+    yield from _if_firing(rule, settings, rules.unreadable_lines(lines), LINES)
+    yield from _if_firing(rule, settings, rules.gaps(metrics.open_gaps(ledger, interface.id)), GAPS)
 
 
 def _of_days(config: Config, interface: Interface, covered: Sequence[_Day]) -> Iterator[Firing]:

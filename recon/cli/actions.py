@@ -1,6 +1,7 @@
 """The commands by which people decide, and the two that write to other systems."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,6 +12,7 @@ from recon.cli.app import Apply, ConfigFile, Day, Direction, FirstDay, Interface
 from recon.cli.browsing import selection
 from recon.cli.output import say
 from recon.errors import UsageError
+from recon.model.clock import parse_instant
 from recon.model.selection import Filter
 from recon.model.vocabulary import AlertRule, Exit, Kind
 
@@ -24,27 +26,44 @@ Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why. It is kept.")]
 OptionalReason = Annotated[str | None, typer.Option(metavar="TEXT", help="Why. It is kept.")]
 By = Annotated[str | None, typer.Option(metavar="NAME", help="Who decides. Default: the login name.")]
 FindingKind = Annotated[Kind | None, typer.Option(help="Only this kind.")]
+Since = Annotated[str | None, typer.Option(metavar="TIME", help="Only what was first sent at this time or later.")]
+Until = Annotated[str | None, typer.Option(metavar="TIME", help="Only what was first sent at this time or earlier.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="List what this would touch, and change nothing.")]
 
 
 def _decide(
-    config: Path | None, by: str | None, reason: str | None, command: Callable[["Workspace", "Signature"], list[str]]
+    config: Path | None,
+    by: str | None,
+    reason: str | None,
+    command: Callable[["Workspace", "Signature"], list[str]],
+    dry_run: bool = False,
 ) -> None:
     """What the command has to say is printed only once its decision is stored."""
     from recon.commands.decide import signed
+    from recon.commands.dry_run import tried
     from recon.workspace import writing
 
-    with writing(configuration(config)) as workspace:
-        lines = command(workspace, signed(by, reason))
-        workspace.ledger.commit()
+    with writing(configuration(config), dry_run) as workspace:
+        decide = partial(command, workspace, signed(by, reason))
+        if dry_run:
+            lines = tried(workspace, decide)
+        else:
+            lines = decide()
+            workspace.ledger.commit()
     say(*lines)
 
 
 def _choice(
-    ids: list[str] | None, interface: str | None, direction: str | None, days: Sequence[str | None], kind: str | None
+    config: Path | None, ids: list[str] | None, where: Filter, since: str | None = None, until: str | None = None
 ) -> "Choice":
     from recon.commands.decide import Choice
 
-    return Choice(ids or [], selection(interface, direction, days, kind=kind))
+    zone = configuration(config).zone
+    for option, text in (("--since", since), ("--until", until)):
+        if text and len(text) <= len("2026-06-01"):  # as midnight, it would leave out the day that it names
+            raise UsageError(f"{option} needs a day and a time of day, such as 2026-06-01T13:45")
+    first, last = parse_instant(since, zone, "--since"), parse_instant(until, zone, "--until")
+    return Choice(ids or [], replace(where, since=first, until=last))
 
 
 @app.command()
@@ -57,14 +76,17 @@ def close(
     day: Day = None,
     first: FirstDay = None,
     last: LastDay = None,
+    since: Since = None,
+    until: Until = None,
     kind: FindingKind = None,
     by: By = None,
+    dry_run: DryRun = False,
 ) -> None:
     """Close findings that are explained, and take their messages out of the queue."""
     from recon.commands import decide
 
-    choice = _choice(ids, interface, direction, (day, first, last), kind)
-    _decide(config, by, reason, partial(decide.close, choice=choice))
+    choice = _choice(config, ids, selection(interface, direction, (day, first, last), kind=kind), since, until)
+    _decide(config, by, reason, partial(decide.close, choice=choice), dry_run)
 
 
 @app.command()
@@ -77,14 +99,17 @@ def reopen(
     day: Day = None,
     first: FirstDay = None,
     last: LastDay = None,
+    since: Since = None,
+    until: Until = None,
     kind: FindingKind = None,
     by: By = None,
+    dry_run: DryRun = False,
 ) -> None:
     """Open closed findings again."""
     from recon.commands import decide
 
-    choice = _choice(ids, interface, direction, (day, first, last), kind)
-    _decide(config, by, reason, partial(decide.reopen, choice=choice))
+    choice = _choice(config, ids, selection(interface, direction, (day, first, last), kind=kind), since, until)
+    _decide(config, by, reason, partial(decide.reopen, choice=choice), dry_run)
 
 
 @app.command()
@@ -97,14 +122,17 @@ def confirm(
     day: Day = None,
     first: FirstDay = None,
     last: LastDay = None,
+    since: Since = None,
+    until: Until = None,
     kind: FindingKind = None,
     by: By = None,
+    dry_run: DryRun = False,
 ) -> None:
     """Record the receiver's word that it never applied a message, which makes one retry safe."""
     from recon.commands import decide
 
-    choice = _choice(ids, interface, direction, (day, first, last), kind)
-    _decide(config, by, reason, partial(decide.confirm, choice=choice))
+    choice = _choice(config, ids, selection(interface, direction, (day, first, last), kind=kind), since, until)
+    _decide(config, by, reason, partial(decide.confirm, choice=choice), dry_run)
 
 
 @app.command()
@@ -117,14 +145,17 @@ def assign(
     direction: Direction = None,
     day: Day = None,
     first: FirstDay = None,
+    since: Since = None,
+    until: Until = None,
     kind: FindingKind = None,
     by: By = None,
+    dry_run: DryRun = False,
 ) -> None:
     """Give findings to a person or a team."""
     from recon.commands import decide
 
-    choice = _choice(ids, interface, direction, (day, first, None), kind)
-    _decide(config, by, reason, partial(decide.assign, choice=choice, assignee=to))
+    choice = _choice(config, ids, selection(interface, direction, (day, first, None), kind=kind), since, until)
+    _decide(config, by, reason, partial(decide.assign, choice=choice, assignee=to), dry_run)
 
 
 @app.command()
@@ -137,14 +168,17 @@ def comment(
     day: Day = None,
     first: FirstDay = None,
     last: LastDay = None,
+    since: Since = None,
+    until: Until = None,
     kind: FindingKind = None,
     by: By = None,
+    dry_run: DryRun = False,
 ) -> None:
     """Add a comment to findings."""
     from recon.commands import decide
 
-    choice = _choice(ids, interface, direction, (day, first, last), kind)
-    _decide(config, by, None, partial(decide.comment, choice=choice, text=text))
+    choice = _choice(config, ids, selection(interface, direction, (day, first, last), kind=kind), since, until)
+    _decide(config, by, None, partial(decide.comment, choice=choice, text=text), dry_run)
 
 
 @app.command()
@@ -157,12 +191,13 @@ def ack(
     day: Day = None,
     rule: Annotated[AlertRule | None, typer.Option("--rule", "--kind", help="Only this rule.")] = None,
     by: By = None,
+    dry_run: DryRun = False,
 ) -> None:
     """Acknowledge alerts, so that they do not go to the deputy."""
     from recon.commands import decide
 
-    choice = _choice(ids, interface, direction, (day, None, None), rule)
-    _decide(config, by, reason, partial(decide.acknowledge, choice=choice))
+    choice = _choice(config, ids, selection(interface, direction, (day, None, None), kind=rule))
+    _decide(config, by, reason, partial(decide.acknowledge, choice=choice), dry_run)
 
 
 @app.command()
@@ -174,6 +209,7 @@ def pair(
     interface: InterfaceName = None,
     direction: Direction = None,
     by: By = None,
+    dry_run: DryRun = False,
 ) -> None:
     """Judge several keys as one group. A finding's id stands for its record."""
     from recon.commands import pairing
@@ -182,7 +218,7 @@ def pair(
         raise UsageError("--twins pairs every twin, so it takes no keys. Leave out one or the other")
     where = Filter(interface, direction)
     command = pairing.pair_twins if twins else partial(pairing.pair, names=keys or [])
-    _decide(config, by, reason, partial(command, where=where))
+    _decide(config, by, reason, partial(command, where=where), dry_run)
 
 
 @app.command()

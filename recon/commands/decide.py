@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from recon.alerts.decided import follow_decision
 from recon.config.settings import Interface
 from recon.errors import UsageError
 from recon.ledger import alerts, days, decisions, queue, runs
@@ -31,6 +32,8 @@ class Choice:
     def __post_init__(self) -> None:
         if bool(self.ids) == (self.where != Filter()):
             raise UsageError("name one or more ids, or else select with --interface, --day, --since, --until or --kind")
+        if self.where.since and self.where.until and self.where.since > self.where.until:
+            raise UsageError("--since is after --until")
 
 
 def signed(by: str | None, reason: str | None) -> Signature:
@@ -54,6 +57,7 @@ def close(workspace: Workspace, signature: Signature, choice: Choice) -> list[st
     )
     _record(workspace, signature, DecisionKind.CLOSE, chosen)
     consequences = _update_days(workspace, chosen)
+    _update_alerts(workspace, signature, chosen, reopened=False)
     return [" ".join([f"Closed {counted(len(chosen), 'finding')}.", *consequences])]
 
 
@@ -62,6 +66,7 @@ def reopen(workspace: Workspace, signature: Signature, choice: Choice) -> list[s
     change_state(workspace.ledger, [finding.id for finding in chosen], FindingState.OPEN, Moment(None, signature.at))
     _record(workspace, signature, DecisionKind.REOPEN, chosen)
     consequences = _update_days(workspace, chosen)
+    _update_alerts(workspace, signature, chosen, reopened=True)
     sentences = [f"Reopened {counted(len(chosen), 'finding')}."]
     if pruned := sum(finding.pruned for finding in chosen):
         sentences.append(f"The events of {pruned:,} are pruned, so no run can heal or queue those.")
@@ -180,6 +185,14 @@ def _record(
 def _confirmation(signature: Signature, message: QueuedMessage) -> Decision:
     decision = signature.decision(DecisionKind.CONFIRM, message.interface_id, message.id)
     return replace(decision, attempts=message.attempts, last_at=message.last_at)
+
+
+def _update_alerts(
+    workspace: Workspace, signature: Signature, changed: Sequence[ChosenFinding], reopened: bool
+) -> None:
+    ids = {finding.interface_id for finding in changed}
+    for interface in (each for each in workspace.config.interface if each.id in ids):
+        follow_decision(workspace.ledger, workspace.config, interface, signature.at, reopened)
 
 
 def _update_days(workspace: Workspace, changed: Sequence[ChosenFinding]) -> list[str]:

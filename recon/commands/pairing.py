@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
+from recon.alerts.decided import follow_decision
 from recon.config.settings import Interface
 from recon.errors import UsageError
 from recon.ledger import days, decisions, interfaces, subjects, twins
@@ -74,6 +75,8 @@ def _make(workspace: Workspace, signature: Signature, interface: Interface, made
     # At once, so that nobody resends them. Their days are matched again even if the pair is undone before the next run.
     left = subjects.take_out_of_queue(ledger, interface.id, [key for subject in made for key in members_of(subject)])
     days.mark_stale(ledger, interface.id, left)
+    if left:
+        follow_decision(ledger, workspace.config, interface, signature.at, reopened=False)
 
 
 def _chosen(workspace: Workspace, where: Filter) -> list[Interface]:

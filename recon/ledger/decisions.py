@@ -7,8 +7,8 @@ import sqlalchemy as sa
 from recon.ledger.finding_search import conditions
 from recon.ledger.records import all_records, as_stored
 from recon.ledger.rows import chunks, upsert
-from recon.ledger.tables import decisions, findings
-from recon.model.decision import ChosenFinding, Decision, DecisionKind
+from recon.ledger.tables import alerts, decisions, findings, queue, runs
+from recon.model.decision import PAIRING, ChosenFinding, Decision, DecisionKind, Touched
 from recon.model.finding import Comment
 from recon.model.message import QueuedMessage
 from recon.model.selection import Filter
@@ -23,6 +23,36 @@ def add(connection: sa.Connection, made: Iterable[Decision]) -> None:
 def confirmations_of(connection: sa.Connection, interface_id: str) -> list[Decision]:
     confirmations = sa.select(decisions).where(decisions.c.action == DecisionKind.CONFIRM.value)
     return all_records(connection, Decision, confirmations.where(decisions.c.interface_id == interface_id))
+
+
+def newest_id(connection: sa.Connection) -> int:
+    return connection.scalar(sa.select(sa.func.max(decisions.c.id))) or 0
+
+
+def touched_after(connection: sa.Connection, decision_id: int) -> list[Touched]:
+    first_at = sa.func.coalesce(findings.c.first_at, queue.c.first_at).label("first_at")
+    query = sa.select(
+        *(decisions.c[name] for name in ("action", "interface_id", "subject")),
+        sa.func.coalesce(findings.c.kind, alerts.c.summary).label("what"),
+        sa.func.coalesce(findings.c.key, queue.c.key).label("key"),
+        first_at,
+    ).select_from(decisions)
+    for table in (findings, queue, alerts):
+        query = query.outerjoin(table, table.c.id == decisions.c.subject)
+    query = query.where(decisions.c.id > decision_id).order_by(first_at.nulls_last(), decisions.c.id)
+    return all_records(connection, Touched, query)
+
+
+def await_a_run(connection: sa.Connection, interface_id: str, name: str) -> bool:
+    """Whether keys were paired or unpaired, or a file was readmitted, since the interface's last full run began."""
+    actions = [*PAIRING, DecisionKind.READMIT.value]
+    own = decisions.c.interface_id == interface_id, decisions.c.action.in_(actions)
+    newest = connection.scalar(sa.select(sa.func.max(decisions.c.at)).where(*own))
+    if newest is None:
+        return False
+    is_full = runs.c.first_day.is_(None), runs.c.last_day.is_(None), sa.func.coalesce(runs.c.interface, name) == name
+    later = sa.exists().where(runs.c.command == "run", runs.c.committed, runs.c.started >= newest, *is_full)
+    return not connection.scalar(sa.select(later))
 
 
 def chosen_findings(

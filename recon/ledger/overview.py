@@ -28,6 +28,11 @@ def incomplete_days(connection: sa.Connection, interface_id: str, wanted: Filter
     return connection.scalar(sa.select(sa.func.count()).where(*incomplete, *within_days(days.c.day, wanted))) or 0
 
 
+def has_stale_days(connection: sa.Connection, interface_id: str, wanted: Filter) -> bool:
+    stale = sa.exists().where(days.c.interface_id == interface_id, days.c.stale, *within_days(days.c.day, wanted))
+    return bool(connection.scalar(sa.select(stale)))
+
+
 def booked_anyway(connection: sa.Connection, interface_id: str, first: date, last: date) -> list[list[BookedAnyway]]:
     """One list for each day that has any."""
     within = days.c.interface_id == interface_id, days.c.day.between(str(first), str(last))

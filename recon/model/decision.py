@@ -58,3 +58,15 @@ class ChosenFinding:
     interface_id: str
     kind: Kind
     pruned: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Touched:
+    """The subject of a decision, as a dry run lists it."""
+
+    action: DecisionKind
+    interface_id: str
+    subject: str
+    what: str | None = None  # a finding's kind, or an alert's summary
+    key: str | None = None
+    first_at: int | None = None

@@ -87,8 +87,7 @@ def _groups(ledger: Connection, config: Config, standing: Standing) -> list[Grou
     interface = standing.interface
     views = []
     for (cause, error_type, action), count in _count_by_action(ledger, standing).most_common(_MOST_GROUPS):
-        duty = config.duty(interface, error_type)
-        entered_at = min(group.entered_at for group in standing.queue if group.error_type == error_type)
+        duty = standing.queue_duty(config, error_type)
         view = GroupView(
             interface=interface,
             cause=cause,
@@ -96,7 +95,7 @@ def _groups(ledger: Connection, config: Config, standing: Standing) -> list[Grou
             action=action,
             count=count,
             owner=duty.owner,
-            due=None if duty.deadline is None else entered_at + duty.deadline,
+            due=duty.due,
         )
         views.append(view)
     return views

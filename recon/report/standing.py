@@ -5,7 +5,7 @@ from datetime import date
 
 from sqlalchemy import Connection
 
-from recon.config.settings import Interface
+from recon.config.settings import Config, Interface
 from recon.ledger import alerts, finding_search, interfaces, overview, queue, sources
 from recon.model.alert import Alert
 from recon.model.message import MessageGroup
@@ -21,6 +21,14 @@ class AlertView:
     alert: Alert
     text: str  # in the report's language
     error_type: str | None
+
+
+@dataclass(frozen=True)
+class QueueDuty:
+    """Who answers for the queued messages of one error type, and by when."""
+
+    owner: str | None
+    due: int | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +51,11 @@ class Standing:
 
     def has(self, kind: Kind) -> bool:
         return any(tally.kind is kind for tally in self.tallies)
+
+    def queue_duty(self, config: Config, error_type: str | None) -> QueueDuty:
+        duty = config.duty(self.interface, error_type)
+        entered_at = min(group.entered_at for group in self.queue if group.error_type == error_type)
+        return QueueDuty(duty.owner, None if duty.deadline is None else entered_at + duty.deadline)
 
 
 def standing_of(ledger: Connection, interface: Interface, wanted: Filter, language: Language) -> Standing:

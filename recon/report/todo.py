@@ -9,18 +9,22 @@ from functools import partial
 
 from sqlalchemy import Connection
 
+from recon.alerts.decided import QUEUE_RULES
+from recon.alerts.watch import GAPS, LINES
 from recon.config.actions import Rule
 from recon.config.settings import Config, Interface
-from recon.ledger import finding_search, overview
-from recon.model.clock import ONE_DAY, day_end
+from recon.ledger import decisions, finding_search, overview
+from recon.model.clock import ONE_DAY, day_end, day_of
+from recon.model.message import MessageGroup
 from recon.model.selection import Filter
 from recon.model.tally import KindTally, Money
 from recon.model.vocabulary import UNSEEN, AlertRule, Kind, SourceState
 from recon.report.language import Language
-from recon.report.standing import AlertView, Standing
+from recon.report.standing import AlertView, QueueDuty, Standing
 from recon.report.unconfigured import Unconfigured, formerly_setting
 
-_QUEUE_RULES = (AlertRule.QUEUE_GROWTH, AlertRule.OLDEST_OPEN, AlertRule.RETRIES_EXHAUSTED)
+_QUEUED_KINDS = (Kind.MISSING, Kind.OUTDATED)
+_MOST_OWNERS = 4
 # Their findings and their sources are on the list already.
 _COVERED_RULES = (AlertRule.DAILY_DIFFERENCE, AlertRule.SOURCE_FAILED)
 HEADLINES = {
@@ -61,6 +65,8 @@ class Task:
     money: Money = field(default_factory=dict)  # at stake
     notes: list[str] = field(default_factory=list)
     way_out: str | None = None  # of findings that no run will judge again
+    further: list[QueueDuty] = field(default_factory=list)  # other owners of some of its records
+    acknowledged: list[AlertView] = field(default_factory=list)  # of the alerts that it stands for
 
 
 def _worst_first(task: Task) -> tuple[Rank, bool, bool, Decimal, int]:
@@ -91,12 +97,57 @@ class Todo:
 
         tasks = []
         for tally in standing.tallies:
-            notes = [view.text for view in outage] if tally.kind is Kind.MISSING else []
-            tasks.append(self._findings_task(interface, tally, money.get(tally.kind, {}), notes))
+            own = outage if tally.kind is Kind.MISSING else []
+            notes = [self._sentence(standing, view) for view in own]
+            task = self._findings_task(interface, tally, money.get(tally.kind, {}), notes)
+            task = replace(task, acknowledged=_acknowledged(own + _alerts_about(standing, tally)))
+            tasks.append(self._as_in_queue(task, standing, standing.queue) if tally.kind in _QUEUED_KINDS else task)
         unchecked = self._unchecked_task(standing)
         if unchecked:
             tasks.append(unchecked)
-        return tasks + [_alert_task(interface, view) for view in alerts if view not in outage]
+        return tasks + [self._alert_task(standing, view) for view in alerts if view not in outage]
+
+    def _as_in_queue(self, task: Task, standing: Standing, groups: list[MessageGroup]) -> Task:
+        """Queued records have the queue's owners, each with their earliest deadline."""
+        duties = {standing.queue_duty(self.config, each) for each in {group.error_type for group in groups}}
+        by_owner: dict[str | None, QueueDuty] = {}
+        for duty in sorted(duties, key=lambda duty: (duty.due is None, duty.due, duty.owner or "")):
+            by_owner.setdefault(duty.owner, duty)
+        if not by_owner:
+            return task
+        first, *further = by_owner.values()
+        return replace(task, owner=first.owner, due=first.due, further=further[:_MOST_OWNERS])
+
+    def _alert_task(self, standing: Standing, view: AlertView) -> Task:
+        task = Task(
+            rank=Rank.ALERT,
+            interface=standing.interface,
+            what=self._sentence(standing, view),
+            anchor="alerts",
+            owner=view.alert.owner,
+            due=view.alert.due,
+            notes=[view.error_type] if view.error_type else [],
+            acknowledged=_acknowledged([view]),
+        )
+        if view.alert.rule not in QUEUE_RULES:
+            return task
+        apart = self.config.errors.keys() | standing.interface.errors.keys()  # these have alerts of their own
+        own = [
+            each
+            for each in standing.queue
+            if view.alert.subject == (each.error_type if each.error_type in apart else "")
+        ]
+        return self._as_in_queue(task, standing, own)
+
+    def _sentence(self, standing: Standing, view: AlertView) -> str:
+        """Within a week, a weekday is easier to place than a date."""
+        if view.alert.rule is not AlertRule.OLDEST_OPEN or standing.state is None:
+            return view.text
+        since, language = int(view.alert.wording.values["at"]), self.language
+        day = day_of(since, self.config.zone)
+        is_recent = day > day_of(standing.state.clock, self.config.zone) - 6 * ONE_DAY
+        when = f"{language.day(day, 'EEEE')} {language.clock(since)}" if is_recent else language.time(since)
+        return language.say("The oldest unbooked record has waited since {when}", when=when)
 
     def _findings_task(self, interface: Interface, tally: KindTally, money: Money, notes: list[str]) -> Task:
         unreadable = tally.kind in UNSEEN
@@ -163,7 +214,9 @@ class Todo:
 
         errors = [source.errors[0] for source in standing.sources if source.state is SourceState.FAILED]
         if errors:
-            due = next((view.alert.due for view in standing.alerts if view.alert.rule is AlertRule.SOURCE_FAILED), None)
+            own = [view for view in standing.alerts if view.alert.rule is AlertRule.SOURCE_FAILED]
+            due = next((view.alert.due for view in own), None)
+            task = partial(task, acknowledged=_acknowledged([view for view in own if not view.alert.subject]))
             what = say("A source failed, so nothing was judged")
             return task(
                 what=what, anchor="sources", due=due, notes=list(dict.fromkeys(map(self.language.reason, errors)))
@@ -172,6 +225,9 @@ class Todo:
             return task(what=say("It has never been checked"), anchor="sources")
         if not self.wanted.last_day and standing.state.clock < day_end(self.focus, self.config.zone):
             return task(what=say("It has not been checked since {at}", at=standing.state.clock), anchor="sources")
+        if self._awaits_a_run(interface):
+            what = say("Some records must be checked again. The next run does that")
+            return task(what=what, anchor="when", way_out=say("To check them now: `recon run`"))
         if any(map(standing.has, UNSEEN)):
             return None  # those have a task of their own, and explain the incomplete days
         count = overview.incomplete_days(self.ledger, interface.id, self.wanted)
@@ -180,6 +236,13 @@ class Todo:
         what = say("{count} day is incomplete: run again|{count} days are incomplete: run again", count=count)
         return task(what=what, anchor="when")
 
+    def _awaits_a_run(self, interface: Interface) -> bool:
+        """A decision may change verdicts that only a run can give."""
+        if overview.has_stale_days(self.ledger, interface.id, self.wanted):
+            return True
+        is_ranged = self.wanted.first_day or self.wanted.last_day
+        return not is_ranged and decisions.await_a_run(self.ledger, interface.id, interface.name)
+
 
 def _close_command(interface: Interface | Unconfigured, kind: Kind, *more: str) -> str:
     options = "--interface", interface.name, "--direction", interface.direction, "--kind", kind, *more
@@ -187,16 +250,23 @@ def _close_command(interface: Interface | Unconfigured, kind: Kind, *more: str) 
 
 
 def _is_about_whole_queue(view: AlertView) -> bool:
-    return view.alert.rule in _QUEUE_RULES and not view.alert.subject
+    return view.alert.rule in QUEUE_RULES and not view.alert.subject
 
 
-def _alert_task(interface: Interface, view: AlertView) -> Task:
-    return Task(
-        rank=Rank.ALERT,
-        interface=interface,
-        what=view.text,
-        anchor="alerts",
-        owner=view.alert.owner,
-        due=view.alert.due,
-        notes=[view.error_type] if view.error_type else [],
-    )
+def _alerts_about(standing: Standing, tally: KindTally) -> list[AlertView]:
+    """Those of its days, or the one about unreadable lines or gaps."""
+    if tally.kind in UNSEEN:
+        subject = GAPS if tally.kind is Kind.GAP else LINES
+        return [
+            each
+            for each in standing.alerts
+            if (each.alert.rule, each.alert.subject) == (AlertRule.SOURCE_FAILED, subject)
+        ]
+    daily = [view for view in standing.alerts if view.alert.rule is AlertRule.DAILY_DIFFERENCE]
+    return [view for view in daily if str(tally.first_day) <= view.alert.subject <= str(tally.last_day)]
+
+
+def _acknowledged(views: list[AlertView]) -> list[AlertView]:
+    """Only the one that was acknowledged last."""
+    done = [view for view in views if view.alert.acknowledged_at]
+    return sorted(done, key=lambda view: view.alert.acknowledged_at or 0)[-1:]
