@@ -28,14 +28,12 @@ _MOST_OWNERS = 4
 # Their findings and their sources are on the list already.
 _COVERED_RULES = (AlertRule.DAILY_DIFFERENCE, AlertRule.SOURCE_FAILED)
 HEADLINES = {
-    Kind.MISSING: "{count} message was sent and not booked|{count} messages were sent and not booked",
-    Kind.DUPLICATE: "{count} message was booked more than once|{count} messages were booked more than once",
+    Kind.MISSING: "{count} record was sent and not booked|{count} records were sent and not booked",
+    Kind.DUPLICATE: "{count} record was booked more than once|{count} records were booked more than once",
     Kind.UNEXPECTED: "{count} record at the receiver was never sent|{count} records at the receiver were never sent",
     Kind.REVERSED: "{count} booking was reversed|{count} bookings were reversed",
-    Kind.VALUE_MISMATCH: "{count} message was booked with another value|"
-    "{count} messages were booked with another value",
-    Kind.FIELD_MISMATCH: "{count} message was booked with other details|"
-    "{count} messages were booked with other details",
+    Kind.VALUE_MISMATCH: "{count} record was booked with another value|{count} records were booked with another value",
+    Kind.FIELD_MISMATCH: "{count} record was booked with other details|{count} records were booked with other details",
     Kind.OUTDATED: "{count} item is out of date at the receiver|{count} items are out of date at the receiver",
     Kind.STUCK: "{count} record was booked and never sent on|{count} records were booked and never sent on",
     Kind.KEY_CONFLICT: "{count} key was sent with different contents|{count} keys were sent with different contents",

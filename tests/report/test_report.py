@@ -17,7 +17,7 @@ def test_an_outage_is_one_entry_with_its_money_and_its_window(job):
     job.booked()
     job.run(at=MORNING_AFTER)
     page = words(job.page())
-    assert page.count("30 messages were sent and not booked") == 1
+    assert page.count("30 records were sent and not booked") == 1
     assert "30,015.00" in page
     assert "between 14:10 and 14:39" in page
 
