@@ -60,7 +60,7 @@ def test_with_100_000_findings_the_page_is_small_and_each_kind_keeps_its_samples
     job.run()
     assert len(job.page().encode()) < 3_000_000
     page = words(job.page())
-    assert "100,000 messages" in page
+    assert "100,000 records" in page
     assert "twice" in page
     assert "recon findings" in page
 
