@@ -3,7 +3,7 @@
 import logging
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from recon.config.actions import Channel
 from recon.config.fields import expanded
@@ -12,6 +12,11 @@ from recon.support.safe_text import remember_secret, without_secrets
 
 _ADDRESS = re.compile(r"[\w!#$%&*+/=?^`{|}~-][\w!#$%&*+/=?^`{|}~.'-]*@[\w-]+(?:\.[\w-]+)*")
 _NOBODY = "nobody would get it, since no `owner` is a mail address. Add to=ADDRESS to the query of `notify.url`"
+
+
+class Attachment(NamedTuple):
+    path: Path
+    name: str  # as the reader sees it
 
 
 class AppriseChannel:
@@ -42,8 +47,9 @@ class AppriseChannel:
     def is_addressable(self, person: str | None) -> bool:
         return self.is_mail and bool(_addresses(person or ""))
 
-    def send(self, address: str | None, subject: str, body: str, attachment: Path | None = None) -> None:
+    def send(self, address: str | None, subject: str, body: str, attachment: Attachment | None = None) -> None:
         import apprise
+        from apprise.attachment.file import AttachFile
 
         service = self._service()
         if self.is_mail:
@@ -55,7 +61,9 @@ class AppriseChannel:
         elif not self._sets("overflow"):
             service.overflow_mode = apprise.OverflowMode.SPLIT
         client = apprise.Apprise(service)
-        attach = str(attachment) if attachment and service.attachment_support else None
+        attach: Any = None
+        if attachment and service.attachment_support:
+            attach = AttachFile(str(attachment.path), name=attachment.name)  # type: ignore[no-untyped-call]
         with apprise.LogCapture(level=logging.WARNING, fmt="%(message)s") as log:  # type: ignore[no-untyped-call]
             if not client.notify(body, subject, body_format=apprise.NotifyFormat.TEXT, attach=attach):
                 raise ReconError(without_secrets(log.getvalue().strip().partition("\n")[0] or "it was not accepted"))

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from recon.alerts import outbox
 from recon.alerts.apprise_channel import AppriseChannel
 from recon.alerts.github_channel import GitHubChannel, StepRefusedError
+from recon.alerts.messages import Messages, Translator
 from recon.alerts.outbox import Delivery
 from recon.config.actions import Channel
 from recon.config.settings import Config
@@ -19,10 +20,11 @@ from recon.model.vocabulary import Exit
 Say = Callable[[str], None]
 
 
-def deliver(ledger: sa.Connection, config: Config, say: Say, apply: bool, trial: bool) -> Exit:
+def deliver(ledger: sa.Connection, config: Config, language: Translator, say: Say, apply: bool, trial: bool) -> Exit:
     """A channel that fails stops no other."""
     status = Exit.CLEAN
     any_due = False
+    messages = Messages(language, config.zone)
     for number, settings in enumerate(config.notify, 1):
         try:
             channel = GitHubChannel(settings) if settings.github else AppriseChannel(settings)
@@ -31,9 +33,9 @@ def deliver(ledger: sa.Connection, config: Config, say: Say, apply: bool, trial:
             status = Exit.INCOMPLETE
             continue
         if trial:
-            due = outbox.trials(config, channel)
+            due = outbox.trials(config, channel, messages)
         else:
-            due = outbox.due(ledger, config, settings, channel, _start_of(ledger, settings, apply))
+            due = outbox.due(ledger, config, settings, channel, _start_of(ledger, settings, apply), messages)
         any_due = any_due or bool(due)
         if apply:
             status = max(status, _send(ledger, settings, channel.label, due, say))

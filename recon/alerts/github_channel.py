@@ -5,14 +5,13 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import tzinfo
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
 import httpx
 
-from recon.alerts.messages import duty, headline
+from recon.alerts.messages import HEADINGS, Messages
 from recon.config.actions import Channel
 from recon.config.fields import expanded
 from recon.errors import ReconError, UsageError
@@ -61,28 +60,28 @@ class GitHubChannel:
         }
         self._last_write = 0.0
 
-    def deliver(self, notice: Notice, zone: tzinfo) -> str | None:
+    def deliver(self, notice: Notice, messages: Messages) -> str | None:
         """Returns why the step is left out, if it is."""
         alert = notice.alert
         if notice.step is News.RESOLVED:
-            return self._resolve(notice)
-        title, people = headline(notice), duty(alert, zone)
-        text = f"{title}\n\n{people}\n\nAcknowledge it with `recon ack {alert.id}`."
+            return self._resolve(notice, messages.say("Resolved: the data no longer shows it."))
+        title, people = messages.headline(notice), messages.duty(alert)
+        text = f"{title}\n\n{people}\n\n" + messages.say("Acknowledge it with `recon ack {id}`.", id=alert.id)
         issue = self._issue(alert.id, title, text, ["recon", alert.rule])
         if notice.step is News.OVERDUE:
-            self._comment(issue, notice, f"Overdue and not acknowledged.\n\n{people}")
+            self._comment(issue, notice, f"{messages.say(HEADINGS[News.OVERDUE])}.\n\n{people}")
         return None
 
     def trial(self, name: str, title: str, text: str) -> None:
         self._close(self._issue(name, title, text, ["recon"]))
 
-    def _resolve(self, notice: Notice) -> str | None:
+    def _resolve(self, notice: Notice, comment: str) -> str | None:
         issue = self._issues.get(marker(notice.alert.id, News.RAISED))
         if issue is None:
             return "its issue was deleted or moved"
         remark = None
         try:
-            self._comment(issue, notice, "Resolved: the data no longer shows it.")
+            self._comment(issue, notice, comment)
         except StepRefusedError as error:
             remark = f"its issue is closed, but without a comment: {error}"
         self._close(issue)

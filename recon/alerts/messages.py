@@ -1,17 +1,23 @@
 """The words that people read. Partners' text reaches them only through `inert`."""
 
 import re
-from collections.abc import Sequence
-from datetime import tzinfo
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date, tzinfo
+from typing import Any, Protocol
 
 from recon.model.alert import Alert, News, Notice
 from recon.model.clock import rfc3339
-from recon.support.safe_text import counted, printable, shortened
+from recon.support.safe_text import printable, shortened
 
 _MOST_LISTED = 20
-_HEADINGS = {News.OVERDUE: "Overdue and not acknowledged", News.RAISED: "New", News.RESOLVED: "Resolved"}
-_VERDICTS = {News.OVERDUE: "OVERDUE", News.RAISED: "Action needed", News.RESOLVED: "Resolved"}
-_NOUNS = {News.OVERDUE: "overdue alert", News.RAISED: "new alert", News.RESOLVED: "resolved alert"}
+HEADINGS = {News.OVERDUE: "Overdue and not acknowledged", News.RAISED: "New", News.RESOLVED: "Resolved"}
+SUBJECTS = {News.OVERDUE: "OVERDUE", News.RAISED: "Action needed", News.RESOLVED: "Resolved"}
+COUNTS = {
+    News.OVERDUE: "{count} overdue alert|{count} overdue alerts",
+    News.RAISED: "{count} new alert|{count} new alerts",
+    News.RESOLVED: "{count} resolved alert|{count} resolved alerts",
+}
 _LOOKALIKES = str.maketrans(
     {"@": "＠", "<": "‹", ">": "›", "[": "(", "]": ")", "`": "'", "*": "∗", "#": "＃", "&": "＆"}
 )
@@ -23,50 +29,82 @@ def inert(text: str) -> str:
     return re.sub(r"(?<![^\W_])_|_(?![^\W_])", "＿", text).replace("~", "∼")
 
 
-def headline(notice: Notice) -> str:
-    return inert(f"{notice.interface_label}: {notice.alert.summary}")
+class Translator(Protocol):
+    code: str
+
+    def say(self, text: str, **values: Any) -> str: ...
+
+    @property
+    def day(self) -> Callable[[date], str]: ...
+
+    def time(self, instant: int) -> str: ...
 
 
-def duty(alert: Alert, zone: tzinfo) -> str:
-    parts = [f"rule: {alert.rule}"]
-    if alert.owner:
-        parts.append(f"owner: {printable(alert.owner)}")
-    if alert.deputy:
-        parts.append(f"deputy: {printable(alert.deputy)}")
-    if alert.due:
-        parts.append(f"due: {rfc3339(alert.due, zone)}")
-    return ", ".join(parts)
+@dataclass(frozen=True)
+class Messages:
+    """English ones have days and times as the listings do, since mail rules and webhooks go by them."""
 
+    language: Translator
+    zone: tzinfo
 
-def subject(notices: Sequence[Notice]) -> str:
-    by_step = _by_step(notices)
-    verdict = _VERDICTS[next(iter(by_step))]
-    if len(notices) == 1:
-        return shortened(f"recon: {verdict}: {headline(notices[0])}", 200)
-    return f"recon: {verdict}: " + ", ".join(counted(len(own), _NOUNS[step]) for step, own in by_step.items())
+    def say(self, text: str, **values: Any) -> str:
+        return self.language.say(text, **values)
 
+    def day(self, day: date) -> str:
+        return str(day) if self._is_english else self.language.day(day)
 
-def body(notices: Sequence[Notice], zone: tzinfo) -> str:
-    return "\n\n".join(_section(step, own, zone) for step, own in _by_step(notices).items())
+    def headline(self, notice: Notice) -> str:
+        return inert(f"{notice.interface_label}: {self._sentence(notice.alert)}")
 
+    def duty(self, alert: Alert) -> str:
+        parts = [self.say("rule: {name}", name=alert.rule)]
+        if alert.owner:
+            parts.append(self.say("owner: {name}", name=printable(alert.owner)))
+        if alert.deputy:
+            parts.append(self.say("deputy: {name}", name=printable(alert.deputy)))
+        if alert.due:
+            due = rfc3339(alert.due, self.zone) if self._is_english else self.language.time(alert.due)
+            parts.append(self.say("due: {time}", time=due))
+        return ", ".join(parts)
 
-def summary(still_open: Sequence[Notice]) -> str:
-    listed = [f"- {headline(notice)}" for notice in still_open[:_MOST_LISTED]]
-    return "\n".join([f"{counted(len(still_open), 'alert')} open.", *listed])
+    def subject(self, notices: Sequence[Notice]) -> str:
+        by_step = _by_step(notices)
+        verdict = self.say(SUBJECTS[next(iter(by_step))])
+        if len(notices) == 1:
+            return shortened(f"recon: {verdict}: {self.headline(notices[0])}", 200)
+        counts = (self.say(COUNTS[step], count=len(own)) for step, own in by_step.items())
+        return f"recon: {verdict}: {', '.join(counts)}"
+
+    def body(self, notices: Sequence[Notice]) -> str:
+        return "\n\n".join(self._section(step, own) for step, own in _by_step(notices).items())
+
+    def summary(self, still_open: Sequence[Notice]) -> str:
+        listed = [f"- {self.headline(notice)}" for notice in still_open[:_MOST_LISTED]]
+        return "\n".join([self.say("{count} alert open.|{count} alerts open.", count=len(still_open)), *listed])
+
+    @property
+    def _is_english(self) -> bool:
+        return self.language.code == "en"
+
+    def _sentence(self, alert: Alert) -> str:
+        if self._is_english:
+            return alert.summary
+        values = alert.wording.values
+        sentence = self.say(alert.wording.text, **values)
+        return f"{sentence} ({values['error_type']})" if "error_type" in values else sentence
+
+    def _section(self, step: News, notices: Sequence[Notice]) -> str:
+        lines = [f"{self.say(HEADINGS[step])}:"]
+        for notice in notices[:_MOST_LISTED]:
+            lines.append(f"- {self.headline(notice)}")
+            if step is not News.RESOLVED:
+                lines += [f"  {self.duty(notice.alert)}", f"  recon ack {notice.alert.id}"]
+        if (more := len(notices) - _MOST_LISTED) > 0:
+            lines.append("- " + self.say("and {count} more: `recon alerts` lists them", count=more))
+        return "\n".join(lines)
 
 
 def _by_step(notices: Sequence[Notice]) -> dict[News, list[Notice]]:
     """The most urgent first."""
-    by_step = {step: [notice for notice in notices if notice.step is step] for step in _HEADINGS}
+    by_step = {step: [notice for notice in notices if notice.step is step] for step in HEADINGS}
     return {step: own for step, own in by_step.items() if own}
-
-
-def _section(step: News, notices: Sequence[Notice], zone: tzinfo) -> str:
-    lines = [f"{_HEADINGS[step]}:"]
-    for notice in notices[:_MOST_LISTED]:
-        lines.append(f"- {headline(notice)}")
-        if step is not News.RESOLVED:
-            lines += [f"  {duty(notice.alert, zone)}", f"  recon ack {notice.alert.id}"]
-    if len(notices) > _MOST_LISTED:
-        lines.append(f"- and {len(notices) - _MOST_LISTED} more: `recon alerts` lists them")
-    return "\n".join(lines)

@@ -7,9 +7,9 @@ from functools import partial
 
 import sqlalchemy as sa
 
-from recon.alerts import messages
-from recon.alerts.apprise_channel import AppriseChannel
+from recon.alerts.apprise_channel import AppriseChannel, Attachment
 from recon.alerts.github_channel import GitHubChannel
+from recon.alerts.messages import Messages
 from recon.config.actions import Channel, Rule
 from recon.config.settings import Config
 from recon.ledger import alerts, deliveries, interfaces, runs
@@ -18,8 +18,6 @@ from recon.model.clock import ONE_DAY, day_of, now
 from recon.model.vocabulary import VERDICTS, AlertState
 
 AnyChannel = AppriseChannel | GitHubChannel
-_TRIAL_SUBJECT = "recon: trial message"
-_TRIAL_BODY = "This channel works. Nothing needs to be done."
 
 
 @dataclass(frozen=True)
@@ -37,17 +35,20 @@ class Delivery:
         return [_for_address(each, self.address) for each in self.news]
 
 
-def trials(config: Config, channel: AnyChannel) -> list[Delivery]:
+def trials(config: Config, channel: AnyChannel, messages: Messages) -> list[Delivery]:
+    subject, body = messages.say("recon: trial message"), messages.say("This channel works. Nothing needs to be done.")
     if isinstance(channel, GitHubChannel):
-        return [Delivery("a trial issue", partial(channel.trial, f"trial{now()}", _TRIAL_SUBJECT, _TRIAL_BODY))]
+        return [Delivery("a trial issue", partial(channel.trial, f"trial{now()}", subject, body))]
     addresses = [each for person in _general_readers(config, channel) for each in _addresses(channel, person)]
     return [
-        Delivery(f"a trial message{_to(address)}", partial(channel.send, address, _TRIAL_SUBJECT, _TRIAL_BODY))
+        Delivery(f"a trial message{_to(address)}", partial(channel.send, address, subject, body))
         for address in dict.fromkeys(addresses)
     ]
 
 
-def due(ledger: sa.Connection, config: Config, settings: Channel, channel: AnyChannel, since: int) -> list[Delivery]:
+def due(
+    ledger: sa.Connection, config: Config, settings: Channel, channel: AnyChannel, since: int, messages: Messages
+) -> list[Delivery]:
     """Alerts that were resolved before `since` are left out."""
     labels = {state.id: f"{state.name} {state.direction}" for state in interfaces.all_states(ledger)}
     notices = []
@@ -58,11 +59,11 @@ def due(ledger: sa.Connection, config: Config, settings: Channel, channel: AnyCh
     delivered = deliveries.receipts_of(ledger, settings.id)
     untold = [notice for notice in notices if notice.receipt not in delivered]
     if isinstance(channel, GitHubChannel):
-        return list(_one_per_notice(config, channel, untold))
-    outbox = list(_one_per_address(config, channel, untold, delivered))
+        return list(_one_per_notice(messages, channel, untold))
+    outbox = list(_one_per_address(messages, channel, untold, delivered))
     if settings.summary:
         still_open = [each for each in notices if each.step is News.RAISED and each.alert.state is AlertState.OPEN]
-        outbox += _summaries(ledger, config, channel, still_open, delivered)
+        outbox += _summaries(ledger, config, messages, channel, still_open, delivered)
     return outbox
 
 
@@ -84,14 +85,14 @@ def _steps_so_far(alert: Alert, clock: int) -> list[News]:
     return [News.RAISED]
 
 
-def _one_per_notice(config: Config, channel: GitHubChannel, notices: Sequence[Notice]) -> Iterator[Delivery]:
+def _one_per_notice(messages: Messages, channel: GitHubChannel, notices: Sequence[Notice]) -> Iterator[Delivery]:
     for notice in notices:
-        send = partial(channel.deliver, notice, config.zone)
+        send = partial(channel.deliver, notice, messages)
         yield Delivery(f"{notice.step}: {messages.headline(notice)}", send, [notice.receipt])
 
 
 def _one_per_address(
-    config: Config, channel: AppriseChannel, notices: Sequence[Notice], delivered: Set[Receipt]
+    messages: Messages, channel: AppriseChannel, notices: Sequence[Notice], delivered: Set[Receipt]
 ) -> Iterator[Delivery]:
     by_address = defaultdict(list)
     for notice in notices:
@@ -100,13 +101,14 @@ def _one_per_address(
                 by_address[address].append(notice)
     for address, own in by_address.items():
         subject = messages.subject(own)
-        send = partial(channel.send, address, subject, messages.body(own, config.zone))
+        send = partial(channel.send, address, subject, messages.body(own))
         yield Delivery(subject + _to(address), send, [notice.receipt for notice in own], address)
 
 
 def _summaries(
     ledger: sa.Connection,
     config: Config,
+    messages: Messages,
     channel: AppriseChannel,
     still_open: Sequence[Notice],
     delivered: Set[Receipt],
@@ -117,9 +119,9 @@ def _summaries(
     if run is None or run.report is None or run.exit_status is None:
         return
     day = day_of(run.clock, config.zone) - ONE_DAY
-    subject = f"recon: {VERDICTS[run.exit_status]} ({day})"
+    subject = f"recon: {messages.say(VERDICTS[run.exit_status])} ({messages.day(day)})"
     report = config.resolve(config.report_dir) / run.report
-    attachment = report if report.exists() else None
+    attachment = Attachment(report, f"recon-{messages.day(day)}.html") if report.exists() else None
     by_address = defaultdict(list)
     for person in _general_readers(config, channel):
         for address in _addresses(channel, person):

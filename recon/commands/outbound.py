@@ -50,7 +50,9 @@ def _transcribed(config: Config, command: str, echo: Say, work: Callable[[_Trans
 
 def notify(config: Config, echo: Say, apply: bool, trial: bool) -> Exit:
     from recon.alerts.delivery import deliver
+    from recon.report.language import Language
 
+    language = Language(config.language, config.zone)
     if not config.notify:
         if trial:
             raise UsageError("there is no [[notify]] channel to try")
@@ -58,12 +60,12 @@ def notify(config: Config, echo: Say, apply: bool, trial: bool) -> Exit:
         return Exit.CLEAN
 
     def send(transcript: _Transcript) -> Exit:
-        return deliver(transcript.workspace.ledger, config, transcript.say, apply=True, trial=trial)
+        return deliver(transcript.workspace.ledger, config, language, transcript.say, apply=True, trial=trial)
 
     if apply:
         return _transcribed(config, "notify", echo, send)
     with read_only(config) as workspace:
-        status = deliver(workspace.ledger, config, echo, apply=False, trial=trial)
+        status = deliver(workspace.ledger, config, language, echo, apply=False, trial=trial)
     echo(_PLAN_ONLY)
     return status
 

@@ -88,9 +88,8 @@ def _write(workspace: Workspace, run: Run, pages: list[Path]) -> None:
 def _write_exports(workspace: Workspace, run: Run, language: Language, page: Path) -> None:
     config = workspace.config
     export = exports.exported(Listings(config, workspace.ledger), scope_of(run), config.report_payloads)
-    overflow = language.say("More findings are stored. `recon findings --state all --format csv` lists them all.")
     with published(page.with_suffix(".xlsx")) as draft:
-        exports.write_workbook(draft, workspace.scratch, export, overflow)
+        exports.write_workbook(draft, workspace.scratch, export, language)
     with published(page.with_suffix(".json")) as draft:
         exports.write_json(
             draft, {"id": run.id, "clock": language.stamp(run.clock), "timezone": config.timezone}, export

@@ -1,6 +1,7 @@
 """Delivery to a real mail server, a webhook and a server that follows GitHub's API."""
 
 import json
+import re
 import sqlite3
 import time
 from contextlib import closing
@@ -167,7 +168,20 @@ def test_the_summary_goes_out_once_with_the_report(job, inbox):
     notify(job)
     (summary,) = [mail for to, mail in inbox if to == ["boss@example.com"]]
     assert "Action needed" in summary["subject"]
-    assert [part.get_filename() for part in summary.iter_attachments()] == ["000001.html"]
+    assert [part.get_filename() for part in summary.iter_attachments()] == [f"recon-{summary['subject'][-11:-1]}.html"]
+
+
+def test_mails_are_german_and_have_no_iso_date(job, inbox):
+    lose_one(job, {"url": inbox.url + "&to=boss@example.com", "summary": True}, language="de")
+    notify(job)
+    (_, alert), (_, summary) = inbox
+    assert re.fullmatch(
+        r"recon: Handlungsbedarf: .*: \d\d\.\d\d\.\d{4}: 1 gesendet, 0 gebucht, 1 offener Befund", alert["subject"]
+    )
+    assert re.search(r"zuständig: owner@example.com, .*fällig: \d\d\.\d\d\.\d{4} ", alert.get_body().get_content())
+    day = re.fullmatch(r"recon: Handlungsbedarf \((\d\d\.\d\d\.\d{4})\)", summary["subject"])[1]
+    assert [part.get_filename() for part in summary.iter_attachments()] == [f"recon-{day}.html"]
+    assert summary.get_body().get_content().startswith("1 Alarm ist offen.")
 
 
 def test_a_failing_channel_stops_no_other_and_shows_no_secret(job, hook, stopped_hook):

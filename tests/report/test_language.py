@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from recon.alerts.messages import COUNTS, HEADINGS, SUBJECTS
 from recon.model.day import Figures
 from recon.model.tally import Change
 from recon.model.vocabulary import VERDICTS, Action, Cause, DayStatus, Kind, Outcome, SourceState
@@ -16,6 +17,7 @@ from recon.retry.queue import NO_STATUS_ADVICE
 from recon.retry.rules import DOUBTS, SAFE, STEPS
 
 ROOT = Path(__file__).parents[2]
+WORDED_ALERTS = ("rules", "messages", "outbox", "github_channel")
 AUDIT_HEADINGS = """
     interface direction days day offset_seconds early_bookings time run was now side source lines first last
     time_formats remark file read bytes sha256 key value runs first_run last_run action subject kind user reason
@@ -25,6 +27,7 @@ AUDIT_HEADINGS = """
 def words_of_the_model():
     """The texts that reach a template as values."""
     texts = {*VERDICTS.values(), *ADVICE.values(), *HEADLINES.values(), *DOUBTS.values(), *SAFE.values()}
+    texts |= {*COUNTS.values(), *HEADINGS.values(), *SUBJECTS.values()}
     texts |= {advice for _, advice in STEPS.values()}
     texts |= {"sent", "done", "running", "not found", NO_STATUS_ADVICE, UNCONFIGURED_ADVICE}
     names = [*Action, *Cause, *Change, *DayStatus, *Kind, *Outcome, *SourceState, *AUDIT_HEADINGS.split()]
@@ -44,7 +47,10 @@ def texts_in_templates():
 
 def texts_in_modules():
     texts = set()
-    for module in [*(ROOT / "recon/report").glob("*.py"), ROOT / "recon/alerts/rules.py"]:
+    for module in [
+        *(ROOT / "recon/report").glob("*.py"),
+        *(ROOT / f"recon/alerts/{name}.py" for name in WORDED_ALERTS),
+    ]:
         calls = [node for node in ast.walk(ast.parse(module.read_text("utf-8"))) if isinstance(node, ast.Call)]
         for call in calls:
             if ast.unparse(call.func).endswith(("say", "Wording")) and isinstance(call.args[0], ast.Constant):
