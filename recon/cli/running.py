@@ -85,13 +85,14 @@ def audit(
     output: Annotated[Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Write to this file.")] = None,
 ) -> None:
     """Collect a month's evidence that the logs were written, read and reconciled."""
-    from recon.commands.audit import as_html, as_json, evidence
+    from recon.commands.audit.collect import as_json, evidence
+    from recon.commands.audit.page import MOST_ROWS, as_html
     from recon.support.files import publish_text
     from recon.workspace import read_only
 
     settings = configuration(config)
     with read_only(settings) as workspace:
-        found = evidence(workspace, month)
+        found = evidence(workspace, month, MOST_ROWS if style is AuditFormat.HTML else None)
     if style is AuditFormat.JSON and not output:
         write(as_json(found))
         return

@@ -6,8 +6,9 @@ from datetime import date
 import sqlalchemy as sa
 
 from recon.ledger.records import all_records
-from recon.ledger.tables import decisions, findings, interfaces, runs
-from recon.model.decision import PAIRING
+from recon.ledger.tables import alerts, decisions, findings, interfaces, queue, runs
+from recon.model.clock import days_between
+from recon.model.decision import PAIRING, DecisionKind
 from recon.model.keys import members_of
 from recon.model.trail import TracedDecision
 
@@ -25,18 +26,30 @@ def clocks_by_settings(
 
 
 def decisions_of(
-    connection: sa.Connection, start: int, end: int, first_day: date, last_day: date
+    connection: sa.Connection, start: int, end: int, first_day: date, last_day: date, also: Collection[int]
 ) -> list[TracedDecision]:
-    """Those made from `start` to `end`, and those about the findings of these days."""
+    """Those made from `start` to `end`, those about the findings and alerts of these days, and `also` these ids."""
     on_these_days = findings.c.day.between(str(first_day), str(last_day))
-    pairings = decisions.c.id.in_(_pairings(connection, on_these_days))
-    about = findings.c.kind, findings.c.key, findings.c.day, interfaces.c.name.label("interface")
+    named = decisions.c.id.in_([*_pairings(connection, on_these_days), *also])
+    key, day = (sa.func.coalesce(findings.c[name], queue.c[name]).label(name) for name in ("key", "day"))
+    about_these_days = sa.func.coalesce(day.element, alerts.c.subject).in_(
+        [str(each) for each in days_between(first_day, last_day)]
+    )
+    about = findings.c.kind, key, day, alerts.c.wording, interfaces.c.name.label("interface")
     query = (
         sa.select(decisions, *about, interfaces.c.direction)
         .outerjoin(findings, findings.c.id == decisions.c.subject)
+        .outerjoin(queue, queue.c.id == decisions.c.subject)
+        .outerjoin(alerts, alerts.c.id == decisions.c.subject)
         .outerjoin(interfaces, interfaces.c.id == decisions.c.interface_id)
-        .where(decisions.c.at.between(start, end) | on_these_days | pairings)
+        .where(decisions.c.at.between(start, end) | about_these_days | named)
     )
+    return all_records(connection, TracedDecision, query.order_by(decisions.c.id))
+
+
+def with_action(connection: sa.Connection, *actions: DecisionKind) -> list[TracedDecision]:
+    """The oldest first."""
+    query = sa.select(decisions).where(decisions.c.action.in_([action.value for action in actions]))
     return all_records(connection, TracedDecision, query.order_by(decisions.c.id))
 
 

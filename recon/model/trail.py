@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
+from recon.model.alert import Wording
 from recon.model.vocabulary import Kind, Side
 
 
@@ -10,14 +11,17 @@ from recon.model.vocabulary import Kind, Side
 class TracedDecision:
     """A person's decision, with what it was about."""
 
+    id: int
     at: int
     action: str
     subject: str | None = None  # the id of a finding, a message or an alert, or what else it names
     user: str | None = None
     reason: str | None = None
+    interface_id: str | None = None
     interface: str | None = None  # its name
     direction: str | None = None
-    # Only where the subject is a finding:
+    wording: Wording | None = None  # only where the subject is an alert
+    # Only where the subject is a finding or a queued message:
     kind: Kind | None = None
     key: str | None = None  # as stored
     day: date | None = None

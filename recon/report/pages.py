@@ -53,6 +53,7 @@ def _environment() -> jinja2.Environment:
     )
     environment.filters["cut"] = lambda text, length=80: shortened(text or "", length)
     environment.filters |= {"in_words": error_in_words, "coded": _coded}
+    environment.filters["whole"] = lambda text: escape(printable(text or ""))
     return environment
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from recon.alerts.messages import COUNTS, HEADINGS, SUBJECTS
+from recon.commands.audit import page as audit
 from recon.model.day import Figures
 from recon.model.tally import Change
 from recon.model.vocabulary import VERDICTS, Action, Cause, DayStatus, Kind, Outcome, SourceState
@@ -18,10 +19,7 @@ from recon.retry.rules import DOUBTS, SAFE, STEPS
 
 ROOT = Path(__file__).parents[2]
 WORDED_ALERTS = ("rules", "messages", "outbox", "github_channel")
-AUDIT_HEADINGS = """
-    interface direction days day offset_seconds early_bookings time run was now side source lines first last
-    time_formats remark file read bytes sha256 key value runs first_run last_run action subject kind user reason
-    id first_day last_day state closed_by closed_reason events group"""
+AUDIT_HEADINGS = " ".join(audit.COLUMNS.values()).replace("sha256", "")
 
 
 def words_of_the_model():
@@ -30,6 +28,7 @@ def words_of_the_model():
     texts |= {*COUNTS.values(), *HEADINGS.values(), *SUBJECTS.values()}
     texts |= {advice for _, advice in STEPS.values()}
     texts |= {"sent", "done", "running", "not found", NO_STATUS_ADVICE, UNCONFIGURED_ADVICE}
+    texts |= {*audit.LIMITS.values(), *audit.ACTIONS.values(), *audit.TIME_FORMS}
     names = [*Action, *Cause, *Change, *DayStatus, *Kind, *Outcome, *SourceState, *AUDIT_HEADINGS.split()]
     names += [field.name for field in fields(Figures)]
     return texts | {name.replace("_", " ") for name in names}

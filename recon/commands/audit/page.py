@@ -1,0 +1,119 @@
+"""The evidence as a page for people."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime
+from itertools import groupby
+
+from recon.commands.audit.decided import file_and_hash, pruned_before
+from recon.commands.audit.limits import Limit
+from recon.config.settings import Config
+from recon.model.clock import SECOND
+from recon.model.listed import Listed
+from recon.report.language import Language
+from recon.report.pages import render
+
+MOST_ROWS = 2000  # of a table, and of each interface's records in transit
+_MOST_SUBJECTS = 10  # of one entry among the decisions
+
+COLUMNS = {
+    "gaps": "interface id side period state reason closed_by closed_reason",
+    "lost_events": "interface side file events",
+    "totals": "interface sent booked attempts difference keys sent_value booked_value value_difference currency days",
+    "silent_days": "interface side source day",
+    "unknown_days": "interface side source period remark",
+    "writable_logs": "interface side file read",
+    "in_transit": "interface key sent booked value currency booked_value group",
+    "restatements": "interface day time run change",
+    "decisions": "time interface action subject user reason",
+    "clock_offsets": "interface day offset_seconds early_bookings",
+    "logs": "interface side source day lines unreadable first last time_formats",
+    "settings": "sha256 runs first_run last_run",
+    "files": "interface side file read bytes sha256",
+}
+_OPTIONAL = ("source", "booked_value", "group", "currency")  # left out where no row has one
+
+LIMITS = {
+    Limit.BEFORE_DATA: "Before the first record that recon has. Nothing is known of this time.",
+    Limit.NOT_READ: "Not read in full: no run has read every source since.",
+    Limit.NOT_JUDGED: "No run has checked this time. The totals leave it out.",
+    Limit.PROVISIONAL: "The figures are provisional. The next run may change them.",
+    Limit.PRUNED: "Old records were removed (pruned). The totals stand; the details are gone.",
+    Limit.GAP: "Records were not seen, or are lost.",
+    Limit.WITHDRAWN: "The file with these records was withdrawn.",
+}
+ACTIONS = {
+    "close": "closed",
+    "reopen": "reopened",
+    "confirm": "confirmed as never applied",
+    "ack": "alert acknowledged",
+    "withdraw": "file withdrawn",
+    "readmit": "file readmitted",
+    "prune": "old records removed",
+    "pair": "paired by hand",
+    "unpair": "pair undone",
+    "assign": "assigned",
+    "comment": "commented",
+}
+# The parts of a time format's name that are words. Others, such as an offset or a pattern, stay as they are.
+TIME_FORMS = ("no offset", "date alone", "day.month.year", "year/month/day", "month name", "month name without year")
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[str]
+    rows: list[Listed]
+    count: int  # of all, also those that are not shown
+
+
+def as_html(found: Listed, config: Config) -> str:
+    language = Language(config.language, config.zone)
+    sections = found | {
+        "silent_days": [row for row in found["silent_days"] if not row["unknown_because"]],
+        "unknown_days": list(_unknown_periods(found["silent_days"])),
+        "decisions": list(_entries(found["decisions"])),
+    }
+    tables = {name: _table(name, sections[name], found) for name in COLUMNS}
+    words = {"limits": LIMITS, "actions": ACTIONS, "time_forms": TIME_FORMS}
+    readers = {"instant": _instant, "file_and_hash": file_and_hash, "pruned_before": pruned_before}
+    return render("audit.html", language, audit=found, tables=tables, **words, **readers)
+
+
+def _table(name: str, rows: list[Listed], found: Listed) -> Table:
+    shown = rows if name in ("decisions", "in_transit") else rows[:MOST_ROWS]
+    columns = [each for each in COLUMNS[name].split() if each not in _OPTIONAL or any(row[each] for row in shown)]
+    return Table(columns, shown, found["in_transit_count"] if name == "in_transit" else len(rows))
+
+
+def _instant(text: str) -> int:
+    return int(datetime.fromisoformat(text).timestamp()) * SECOND
+
+
+def _unknown_periods(silent_days: list[Listed]) -> Iterator[Listed]:
+    """Joins each source's consecutive days with the same doubt."""
+
+    def period(numbered: tuple[int, Listed]) -> tuple[object, ...]:
+        number, row = numbered
+        same = (row[name] for name in ("interface", "direction", "side", "source", "unknown_because"))
+        return *same, date.fromisoformat(row["day"]).toordinal() - number
+
+    for _, run in groupby(enumerate(row for row in silent_days if row["unknown_because"]), period):
+        rows = [row for _, row in run]
+        yield rows[0] | {"first_day": rows[0]["day"], "last_day": rows[-1]["day"]}
+
+
+def _entries(decisions: list[Listed]) -> Iterator[Listed]:
+    """One for each command, however many subjects it had."""
+    by_entry = defaultdict(list)
+    for row in decisions:
+        by_entry[row["entry"]].append(row)
+    for rows in by_entry.values():
+        own_days = [row["day"] for row in rows if row["day"]]
+        yield rows[0] | {
+            "count": len(rows),
+            "kinds": Counter(row["kind"] for row in rows if row["kind"]),
+            "first_day": min(own_days, default=None),
+            "last_day": max(own_days, default=None),
+            "subjects": rows[:_MOST_SUBJECTS],
+        }
