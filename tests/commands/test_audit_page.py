@@ -149,10 +149,17 @@ def test_every_decision_has_its_words():
 def test_the_german_page_has_no_english_and_no_iso_date(job):
     job.configure(top={"language": "de"})
     job.sent(f"A,{T},1", "B,02.06.2026,2")
-    job.booked(f"A,{T},1")
+    job.booked("A,01.06.2026,1")
     job.run(at=JULY)
     job.recon("ack", "--interface", "orders")
+    job.recon("assign", "--kind", "missing", "--to", "Buchhaltung")
+    job.recon("comment", "--kind", "missing", "--text", "Lager gefragt")
     job.recon("close", "--kind", "missing", "--reason", "Testlauf")
-    text = re.sub(r"\w+\.csv|recon audit .*? json", "", page(job))
+    job.remove("**/*.parquet", "sent.csv")
+    job.sent("C,2026-06-03 10:00,1", file="sent-3.csv")
+    job.run(at=JULY)
+    text = re.sub(r"[\w-]+\.csv|recon audit .*? json", "", page(job))
+    assert audit(job)["gaps"]
+    assert re.search("zugewiesen .*? an Buchhaltung .*? kommentiert .*? Lager gefragt", text)
     assert "Alarm zur Kenntnis genommen" in text
     assert re.findall(r"\d{4}-\d\d|\b(?:sent|booked|missing|close|ack|offset|day|date|the|is|of)\b", text) == []
