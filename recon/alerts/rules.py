@@ -43,13 +43,13 @@ def queue_growth(entered: Sequence[int], rule: QueueGrowth) -> Wording | None:
     if count <= rule.limit:
         return None
     values: Values = {"count": count, "span": rule.window, "at": int(times[bursts.argmax()])}
-    return Wording("{count} of the queue's messages entered it within {span}, from {at}", values)
+    return Wording("{count} records failed or became overdue within {span}, starting at {at}", values)
 
 
 def oldest_open(first_sent: int, clock: int, work: WorkTime, rule: OldestOpen) -> Wording | None:
     if first_sent >= work.before(clock, rule.limit):
         return None
-    return Wording("The oldest message in the queue was first sent at {at}", {"at": first_sent})
+    return Wording("A record that was first sent at {at} is still not booked", {"at": first_sent})
 
 
 def retries_exhausted(groups: Sequence[MessageGroup], policy: Retry, rule: Counting) -> Wording | None:
@@ -59,7 +59,8 @@ def retries_exhausted(groups: Sequence[MessageGroup], policy: Retry, rule: Count
     if messages <= rule.limit:
         return None
     return Wording(
-        "{count} message has had all its retries|{count} messages have had all their retries", {"count": messages}
+        "{count} record is not booked after the last retry|{count} records are not booked after the last retry",
+        {"count": messages},
     )
 
 
@@ -68,7 +69,9 @@ def stale_success(
 ) -> Wording | None:
     if not since or not cadence or since >= work.before(clock, max(cadence * rule.cadences, rule.limit)):
         return None
-    return Wording("Nothing has been booked since {at}; the usual cadence is {span}", {"at": since, "span": cadence})
+    return Wording(
+        "Nothing has been booked since {at}; a booking is expected every {span}", {"at": since, "span": cadence}
+    )
 
 
 def rate_limited(hours: Sequence[HourCount], rule: RateLimited) -> Wording | None:
@@ -82,7 +85,9 @@ def rate_limited(hours: Sequence[HourCount], rule: RateLimited) -> Wording | Non
         return None
     worst = max(over, key=lambda hour: limited[hour] / attempts[hour])
     values: Values = {"count": limited[worst], "attempts": attempts[worst], "at": worst}
-    return Wording("429 answered {count} of {attempts} attempts in the hour from {at}", values)
+    return Wording(
+        "The receiver turned away {count} of {attempts} attempts as too many (429) in the hour from {at}", values
+    )
 
 
 def receiver_backlog(backlog: Sequence[int], rule: ReceiverBacklog) -> Wording | None:
@@ -91,7 +96,7 @@ def receiver_backlog(backlog: Sequence[int], rule: ReceiverBacklog) -> Wording |
         return None
     values: Values = {"count": backlog[-1] - backlog[0], "hours": len(backlog) - 1}
     return Wording(
-        "Unbooked messages with no error logged grew in each of the last {hours} hours, by {count} in all",
+        "The receiver is falling behind: for {hours} hours, ever more records wait to be booked ({count} more)",
         values,
     )
 
@@ -107,13 +112,13 @@ def clock_skew(delays: Sequence[Delay]) -> Wording | None:
     values: Values = {"count": sum(delay.early for delay in delays), "span": rounded * SECOND, "seconds": seconds}
     return Wording(
         "The receiver's clock is about {span} behind the sender's "
-        "({seconds} s; bookings before their message: {count})",
+        "({seconds} s; records booked before they were sent: {count})",
         values,
     )
 
 
 def source_failed(failed: Sequence[str]) -> Wording:
-    return Wording("A source failed, so nothing was judged: {sources}", {"sources": ", ".join(failed)})
+    return Wording("A source failed, so nothing was checked: {sources}", {"sources": ", ".join(failed)})
 
 
 def unreadable_lines(count: int) -> Wording | None:

@@ -36,10 +36,10 @@ ADVICE = {
     Kind.STUCK: "Booked here, but never sent on to the next system. Find out where it waits.",
     Kind.KEY_CONFLICT: "One key was sent with different contents. Check which one the receiver booked.",
     Kind.NO_KEY: "This record has no key, so it cannot be matched. Find its counterpart by time and value.",
-    Kind.UNREADABLE: "Mend the line or the setting, and run again. Nothing will count twice.",
+    Kind.UNREADABLE: "Correct the line or the setting, and run again. Nothing will count twice.",
     Kind.GAP: "Records may be absent here. Deliver them and run again, or close this if that is all there was.",
 }
-UNCONFIGURED_ADVICE = "Its interface is no longer configured, so no run can heal it. The to-do list has the way out."
+UNCONFIGURED_ADVICE = "Its interface is no longer configured, so this stays open. The to-do list says what to do."
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,6 +11,7 @@ from typing import Any
 from babel import Locale, dates, numbers
 
 from recon.model.clock import SECOND, duration_text, moment_of, rfc3339, whole_seconds
+from recon.model.former_wordings import REWORDED
 from recon.model.values import EXACT
 from recon.report.reasons import Reasons
 from recon.support.plural import plural_form
@@ -41,6 +42,7 @@ class Language:
 
     def say(self, text: str, **values: Any) -> str:
         """`a|b` is singular and plural, by `count`. `day` is a day, `at` an instant, `span` a duration."""
+        text = REWORDED.get(text, text)
         form = plural_form(catalogue(self.code).get(text, text), values.get("count", 0), self.code)
         special: dict[str, Callable[[Any], str]] = {"day": self.day, "at": self.time, "span": self.span}
         shown = {

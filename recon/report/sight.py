@@ -1,4 +1,4 @@
-"""Could it see everything? "Yes" needs evidence from every source."""
+"""Was all the data there? "Yes" needs evidence from every source."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -119,7 +119,7 @@ def _outside(ledger: sa.Connection, interface_id: str, plan: Plan) -> Iterator[s
     before, after = plan.start - ONE_DAY, max(plan.last_day, plan.start - ONE_DAY) + ONE_DAY
     if count := sum(each.count for each in findings.open_counts(ledger, interface_id, date.min, before)):
         yield (
-            f"{counted(count, 'finding')} still open before `start`. Move `start` back to judge them,"
+            f"{counted(count, 'finding')} still open before `start`. Move `start` back to check them,"
             f" or: recon close --to {before} --reason ..."
         )
     if count := sum(each.count for each in findings.open_counts(ledger, interface_id, after, date.max)):

@@ -175,8 +175,8 @@ class Todo:
         if not early:
             return None
         return self.language.say(
-            "{count} is from before `start`. Move `start` back to judge it, or close it: `{command}`|"
-            "{count} are from before `start`. Move `start` back to judge them, or close them: `{command}`",
+            "{count} is from before `start`. Move `start` back to check it, or close it: `{command}`|"
+            "{count} are from before `start`. Move `start` back to check them, or close them: `{command}`",
             count=early[0].records,
             command=_close_command(interface, kind, "--to", str(last_day)),
         )
@@ -215,7 +215,7 @@ class Todo:
             own = [view for view in standing.alerts if view.alert.rule is AlertRule.SOURCE_FAILED]
             due = next((view.alert.due for view in own), None)
             task = partial(task, acknowledged=_acknowledged([view for view in own if not view.alert.subject]))
-            what = say("A source failed, so nothing was judged")
+            what = say("A source failed, so nothing was checked")
             return task(
                 what=what, anchor="sources", due=due, notes=list(dict.fromkeys(map(self.language.reason, errors)))
             )

@@ -25,7 +25,10 @@ _MEANINGS = {Outcome.OK: Cause.SILENT_LOSS, Outcome.ACCEPTED: Cause.ACCEPTED, Ou
 _RECEIVER_SAYS = {Outcome.FAILED: Cause.RECEIVER_FAILED, Outcome.WAITING: Cause.ACCEPTED}
 
 STEPS = {
-    Cause.RECEIVER_FAILED: (Action.FIX, "The receiver has it and failed: mend it there and reprocess; do not resend."),
+    Cause.RECEIVER_FAILED: (
+        Action.FIX,
+        "The receiver has it and failed: correct it there and reprocess; do not resend.",
+    ),
     Cause.ACCEPTED: (
         Action.POLL,
         "The receiver accepted it and has not booked it yet: ask for its status; do not resend.",
@@ -37,25 +40,25 @@ STEPS = {
     Cause.CONFLICT: (Action.CHECK, "It may be booked already or still running: check at the receiver; do not resend."),
     Cause.REFUSED: (
         Action.FIX,
-        "It was refused: mend the cause, then send it with the same key, or a new key if changed.",
+        "It was refused: fix the cause, then send it with the same key, or a new key if changed.",
     ),
 }
 SAFE = {
     "confirmed": "Safe to retry: the receiver confirmed that it never applied it.",
-    "method": "Safe to retry: the method is idempotent.",
-    "idempotent": "Safe to retry: the call is idempotent by its meaning.",
+    "method": "Safe to retry: this kind of call books nothing twice.",
+    "idempotent": "Safe to retry: a second call books nothing twice.",
     "retention": "Safe to retry: the receiver still rejects this key if it is repeated.",
 }
 DOUBTS = {
     "varied": "Its attempts differ from each other: decide which one is right before anything is sent.",
-    "reused": "Its key has since been used for another message: agree with the receiver how to deliver it.",
-    "bad_line": "An unreadable line has this key: mend that line before anything is sent.",
+    "reused": "Its key has since been used for another record: agree with the receiver how to deliver it.",
+    "bad_line": "An unreadable line has this key: correct that line before anything is sent.",
     "exhausted": "It has had all its retries: agree with the receiver how to deliver it.",
     "expired": "The time for retries is over: agree with the receiver how to deliver it.",
     "disproved": "A repeated key was booked twice, so repeats are not safe here: "
     "ask the receiver, then `recon confirm`.",
     "unproved": "It may have been applied, and nothing proves a retry safe: ask the receiver, then `recon confirm`.",
-    "header": "Its key cannot be sent as an HTTP header: deliver it by hand.",
+    "header": "Its key has characters that recon cannot send: deliver it by hand.",
 }
 
 

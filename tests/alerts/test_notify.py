@@ -116,7 +116,7 @@ def test_an_outage_reaches_a_webhook(job, hook):
     call = notify(job)
     assert len(job.rows("queue")) == 11
     assert len(hook.calls) == 1, call.output
-    assert "11 of the queue's messages" in json.loads(hook.calls[0].body)["message"]
+    assert "11 records failed or became overdue" in json.loads(hook.calls[0].body)["message"]
 
 
 def test_without_apply_nothing_is_sent(job, inbox, hook):

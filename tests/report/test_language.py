@@ -9,6 +9,7 @@ import pytest
 from recon.alerts.messages import COUNTS, HEADINGS, SUBJECTS
 from recon.commands.audit import page as audit
 from recon.model.day import Figures
+from recon.model.former_wordings import REWORDED
 from recon.model.tally import Change
 from recon.model.vocabulary import VERDICTS, Action, Cause, DayStatus, Kind, Outcome, SourceState
 from recon.report.finding_views import ADVICE, UNCONFIGURED_ADVICE
@@ -71,6 +72,18 @@ def test_every_text_is_translated():
 
 def test_no_translation_is_unused():
     assert set(catalogue("de")) - english_texts() == set()
+
+
+def test_a_former_wording_is_shown_as_todays():
+    for former, current in REWORDED.items():
+        assert current in catalogue("de")
+        assert placeholders(former) == placeholders(current)
+    stored = "The oldest message in the queue was first sent at {at}"
+    assert Language("de", UTC).say(stored, at=0).startswith("Ein Vorgang, der am 01.01.1970 00:00")
+
+
+def test_german_says_vorgang():
+    assert [text for text in catalogue("de").values() if re.search("Nachricht|Verkehr", text)] == []
 
 
 def test_a_translation_uses_the_same_values():
