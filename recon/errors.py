@@ -9,5 +9,9 @@ class UsageError(ReconError):
     """The command or the configuration is wrong."""
 
 
+class Busy(ReconError):
+    """Another command is writing. The same request may succeed later."""
+
+
 class SourceError(ReconError):
     """A file or database cannot be read any further. It fails its source, not the run."""

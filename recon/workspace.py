@@ -135,3 +135,15 @@ def writing(config: Config, dry: bool = False, mend: Callable[[Workspace], None]
             marker.claim_archive(workspace.archive_folder, database.ledger_id(ledger))
             workspace.sweep()
         yield workspace
+
+
+@contextmanager
+def deciding(config: Config) -> Iterator[Workspace]:
+    """For one short change to the ledger alone. It leaves the archive as it is, and does not wait for a run."""
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="recon-")))
+        url, state_dir = database.ledger_url(config), config.resolve(config.state_dir)
+        ledger = stack.enter_context(database.locked(url, state_dir, brief=True))
+        database.migrate(ledger)
+        _require_fit(marker.survey(_archive_folder(config)), ledger)
+        yield Workspace(config, ledger, scratch, stack)

@@ -22,7 +22,7 @@ def main() -> None:
 
 
 def invoke(arguments: list[str]) -> int:
-    from recon.cli import actions, browsing, running, setting_up  # noqa: F401 (they register the commands)
+    from recon.cli import actions, browsing, running, serving, setting_up  # noqa: F401 (they register the commands)
     from recon.cli.app import app
     from recon.cli.output import complain
 

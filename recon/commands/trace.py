@@ -1,10 +1,13 @@
 """`recon trace`: the attempts and bookings of a key or a document, through its flow."""
 
 from collections.abc import Iterator
+from datetime import date
 
 from recon.archive.archive import Archive
+from recon.config.settings import Interface
 from recon.flows.keys import EACH_KEY, followed
 from recon.ledger import interfaces
+from recon.model.event import Event
 from recon.model.listed import Listed
 from recon.model.selection import Filter
 from recon.read.parse.keys import spellings
@@ -21,10 +24,17 @@ FIELDS = (
 
 
 def trace(workspace: Workspace, key: str, name: str | None) -> Iterator[Listed]:
+    times = Times(workspace.config.zone)
+    rows = {
+        each.id: InterfaceRows(each.name, each.direction, each.redact, times) for each in workspace.config.interface
+    }
+    return (rows[interface.id].event(event) for interface, event in events(workspace, key, name))
+
+
+def events(workspace: Workspace, key: str, name: str | None) -> Iterator[tuple[Interface, Event]]:
     keys = _keys(workspace, key, name)
     for interface in workspace.config.named(name):
-        rows = InterfaceRows(interface.name, interface.direction, interface.redact, Times(workspace.config.zone))
-        yield from map(rows.event, events_of(workspace, interface, keys[interface.id]))
+        yield from ((interface, event) for event in events_of(workspace, interface, keys[interface.id]))
 
 
 def _keys(workspace: Workspace, text: str, name: str | None) -> dict[str, set[str]]:
@@ -61,7 +71,11 @@ def verdicts(workspace: Workspace, events: list[Listed], key: str, name: str | N
         yield "{interface} {direction}: {action}. {advice}".format(**message)
 
 
-def _no_events(workspace: Workspace, interface_ids: list[str]) -> str:
+def pruned_before(workspace: Workspace, interface_ids: list[str]) -> date | None:
     states = [state for state in interfaces.all_states(workspace.ledger) if state.id in interface_ids]
-    pruned = max((state.pruned_before for state in states if state.pruned_before), default=None)
+    return max((state.pruned_before for state in states if state.pruned_before), default=None)
+
+
+def _no_events(workspace: Workspace, interface_ids: list[str]) -> str:
+    pruned = pruned_before(workspace, interface_ids)
     return "The archive has no event with this key." + (f" Events before {pruned} are pruned." if pruned else "")

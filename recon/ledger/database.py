@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from recon.config.database import database_engine, database_url
 from recon.config.settings import Config
-from recon.errors import ReconError, UsageError
+from recon.errors import Busy, ReconError, UsageError
 from recon.ledger import tables
 from recon.support.safe_text import first_line
 
@@ -174,20 +174,26 @@ def alembic_config(connection: sa.Connection) -> Any:
 
 
 @contextmanager
-def locked(url: sa.URL, state_dir: Path) -> Iterator[sa.Connection]:
-    """The one lock of all commands that write. It ends with the process, however that ends."""
+def locked(url: sa.URL, state_dir: Path, brief: bool = False) -> Iterator[sa.Connection]:
+    """The one lock of all commands that write. It ends with the process, however that ends.
+
+    A `brief` holder also keeps the door, at which others wait: a click must not make the night's run fail.
+    """
     from filelock import FileLock, Timeout
 
     with ExitStack() as stack:
         try:
             state_dir.mkdir(parents=True, exist_ok=True)
+            door = stack.enter_context(FileLock(state_dir / "door.lock", timeout=3 if brief else 60))
             stack.enter_context(FileLock(state_dir / "lock", timeout=0))
+            if not brief:
+                door.release()
         except Timeout:
-            raise ReconError(_BUSY) from None
+            raise Busy(_BUSY) from None
         connection = stack.enter_context(connected(url))
         if connection.dialect.name == "postgresql":
             # On the connection that writes: if it is lost, so is the right to write.
             if not connection.scalar(sa.select(sa.func.pg_try_advisory_lock(_ADVISORY_LOCK))):
-                raise ReconError(_BUSY)
+                raise Busy(_BUSY)
             connection.commit()
         yield connection

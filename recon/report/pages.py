@@ -60,7 +60,7 @@ def _environment() -> jinja2.Environment:
 @cache
 def warm_up() -> None:
     """Compiles the report's templates. Matching leaves the interpreter idle, so a thread can do it meanwhile."""
-    for name in ("report", "base", "parts", "now", "days", "flows", "records", "changes", "history"):
+    for name in ("report", "base", "parts", "now", "days", "flows", "records", "evidence", "changes", "history"):
         _environment().get_template(f"{name}.html")
 
 

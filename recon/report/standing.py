@@ -66,7 +66,7 @@ def standing_of(ledger: Connection, interface: Interface, wanted: Filter, langua
         state=interfaces.state_of(ledger, interface.id),
         sources=sources.statuses(ledger, interface.id),
         tallies=finding_search.tallies(ledger, interface.id, wanted),
-        alerts=newest_first([_alert_view(alert, language) for alert in open_alerts if _is_covered(alert, wanted)]),
+        alerts=newest_first([alert_view(alert, language) for alert in open_alerts if _is_covered(alert, wanted)]),
         queue=queue.groups_of(ledger, interface.id),
         pending=overview.pending_keys(ledger, interface.id),
     )
@@ -83,7 +83,7 @@ def _is_covered(alert: Alert, wanted: Filter) -> bool:
     return str(wanted.first_day or date.min) <= alert.subject <= str(wanted.last_day or date.max)
 
 
-def _alert_view(alert: Alert, language: Language) -> AlertView:
+def alert_view(alert: Alert, language: Language) -> AlertView:
     error_type = alert.wording.values.get("error_type")
     text = language.say(alert.wording.text, **alert.wording.values)
     return AlertView(alert, text, str(error_type) if error_type else None)

@@ -49,6 +49,7 @@ def texts_in_modules():
     texts = set()
     for module in [
         *(ROOT / "recon/report").glob("*.py"),
+        *(ROOT / "recon/web").glob("*.py"),
         *(ROOT / f"recon/alerts/{name}.py" for name in WORDED_ALERTS),
     ]:
         calls = [node for node in ast.walk(ast.parse(module.read_text("utf-8"))) if isinstance(node, ast.Call)]

@@ -1,0 +1,1 @@
+"""`recon serve`: the report, live, with the decisions as buttons."""

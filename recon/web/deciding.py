@@ -1,0 +1,110 @@
+"""Turns a posted form into one of the commands' decisions. Nothing here sends to another system."""
+
+from flask import g, request
+from werkzeug.exceptions import BadRequest
+
+from recon.commands import decide, pairing
+from recon.errors import Busy, UsageError
+from recon.ledger import paging
+from recon.model.decision import Signature
+from recon.model.selection import Filter
+from recon.model.vocabulary import UNSEEN, FindingState
+from recon.report.language import Language
+from recon.web import views
+from recon.workspace import Workspace, deciding
+
+_NEED_TEXT = ("close", "confirm", "pair", "comment")
+_LONGEST_NAME = 100
+LONGEST_TEXT = 4000
+
+
+class Refused(Exception):
+    """Nothing was changed. The page is drawn again, with what was typed."""
+
+    def __init__(self, text: str, status: int = 422) -> None:
+        self.text, self.status = text, status
+
+
+def carry_out() -> str:
+    """Returns what to say, once the decision is stored."""
+    language: Language = g.language
+    action, text = request.form.get("action", ""), request.form.get("text", "").replace("\r\n", "\n").strip()
+    if (text or action in _NEED_TEXT) and not text.strip(".… "):
+        raise Refused(language.say("Write a reason or a comment first."))
+    if len(text) > LONGEST_TEXT:
+        raise Refused(language.say("Shorten the text to {count} characters.", count=LONGEST_TEXT))
+    try:
+        with deciding(g.config) as workspace:
+            ids = _unchanged_ids(workspace, language)
+            said = _decide(workspace, language, action, decide.signed(g.user, text or None), ids)
+            workspace.ledger.commit()
+    except Busy:
+        busy = language.say("recon is busy with a run, so nothing was saved yet. Your text is kept: try again shortly.")
+        raise Refused(busy, 503) from None
+    except UsageError as error:
+        raise Refused(language.say("Nothing was changed. The reason: {reason}", reason=str(error))) from None
+    return said
+
+
+def _unchanged_ids(workspace: Workspace, language: Language) -> list[str]:
+    """Checked under the lock, so that nothing can change between this and the decision."""
+    ledger = workspace.ledger
+    changed = language.say("Something changed since you opened this page, so nothing was saved. Check it again.")
+    if seen := request.form.get("all"):
+        if seen != paging.version(ledger):
+            raise Refused(changed, 409)
+        page = paging.of_findings(ledger, views.search_of(workspace, request.args), 0, paging.MOST_MATCHES)
+        if page.is_cut or page.total > paging.MOST_MATCHES:
+            raise BadRequest
+        ids = page.ids
+    else:
+        twin = request.form.getlist("twin") if request.form.get("action") == "pair" else []
+        shown = {each.partition(":")[0]: each.partition(":")[2] for each in request.form.getlist("chosen") + twin}
+        if shown != paging.stamps(ledger, shown):
+            raise Refused(changed, 409)
+        ids = list(shown)
+    if not ids:
+        raise Refused(language.say("Tick at least one row first."))
+    return ids
+
+
+def _decide(workspace: Workspace, language: Language, action: str, signature: Signature, ids: list[str]) -> str:
+    choice, count = decide.Choice(ids, Filter()), len(ids)
+    found = paging.findings_with(workspace.ledger, ids)
+    states = {each.state for each in found}
+    later = f" {language.say('The next run updates the days.')}" if any(each.kind in UNSEEN for each in found) else ""
+    match action:
+        case "close":
+            others = [each.id for each in found if each.state is not FindingState.OPEN]
+            if others and set(others) - views.queued_ids(workspace, others):
+                raise Refused(language.say("Only open findings can be closed. Untick the others."))
+            decide.close(workspace, signature, choice)
+            return language.say("Closed {count} finding.|Closed {count} findings.", count=count) + later
+        case "reopen":
+            if states != {FindingState.CLOSED}:
+                raise Refused(language.say("Only closed findings can be reopened. Untick the others."))
+            decide.reopen(workspace, signature, choice)
+            return language.say("Reopened {count} finding.|Reopened {count} findings.", count=count) + later
+        case "confirm":
+            if set(ids) - views.queued_ids(workspace, ids):
+                raise Refused(language.say("Only records in the queue can be confirmed. Untick the others."))
+            decide.confirm(workspace, signature, choice)
+            return language.say("Confirmed as never booked: {count}. Nothing was sent.", count=count)
+        case "ack":
+            decide.acknowledge(workspace, signature, choice)
+            return language.say("Acknowledged {count} alert.|Acknowledged {count} alerts.", count=count)
+        case "assign":
+            if not (name := request.form.get("to", "").strip()[:_LONGEST_NAME]):
+                raise Refused(language.say("Enter the name of the person who takes it over."))
+            decide.assign(workspace, signature, choice, name)
+            return language.say("Assigned {count} finding.|Assigned {count} findings.", count=count)
+        case "comment":
+            decide.comment(workspace, signature, choice, signature.reason or "")
+            return language.say("Your comment is saved.")
+        case "pair":
+            if count < 2 or len({each.interface_id for each in found}) > 1 or later:
+                raise Refused(language.say("To pair, tick two or more records of the same interface."))
+            _, *warnings = pairing.pair(workspace, signature, ids, Filter())
+            paired = language.say("Paired. The next run judges them as one record.")
+            return f"{paired} {language.say('Their amounts do not agree.')}" if warnings else paired
+    raise BadRequest

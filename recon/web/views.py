@@ -1,0 +1,76 @@
+"""What the pages show, read from the ledger."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import date
+
+from werkzeug.exceptions import BadRequest
+
+from recon.config.settings import Interface
+from recon.ledger import interfaces, paging, readings
+from recon.model.finding import Finding
+from recon.model.message import MessageFilter
+from recon.model.selection import Filter
+from recon.model.vocabulary import FindingState, Kind
+from recon.read.parse.keys import spellings
+from recon.report.finding_views import UNCONFIGURED_ADVICE, FindingView, finding_views
+from recon.report.unconfigured import Unconfigured
+from recon.retry.queue import advised_messages
+from recon.workspace import Workspace
+
+PAGE_SIZE = 50
+
+
+@dataclass(frozen=True)
+class Row:
+    finding: Finding
+    file: str | None
+
+
+def known_interfaces(workspace: Workspace) -> dict[str, Interface | Unconfigured]:
+    known: dict[str, Interface | Unconfigured] = {each.id: each for each in workspace.config.interface}
+    for state in interfaces.all_states(workspace.ledger):
+        known.setdefault(state.id, Unconfigured(state.id, state.name, state.direction, []))
+    return known
+
+
+def search_of(workspace: Workspace, query: Mapping[str, str]) -> paging.Search:
+    """A filter that is not understood is refused: an empty list would pass for good news."""
+    known = known_interfaces(workspace)
+    interface, state, kind = query.get("interface"), query.get("state") or "open", query.get("kind") or None
+    if (interface and interface not in known) or state not in (*FindingState, "all") or kind not in (*Kind, None):
+        raise BadRequest
+    try:
+        first, last = (date.fromisoformat(query[name]) if query.get(name) else None for name in ("from", "to"))
+    except ValueError:
+        raise BadRequest from None
+    text = query.get("text", "").strip()
+    texts = {text}.union(*(spellings(text, each) for each in workspace.config.interface)) if text else set()
+    wanted = Filter(first_day=first, last_day=last, state=state, kind=kind)
+    assignee = query.get("assignee", "").strip() or None
+    return paging.Search([interface] if interface else list(known), wanted, sorted(texts), assignee)
+
+
+def rows_of(workspace: Workspace, ids: list[str]) -> list[Row]:
+    findings = paging.findings_with(workspace.ledger, ids)
+    without_key = {each.interface_id for each in findings if not each.shown_key}
+    files = {each: readings.file_names(workspace.ledger, each) for each in without_key}
+    return [Row(each, files.get(each.interface_id, {}).get(each.file_id)) for each in findings]
+
+
+def detail_of(workspace: Workspace, row: Row) -> FindingView:
+    interface = known_interfaces(workspace)[row.finding.interface_id]
+    if isinstance(interface, Unconfigured):  # its `redact` is gone, so nothing is quoted from its logs
+        bare = replace(row.finding, text=None, reason=None)
+        return FindingView(finding=bare, file=row.file, advice=UNCONFIGURED_ADVICE, events=[], hidden_events=0)
+    state = interfaces.state_of(workspace.ledger, interface.id)
+    assert state, "a run has found it"
+    return finding_views(workspace, interface, [row.finding], state.clock)[0]
+
+
+def queued_ids(workspace: Workspace, ids: list[str]) -> set[str]:
+    return {
+        each.message.id
+        for interface in workspace.config.interface
+        for each in advised_messages(workspace.ledger, interface, MessageFilter(ids=ids))
+    }
