@@ -1,1 +1,1 @@
-"""The second and third stages: plan.py chooses the days, and interface.py matches them with the rules in sql/."""
+"""The second and third stages: plan.py chooses the days, and stage.py matches them with the rules in sql/."""

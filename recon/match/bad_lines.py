@@ -15,6 +15,7 @@ from recon.match.repeated_lines import numbers_of, took_bad_lines_back
 from recon.model.clock import ONE_DAY, day_of
 from recon.model.finding import Finding
 from recon.model.ids import finding_id
+from recon.model.keys import AND, members_of
 from recon.model.vocabulary import FindingState, Kind
 from recon.read.parse.events import SAMPLES_PER_FILE
 from recon.support.duck import Duck
@@ -44,6 +45,7 @@ class _Line:
     key: str | None = None
     reason: str | None = None
     text: str | None = None
+    other_keys: str | None = None
 
     @property
     def is_known_by_place(self) -> bool:
@@ -92,7 +94,7 @@ def bad_lines(matcher: Matcher, duck: Duck, start: date, known: Sequence[Finding
                 own = in_file
         found.setdefault(own.id, own)
         if line.key and own.id not in closed:
-            keys.add(line.key)
+            keys.update([line.key, *members_of(line.other_keys or line.key)])
 
     open_groups = []
     rest = f"select portion, day, min(line), count(*) from {lines} where text is null group by all order by all"
@@ -114,7 +116,8 @@ def _id(catalog: Catalog, file_id: int, subject: str) -> str:
 
 def _samples(catalog: Catalog, duck: Duck, lines: str, known: Sequence[Finding]) -> Iterator[tuple[_Line, str]]:
     """Each line that has kept its text, with the subject of its finding."""
-    query = f"select portion, day, line, 1, key, reason, text from {lines} where text is not null order by all"
+    columns = "portion, day, line, 1, key, reason, text, other_keys"
+    query = f"select {columns} from {lines} where text is not null order by all"
     samples = [_Line(*row) for row in duck.run(query)]
     gone = {each.id for each in catalog.event_sets.values() if each.presence is Presence.VANISHED}
 
@@ -164,7 +167,8 @@ def _keys_of(groups: list[_Line], duck: Duck, lines: str) -> list[pa.Array]:
         "open_groups", pa.table([[each.event_set for each in groups], [each.day for each in groups]], _GROUPS)
     )
     keys = duck.table(
-        f"select key from {lines} line semi join open_groups on line.portion = open_groups.portion"
+        f"select unnest(string_split(concat_ws('{AND}', key, other_keys), '{AND}')) as key"
+        f" from {lines} line semi join open_groups on line.portion = open_groups.portion"
         " and line.day is not distinct from open_groups.day where text is null and key is not null"
     )
     return list(keys["key"].cast(pa.string()).chunks)

@@ -19,6 +19,7 @@ class Criteria:
     overdue_before: int  # as `missing_before`, whatever the booked export covers
     sent_known_until: int  # a later booking may have a message that the sent export does not show yet
     sent_unknown_from: date  # the same for a date alone
+    grace: int
     tolerance: Decimal
     tolerance_share: Decimal  # of the sent value
     compare_values: bool
@@ -45,6 +46,7 @@ def criteria_for(
         overdue_before=work.before(clock, interface.grace),
         sent_known_until=sent_known_until or FOREVER,
         sent_unknown_from=day_of(sent_known_until, zone) if sent_known_until else _LAST_DAY,
+        grace=interface.grace,
         tolerance=interface.tolerance.amount,
         tolerance_share=interface.tolerance.share,
         adds_up=interface.match is Match.SUM,

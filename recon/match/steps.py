@@ -125,6 +125,7 @@ def to_agreement() -> list[Step]:
         kept("prepare/records"),
         view("latest/sent_states"),
         view("latest/booked_states"),
+        view("latest/covered_pairs"),
         kept("latest/state_pairs"),
         view("latest/compared_sides"),
         kept("fields/side_fields"),
@@ -153,6 +154,6 @@ def _verdicts(rules: Rules) -> list[Step]:
         kept("match/verdicts", "key_verdicts"),
         kept("groups/group_sums"),
         kept("groups/group_verdicts"),
-        view("groups/verdicts"),
+        kept("groups/verdicts"),
         kept("groups/counted_keys"),
     ]

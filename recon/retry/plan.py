@@ -10,7 +10,7 @@ from recon.ledger import metrics, resends, sources
 from recon.model.clock import rfc3339, whole_seconds
 from recon.model.finding import Finding
 from recon.model.message import AdvisedMessage, MessageFilter
-from recon.model.vocabulary import Action, Cause, Exit, Side, SourceState
+from recon.model.vocabulary import Action, Cause, Exit, Match, Side, SourceState
 from recon.retry.queue import advised_messages
 from recon.retry.receiver import BODILESS_METHODS, Receiver
 from recon.retry.rules import method_of
@@ -72,8 +72,9 @@ def _obstacle(ledger: sa.Connection, interface: Interface) -> str | None:
 
 
 def _may_be_sent_already(interface: Interface, advised: AdvisedMessage, sent_gaps: Sequence[Finding]) -> bool:
-    """That matters unless the receiver takes a repeated call as one."""
-    if advised.step.action is not Action.RETRY or interface.retry.idempotent:
+    """That matters unless the receiver takes a repeated call as one. A newer state would be overwritten even then."""
+    is_harmless = interface.retry.idempotent and interface.match is not Match.LATEST
+    if advised.step.action is not Action.RETRY or is_harmless:
         return False
     return any(gap.last_day >= advised.message.day for gap in sent_gaps)
 

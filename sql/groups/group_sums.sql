@@ -27,7 +27,9 @@ logged as (
         min(day) as first_day,
         max(day) as last_day,
         arg_min(struct_pack(first_at := instant, file_id, line, type), (instant, documents.key, content)) as oldest,
-        arg_max(struct_pack(first_at := instant, day, vagueness), (instant, vagueness)) as newest
+        arg_max(struct_pack(first_at := instant, day, vagueness), (instant, vagueness)) as newest,
+        bool_or(outcome = 'booked') as was_booked,
+        sum(abs(value) * case counts_as when 'booked' then 1 when 'reversal' then -1 else 0 end) < 0 as overdrawn
     from documents
     inner join members on documents.key = members.key
     group by subject
@@ -49,6 +51,8 @@ select
     sent.currency as sent_currency,
     booked.currency as booked_currency,
     $compare_values and coalesce(sent.has_value, true) and coalesce(booked.has_value, true) as comparable,
+    -- Nothing stays booked, and yet the receiver's rows do not cancel out.
+    pieces is null and coalesce(overdrawn or (messages is null and not was_booked), false) as has_stray_row,
     coalesce(conflicting, false) as conflicting,
     booked.instant as last_booked
 from sent

@@ -4,7 +4,7 @@ with compared as (
     select
         group_sums.*,
         {values_differ} or coalesce('mixed' in (sent_currency, booked_currency), false)
-        or (not comparable and messages <> bookings) as differs,
+        or has_stray_row or (not comparable and messages <> bookings) as differs,
         case when comparable then {too_little} else bookings < messages end as is_short,
         key in (select key from standing_findings where kind = 'value_mismatch') as was_mismatch,
         key in (select subject from members inner join given_verdicts using (key)) as has_bad_member,

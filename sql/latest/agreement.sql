@@ -40,6 +40,10 @@ select
     key, booked_value, booked_currency, booked.instant as booked_at,
     case when len(listed) > 0 then cast(to_json(listed) as varchar) end as differences,
     bool_or(agree and sent.is_newest) over (partition by key) as agrees,
-    bool_or(agree) over (partition by key) as agreed_lately
+    bool_or(agree and not is_earlier) over (partition by key) as agreed_lately,
+    -- The time of the newest state that explains the booking of covered_pairs.sql.
+    max(sent.instant) filter (agree and is_earlier) over (partition by key) as explained_at
 from described
-qualify row_number() over (partition by key order by sent.instant desc, sent.content desc, booked.content desc) = 1
+qualify not is_earlier and row_number() over (
+    partition by key, is_earlier order by sent.instant desc, sent.content desc, booked.content desc
+) = 1

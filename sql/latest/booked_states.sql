@@ -3,10 +3,23 @@
 
 with newest as (
     select * from records where outcome = 'booked' qualify instant = max(instant) over (partition by key)
+),
+
+-- As in match/documents.sql: of a document's versions of one time, the one that a later run brought stands.
+versions as (
+    select key, document, instant, content, max(run) as brought
+    from records
+    where side = 'booked' and document is not null and not in_parts
+    group by all
+),
+
+replaced as (
+    select * from versions qualify brought < max(brought) over (partition by key, document, instant)
 )
 
 select newest.*
 from newest
+anti join replaced on newest.key = replaced.key and newest.content = replaced.content
 anti join (select * from records where side = 'booked' and outcome <> 'booked') as later
     on newest.key = later.key and case
         when later.outcome in ('cancelled', 'reversal')

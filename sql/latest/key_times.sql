@@ -1,5 +1,6 @@
 -- One row per irregular key, with the times that matter. `due_at` is its newest update that has outlasted its grace.
 -- An update that was found overdue stays so, even if the booked export is replaced by an older one.
+-- `covered_at` is the newest booking that the sent export vouches for, if a later one is beyond it.
 
 with found_before as (
     select
@@ -13,6 +14,8 @@ with found_before as (
 marked as (
     select
         key, side, instant, day, was_unexpected, found_at,
+        outcome = 'booked' as is_booking,
+        instant > $sent_known_until or (vagueness = 2 and day >= $sent_unknown_from) as after_sent_export,
         side = 'sent' and (
             (instant < $missing_before and (vagueness <> 2 or day < $missing_before_day)) or instant <= found_at
         ) as is_due
@@ -22,6 +25,14 @@ marked as (
     where portion <> 0
 ),
 
+covered as (
+    select key, max(instant) filter (not after_sent_export) as covered_at
+    from marked
+    where is_booking
+    group by key
+    having bool_or(after_sent_export)
+),
+
 times as (
     select
         key,
@@ -29,9 +40,13 @@ times as (
         max(day) filter (is_due) as due_day,
         min(instant) filter (side = 'booked') as first_logged,
         max(instant) filter (side = 'booked') as last_logged,
-        max(found_at) is not null as was_behind,
+        max(covered_at) as covered_at,
+        max(day) filter (is_booking and instant = covered_at) as covered_day,
+        max(instant) filter (side = 'sent' and instant < covered_at - $grace) as due_when_covered,
+        max(found_at) as found_at,
         coalesce(bool_or(was_unexpected), false) as was_unexpected
     from marked
+    left join covered using (key)
     group by key
 )
 

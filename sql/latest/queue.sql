@@ -1,4 +1,5 @@
--- As results/queue.sql, for each key's newest state.
+-- As results/queue.sql, for each key's newest state. One is left out if the receiver may have a newer one, which
+-- the sent export does not show yet.
 
 with waiting as (
     select
@@ -7,7 +8,7 @@ with waiting as (
         case when logged.instant >= messages.first_at and logged.outcome in ('failed', 'waiting') then logged end as reply
     from verdicts
     inner join messages using (key)
-    where not undone and newest_day in (select day from days)
+    where not undone and not may_be_superseded and newest_day in (select day from days)
 )
 
 select

@@ -4,7 +4,7 @@ with known as (
     select
         ends.*, times.due_at, times.due_day, times.sent_at, times.booked_at, differences, booked_value, booked_currency,
         coalesce(times.last_day, sent.day) as newest_day,
-        coalesce(was_behind, false) as was_behind,
+        covered_at, covered_day, explained_at, found_at,
         coalesce(was_unexpected, false) as was_unexpected,
         agreement.key is not null as stands,
         coalesce(agrees, false) as agrees,
@@ -20,17 +20,20 @@ with known as (
 doubted as (
     select
         known.*,
-        case when sent is null then was_unexpected else was_behind end as was_found,
+        case when sent is null then was_unexpected else found_at is not null end as was_found,
         (sent is null or stands) and (
             witness.instant > $sent_known_until or (witness.vagueness = 2 and witness.day >= $sent_unknown_from)
         ) as after_sent_export,
         coalesce((sent is null or stands) and witness.instant < at_booking.attempts_until, false)
         or coalesce(due_at >= at_update.bookings_from or (sent.vagueness = 2 and at_update.bookings_from is not null), false)
             as near_gap,
+        sent is not null and covered_at is not null and explained_at is null
+        and coalesce(covered_at >= at_covered.attempts_until, true) as was_wrong,
         not stands and undone_at is not null as undone
     from known
     left join unseen_times as at_update on due_day = at_update.day
     left join unseen_times as at_booking on witness.day = at_booking.day
+    left join unseen_times as at_covered on covered_day = at_covered.day
 ),
 
 judged as (
@@ -46,7 +49,8 @@ judged as (
             when undone and undone_at >= sent_at then 'reversed'
             when due_at is null or agreed_lately then 'pending'
             when undone and undone_at >= due_at and not was_found then 'pending'
-            when (after_sent_export or near_gap) and not was_found then 'pending'
+            when (near_gap or (after_sent_export and not was_wrong)) and not was_found then 'pending'
+            when after_sent_export and explained_at > found_at then 'pending'
             when booked_at is null then 'missing'
             else 'outdated'
         end as verdict
@@ -60,6 +64,7 @@ select
     coalesce(case when verdict in ('missing', 'outdated') then due_day end, newest_day, stray.day) as day,
     coalesce(case when verdict in ('missing', 'outdated') then due_at end, sent.instant, stray.instant) as first_at,
     coalesce(due_at = sent_at, false) as is_overdue,
+    coalesce(after_sent_export and booked_at > sent_at, false) as may_be_superseded,
     coalesce(undone and undone_at >= sent_at, false) as undone,
     verdict = 'pending' and near_gap and (sent is null or is_overdue) as in_gap,
     coalesce(sent.type, logged.type) as type,

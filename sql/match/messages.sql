@@ -13,6 +13,8 @@ with attempts as (
                 case when code in (select code from refusals) then 1 else 2 end, content, file_id, copy
         ) as recency,
         min(case when value is not null then instant end) over (partition by key) as valued_at,
+        -- Recon's own attempts have no file, and name one key.
+        case when file_id <> 0 then coalesce(other_keys, '') end as named_with,
         outcome <> 'failed' or coalesce(code not in (select code from refusals), false) as may_have_applied
     from records
     where side = 'sent'
@@ -33,8 +35,11 @@ select
     bool_or(has_value) as has_value,
     coalesce(min(case when position = 1 then currency end), min(currency)) as currency,
     coalesce(min(case when position = 1 then type end), min(type)) as type,
-    coalesce(min(value) <> max(value) or min(currency) <> max(currency) or min(payload) <> max(payload), false)
-        as conflicting,
+    coalesce(
+        min(value) <> max(value) or min(currency) <> max(currency) or min(payload) <> max(payload)
+        or min(named_with) <> max(named_with),
+        false
+    ) as conflicting,
     coalesce(min(method) <> max(method) or min(idempotency_key) <> max(idempotency_key), false) as called_differently,
     bool_or(may_have_applied and recency > 1) as maybe_applied,
     min(case when outcome <> 'ok' then instant end) as first_failure,

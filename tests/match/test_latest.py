@@ -217,3 +217,42 @@ def test_no_key_becomes_outdated_in_a_gap_until_that_is_closed(job):
     job.recon("close", *job.list("findings", "id", "--kind", "gap"), "--reason", "the receiver was down")
     job.run(at=at(101))
     assert job.day("sent booked outdated", "2026-06-04") == (10, 0, 10)
+
+
+def test_a_busy_key_is_judged_by_the_newest_booking_that_the_sent_export_covers(job):
+    job.configure({"timezone": "UTC"}, match="latest", expect_traffic=False, sent={"max_age": "3d"})
+    for night, findings in ((1, [("WRONG", "outdated")]), (2, [("WRONG", "outdated")]), (3, [])):
+        end = night * 24
+        sent = "".join(f"{key},{at(hour)},{hour}\n" for key in ("RIGHT", "WRONG") for hour in range(end))
+        job.write("sent.csv", f"key,time,value\n{sent}", written=f"2026-06-0{night + 1}T02:00")
+        wrong = (f"WRONG,{at(hour + 0.1)},{hour if hour > 60 else -1}" for hour in range(end + 5))
+        job.booked(*(f"RIGHT,{at(hour + 0.1)},{hour}" for hour in range(end + 5)), *wrong)
+        job.run(at=at(end + 6))
+        assert job.findings() == findings
+
+
+def test_a_state_is_not_queued_while_the_receiver_may_have_a_newer_one(job):
+    job.configure(match="latest", sent={"max_age": "3d", "status": "http"})
+    job.write("sent.csv", f"key,time,value,http\nA,{at(1)},1,503\nB,{at(1)},1,503\n", written=f"{DAY}T12:00")
+    job.booked(f"A,{at(15)},2")
+    job.run(at=at(20))
+    assert job.list("queue", "key") == ["B"]
+
+
+def test_a_later_export_replaces_a_booking_of_the_same_id_and_time(job):
+    job.configure(match="latest", booked={"id": "doc"})
+    job.sent(f"A,{at(9)},1")
+    for value, findings in ((1, []), (5, [("A", "outdated")])):
+        job.booked(f"A,{at(10)},{value},D1", more="doc", file=f"booked{value}.csv")
+        job.run()
+        assert job.findings() == findings
+
+
+def test_no_state_is_resent_across_a_gap_of_the_sent_side(job, receiver):
+    job.sent(f"A,{ago(minutes=35)},3,503,three", more="http,body", file="sent2.csv")
+    job.sent(f"A,{ago(minutes=35)},3,503,three", more="http,body", file="sent3.csv")
+    sent = {"status": "http", "payload": "body", "overlap": False}
+    retry = {"idempotent": True, "waits": ["0s"] * 4}
+    job.configure(match="latest", sent=sent, retry=retry, resend={"url": receiver.url + "/stock/{key}"})
+    assert "a gap in the sent log" in job.recon("resend", "--apply").output
+    assert receiver.calls == []

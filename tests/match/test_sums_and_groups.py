@@ -93,3 +93,51 @@ def test_a_finding_keeps_its_id_when_keys_are_said_to_be_reused(job):
     job.configure(key_reuse_after="300d")
     job.run()
     assert job.list("findings", "id kind") == before
+
+
+def test_an_unreadable_line_holds_back_every_key_that_it_names(job):
+    job.configure(match="sum", booked=SEVERAL)
+    job.sent(f"RE-1,{T},1", f"RE-2,{T},1")
+    job.booked(f"RE-1 RE-2,{T},two")
+    job.run()
+    assert (job.findings(), job.rows("queue")) == ([("RE-1", "unreadable")], [])
+
+
+def test_a_group_whose_rows_do_not_cancel_out_is_a_finding_although_nothing_is_booked(job):
+    job.configure(match="sum", booked=SEVERAL | REVERSALS)
+    job.sent(f"RE-0,{T},1")
+    rows = [f"RE-0,{T},1,B", f"RE-1 RE-2,{T},5,R", f"RE-3 RE-4,{T},5,B", f"RE-3 RE-4,{LATER},9,R"]
+    job.booked(*rows, f"RE-5 RE-6,{T},5,B", f"RE-5 RE-6,{LATER},5,R", more="status")
+    job.run()
+    assert job.findings() == [("RE-1 + RE-2", "value_mismatch"), ("RE-3 + RE-4", "value_mismatch")]
+
+
+def test_sent_rows_that_share_only_their_first_key_are_no_plain_repeat(job):
+    job.configure(sent=SEVERAL, booked=SEVERAL)
+    job.sent(f"RE-1 RE-2,{T},5", f"RE-1 RE-3,{LATER},5")
+    job.booked(f"RE-1 RE-2,{T},5")
+    job.run()
+    assert job.findings() == [("RE-1 + RE-2 + RE-3", "key_conflict")]
+
+
+def test_a_members_finding_heals_only_when_its_group_has_a_verdict(job):
+    job.configure(match="sum", booked=SEVERAL)
+    job.sent(f"RE-1,{T},5", f"RE-2,{LATER},5")
+    job.booked(f"RE-1,{T},5")
+    job.run()
+    job.append("booked.csv", f"RE-1 RE-2,{LATER},1", f"RE-1,{T},x")
+    job.run()
+    assert job.findings() == [("RE-1", "unreadable"), ("RE-2", "missing")]
+    job.recon("close", *job.list("findings", "id", "--kind", "unreadable"), "--reason", "a test row")
+    job.run()
+    assert job.findings() == [("RE-1 + RE-2", "value_mismatch")]
+
+
+def test_a_ranged_run_that_heals_a_member_opens_the_groups_finding(job):
+    job.configure(match="sum", booked=SEVERAL)
+    job.sent(f"RE-1,{T},5", f"RE-2,{LATER},5")
+    job.booked(f"RE-1,{T},5")
+    job.run()
+    job.append("booked.csv", f"RE-1 RE-2,{LATER},1")
+    job.run("--from", "2026-06-02")
+    assert job.findings() == [("RE-1 + RE-2", "value_mismatch")]
