@@ -12,6 +12,10 @@ def work_two_nights(job):
     job.booked(f"A,{T},1", f"A,{T},1")
     run = job.run()
     assert run.status == 3, run.output
+    for decision in (("assign", "--to", "ops"), ("comment", "--text", "seen")):
+        job.recon(*decision, "--kind", "duplicate")
+    assert job.list("findings", "assignee", "--kind", "duplicate") == ["ops"]
+    assert "Dry run" in job.recon("close", "--kind", "duplicate", "--reason", "known", "--dry-run").output
     outcome = job.recon("close", "--kind", "duplicate", "--reason", "known")
     assert outcome.status == 0, outcome.output
     job.append("booked.csv", f"D,{T},1")
