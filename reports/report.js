@@ -5,7 +5,7 @@ const button = (properties) => Object.assign(document.createElement("button"), {
 document.body.classList.add("scripted");
 
 const stale = document.getElementById("stale");
-if (stale) stale.hidden = Date.now() - Date.parse(stale.dataset.clock) <= 24 * 3600 * 1000;
+if (stale) stale.hidden = document.getElementById("kept")?.hidden === false || Date.now() - Date.parse(stale.dataset.clock) <= 24 * 3600 * 1000;
 
 for (const calendar of all(".latest")) calendar.scrollLeft = calendar.scrollWidth;
 
@@ -20,75 +20,67 @@ function sortValue(cell) {
   return digits ? Number(digits) : -Infinity;
 }
 
+const collator = new Intl.Collator(undefined, { numeric: true });
+
 function compare(a, b) {
   return typeof a === "number" && typeof b === "number"
     ? (a > b) - (a < b)
-    : String(a).localeCompare(String(b), undefined, { numeric: true });
+    : collator.compare(a, b);
+}
+
+function sorted(items, cellOf, heading) {
+  const sign = heading.ariaSort === "ascending" ? 1 : -1;
+  const valued = items.map((item) => [sortValue(cellOf(item)), item]);
+  return valued.sort(([a], [b]) => sign * compare(a, b)).map(([, item]) => item);
 }
 
 for (const table of all("table.sortable")) {
   const headings = all(":scope > thead th", table);
+  table.reorder = (column) => table.append(...sorted([...table.tBodies], (body) => body.rows[0].cells[column], headings[column]));
   headings.forEach((heading, column) => {
     const sort = () => {
-      const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-      for (const other of headings) other.removeAttribute("aria-sort");
-      heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-      const groups = [...table.tBodies].map((body) => [sortValue(body.rows[0].cells[column]), body]);
-      table.append(...groups.sort(([a], [b]) => sign * compare(a, b)).map(([, body]) => body));
+      const order = heading.ariaSort === "ascending" ? "descending" : "ascending";
+      for (const other of headings) other.ariaSort = other === heading ? order : null;
+      table.reorder(column);
     };
     heading.replaceChildren(button({ textContent: heading.textContent, onclick: sort }));
   });
 }
 
-const filters = document.getElementById("filters");
-
-function applyFilters() {
-  const wanted = Object.fromEntries(new FormData(filters));
-  const text = wanted.text.trim().toLowerCase();
-  for (const kind of all(".kind")) {
-    const findings = all(".findings > tbody", kind);
-    for (const finding of findings) {
-      finding.hidden = !(
-        finding.textContent.toLowerCase().includes(text) &&
-        ["", kind.dataset.kind].includes(wanted.kind) &&
-        ["", finding.dataset.interface].includes(wanted.interface) &&
-        (!finding.dataset.day || ["", finding.dataset.day].includes(wanted.day))
-      );
-    }
-    kind.hidden = findings.every((finding) => finding.hidden);
+// On a phone a row is a card, in which each figure needs its heading.
+function labelCells(table) {
+  for (const cell of all(":scope > tbody > tr:first-child > td:not([colspan])", table)) {
+    cell.dataset.label = table.tHead.rows[0].cells[cell.cellIndex].textContent;
   }
-  document.getElementById("no-match").hidden = all(".kind").some((kind) => !kind.hidden);
 }
+all("table.stacked").forEach(labelCells);
 
-async function copy(code, trigger) {
-  getSelection().selectAllChildren(code);
-  // A page from a file share is no secure context, and has no clipboard API.
-  const copied = await navigator.clipboard?.writeText(code.textContent).then(() => true, () => false);
-  if (copied || document.execCommand("copy")) trigger.textContent = filters.dataset.copied;
-}
-
-if (filters) {
-  filters.hidden = false;
-  filters.oninput = applyFilters;
-  filters.onsubmit = (event) => event.preventDefault();
-  filters.onreset = () => setTimeout(applyFilters);
-  for (const link of all("a[data-day], a[href^='#kind-'], a[href^='#f-']")) {
-    link.onclick = () => {
-      filters.reset();
-      for (const name of ["day", "interface"]) filters.elements[name].value = link.dataset[name] ?? "";
-      applyFilters();
+// The calendar is one tab stop. The arrow keys, Home and End move within it.
+for (const calendar of all("table.calendar")) {
+  const rows = all("tbody tr", calendar).map((row) => all("a", row)).filter((links) => links.length);
+  const makeStop = (stop) => rows.flat().forEach((link) => (link.tabIndex = link === stop ? 0 : -1));
+  if (!rows.length) continue;
+  makeStop(rows[0].at(-1));
+  calendar.parentElement.removeAttribute("tabindex");
+  calendar.addEventListener("focusin", (event) => makeStop(event.target));
+  calendar.onkeydown = ({ target, key, altKey }) => {
+    const row = rows.findIndex((links) => links.includes(target));
+    const at = rows[row].indexOf(target);
+    const distance = (link) => Math.abs(link.parentElement.cellIndex - target.parentElement.cellIndex);
+    const nearest = (links = []) => [...links].sort((a, b) => distance(a) - distance(b))[0];
+    const moves = {
+      ArrowLeft: rows[row][at - 1], ArrowRight: rows[row][at + 1], Home: rows[row][0], End: rows[row].at(-1),
+      ArrowUp: nearest(rows[row - 1]), ArrowDown: nearest(rows[row + 1]),
     };
-  }
-  for (const finding of all(".findings > tbody")) {
-    const details = finding.querySelector("details");
-    const opener = button({ className: "opener", ariaLabel: details.firstElementChild.textContent });
-    opener.onclick = () => (details.open = !details.open);
-    details.ontoggle = () => opener.setAttribute("aria-expanded", details.open);
-    details.ontoggle();
-    finding.rows[0].cells[0].prepend(opener);
-    const code = finding.querySelector(".command code");
-    code.after(button({ textContent: filters.dataset.copy, onclick: (event) => copy(code, event.target) }));
-  }
+    if (altKey || !(key in moves)) return true;
+    moves[key]?.focus();
+    return false;
+  };
 }
 
-addEventListener("beforeprint", () => all("details.printed").forEach((details) => (details.open = true)));
+// Paper cannot be unfolded.
+addEventListener("beforeprint", () => {
+  const shut = all("details:not([open])");
+  for (const details of shut) details.open = true;
+  addEventListener("afterprint", () => shut.forEach((details) => (details.open = false)), { once: true });
+});

@@ -40,12 +40,6 @@ def oldest_first(
     return each_record(connection, Finding, query.order_by(*order).limit(wanted.limit))
 
 
-def newest_day_first(connection: sa.Connection, interface_id: str, wanted: Filter) -> list[Finding]:
-    query = sa.select(findings).where(*_own(interface_id, wanted))
-    order = findings.c.day.desc().nulls_last(), findings.c.first_at, findings.c.line, findings.c.id
-    return all_records(connection, Finding, query.order_by(*order).limit(wanted.limit))
-
-
 def tallies(connection: sa.Connection, interface_id: str, wanted: Filter) -> list[KindTally]:
     query = sa.select(
         findings.c.kind,

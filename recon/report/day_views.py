@@ -7,8 +7,8 @@ from sqlalchemy import Connection
 
 from recon.config.settings import Config, Interface
 from recon.ledger import days, finding_search, overview, restatements
-from recon.model.clock import DAY, days_between
-from recon.model.day import DayDetail, DayRow
+from recon.model.clock import DAY, ONE_DAY, days_between
+from recon.model.day import DayDetail, DayRow, HourCount
 from recon.model.selection import Filter
 from recon.model.vocabulary import UNSEEN, DayStatus, FindingState, Kind, Side
 from recon.report.bridge import Bridge, bridges
@@ -65,6 +65,7 @@ def calendar(ledger: Connection, config: Config, interfaces: list[Interface], fo
     def views(number: int, interface: Interface) -> list[DayView]:
         restated = restatements.restated_days(ledger, interface.id, first, last)
         unseen = _unseen(ledger, interface, first, last)
+        losses = _hours_with_losses(ledger, [row for row in charted if row.interface_id == interface.id])
         own = []
         for day in shown:
             detail = details.get((interface.id, day))
@@ -78,7 +79,7 @@ def calendar(ledger: Connection, config: Config, interfaces: list[Interface], fo
                 restated=day in restated,
                 gap_sides=[side for side in Side if side in gap_sides],
                 has_unreadable=any(each.kind is Kind.UNREADABLE for each in on_day),
-                chart=chart(day, detail, config.zone) if detail else None,
+                chart=chart(day, detail, config.zone, losses) if detail else None,
                 bridges=bridges(detail.totals) if detail else [],
             )
             own.append(view)
@@ -105,6 +106,20 @@ def _worth_a_chart(rows: list[DayRow], focus: date) -> list[DayRow]:
     """The report's own day comes first, then the troubled days, then the newest."""
     busy = [row for row in rows if row.sent or row.booked]
     return sorted(busy, key=lambda row: (row.day != focus, row.status in _QUIET, -row.day.toordinal()))
+
+
+def _hours_with_losses(ledger: Connection, charted: list[DayRow]) -> list[HourCount]:
+    """Of one interface: on these days, and on the days before and after for as long as those have losses too."""
+    waiting = [row.day for row in charted if row.missing]
+    found: dict[date, list[HourCount]] = {}
+    while waiting:
+        day = waiting.pop()
+        if day not in found:
+            details = days.details_of(ledger, charted[0].interface_id, day, day).values()
+            found[day] = [count for detail in details for count in detail.hours if count.missing]
+            if found[day] and len(found) < _MOST_CHARTS:
+                waiting += [day - ONE_DAY, day + ONE_DAY]
+    return sorted((count for counts in found.values() for count in counts), key=lambda count: count.hour)
 
 
 def _detail(ledger: Connection, row: DayRow) -> DayDetail:

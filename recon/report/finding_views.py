@@ -1,12 +1,13 @@
-"""Samples of the open findings, with their evidence. Counts are always complete."""
+"""The open findings that the page lists, some with their evidence. Counts are always complete."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from recon.config.settings import Interface
 from recon.errors import ReconError
-from recon.ledger import finding_search, readings
+from recon.ledger import finding_choice, readings
 from recon.model.event import Event
 from recon.model.finding import Difference, Finding
 from recon.model.keys import logged_key, members_of, shown_key
@@ -21,9 +22,12 @@ from recon.retry.queue import advised_messages
 from recon.support.safe_text import redacted
 from recon.workspace import Workspace
 
-SAMPLES_PER_KIND = 80
+MOST_LISTED = 5000
+SAMPLES_PER_KIND = 40
 _EVENTS_AT_EACH_END = 4
 _EVENTS_OF_A_GROUP = 24
+
+T = TypeVar("T")
 
 ADVICE = {
     Kind.MISSING: "Sent, and not booked in time. Look for it at the receiver before sending it again.",
@@ -72,6 +76,8 @@ class KindView:
     kind: Kind
     count: int
     samples: list[FindingView]
+    others: list[Finding]  # listed without evidence, and not yet redacted
+    places: dict[str, int]  # of the samples among all that are listed, the largest first
 
 
 def kind_views(
@@ -82,21 +88,30 @@ def kind_views(
     clock: int,
 ) -> list[KindView]:
     """Gaps, which may hide anything, then the worst kind. `tallies` count what is `wanted`, by interface id."""
-    counts: dict[Kind, dict[str, int]] = {kind: {} for kind in Kind}
-    for interface_id, own in tallies.items():
-        for tally in own:
-            counts[tally.kind][interface_id] = tally.findings
-    shares = {kind: _shares(counts[kind]) for kind in Kind}
+    counts = {(tally.kind, owner): tally.findings for owner, own in tallies.items() for tally in own}
+    listed = {
+        (kind, owner): finding_choice.leading(workspace.ledger, owner, replace(wanted, kind=kind, limit=limit))
+        for (kind, owner), limit in _shares(counts, MOST_LISTED).items()
+    }
+    kinds = [kind for kind in sorted(Kind, key=lambda kind: kind is not Kind.GAP) if any(kind is k for k, _ in counts)]
+    sampled: dict[str, list[Finding]] = defaultdict(list)
+    for kind in kinds:
+        sizes = {owner: len(found) for (own, owner), found in listed.items() if own is kind}
+        for owner, limit in _shares(sizes, SAMPLES_PER_KIND).items():
+            sampled[owner] += _worth_evidence(listed[kind, owner], limit)
+    views = {view.finding.id: view for each in interfaces for view in _views(workspace, each, sampled[each.id], clock)}
 
-    samples: list[FindingView] = []
-    for interface in interfaces:
-        limits = {kind: shares[kind][interface.id] for kind in Kind if interface.id in shares[kind]}
-        samples += _samples(workspace, interface, limits, wanted, clock)
-    return [
-        KindView(kind, sum(counts[kind].values()), [view for view in samples if view.finding.kind is kind])
-        for kind in sorted(Kind, key=lambda kind: kind is not Kind.GAP)
-        if counts[kind]
-    ]
+    def kind_view(kind: Kind) -> KindView:
+        found = _largest_first([each for (own, _), findings in listed.items() if own is kind for each in findings])
+        return KindView(
+            kind,
+            count=sum(count for (own, _), count in counts.items() if own is kind),
+            samples=[views[each.id] for each in found if each.id in views],
+            others=[each for each in found if each.id not in views],
+            places={each.id: place for place, each in enumerate(found) if each.id in views},
+        )
+
+    return [kind_view(kind) for kind in kinds]
 
 
 def finding_views(workspace: Workspace, interface: Interface, findings: list[Finding], clock: int) -> list[FindingView]:
@@ -132,23 +147,31 @@ def finding_views(workspace: Workspace, interface: Interface, findings: list[Fin
     return [view(finding) for finding in findings]
 
 
-def _shares(counts: dict[str, int]) -> dict[str, int]:
-    """A kind's samples, divided evenly. What one interface does not need goes to the others."""
-    shares: dict[str, int] = {}
-    for interface_id in sorted(counts, key=counts.__getitem__):
-        room = SAMPLES_PER_KIND - sum(shares.values())
-        shares[interface_id] = min(counts[interface_id], room // (len(counts) - len(shares)))
+def _shares(counts: dict[T, int], room: int) -> dict[T, int]:
+    """The room, divided evenly. What one does not need goes to the others."""
+    shares: dict[T, int] = {}
+    for name in sorted(counts, key=counts.__getitem__):
+        shares[name] = min(counts[name], room // (len(counts) - len(shares)))
+        room -= shares[name]
     return shares
 
 
-def _samples(
-    workspace: Workspace, interface: Interface | Unconfigured, limits: dict[Kind, int], wanted: Filter, clock: int
+def _largest_first(findings: list[Finding]) -> list[Finding]:
+    def order(each: Finding) -> tuple[float, int, int, int]:
+        return -finding_choice.size_of(each), -each.first_day.toordinal(), each.first_at or 0, each.line or 0
+
+    return sorted(findings, key=order)
+
+
+def _worth_evidence(leading: list[Finding], limit: int) -> list[Finding]:
+    """Half are those that lead their days, and the rest are the largest."""
+    half = limit // 2
+    return leading[:half] + _largest_first(leading[half:])[: limit - half]
+
+
+def _views(
+    workspace: Workspace, interface: Interface | Unconfigured, findings: list[Finding], clock: int
 ) -> list[FindingView]:
-    findings = []
-    for kind, limit in limits.items():
-        findings += finding_search.newest_day_first(
-            workspace.ledger, interface.id, replace(wanted, kind=kind, limit=limit)
-        )
     if isinstance(interface, Unconfigured):
         return _unconfigured_views(workspace, interface, findings)
     return finding_views(workspace, interface, findings, clock)

@@ -66,6 +66,7 @@ def warm_up() -> None:
 
 def render(template: str, language: Language, **values: Any) -> str:
     assets = {name: Markup(_resource(f"report.{name}")) for name in ("css", "js")}
+    assets["findings_js"] = Markup(_resource("findings.js"))
     helpers = {"lang": language, "t": language.say, "number": language.number, "amount": language.amount}
     names = {"verdicts": COUNTED_VERDICTS, "figure_names": [field.name for field in fields(Figures)]}
     return _environment().get_template(template).render(**assets, **helpers, **names, **values)

@@ -75,14 +75,15 @@ def _write(workspace: Workspace, run: Run, pages: list[Path]) -> None:
     language = Language(workspace.config.language, workspace.config.zone)
     _write_exports(workspace, run, language, pages[0])
     # A page's links differ by where it lies, and no escaped text can hold these marks.
-    links = {"stem": Markup("<stem>"), "root": Markup("<root>")}
+    links = {"stem": Markup("<stem>"), "root": Markup("<root>"), "unless_kept": Markup("<unless-kept>")}
     view = report_view(workspace, run, language)
     text = render("report.html", language, **vars(view), **links, in_workbook=exports.MOST_IN_WORKBOOK)
     for page in pages:
         if page != pages[0]:
             _copy_exports(pages[0], page)
-        root = "" if page.parent == _folder(workspace.config) else "../"
-        publish_text(page, text.replace("<stem>", page.stem).replace("<root>", root))
+        is_kept = page.parent != _folder(workspace.config)
+        linked = text.replace("<stem>", page.stem).replace("<root>", "../" if is_kept else "")
+        publish_text(page, linked.replace("<unless-kept>", "" if is_kept else "hidden"))
 
 
 def _write_exports(workspace: Workspace, run: Run, language: Language, page: Path) -> None:

@@ -14,6 +14,7 @@ from recon.report.finding_views import KindView, kind_views
 from recon.report.funnels import Funnel, funnels
 from recon.report.language import Language
 from recon.report.maintenance import Window, windows
+from recon.report.packed_rows import ClosedView, closed_view, key_rules, packed_rows
 from recon.report.queue_view import BookedAnywayView, QueueView, booked_anyway, queue_view
 from recon.report.sight import Doubt, Sight
 from recon.report.standing import AlertView, Standing, newest_first, standing_of
@@ -43,6 +44,9 @@ class ReportView:
     calendar: Calendar
     funnels: list[Funnel]
     kinds: list[KindView]
+    closed: ClosedView
+    packed: str  # the rest of `kinds` and `closed`
+    key_rules: dict[str, list[dict[str, object]]]
     queue: QueueView
     booked_anyway: BookedAnywayView
     alerts: list[AlertView]  # the newest
@@ -77,11 +81,14 @@ def report_view(workspace: Workspace, run: Run, language: Language) -> ReportVie
     tallies |= {each.id: each.tallies for each in unconfigured}
     alerts = newest_first([alert for standing in standings for alert in standing.alerts])
     tasks = Todo(ledger, config, language, still_open, focus).tasks(standings, unconfigured)
+    by_id = {interface.id: interface for interface in shown}
+    kinds = kind_views(workspace, shown, tallies, still_open, run.clock)
+    closed = closed_view(ledger, by_id, scope)
     return ReportView(
         run=run,
         config=config,
         scope=scope,
-        interfaces={interface.id: interface for interface in shown},
+        interfaces=by_id,
         focus=focus,
         verdict=_verdict(tasks, focus_days),
         tasks=tasks,
@@ -91,7 +98,10 @@ def report_view(workspace: Workspace, run: Run, language: Language) -> ReportVie
         focus_days=focus_days,
         calendar=days,
         funnels=funnels(ledger, config, scope, scope.first_day or focus - 6 * ONE_DAY, focus),
-        kinds=kind_views(workspace, shown, tallies, still_open, run.clock),
+        kinds=kinds,
+        closed=closed,
+        packed=packed_rows(ledger, by_id, kinds, closed, language, run.clock),
+        key_rules=key_rules(by_id),
         queue=queue_view(ledger, config, standings),
         booked_anyway=booked_anyway(ledger, interfaces, scope.first_day or focus, last),
         alerts=alerts[:_MOST_ALERTS],

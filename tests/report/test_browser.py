@@ -128,3 +128,95 @@ def test_no_serious_accessibility_violation(visit, demo, name, scheme):
     violations = Axe().run(visit(name, color_scheme=scheme)).response["violations"]
     serious = [each for each in violations if each["impact"] in ("serious", "critical")]
     assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+
+
+@pytest.fixture(scope="module")
+def crowded(tmp_path_factory):
+    """More losses than the page holds, on three days, and a fourth day whose one loss is closed."""
+    job = Job(tmp_path_factory.mktemp("crowded"))
+    job.configure(booked={"key_pattern": r"(?P<key>\d+)$", "key_strip_zeros": True})
+    many = [f"{100_000 + n},2026-06-01 10:00,{10 + n * 7919 % 100_000 / 100:.2f}" for n in range(10_000)]
+    few = ["71,2026-05-31 10:00,1", "72,2026-05-30 10:00,999999", "73,2026-05-29 10:00,5"]
+    job.sent(*many, *few, "7,2026-06-01 10:00,1")
+    job.booked("RE-007,2026-06-01 10:00,1")
+    job.run()
+    job.recon("close", job.rows("findings", "--day", "2026-05-29")[0]["id"], "--reason", "entered by phone")
+    job.run()
+    return job.folder / "out"
+
+
+def test_a_crowded_page_has_every_day_and_the_largest_first(visit, crowded):
+    page = visit(crowded / "index.html")
+    expect(page.locator("#kind-missing .further b")).to_contain_text("/ 5,000")
+    expect(shown(page).first).to_contain_text("999,999.00")
+    page.locator("input[name=day]").fill("2026-05-31")
+    expect(shown(page)).to_have_count(1)
+    expect(page.locator("#kind-missing .tally")).to_have_text("1 / 10,002")
+
+
+def test_a_search_takes_the_receiver_s_spelling_and_says_what_it_left_out(visit, crowded):
+    page = visit(crowded / "index.html")
+    page.get_by_label("Search").fill("re-00071")
+    expect(shown(page)).to_have_count(1)
+    page.get_by_label("Search").fill("7")
+    expect(page.locator("#no-exact")).to_be_visible()
+    expect(page.locator("#left-out")).to_contain_text("5,002")
+    expect(page.locator("#all-searched")).to_be_hidden()
+
+
+def test_an_explained_day_leads_to_who_and_why_and_back_restores_the_search(visit, crowded):
+    page = visit(crowded / "index.html")
+    page.get_by_label("Search").fill("RE-072")
+    page.locator("table.calendar a.explained").click()
+    page.get_by_role("link", name="Who closed").click()
+    expect(page.locator(".closures").get_by_text("entered by phone")).to_be_in_viewport()
+    page.go_back()
+    expect(page.get_by_label("Search")).to_have_value("RE-072")
+    page.get_by_role("link", name="Earlier reports").click()
+    page.go_back()
+    expect(shown(page)).to_have_count(1)
+
+
+def test_reset_also_resets_the_sort(visit, crowded):
+    page = visit(crowded / "index.html")
+    page.locator("#kind-missing").get_by_role("button", name="Sent value").click()
+    expect(shown(page).first).not_to_contain_text("999,999.00")
+    page.get_by_role("button", name="Reset").click()
+    expect(shown(page).first).to_contain_text("999,999.00")
+
+
+def test_a_kept_report_says_so_and_is_small(visit, crowded):
+    expect(visit(crowded / "runs/000001.html").locator("#kept")).to_be_in_viewport()
+    expect(visit(crowded / "index.html").locator("#kept")).to_be_hidden()
+    assert (crowded / "runs/000001.html").stat().st_size < 250_000
+
+
+def test_a_to_do_opens_its_own_interface_s_records(visit):
+    page = visit()
+    link = page.locator("#todo a[href^='#kind-']").first
+    link.click()
+    owners = {each.get_attribute("data-interface") for each in shown(page).all()}
+    assert owners == {link.get_attribute("data-interface")}
+
+
+def test_the_calendar_is_one_tab_stop_with_arrow_keys(visit):
+    page = visit()
+    page.locator("table.calendar a[tabindex='0']").press("ArrowLeft")
+    expect(page.locator("table.calendar tbody tr").first.locator("a").nth(-2)).to_be_focused()
+    page.keyboard.press("Tab")
+    expect(page.locator("table.calendar :focus")).to_have_count(0)
+
+
+def test_paper_has_the_evidence_and_the_closed_findings(visit, crowded):
+    page = visit(crowded / "index.html")
+    page.emulate_media(media="print")
+    expect(page.locator(".timeline").last).to_be_visible()
+    assert page.evaluate("document.querySelector('.closures td').checkVisibility()")
+
+
+def test_a_phone_shows_figures_and_amounts_without_scrolling(visit):
+    page = visit(viewport={"width": 360, "height": 740})
+    assert (
+        page.locator(".stacked .n").evaluate_all("all => Math.max(...all.map(c => c.getBoundingClientRect().right))")
+        < 360
+    )

@@ -1,6 +1,7 @@
 """What the report says."""
 
 import re
+from datetime import datetime, timedelta
 
 from harness import DAY, T
 
@@ -81,3 +82,23 @@ def test_rendering_again_shows_a_decision_and_leaves_the_run_s_own_report_alone(
     job.recon("report")
     assert "entered by phone" in job.page()
     assert "entered by phone" not in job.page("runs/000001.html")
+
+
+def lost_from(start, minutes):
+    return [f"K{n},{datetime.fromisoformat(start) + timedelta(minutes=n)},1" for n in range(minutes + 1)]
+
+
+def test_an_outage_has_its_true_ends_and_leaves_out_a_stray_loss(job):
+    job.sent(*lost_from(f"{DAY} 13:45", 150), f"stray,{DAY} 17:40,1")
+    job.booked()
+    job.run(at=MORNING_AFTER)
+    assert "between 13:45 and 16:15" in words(job.page())
+
+
+def test_an_outage_across_midnight_is_one(job):
+    job.sent(*lost_from("2026-05-31 23:58", 500))
+    job.booked()
+    job.run(at=MORNING_AFTER)
+    page = words(job.page())
+    assert set(re.findall(r"outage from (.*?), with 501", page)) == {"31 May 2026 23:58 to 1 Jun 2026 08:18"}
+    assert "2 of this day" in page

@@ -1,0 +1,103 @@
+"""The findings that the page lists without evidence. They are compressed, since every run's page is kept."""
+
+import base64
+import gzip
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cache
+
+from markupsafe import Markup
+from sqlalchemy import Connection
+
+from recon.config.settings import Interface
+from recon.ledger import finding_choice, readings
+from recon.model.finding import Finding
+from recon.model.selection import Filter
+from recon.model.vocabulary import FindingState, Kind
+from recon.report.finding_views import KindView
+from recon.report.language import Language
+from recon.report.unconfigured import Unconfigured
+from recon.support.safe_text import printable, redacted, shortened
+
+MOST_CLOSED = 2000
+_CLOSED_IN_PLAIN = 50
+_LONGEST_TEXT = 1500
+
+Interfaces = Mapping[str, Interface | Unconfigured]
+
+
+@dataclass(frozen=True)
+class ClosedView:
+    count: int
+    samples: list[Finding]  # readable without JavaScript
+    others: list[Finding]
+
+
+def closed_view(ledger: Connection, interfaces: Interfaces, scope: Filter) -> ClosedView:
+    wanted = replace(scope, state=FindingState.CLOSED, limit=MOST_CLOSED)
+    count, found = finding_choice.last_closed(ledger, list(interfaces), wanted)
+    return ClosedView(count, found[:_CLOSED_IN_PLAIN], found[_CLOSED_IN_PLAIN:])
+
+
+def key_rules(interfaces: Interfaces) -> dict[str, list[dict[str, object]]]:
+    """By interface id: how each source turns its spelling into a key. The page's search does the same."""
+    return {
+        each.id: [{"pattern": source.key_pattern, "zeros": source.key_strip_zeros} for _, source in each.all_sources()]
+        for each in interfaces.values()
+        if isinstance(each, Interface)
+    }
+
+
+def packed_rows(
+    ledger: Connection,
+    interfaces: Interfaces,
+    kinds: list[KindView],
+    closed: ClosedView,
+    language: Language,
+    clock: int,
+) -> Markup:
+    """Base64 of gzipped JSON: each list's rows, by column, which compresses best. findings.js reads it."""
+    files = cache(lambda interface_id: readings.file_names(ledger, interface_id))
+    open_for = cache(lambda since: language.span(clock - since) if since < clock else language.say("new"))
+    closed_at = cache(language.time)
+
+    def money(value: Decimal | None, currency: str | None) -> str:
+        name = language.say("mixed") if currency == "mixed" else shortened(currency or "", 12)
+        return "" if value is None else f"{language.amount(value)} {name}".rstrip()
+
+    def row(finding: Finding, cells: list[str]) -> list[str | int]:
+        place = f"{files(finding.interface_id).get(finding.file_id) or ''}:{finding.line or ''}".strip(":")
+        first, last = finding.day or finding.first_day, finding.day or finding.last_day
+        days = " – ".join(language.day(day) for day in sorted({first, last}))
+        name = language.say(finding.side) if finding.kind is Kind.GAP and finding.side else place
+        reason = _reason(finding, interfaces[finding.interface_id])
+        key = finding.shown_key or ""
+        texts = [key, "" if key else name, reason, days, *cells]
+        shown = [printable(shortened(text, _LONGEST_TEXT)) for text in texts]
+        return [finding.id, finding.interface_id, finding.kind, str(first), str(last), finding.first_seen, *shown]
+
+    def values(finding: Finding) -> list[str]:
+        return [money(finding.sent_value, finding.sent_currency), money(finding.booked_value, finding.booked_currency)]
+
+    def open_cells(finding: Finding) -> list[str]:
+        figures = [language.number(finding.attempts), language.number(finding.bookings), *values(finding)]
+        return [*([] if finding.kind is Kind.GAP else figures), open_for(finding.first_seen)]
+
+    def closed_cells(finding: Finding) -> list[str]:
+        who = f"{finding.closed_by}, {closed_at(finding.closed_at)}"
+        return [language.say(finding.kind.replace("_", " ")), *values(finding), who, finding.closed_reason or ""]
+
+    lists = {each.kind.value: [row(one, open_cells(one)) for one in each.others] for each in kinds}
+    lists["closed"] = [row(one, closed_cells(one)) for one in closed.others]
+    columns = {name: list(zip(*rows, strict=True)) for name, rows in lists.items() if rows}
+    if not columns:
+        return Markup()
+    text = json.dumps(columns, separators=(",", ":"))
+    return Markup(base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode())
+
+
+def _reason(finding: Finding, interface: Interface | Unconfigured) -> str:
+    """Nothing is quoted from the logs of an interface whose `redact` is gone."""
+    return (redacted(finding.reason, interface.redact) or "") if isinstance(interface, Interface) else ""
