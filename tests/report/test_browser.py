@@ -215,8 +215,5 @@ def test_paper_has_the_evidence_and_the_closed_findings(visit, crowded):
 
 
 def test_a_phone_shows_figures_and_amounts_without_scrolling(visit):
-    page = visit(viewport={"width": 360, "height": 740})
-    assert (
-        page.locator(".stacked .n").evaluate_all("all => Math.max(...all.map(c => c.getBoundingClientRect().right))")
-        < 360
-    )
+    cells = visit(viewport={"width": 360, "height": 740}).locator(".stacked .n")
+    assert max(cells.evaluate_all("cells => cells.map(cell => cell.getBoundingClientRect().right)")) < 360
