@@ -72,9 +72,11 @@ def packed_rows(
         first, last = finding.day or finding.first_day, finding.day or finding.last_day
         days = " – ".join(language.day(day) for day in sorted({first, last}))
         name = language.say(finding.side) if finding.kind is Kind.GAP and finding.side else place
-        reason = _reason(finding, interfaces[finding.interface_id])
+        notes = [language.reason(_reason(finding, interfaces[finding.interface_id]))]
+        notes += [language.say("Assigned to {name}", name=finding.assignee)] if finding.assignee else []
+        notes += [f"{comment.by}: {comment.text}" for comment in finding.comments[-1:]]
         key = finding.shown_key or ""
-        texts = [key, "" if key else name, reason, days, *cells]
+        texts = [key, "" if key else name, " · ".join(filter(None, notes)), days, *cells]
         shown = [printable(shortened(text, _LONGEST_TEXT)) for text in texts]
         return [finding.id, finding.interface_id, finding.kind, str(first), str(last), finding.first_seen, *shown]
 

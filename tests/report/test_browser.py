@@ -1,6 +1,7 @@
 """The demo's report in headless Chromium."""
 
 from datetime import datetime, timedelta
+from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -28,7 +29,7 @@ def browser():
 
 
 @pytest.fixture
-def visit(browser, demo, stack):
+def visit(browser, request, stack):
     """Every visit must go without a console error, and without a request for anything but the page."""
     errors, requests = [], []
 
@@ -36,10 +37,11 @@ def visit(browser, demo, stack):
         page = stack.enter_context(browser.new_context(offline=True, **options)).new_page()
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
         page.on("pageerror", lambda error: errors.append(error))
-        page.on("request", lambda request: requests.append(request.url))
+        page.on("request", lambda made: requests.append(made.url))
         if clock:
             page.clock.set_fixed_time(clock)
-        page.goto((demo.folder / "out" / name).as_uri())
+        path = name if isinstance(name, Path) else request.getfixturevalue("demo").folder / "out" / name
+        page.goto(path.as_uri())
         return page
 
     yield opened
