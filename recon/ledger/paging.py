@@ -63,7 +63,9 @@ def _searched(connection: sa.Connection, search: Search, skip: int, size: int) -
     table = findings.c
     chosen = _narrowed(search)
     if search.texts:
-        parts = (table.key.icontains(text, autoescape=True) for text in search.texts)
+        # SQLite ignores case by itself, and `lower` would double the time.
+        contains = table.key.contains if connection.dialect.name == "sqlite" else table.key.icontains
+        parts = (contains(text, autoescape=True) for text in search.texts)
         chosen.append(sa.or_(table.id.in_(search.texts), table.origin.in_(search.texts), *parts))
     if search.assignee:
         chosen.append(table.assignee == search.assignee)

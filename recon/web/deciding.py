@@ -42,7 +42,9 @@ def carry_out() -> str:
         busy = language.say("recon is busy with a run, so nothing was saved yet. Your text is kept: try again shortly.")
         raise Refused(busy, 503) from None
     except UsageError as error:
-        raise Refused(language.say("Nothing was changed. The reason: {reason}", reason=str(error))) from None
+        raise Refused(
+            language.say("Nothing was changed. The reason: {reason}", reason=language.reason(str(error)))
+        ) from None
     return said
 
 

@@ -17,7 +17,7 @@ from recon.ledger import paging, runs
 from recon.ledger.alerts import alerts_of
 from recon.model.keys import shown_key
 from recon.model.message import MessageFilter
-from recon.model.vocabulary import AlertState, FindingState, Kind
+from recon.model.vocabulary import AlertState, Exit, FindingState, Kind
 from recon.report import exports
 from recon.report.pages import render
 from recon.report.standing import alert_view, newest_first
@@ -50,7 +50,9 @@ def _stored_page(template: str, workspace: Workspace, ids: list[str], **values: 
     """`ids` are what can be decided on."""
     ticks = {each: f"{each}:{stamp}" for each, stamp in paging.stamps(workspace.ledger, ids).items()}
     shared = {"config": workspace.config, "interfaces": views.known_interfaces(workspace), "ticks": ticks}
-    return _page(template, run=runs.last_reconciliation(workspace.ledger), **shared, **values)
+    run = runs.last_reconciliation(workspace.ledger, unranged=True) or runs.last_reconciliation(workspace.ledger)
+    is_incomplete = run is not None and run.exit_status == Exit.INCOMPLETE
+    return _page(template, run=run, is_incomplete=is_incomplete, **shared, **values)
 
 
 def _with_decisions(draw: Callable[..., str]) -> Callable[..., ResponseReturnValue]:
@@ -179,5 +181,6 @@ def _not_understood(error: HTTPException) -> ResponseReturnValue:
 
 @pages.app_errorhandler(ReconError)
 def _unusable(error: ReconError) -> ResponseReturnValue:
-    g.problem = g.language.say("Nothing was changed. The reason: {reason}", reason=without_secrets(error))
+    reason = g.language.reason(without_secrets(error))
+    g.problem = g.language.say("Nothing was changed. The reason: {reason}", reason=reason)
     return _page("base"), 503

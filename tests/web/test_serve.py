@@ -228,6 +228,13 @@ def test_the_pages_follow_the_settings(job, client):
     assert client.get("/").status_code == 503
 
 
+def test_a_list_after_a_failed_source_does_not_pass_for_complete(job, client):
+    assert "Not everything could be checked" not in client.get("/").text
+    job.remove("booked.csv")
+    job.run()
+    assert "Not everything could be checked" in client.get("/").text
+
+
 def example(language):
     return re.search(f"```{language}\n(.*?)```", MANUAL, re.DOTALL)[1]
 
