@@ -11,7 +11,7 @@ _PROSE = re.compile(r"(^| )[A-Za-z][a-z]+[,:]? |^\{\} [a-z]{2,}| [a-z]{2,}$")
 _SQL = re.compile(
     r"^\(*(select|create|copy|describe|delete|insert|set|pragma|case|from|exists|coalesce|cast|union|not exists)\b"
     r"|\b(old|new|lost)\.|\bis (not )?null\b|::|(^|[ (])(instant|outcome|day|line|key|side) (=|<|>|in \(|between)"
-    r"|coalesce\(|count\(\*\)|chr\(|\(\?:| as side|^1 as |limit 1$"
+    r"|coalesce\(|count\(\*\)|chr\(|\(\?:| as side|^1 as |^(\w+, ){3}|limit 1$"
 )
 
 
