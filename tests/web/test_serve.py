@@ -235,6 +235,16 @@ def test_a_list_after_a_failed_source_does_not_pass_for_complete(job, client):
     assert "Not everything could be checked" in client.get("/").text
 
 
+def test_a_postgresql_ledger_is_searched_and_decided_on(job, client, postgres):
+    job.configure({"database": postgres.new_database(), "state_dir": "other"})
+    assert "Nothing has been checked yet" in client.get("/report").text
+    job.run()
+    assert "Page 2 of 2" in client.get("/?page=2").text
+    assert "Page 1 of 2" in client.get("/queue").text
+    client.post("/", data=closing(client.get("/?text=k07")))
+    assert closed(job) == [("K07", "accounts", "a trial")]
+
+
 def example(language):
     return re.search(f"```{language}\n(.*?)```", MANUAL, re.DOTALL)[1]
 
