@@ -29,8 +29,8 @@ function rowOf(body, detailed) {
   const key = folded(body.dataset.key);
   // Advice and commands are alike in every row, and would match anything.
   const searched = all(".id, .place, .timeline, .details, .reason, .prose", body).map((each) => each.textContent);
-  const text = folded([key, body.id, ...searched].join("\n"));
-  return { body, detailed, text, keys: [key, ...key.split(" + ")], ...body.dataset };
+  const text = folded([key, ...searched].join("\n"));
+  return { body, detailed, text, keys: [key, ...key.split(" + "), folded(body.id.slice(2))], ...body.dataset };
 }
 
 function packedBody(list, [id, interfaceId, kind, first, last, since, key, name, reason, ...cells]) {
