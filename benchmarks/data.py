@@ -4,6 +4,8 @@ from pathlib import Path
 
 import duckdb
 
+duckdb.sql("set enable_progress_bar = false")
+
 FIRST_DAY = "2025-06-01"
 CONFIG = """timezone = "UTC"
 {top}

@@ -29,25 +29,6 @@ def duckdb_query() -> dict[str, int]:
     return {kind: kinds.count(kind) for kind in set(kinds) - {None}}
 
 
-def pandas_merge() -> dict[str, int]:
-    import pandas
-
-    sent, booked = (
-        pandas.read_csv(path, dtype={"key": str}, parse_dates=["time"])
-        .groupby("key")
-        .agg(time=("time", "min"), records=("time", "size"), value=("value", "sum"))
-        for path in (SENT, BOOKED)
-    )
-    both = sent.merge(booked, "outer", left_index=True, right_index=True, indicator=True)
-    shared = both[both["_merge"] == "both"]
-    return {
-        "missing": int((both["_merge"] == "left_only").sum()),
-        "unexpected": int((both["_merge"] == "right_only").sum()),
-        "duplicate": int((shared["records_y"] > 1).sum()),
-        "value_mismatch": int(((shared["records_y"] == 1) & (shared["value_x"] != shared["value_y"])).sum()),
-    }
-
-
 def datacompy_polars() -> dict[str, int]:
     import datacompy
     import polars

@@ -28,29 +28,29 @@ DAYS = 30
 @dataclass
 class Measure:
     seconds: float
+    cpu_seconds: float
     gib: float
     output: str = ""
 
 
 def once(command: list[str], folder: Path) -> Measure:
     measured = subprocess.check_output([sys.executable, HERE / "measure.py", *command], cwd=folder)
-    status, seconds, gib, output = json.loads(measured)
+    status, seconds, cpu_seconds, gib, output = json.loads(measured)
     if status not in (0, 1):
         raise SystemExit(f"{command} failed: {output}")
-    return Measure(seconds, gib, output)
+    return Measure(seconds, cpu_seconds, gib, output)
 
 
 def compare(title: str, contenders: dict[str, Callable[[], Measure]]) -> dict[str, Measure]:
     """In turns, so that a noisy minute hits all alike."""
     rounds = [{name: measure() for name, measure in contenders.items()} for _ in range(REPEATS)]
-    print(f"\n| {title} | Seconds | Peak GiB |\n|---|--:|--:|")
+    print(f"\n| {title} | Seconds | CPU seconds | Peak GiB |\n|---|--:|--:|--:|")
     results = {}
     for name in contenders:
-        seconds, gib = (
-            statistics.median(getattr(each[name], field) for each in rounds) for field in ("seconds", "gib")
-        )
-        results[name] = Measure(seconds, gib, rounds[-1][name].output)
-        print(f"| {name} | {seconds:.2f} | {gib:.2f} |", flush=True)
+        fields = ("seconds", "cpu_seconds", "gib")
+        figures = [statistics.median(getattr(each[name], field) for each in rounds) for field in fields]
+        results[name] = Measure(*figures, rounds[-1][name].output)
+        print(f"| {name} | {' | '.join(f'{each:.2f}' for each in figures)} |", flush=True)
     return results
 
 
@@ -87,15 +87,9 @@ def against(records: int, rivals: dict[str, str]) -> None:
     print(f"\nAll found the same: {dict(found)}")
 
 
-def million() -> None:
-    against(1_000_000, {"bare DuckDB query": "duckdb_query"})
-
-
 def rivals() -> None:
-    labels = ("bare DuckDB query", "datacompy on Polars", "pandas merge", "pyarrow, parsing only")
-    against(
-        5_000_000, dict(zip(labels, ("duckdb_query", "datacompy_polars", "pandas_merge", "pyarrow_parse"), strict=True))
-    )
+    labels = {"bare DuckDB query": "duckdb_query", "datacompy on Polars": "datacompy_polars"}
+    against(5_000_000, labels | {"pyarrow, parsing only": "pyarrow_parse"})
 
 
 def memory() -> None:
@@ -122,38 +116,81 @@ def nights() -> None:
 
 
 def formats() -> None:
-    sizes, contenders = (100_000, 1_000_000), {}
+    contenders = {}
+    for label, ending in (("CSV", "csv"), ("JSON Lines", "jsonl"), ("text log", "log")):
+        contenders[label] = lambda folder=month(1_000_000, ending): first_run(folder)  # noqa: B008
     with postgres() as server:
-        for records in sizes:
-            for label, ending in (("CSV", "csv"), ("JSON Lines", "jsonl"), ("text log", "log")):
-                contenders[f"{label}, {records:,}"] = lambda folder=month(records, ending): first_run(folder)  # noqa: B008
-            folder = _in_postgres(server.new_database(), records)
-            contenders[f"PostgreSQL, {records:,}"] = lambda folder=folder: first_run(folder)
-        compare("Records a side", contenders)
+        folder = _booked_in_postgres(server.new_database(), 1_000_000)
+        compare("1,000,000 records a side", contenders | {"CSV against PostgreSQL": lambda: first_run(folder)})
 
 
-def _in_postgres(url: str, records: int) -> Path:
+def _booked_in_postgres(url: str, records: int) -> Path:
     import psycopg
 
-    folder = WORK / f"{records}-postgres"
+    folder, logs = WORK / f"{records}-postgres", month(records)
     folder.mkdir(exist_ok=True)
     with psycopg.connect(url) as connection:
-        for side in ("sent", "booked"):
-            connection.execute(f"create table {side} (key text, time timestamptz, value numeric)")
-            with connection.cursor().copy(f"copy {side} from stdin (format csv, header)") as copy:
-                copy.write((month(records) / f"{side}-000.csv").read_bytes())
-    sides = {side: f'url = "{url}"\nquery = "select * from {side}"' for side in ("sent", "booked")}
+        connection.execute("create table booked (key text, time timestamptz, value numeric)")
+        with connection.cursor().copy("copy booked from stdin (format csv, header)") as copy:
+            copy.write((logs / "booked-000.csv").read_bytes())
+    sides = {"sent": f'path = "{logs}/sent-000.csv"', "booked": f'url = "{url}"\nquery = "select * from booked"'}
     (folder / "recon.toml").write_text(CONFIG.format(top="", **sides))
     return folder
 
 
 def outage() -> None:
-    folders = {"healthy": WORK / "healthy", "nothing booked": WORK / "outage"}
-    for name, folder in folders.items():
-        write_logs(folder, 1_000_000, range(1), outage=name != "healthy")
-    compare(
-        "One day of 1,000,000 messages", {name: lambda f=folder: first_run(f, 1) for name, folder in folders.items()}
-    )
+    healthy, down = WORK / "healthy", WORK / "outage"
+    write_logs(healthy, 1_000_000, range(1))
+    write_logs(down, 1_000_000, range(1), outage=True)
+    late = down / "booked-late.csv"
+
+    def nothing_booked() -> Measure:
+        late.unlink(missing_ok=True)
+        return first_run(down, 1)
+
+    def one_late_booking() -> Measure:
+        late.write_text(f"key,time,value\nORD-0000000000,{FIRST_DAY}T23:00:00Z,0.01\n")
+        return run(down, 1)
+
+    contenders = {"healthy": lambda: first_run(healthy, 1), "nothing booked": nothing_booked}
+    compare("One day of 1,000,000 messages", contenders | {"one late booking after that": one_late_booking})
+
+
+def disk() -> None:
+    folder = WORK / "disk"
+    write_logs(folder, 10_000, range(1), outage=True)
+    first_run(folder, 2)
+    sizes = []
+    for _ in range(2):
+        run(folder, 2)
+        files = {(stat.st_ino, stat.st_size) for path in folder.rglob("*") if path.is_file() for stat in [path.stat()]}
+        sizes.append(sum(size for _, size in files))
+    print(f"\nAn unchanged rerun with 10,000 open findings adds {(sizes[1] - sizes[0]) / 1e6:.2f} MB")
+
+
+def files() -> None:
+    one, many = WORK / "one-file", WORK / "many-files"
+    write_logs(one, 5000, range(DAYS))
+    many.mkdir(exist_ok=True)
+    write_config(many)
+    for side in ("sent", "booked"):
+        header, *lines = (one / f"{side}-000.csv").read_text().splitlines(keepends=True)
+        for number in range(1500):
+            share = lines[number * len(lines) // 1500 : (number + 1) * len(lines) // 1500]
+            (many / f"{side}-{number:04}.csv").write_text("".join([header, *share]))
+    compare("150,000 records a side", {"in 2 files": lambda: first_run(one), "in 3,000 files": lambda: first_run(many)})
+
+
+def interfaces() -> None:
+    contenders = {}
+    for count in (1, 100):
+        folder = WORK / f"interfaces-{count}"
+        write_logs(folder, 100, range(7))
+        top, own = (folder / "recon.toml").read_text().split("[[interface]]")
+        tables = (f"[[interface]]{own.replace('orders', f'orders {number}')}" for number in range(count))
+        (folder / "recon.toml").write_text(top + "".join(tables))
+        contenders[str(count)] = lambda folder=folder: first_run(folder, 7)
+    compare("Interfaces, each with 700 records a side", contenders)
 
 
 def rules() -> None:
@@ -161,32 +198,6 @@ def rules() -> None:
     for rule, folder in folders.items():
         write_rule_logs(folder, 1_000_000 // DAYS, range(DAYS), rule)
     compare("1,000,000 records a side", {rule: lambda f=folder: first_run(f) for rule, folder in folders.items()})
-
-
-def small() -> None:
-    folder = month(5000)
-    with postgres() as server:
-
-        def fresh() -> Measure:
-            write_config(folder, top=f'database = "{server.new_database()}"')
-            return first_run(folder)
-
-        contenders = {
-            "10,000 lines, new ledger on PostgreSQL": fresh,
-            "recon --help": lambda: once([*RECON, "--help"], folder),
-        }
-        compare("Small jobs", contenders)
-
-
-def chunks() -> None:
-    folder = month(2_000_000)
-
-    def with_size(size: int) -> Measure:
-        write_config(folder, top=f"chunk_size = {size}")
-        return first_run(folder)
-
-    sizes = (1000, 10_000, 30_000, 100_000, 200_000)
-    compare("chunk_size, 2,000,000 records a side", {f"{size:,}": lambda size=size: with_size(size) for size in sizes})
 
 
 def spark() -> None:
@@ -201,7 +212,7 @@ def spark() -> None:
 
 
 SCENARIOS = {
-    each.__name__: each for each in (million, rivals, memory, nights, formats, outage, rules, small, chunks, spark)
+    each.__name__: each for each in (rivals, memory, formats, rules, nights, outage, disk, files, interfaces, spark)
 }
 
 if __name__ == "__main__":
