@@ -1,6 +1,6 @@
 """The event: one row of one side's log, as the archive stores it.
 
-Every engine reads by SCHEMA, so a column that an older file lacks is null. To add one, raise marker.FORMAT with it.
+Every engine reads by SCHEMA, so a column that a file lacks is null. To add one, raise marker.FORMAT with it.
 """
 
 import pyarrow as pa

@@ -18,20 +18,25 @@ from recon.support.files import draft_of, publish
 _GROUP_ROWS = 100_000
 _GROUP_BYTES = 64 * 2**20
 _REPETITIVE = ["day", "currency", "type", "status", "code", "outcome", "method", "time_form", "run", "portion"]
+# Any batch may be the first to bring these, and a column that comes late has the file written again.
+_OCCASIONAL = ("written_key", "reason", "text")
 
 
 class SegmentWriter:
+    """A file has only the columns that its events bring."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self._writer: pq.ParquetWriter | None = None
+        self._columns = set(_OCCASIONAL)
         self._waiting: list[pa.Table] = []
         self._rows = self._bytes = 0
 
     def write(self, events: pa.Table) -> None:
-        """Columns that `events` lacks are null."""
         if not len(events):
             return
-        self._waiting.append(complete(events))
+        self._columns.update(events.column_names)
+        self._waiting.append(events)
         self._rows, self._bytes = self._rows + len(events), self._bytes + events.nbytes
         if self._rows >= _GROUP_ROWS * 0.8 or self._bytes >= _GROUP_BYTES:
             self._flush()
@@ -47,27 +52,47 @@ class SegmentWriter:
     def _flush(self) -> None:
         if not self._waiting:
             return
+        schema = pa.schema(field for field in SCHEMA if field.name in self._columns)
         if not self._writer:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._writer = pq.ParquetWriter(
-                draft_of(self.path),
-                SCHEMA.with_metadata({"recon.archive_format": str(FORMAT)}),
-                write_batch_size=2**15,
-                use_dictionary=_REPETITIVE,
-                column_encoding={"instant": "DELTA_BINARY_PACKED", "line": "DELTA_BINARY_PACKED"},
-                write_statistics=["key", "instant", "day", "outcome", "portion"],
-            )
-        self._writer.write_table(pa.concat_tables(self._waiting), row_group_size=2 * _GROUP_ROWS)
+            self._writer = _opened(draft_of(self.path), schema)
+        elif self._writer.schema != schema:
+            self._writer.close()
+            self._writer = _widened(draft_of(self.path), schema)
+        events = pa.concat_tables(complete(each, schema) for each in self._waiting)
+        self._writer.write_table(events, row_group_size=2 * _GROUP_ROWS)
         self._waiting, self._rows, self._bytes = [], 0, 0
 
 
-def complete(events: pa.Table) -> pa.Table:
+def _opened(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return pq.ParquetWriter(
+        path,
+        schema.with_metadata({"recon.archive_format": str(FORMAT)}),
+        write_batch_size=2**15,
+        use_dictionary=_REPETITIVE,
+        column_encoding={"instant": "DELTA_BINARY_PACKED", "line": "DELTA_BINARY_PACKED"},
+        write_statistics=["key", "instant", "day", "outcome", "portion"],
+    )
+
+
+def _widened(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
+    """Begins the file again, with the events that it has and more columns."""
+    with pq.ParquetFile(path) as narrow:
+        path.unlink()
+        writer = _opened(path, schema)
+        for group in range(narrow.num_row_groups):
+            writer.write_table(complete(narrow.read_row_group(group), schema))
+    return writer
+
+
+def complete(events: pa.Table, schema: pa.Schema = SCHEMA) -> pa.Table:
+    """Columns that `events` lacks are null."""
     given = set(events.column_names)
     columns = [
         events[field.name].cast(field.type) if field.name in given else pa.nulls(len(events), field.type)
-        for field in SCHEMA
+        for field in schema
     ]
-    return pa.table(columns, schema=SCHEMA)
+    return pa.table(columns, schema=schema)
 
 
 def with_constant(events: pa.Table, name: str, value: int) -> pa.Table:
