@@ -1,5 +1,6 @@
 """The top level of recon.toml and its interfaces."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date
@@ -178,6 +179,11 @@ class Config(Duty):
     @property
     def sha256(self) -> str:
         return self._sha256
+
+    @property
+    def memory_bytes(self) -> int:
+        number, unit = re.split(" ?(?=[MGT])", self.memory_limit.upper(), maxsplit=1)
+        return int(float(number) * (1024 if "I" in unit else 1000) ** ("MGT".index(unit[0]) + 2))
 
     @property
     def zone(self) -> ZoneInfo:

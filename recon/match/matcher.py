@@ -20,6 +20,7 @@ from recon.match import groups, offer
 from recon.match.answers import has_answers, tie_answers
 from recon.match.criteria import Criteria
 from recon.match.engine import DuckEngine, Engine, Parameters
+from recon.match.sieve import Sieve, Sifted
 from recon.match.sql import sql_file
 from recon.match.steps import Rules, Step, to_subjects, to_verdicts
 from recon.match.withholding import UNSEEN_TIMES
@@ -118,7 +119,12 @@ class Matcher:
         if rules.reuse and rules.groups:
             links = self._ask("reuse/links")
         engine.table("members", groups.members(links, self.pairs))
+        sifted = None if narrow else self._sift(event_sets, criteria, premises)
         self._take(to_verdicts(rules), parameters)
+        if sifted:
+            engine.table("sifted_pairs", sifted.pairs)
+            engine.view("matched_pairs", sql_file("prepare/matched_or_sifted_pairs"))
+            engine.view("events", "select * from archive")
         newest = self._by_day(Newest, "results/newest", parameters)
         has_findings = len(premises.standing_findings) > 0
         return Verdicts(
@@ -167,6 +173,20 @@ class Matcher:
         writer = SegmentWriter(self.archive.scratch_file())
         writer.write(pa.Table.from_pylist(events))
         return Selection([writer.path]) if writer.close() else None
+
+    def _sift(self, event_sets: Sequence[EventSet], criteria: Criteria, premises: Premises) -> Sifted | None:
+        """If it sifts, `events` are only those that are left."""
+        rules = self.rules
+        keys_stand_alone = not (rules.match is Match.LATEST or rules.groups or rules.reuse or has_answers(event_sets))
+        if not (keys_stand_alone and isinstance(self.engine, DuckEngine)):
+            return None
+        resent = pa.array([logged_key(each.key) for each in self.resent], pa.string())
+        spared = pa.concat_arrays([resent, *premises.given_verdicts["key"].chunks])
+        sifted = Sieve(self.archive, event_sets, self.clock, criteria, self.config.memory_bytes).sifted(spared)
+        if sifted:
+            own = [(Side.SENT, self.resent_events.where(f"instant <= {self.clock}"))] if self.resent_events else []
+            self.engine.files("events", [(f"'{side}' as side, *", events) for side, events in sifted.rest + own])
+        return sifted
 
     def _was_read_with(self, column: str) -> bool:
         """Whether events that were read under earlier settings have it."""

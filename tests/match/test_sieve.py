@@ -1,0 +1,86 @@
+"""The sieve changes no result."""
+
+import random
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from harness import T
+from hypothesis import given
+from hypothesis import strategies as st
+from test_planted_faults import FAULTS, HARMLESS, details, from_scratch, traffic
+
+from recon.match import partners, sieve
+
+
+@pytest.fixture
+def always_sifting(monkeypatch):
+    """Call it to switch the sieve on. It returns a list that takes how many keys each run has sifted."""
+    counts, sift = [], sieve.Sieve._sift
+
+    def counting(*arguments):
+        sifted = sift(*arguments)
+        counts.append(sum(sifted.pairs["keys"].to_pylist()))
+        return sifted
+
+    def switch_on():
+        monkeypatch.setattr(sieve, "FEWEST_ROWS", 1)
+        monkeypatch.setattr(sieve.Sieve, "_sift", counting)
+        return counts
+
+    return switch_on
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_random_traffic_gives_the_same(job, twin, always_sifting, seed):
+    dice = random.Random(seed)
+    sent, booked, _ = traffic(dice, dice.choices(FAULTS + HARMLESS * 2, k=300))
+    from_scratch(job, dice, sent, booked)
+    counts = always_sifting()
+    from_scratch(twin, dice, sent, booked)
+    assert counts[0] > 10
+    assert job.figures() == twin.figures()
+    assert details(job) == details(twin)
+
+
+@pytest.mark.parametrize("match", ["once", "sum"])
+def test_odd_cells_bad_lines_and_withdrawn_files_give_the_same(job, twin, always_sifting, match):
+    dice = random.Random(match)
+
+    def row(number):
+        key = dice.choice([f"K{number}"] * 30 + ["", f"K{number + 1}"])
+        time = dice.choice([T] * 20 + ["2026-06-01", "2026-06-01 09:59:59.5", "2026-06-02 00:01", "2026-06-09", "?"])
+        usual = {"5": ["", "5.01", "7", "x"], "EUR": ["", "USD"], "sale": ["", "return"], "Ulm": ["", "Bonn"]}
+        return ",".join([key, time, *(dice.choice([cell] * 15 + others) for cell, others in usual.items())])
+
+    logs = {name: [row(number) for number in range(300)] for name in ("sent.csv", "booked.csv", "booked2.csv")}
+    both = {"currency": "currency", "type": "type", "fields": {"city": "city"}}
+    for each in (job, twin):
+        counts = always_sifting() if each is twin else None
+        each.configure(
+            {"timezone": "Asia/Kolkata"}, sent=both, booked=both | {"overlap": True}, tolerance="0.01", match=match
+        )
+        for name, rows in logs.items():
+            each.sent(*rows, more="currency,type,city", file=name)
+        each.run()
+        assert each.recon("withdraw", "booked2.csv", "--reason", "a test export").status == 0
+        each.run("--from", "2026-06-01")
+    assert counts[-1] > 50
+    assert job.figures() == twin.figures()
+    assert details(job) == details(twin)
+
+
+def test_two_keys_with_one_hash_never_match(job, always_sifting, monkeypatch):
+    counts = always_sifting()
+    monkeypatch.setattr(partners, "key_hashes", lambda keys: np.zeros(len(keys), np.uint64))
+    job.sent(f"A,{T},5")
+    job.booked(f"B,{T},5")
+    job.run()
+    assert counts == [0]
+    assert job.findings() == [("A", "missing"), ("B", "unexpected")]
+
+
+@given(st.lists(st.text(max_size=30), min_size=2))
+def test_a_key_s_hash_does_not_depend_on_its_neighbours(keys):
+    together = partners.key_hashes(pa.array(keys, pa.string())[1:])
+    assert together.tolist() == [partners.key_hashes(pa.array([key]))[0] for key in keys[1:]]
