@@ -49,6 +49,7 @@ class Workspace:
     def matcher(
         self, interface: Interface, archive: "Archive", clock: int, engine: "Engine | None" = None
     ) -> "Matcher":
+        from recon.archive.key_index import KeyIndex
         from recon.match.engine import DuckEngine
         from recon.match.matcher import Matcher
 
@@ -58,7 +59,10 @@ class Workspace:
             found = subjects.found_before_reuse(self.ledger, interface.id)
         else:
             found, pairs = [], [pair.without_reuse() for pair in pairs]
-        return Matcher(engine or DuckEngine(self.duck), archive, self.config, interface, clock, resent, pairs, found)
+        index = KeyIndex(archive, self.duck)
+        return Matcher(
+            engine or DuckEngine(self.duck), archive, index, self.config, interface, clock, resent, pairs, found
+        )
 
     def sweep(self) -> None:
         marker.sweep(self.archive_folder, catalog.segment_names(self.ledger))

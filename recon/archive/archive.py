@@ -1,7 +1,8 @@
 """Selects events from the archive, adds to it, and checks that it is whole."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from pathlib import Path
 from uuid import uuid4
 
@@ -57,6 +58,13 @@ class Archive:
             return Selection(paths)
         negation, ids = ("not ", others) if len(others) < len(chosen) else ("", sorted(chosen))
         return Selection(paths, f"portion {negation}in ({', '.join(map(str, ids))})")
+
+    def select_days(self, event_sets: Iterable[WrittenEvents], days: Collection[date] | None) -> Selection:
+        """At least the events of these days. Without any given, all."""
+        if days is None:
+            return self.select(event_sets)
+        chosen = self.select(each for each in event_sets if any(day in days for day in each.per_day))
+        return chosen.where(f"day between date '{min(days)}' and date '{max(days)}'") if days else chosen
 
     def write(self, side: Side, tables: Iterable[tuple[Presence, pa.Table]]) -> list[WrittenEvents]:
         """One new Parquet file, with a set for each presence that has any events."""

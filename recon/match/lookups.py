@@ -28,7 +28,10 @@ _NO_LINKS = pa.table({"key": [], "other": []})
 
 def backlog(matcher: Matcher, marks: Sequence[int]) -> list[int]:
     engine, rules = matcher.engine, matcher.rules
-    matcher.offer_archive(matcher.archive.catalog.counted())
+    event_sets = matcher.archive.catalog.counted()
+    recent = matcher.archive.select(each for each in event_sets if (each.last_instant or 0) > marks[0])
+    resent = [logged_key(each.key) for each in matcher.resent if each.at > marks[0]]
+    matcher.offer_archive(event_sets, matcher.days_with([recent.where(f"instant > {marks[0]}")], resent))
     engine.table("marks", pa.table({"mark": marks}))
     if rules.match is Match.LATEST:
         return _at_marks(_ask_about_states(matcher, "latest/backlog", marks[0]), marks)
@@ -84,7 +87,7 @@ def _ask_about_states(matcher: Matcher, question: str, since: int) -> pa.Table:
 
 def events_of(matcher: Matcher, keys: Collection[str], event_sets: Sequence[EventSet]) -> list[Event]:
     """The attempts and booked rows of these logged keys and of their groups, every one once, in order of time."""
-    matcher.offer_archive(event_sets)
+    matcher.offer_archive(event_sets, matcher.days_with(keys=keys))
     _ask_for(matcher, keys)
     _name_subjects(matcher)
     _take(matcher, kept("lookups/asked_members", "examined_keys"))

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from recon.archive.archive import Archive, Selection
 from recon.archive.catalog import EventSet
+from recon.archive.key_index import KeyIndex
 from recon.archive.schema import EXACT_TIME
 from recon.archive.segments import SegmentWriter
 from recon.config.settings import Config, Interface
@@ -70,6 +71,7 @@ class Premises:
 class Matcher:
     engine: Engine
     archive: Archive
+    index: KeyIndex
     config: Config
     interface: Interface
     clock: int  # nothing later is seen
@@ -78,7 +80,9 @@ class Matcher:
     found_before_reuse: Sequence[tuple[str, int]] = ()  # see ledger/subjects.py
 
     def touched_days(self, changed: Sequence[Selection]) -> set[date]:
-        self._offer_changes(changed)
+        if self._goes_by_key:
+            self.index.update()
+        self._offer_changes(changed, self.days_with(changed))
         days = self._ask("lookups/touched_days")["day"].to_pylist()
         if self.rules.groups:
             self.offer_links()
@@ -105,7 +109,7 @@ class Matcher:
     ) -> Verdicts:
         engine, rules = self.engine, self.rules
         parameters = asdict(criteria) | {"first_day": min(days), "last_day": max(days), "compare_fields": rules.fields}
-        self.offer_archive(event_sets)
+        self.offer_archive(event_sets, self._days_in_scope(days, event_sets) if narrow else None)
         engine.table("days", pa.table({"day": pa.array(sorted(days), pa.date32())}))
         for name, table in vars(premises).items():
             engine.table(name, table)
@@ -133,6 +137,22 @@ class Matcher:
             findings=self._ask(f"{rules.results}/findings", parameters),
             queue=self._ask(f"{rules.results}/queue", parameters),
             no_longer_found=self._ask(f"{rules.results}/no_longer_found") if has_findings else pa.table({}),
+        )
+
+    def days_with(self, events: Sequence[Selection] = (), keys: Iterable[str | None] = ()) -> set[date] | None:
+        """At least the days with all that bears on these keys and on those of these events. Nothing stands for all."""
+        return self.index.days_with(events, keys) if self._goes_by_key else None
+
+    def _days_in_scope(self, days: Collection[date], event_sets: Sequence[EventSet]) -> set[date] | None:
+        """For sql/prepare/events_in_scope.sql, which also takes every record without a key."""
+        resent = [logged_key(each.key) for each in self.resent]
+        return self.days_with([self.archive.select_days(event_sets, days)], [None, *resent])
+
+    @property
+    def _goes_by_key(self) -> bool:
+        """Whether only a key's own events bear on it. With `latest` they do, but they lie on most days."""
+        return not (
+            self.rules.groups or self.rules.match is Match.LATEST or has_answers(self.archive.catalog.counted())
         )
 
     def offer_earlier_findings(self) -> None:
@@ -203,10 +223,10 @@ class Matcher:
         self.engine.table("linked_keys", groups.linked_keys(links, self.pairs))
         return links
 
-    def _offer_changes(self, changed: Sequence[Selection]) -> None:
+    def _offer_changes(self, changed: Sequence[Selection], days: Collection[date] | None = None) -> None:
         """Names the tables `archive` and `changed`."""
         event_sets = self.archive.catalog.counted()
-        self.offer_archive(event_sets)
+        self.offer_archive(event_sets, days)
         parts = [("key, document, correlation, day", selection) for selection in changed]
         if has_answers(event_sets):
             self.engine.files("changed_rows", parts)
@@ -246,11 +266,11 @@ class Matcher:
             for day, own in totals.items()
         }
 
-    def offer_archive(self, event_sets: Sequence[EventSet]) -> None:
-        """Names the tables `archive` and `event_sets`."""
+    def offer_archive(self, event_sets: Sequence[EventSet], days: Collection[date] | None = None) -> None:
+        """Names the tables `archive` and `event_sets`. With `days`, the events of other days may be left out."""
         files = self.archive.catalog.files
         parts = [
-            (side, self.archive.select(each for each in event_sets if files[each.file_id].side is side))
+            (side, self.archive.select_days((each for each in event_sets if files[each.file_id].side is side), days))
             for side in Side
         ]
         if self.resent_events:

@@ -1,0 +1,165 @@
+"""On which days a key may have events, so that a night need not search the whole archive.
+
+An entry is 48 bits of a key's hash and 16 of a day's number, and a part is a sorted file of entries. The index may name
+too many days, never too few: a segment that it does not know by its hash counts with all its days, and if anything
+about the index is amiss, it knows none.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from itertools import chain
+from uuid import uuid4
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from pydantic import TypeAdapter
+
+from recon.archive.archive import Archive, Selection
+from recon.archive.catalog import EventSet
+from recon.support.duck import Duck
+from recon.support.files import publish_text
+
+Entries = NDArray[np.uint64]
+
+_FEWEST_ROWS = 500_000  # fewer are searched as quickly as they are looked up
+_FEWEST_DAYS = 10
+_LARGEST_PART = 2**22  # entries, which are sorted in memory
+_DAY_MASK = 2**16 - 1
+_HASH = "(hash(key) >> 16 << 16)"  # records without a key share one
+_ENTRY = f"{_HASH} | ((day - date '0001-01-01' + 1) & {_DAY_MASK})::ubigint"
+_CONTENTS = "contents.json"
+
+
+@dataclass(frozen=True)
+class _Contents:
+    method: str  # another version of DuckDB may hash in another way
+    segments: frozenset[str]  # their hashes
+    parts: dict[str, int]  # by file name, the sum of its entries
+
+
+_STORED = TypeAdapter(_Contents)
+
+
+@dataclass
+class _Known:
+    segments: set[str]
+    parts: list[tuple[str, int, Entries]]  # as in _Contents, with the entries
+
+
+class KeyIndex:
+    def __init__(self, archive: Archive, duck: Duck) -> None:
+        self._archive, self._duck = archive, duck
+        self._folder = archive.path(f"{archive.catalog.interface_id}/keys")
+
+    def days_with(self, events: Sequence[Selection] = (), keys: Iterable[str | None] = ()) -> set[date] | None:
+        """At least the days on which these keys, and those of these events, have any. Nothing, if it cannot tell."""
+        event_sets = self._archive.catalog.counted()
+        if not (_is_worth_it(event_sets) and self._known.parts):
+            return None
+        self._duck.register("sought_keys", pa.table({"key": pa.array(list(keys), pa.string())}))
+        sought = " union all ".join(f"select {_HASH} from {each}" for each in ["sought_keys", *(e.sql for e in events)])
+        found = np.zeros(_DAY_MASK + 1, bool)
+        for hashes in map(_sorted_once, self._numbers(sought)):
+            for _, _, entries in self._known.parts:
+                for hits in _entries_of(hashes, entries):
+                    found[hits & _DAY_MASK] = True
+        return {
+            day
+            for each in event_sets
+            for day in each.per_day
+            if found[day.toordinal() & _DAY_MASK] or not self._knows(each.segment)
+        }
+
+    def update(self) -> None:
+        """Takes in the segments that it lacks. Only under the lock."""
+        archive, event_sets = self._archive, self._archive.catalog.counted()
+        if archive.dry or not _is_worth_it(event_sets):
+            return
+        known = self._known
+        if sum(len(entries) for _, _, entries in known.parts) > 2 * sum(each.rows for each in event_sets):
+            known.segments, known.parts = set(), []  # most are of events that are gone
+        names = {each.segment for each in event_sets}
+        new = [name for name in sorted(names) if not (self._knows(name) or archive.fault(name, thorough=True))]
+        if not new:
+            return
+        events = Selection([archive.path(name) for name in new], "day is not null")
+        for entries in _gathered(self._numbers(f"select {_ENTRY} from {events.sql}")):
+            self._add(entries)
+        known.segments = {archive.catalog.segments[name].sha256 for name in names if name in new or self._knows(name)}
+        contents = _Contents(self._method, frozenset(known.segments), {name: sum_ for name, sum_, _ in known.parts})
+        publish_text(self._folder / _CONTENTS, _STORED.dump_json(contents).decode())
+        for path in list(self._folder.iterdir()):
+            if path.name not in (_CONTENTS, *contents.parts):
+                path.unlink()
+
+    def _add(self, entries: Entries) -> None:
+        """Parts of like size are merged, so that there are few and each entry is seldom written again."""
+        parts = self._known.parts
+        while parts and len(parts[-1][2]) <= min(2 * len(entries), _LARGEST_PART - len(entries)):
+            entries = np.concatenate([parts.pop()[2], entries])
+        entries, name = _sorted_once(entries), f"{uuid4().hex}.u64"
+        self._folder.mkdir(parents=True, exist_ok=True)
+        (self._folder / name).write_bytes(entries.data)
+        parts.append((name, int(entries.sum()), self._mapped(name)))
+
+    @cached_property
+    def _known(self) -> _Known:
+        try:
+            contents = _STORED.validate_json((self._folder / _CONTENTS).read_bytes())
+            parts = [(name, sum_, self._mapped(name)) for name, sum_ in contents.parts.items()]
+        except (OSError, ValueError):
+            return _Known(set(), [])
+        is_sound = contents.method == self._method and all(int(entries.sum()) == sum_ for _, sum_, entries in parts)
+        return _Known(set(contents.segments), parts) if is_sound else _Known(set(), [])
+
+    @cached_property
+    def _method(self) -> str:
+        return f"{_ENTRY} {self._duck.run('select version(), hash(repeat(chr(97), 20))')}"
+
+    def _knows(self, segment: str) -> bool:
+        return self._archive.catalog.segments[segment].sha256 in self._known.segments
+
+    def _mapped(self, name: str) -> Entries:
+        return np.asarray(np.memmap(self._folder / name, np.uint64, "r"))
+
+    def _numbers(self, query: str) -> Iterator[Entries]:
+        for batch in self._duck.batches(query):
+            if len(batch):
+                yield batch.column(0).to_numpy()
+
+
+def _is_worth_it(event_sets: Sequence[EventSet]) -> bool:
+    if sum(each.rows for each in event_sets) < _FEWEST_ROWS:
+        return False
+    days_are_known = all(each.per_day or not each.first_day for each in event_sets)
+    return days_are_known and len(set(chain.from_iterable(each.per_day for each in event_sets))) >= _FEWEST_DAYS
+
+
+def _gathered(batches: Iterable[Entries]) -> Iterator[Entries]:
+    waiting: list[Entries] = []
+    for batch in batches:
+        waiting.append(batch)
+        if sum(map(len, waiting)) >= _LARGEST_PART:
+            yield np.concatenate(waiting)
+            waiting = []
+    if waiting:
+        yield np.concatenate(waiting)
+
+
+def _sorted_once(numbers: Entries) -> Entries:
+    """Many times faster than `np.unique`."""
+    ordered = np.sort(numbers)
+    return ordered.compress(np.append(True, ordered[1:] != ordered[:-1]))
+
+
+def _entries_of(hashes: Entries, entries: Entries) -> Iterator[Entries]:
+    """The first entry of each hash, then the second of each, and so on."""
+    places = np.searchsorted(entries, hashes)
+    while len(places):
+        met = entries.take(places, mode="clip")
+        fits = (places < len(entries)) & ((met ^ hashes) <= _DAY_MASK)
+        yield met[fits]
+        places, hashes = places[fits] + 1, hashes[fits]
