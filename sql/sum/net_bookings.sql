@@ -1,6 +1,6 @@
 -- One row per key or group of which something stays booked: its pieces added up, less its reversals, and timed by the
--- newest piece. A reversal subtracts whichever sign it is written with. One without an amount takes back as much as the
--- oldest piece has.
+-- newest piece. A reversal cancels a piece of the same size, which may be a deduction. Any other subtracts, whichever
+-- sign it is written with. One without an amount takes back as much as the oldest piece has.
 
 with entries as (
     select
@@ -9,6 +9,14 @@ with entries as (
     from documents
     left join members on documents.key = members.key
     where counts_as in ('booked', 'reversal')
+),
+
+uncancelled as (
+    select *
+    from entries
+    qualify
+        row_number() over (partition by key, abs(value), is_piece order by instant, content, file_id, copy)
+        > count(*) over (partition by key, abs(value)) - count(*) over (partition by key, abs(value), is_piece)
 ),
 
 added as (
@@ -26,7 +34,7 @@ added as (
         string_agg(lines_values, '') filter (is_piece) as lines_values,
         bool_and(has_value) as has_value,
         case when min(currency) <> max(currency) then 'mixed' else min(currency) end as currency
-    from entries
+    from uncancelled
     group by key
 ),
 

@@ -12,6 +12,7 @@ def test_pieces_add_up_and_reversals_subtract(job):
     pieces = {
         "whole": ["40,B", "60,B"],
         "refunded": ["40,B", "130,B", "-70,R"],
+        "deduction undone": ["100,B", "-20,B", "20,R"],
         "short": ["40,B", "60,B", "10,R"],
         "over": ["100,B", "100,B"],
         "undone": ["40,B", "60,B", "100,R"],
@@ -28,7 +29,7 @@ def test_pieces_add_up_and_reversals_subtract(job):
         ("undone", "reversed", None),
         ("unknown", "value_mismatch", None),
     ]
-    assert job.day("sent booked booked_value") == (7, 5, "490.00")
+    assert job.day("sent booked booked_value") == (8, 6, "590.00")
 
 
 def test_too_little_waits_for_its_grace_and_too_much_does_not(job):
