@@ -1,6 +1,9 @@
 """What matching needs from an engine, and DuckDB's way of giving it."""
 
 import re
+from collections.abc import Iterable
+from itertools import accumulate
+from pathlib import Path
 from typing import Any, Protocol
 
 import pyarrow as pa
@@ -9,6 +12,9 @@ from recon.archive.archive import Selection
 from recon.support.duck import Duck
 
 Parameters = dict[str, Any]
+
+# Up to here, reading the files once costs less than opening them for every query that is planned.
+SMALL_BYTES = 2**19
 
 
 class Engine(Protocol):
@@ -34,7 +40,11 @@ class DuckEngine:
         self._duck = duck.session()
 
     def files(self, name: str, parts: list[tuple[str, Selection]]) -> None:
-        self.view(name, " union all ".join(f"select {columns} from {part.sql}" for columns, part in parts))
+        query = " union all ".join(f"select {columns} from {part.sql}" for columns, part in parts)
+        if _are_small(path for _, part in parts for path in part.paths):
+            self._duck.run(f"create or replace temp table {name}_loaded as {query}")
+            query = f"select * from {name}_loaded"
+        self.view(name, query)
 
     def table(self, name: str, rows: pa.Table) -> None:
         self._duck.register(f"{name}_given", rows)
@@ -52,6 +62,11 @@ class DuckEngine:
     def clear(self) -> None:
         self._duck.close()
         self._duck = self._database.session()
+
+
+def _are_small(paths: Iterable[Path]) -> bool:
+    sizes = (path.stat().st_size for path in paths if path.exists())  # DuckDB reports a missing one
+    return all(so_far <= SMALL_BYTES for so_far in accumulate(sizes))
 
 
 def _named_in(query: str, parameters: Parameters) -> Parameters:
