@@ -5,6 +5,8 @@ import gc
 import os
 import sys
 import traceback
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from recon.errors import ReconError, UsageError
@@ -22,14 +24,13 @@ def main() -> None:
 
 
 def invoke(arguments: list[str]) -> int:
-    from recon.cli import actions, browsing, running, serving, setting_up  # noqa: F401 (they register the commands)
-    from recon.cli.app import app
     from recon.cli.output import complain
 
+    command_line = _command_line()
     try:
         if garbled := [each for each in arguments if each.encode(errors="replace").decode() != each]:
             raise UsageError(f"the argument {garbled[0]} is not UTF-8 text")
-        app(arguments, prog_name="recon")
+        command_line(arguments, prog_name="recon")
     except SystemExit as ending:
         return int(ending.code or 0)
     except UsageError as error:
@@ -41,6 +42,16 @@ def invoke(arguments: list[str]) -> int:
         details = traceback.format_exc() if os.environ.get("RECON_DEBUG") else "RECON_DEBUG=1 shows where"
         complain(f"internal error: {type(error).__name__}: {first_line(error)}\n{without_secrets(details)}")
     return Exit.INCOMPLETE
+
+
+@cache
+def _command_line() -> Callable[..., object]:
+    from typer.main import get_command
+
+    from recon.cli import actions, browsing, running, serving, setting_up  # noqa: F401 (they register the commands)
+    from recon.cli.app import app
+
+    return get_command(app)
 
 
 class _NoPandas:

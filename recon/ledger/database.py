@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -35,11 +36,11 @@ def is_absent(url: sa.URL) -> bool:
     return url.get_backend_name() == "sqlite" and not Path(url.database or "").exists()
 
 
-@contextmanager
-def connected(url: sa.URL, immutable: bool = False) -> Iterator[sa.Connection]:
+@lru_cache(maxsize=8)
+def _engine(url: sa.URL, immutable: bool) -> sa.Engine:
+    """It holds no connection. It is kept for its compiled statements, which a server needs for every page."""
     engine = database_engine(url, "database")
     if engine.dialect.name == "sqlite":
-        Path(url.database or "").parent.mkdir(parents=True, exist_ok=True)
         if immutable:
             sa.event.listen(engine, "do_connect", _open_immutable)
         sa.event.listen(engine, "connect", _prepare_sqlite)
@@ -47,14 +48,20 @@ def connected(url: sa.URL, immutable: bool = False) -> Iterator[sa.Connection]:
     else:
         engine = engine.execution_options(isolation_level="REPEATABLE READ")
         sa.event.listen(engine, "before_cursor_execute", _without_nul, retval=True)
+    return engine
+
+
+@contextmanager
+def connected(url: sa.URL, immutable: bool = False) -> Iterator[sa.Connection]:
+    engine = _engine(url, immutable)
+    if engine.dialect.name == "sqlite":
+        Path(url.database or "").parent.mkdir(parents=True, exist_ok=True)
     try:
         with engine.connect() as connection:
             yield connection
     except sa.exc.DBAPIError as error:
         place = url.database if engine.dialect.name == "sqlite" else "`database`"
         raise ReconError(f"the ledger ({place}) cannot be used: {first_line(error)}") from error
-    finally:
-        engine.dispose()
 
 
 @contextmanager
