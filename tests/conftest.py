@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import ExitStack
 
@@ -9,6 +10,7 @@ from hypothesis import HealthCheck, settings
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
 
+gc.set_threshold(200_000, 50, 100)  # as `recon` does at its start, which the tests' commands leave out
 os.environ["RECON_DEBUG"] = "1"
 os.environ.pop("RECON_CONFIG", None)
 os.environ["NO_PROXY"] = os.environ["no_proxy"] = "127.0.0.1"

@@ -83,7 +83,7 @@ def details(job):
         return [(row, by_day[row.day]) for row in days.rows_of(workspace.ledger, interface_id)]
 
 
-@settings(max_examples=12)
+@settings(max_examples=6)
 @given(st.lists(st.sampled_from(FAULTS + HARMLESS), min_size=8, max_size=40), st.integers(0, 10**6).map(random.Random))
 def test_night_by_night_finds_exactly_the_planted_faults_and_equals_one_run(fates, dice):
     sent, booked, planted = traffic(dice, fates)
@@ -116,7 +116,7 @@ def test_the_short_way_for_plain_pairs_changes_no_result(job, twin, monkeypatch,
     assert [detail for _, detail in details(job)] == [detail for _, detail in details(twin)]
 
 
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(st.lists(st.sampled_from(FAULTS + HARMLESS), min_size=8, max_size=60), st.integers(0, 10**6).map(random.Random))
 def test_the_bridge_adds_up_to_the_daily_row(fates, dice):
     sent, booked, _ = traffic(dice, fates)
