@@ -1,7 +1,7 @@
 """Chooses the findings that a page has room for."""
 
 from collections.abc import Collection
-from typing import Any
+from itertools import takewhile
 
 import sqlalchemy as sa
 
@@ -25,21 +25,33 @@ def size_of(finding: Finding) -> float:
 
 def leading(connection: sa.Connection, interface_id: str, wanted: Filter) -> list[Finding]:
     """Of one kind: each day's largest few, then the largest of the rest."""
+    ids = _leading_ids(connection, interface_id, wanted)
+    found = {
+        each.id: each for each in all_records(connection, Finding, sa.select(findings).where(findings.c.id.in_(ids)))
+    }
+    return [found[each] for each in ids]
+
+
+def _leading_ids(connection: sa.Connection, interface_id: str, wanted: Filter) -> list[str]:
+    """Day by day, since the database finds the first few of many much faster than it ranks them all."""
     table = findings.c
+    chosen = table.interface_id == interface_id, *conditions(wanted)
     sent, booked = (sa.func.coalesce(sa.cast(each, sa.Float), 0) for each in (table.sent_value, table.booked_value))
-    size = sa.func.abs(sent if wanted.kind in _SIZED_AS_SENT else sent - booked)
-    place = sa.func.row_number().over(
-        partition_by=table.day, order_by=(size.desc(), table.first_at, table.line, table.id)
-    )
-    placed = (
-        sa.select(table.id, table.day, size.label("size"), place.label("place"))
-        .where(table.interface_id == interface_id, *conditions(wanted))
-        .subquery()
-    )
-    turn = sa.case((placed.c.place <= _LEADERS_OF_A_DAY, placed.c.place), else_=_LEADERS_OF_A_DAY + 1).label("turn")
-    first = sa.select(placed, turn).order_by(*_order(turn, placed)).limit(wanted.limit).subquery()
-    query = sa.select(findings).join(first, first.c.id == table.id).order_by(*_order(first.c.turn, first))
-    return all_records(connection, Finding, query)
+    size = sa.func.abs(sent if wanted.kind in _SIZED_AS_SENT else sent - booked).label("size")
+    largest = sa.select(table.id, size).where(*chosen).order_by(size.desc(), table.first_at, table.line, table.id)
+    largest = largest.limit(wanted.limit)
+    of_a_day, undated = largest.where(table.day == sa.bindparam("on")), largest.where(table.day.is_(None))
+    days = connection.scalars(sa.select(table.day).where(*chosen).distinct()).all()
+    best: list[tuple[int, float, int, int, str]] = []
+    for age, day in enumerate(sorted(days, key=lambda day: day or "", reverse=True)):
+        is_full = bool(best) and len(best) == wanted.limit
+        with connection.execute(of_a_day if day else undated, {"on": day}) as rows:
+            ranks = (
+                (min(place, _LEADERS_OF_A_DAY), -float(own_size), place, age, finding_id)
+                for place, (finding_id, own_size) in enumerate(rows)
+            )
+            best = sorted([*best, *(takewhile(best[-1].__gt__, ranks) if is_full else ranks)])[: wanted.limit]
+    return [rank[-1] for rank in best]
 
 
 def last_closed(connection: sa.Connection, interface_ids: Collection[str], wanted: Filter) -> tuple[int, list[Finding]]:
@@ -56,7 +68,3 @@ def last_closed(connection: sa.Connection, interface_ids: Collection[str], wante
     first = placed.order_by("place", table.closed_at.desc(), table.id).limit(wanted.limit).subquery()
     query = sa.select(findings).join(first, first.c.id == table.id)
     return count, all_records(connection, Finding, query.order_by(first.c.place, table.closed_at.desc(), table.id))
-
-
-def _order(turn: sa.ColumnElement[int], rows: sa.Subquery) -> tuple[sa.ColumnElement[Any], ...]:
-    return turn, rows.c.size.desc(), rows.c.place, rows.c.day.desc().nulls_last()

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from decimal import Decimal
+from functools import reduce
 
 import sqlalchemy as sa
 
@@ -11,6 +12,7 @@ from recon.ledger.findings import RECORDS
 from recon.ledger.records import all_records, each_record
 from recon.ledger.tables import finding_changes, findings
 from recon.model.finding import Finding
+from recon.model.listed import Columns
 from recon.model.selection import Filter
 from recon.model.tally import Change, KindTally, Money, Sample, at_stake
 from recon.model.values import EXACT
@@ -18,6 +20,15 @@ from recon.model.vocabulary import FindingState, Kind
 
 _NOT_ABOUT_MONEY = (Kind.FIELD_MISMATCH, Kind.OUTDATED)
 _WHOLLY_IN_DOUBT = (Kind.KEY_CONFLICT, Kind.STUCK)
+_OLDEST_FIRST = findings.c.first_day, findings.c.kind, findings.c.key, findings.c.line, findings.c.id
+_ROWS_IN_A_BLOCK = 500
+_LISTED = (
+    *findings.c["id", "day", "kind", "key", "state", "attempts", "bookings", "sent_value", "booked_value", "type"],
+    *findings.c["first_seen", "file_id", "line", "reason", "text", "closed_by", "closed_at", "closed_reason"],
+    *findings.c["side", "first_day", "last_day", "differences", "twin", "origin", "assignee"],
+    sa.func.coalesce(sa.func.nullif(findings.c.sent_currency, ""), findings.c.booked_currency).label("currency"),
+    sa.cast(findings.c.comments, sa.Text).label("comments"),
+)
 
 
 def conditions(wanted: Filter) -> Conditions:
@@ -36,8 +47,15 @@ def oldest_first(
     connection: sa.Connection, interface_id: str, wanted: Filter, spellings: Collection[str] = ()
 ) -> Iterator[Finding]:
     query = sa.select(findings).where(*_own(interface_id, wanted), *with_key(findings.c.key, wanted.key, spellings))
-    order = findings.c.first_day, findings.c.kind, findings.c.key, findings.c.line, findings.c.id
-    return each_record(connection, Finding, query.order_by(*order).limit(wanted.limit))
+    return each_record(connection, Finding, query.order_by(*_OLDEST_FIRST).limit(wanted.limit))
+
+
+def stored_columns(connection: sa.Connection, interface_id: str, wanted: Filter) -> Iterator[Columns]:
+    """The oldest first, in blocks. The cells are as stored."""
+    query = sa.select(*_LISTED).where(*_own(interface_id, wanted))
+    result = connection.execute(query.order_by(*_OLDEST_FIRST).limit(wanted.limit))
+    for rows in result.partitions(_ROWS_IN_A_BLOCK):
+        yield dict(zip(result.keys(), zip(*rows, strict=True), strict=True))
 
 
 def tallies(connection: sa.Connection, interface_id: str, wanted: Filter) -> list[KindTally]:
@@ -55,16 +73,23 @@ def tallies(connection: sa.Connection, interface_id: str, wanted: Filter) -> lis
 def money_at_stake(connection: sa.Connection, interface_id: str, wanted: Filter) -> dict[Kind, Money]:
     """Values are stored as text, so they are summed here and not by the database."""
     table = findings.c
-    columns = table.kind, table.sent_value, table.booked_value, table.sent_currency, table.booked_currency
-    query = sa.select(*columns, sa.func.count()).where(*_own(interface_id, wanted)).group_by(*columns)
+    alike = (
+        table.kind,
+        table.sent_currency,
+        table.booked_currency,
+        table.sent_value.is_(None),
+        table.booked_value.is_(None),
+    )
+    values = (sa.func.aggregate_strings(each, " ") for each in (table.sent_value, table.booked_value))
+    query = sa.select(*alike[:3], *values).where(*_own(interface_id, wanted)).group_by(*alike)
     money: dict[str, Money] = defaultdict(dict)
-    for kind, sent, booked, sent_currency, booked_currency, count in connection.execute(query):
+    for kind, sent_currency, booked_currency, sent, booked in connection.execute(query):
         if kind in _NOT_ABOUT_MONEY or (sent is None and booked is None):
             continue
         one_currency = sent_currency == booked_currency or None in (sent_currency, booked_currency)
-        each = at_stake(_value(sent), _value(booked), comparable=one_currency and kind not in _WHOLLY_IN_DOUBT)
+        stakes = at_stake(_values(sent), _values(booked), comparable=one_currency and kind not in _WHOLLY_IN_DOUBT)
         currency = sent_currency or booked_currency
-        money[kind][currency] = EXACT.fma(each, count, money[kind].get(currency, 0))
+        money[kind][currency] = reduce(EXACT.add, stakes, money[kind].get(currency, Decimal(0)))
     return {Kind(kind): own for kind, own in money.items()}
 
 
@@ -96,5 +121,5 @@ def _own(interface_id: str, wanted: Filter) -> Conditions:
     return [findings.c.interface_id == interface_id, *conditions(wanted)]
 
 
-def _value(stored: str | None) -> Decimal | None:
-    return None if stored is None else Decimal(stored)
+def _values(joined: str | None) -> Iterator[Decimal] | None:
+    return None if joined is None else map(Decimal, joined.split())

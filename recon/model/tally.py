@@ -1,5 +1,6 @@
 """Many findings, summed up."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -39,10 +40,10 @@ class Sample:
     findings: list[Finding]  # the first few
 
 
-def at_stake(sent: Decimal | None, booked: Decimal | None, comparable: bool) -> Decimal:
-    """The money that one finding puts in doubt. It is never negative, so credits do not offset debits."""
+def at_stake(sent: Iterable[Decimal] | None, booked: Iterable[Decimal] | None, comparable: bool) -> Iterable[Decimal]:
+    """The money that each finding puts in doubt. It is never negative, so credits do not offset debits."""
     if sent is None:
-        return (booked or Decimal(0)).copy_abs()
+        return map(Decimal.copy_abs, booked or ())
     if booked is None or not comparable:
-        return sent.copy_abs()
-    return EXACT.subtract(sent, booked).copy_abs()
+        return map(Decimal.copy_abs, sent)
+    return map(Decimal.copy_abs, map(EXACT.subtract, sent, booked))

@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Callable
 from datetime import date, tzinfo
-from decimal import Decimal, localcontext
+from decimal import Decimal
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -61,10 +61,9 @@ class Language:
     def amount(self, value: Decimal | str | None, signed: bool = False) -> str:
         if value is None:
             return ""
-        with localcontext(EXACT):
-            exact = Decimal(value) + 0
-            places = max(2, len(f"{exact:f}".partition(".")[2].rstrip("0")))
-            return f"{exact:{'+' if signed and exact else ''},.{places}f}".translate(self._marks)
+        exact = EXACT.add(Decimal(value), 0)
+        whole, _, fraction = f"{exact:{'+' if signed and exact else ''},f}".partition(".")
+        return f"{whole}.{fraction.rstrip('0'):0<2}".translate(self._marks)
 
     def _day(self, day: date | str, style: str = "day") -> str:
         return dates.format_date(date.fromisoformat(str(day)), _PATTERNS[self.code].get(style, style), self._locale)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from datetime import date
 from functools import cache, partial
 
@@ -12,10 +13,11 @@ from recon.config.settings import Config
 from recon.errors import UsageError
 from recon.ledger import alerts, days, finding_search, flows, interfaces, readings, runs, sources
 from recon.model.day import DayDetail, DayRow, figures_of, last_booked_of, split_by_currency, split_by_type
-from recon.model.listed import Listed
+from recon.model.listed import Columns, Listed
 from recon.model.message import MessageFilter
 from recon.model.selection import Filter
 from recon.model.vocabulary import AlertRule, AlertState, FindingState, Kind
+from recon.report.finding_columns import listed_columns
 from recon.report.listed_rows import InterfaceRows, Times, listed_run
 from recon.retry.queue import advised_messages
 
@@ -84,6 +86,15 @@ class Listings:
             spellings = self._spellings(interface_id, wanted.key) if wanted.key is not None else ()
             for finding in finding_search.oldest_first(self._ledger, interface_id, wanted, spellings):
                 yield rows.finding(finding, files.get(finding.file_id))
+
+    def finding_columns(self, wanted: Filter) -> Iterator[Columns]:
+        """What `findings` gives, in blocks. It takes no key, and its limit is for all interfaces together."""
+        room = wanted.limit
+        for interface_id in self.chosen(wanted):
+            files = cache(partial(readings.file_names, self._ledger, interface_id))
+            for stored in finding_search.stored_columns(self._ledger, interface_id, replace(wanted, limit=room)):
+                room = room and room - len(stored["id"])
+                yield listed_columns(stored, self._rows[interface_id], files())
 
     def flows(self, wanted: Filter) -> Iterator[Listed]:
         chosen = self.chosen(wanted)

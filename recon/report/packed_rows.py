@@ -5,6 +5,7 @@ import gzip
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from datetime import date
 from decimal import Decimal
 from functools import cache
 
@@ -62,29 +63,43 @@ def packed_rows(
     files = cache(lambda interface_id: readings.file_names(ledger, interface_id))
     open_for = cache(lambda since: language.span(clock - since) if since < clock else language.say("new"))
     closed_at = cache(language.time)
+    safe = cache(lambda text: printable(shortened(text, _LONGEST_TEXT)))
+    number = cache(language.number)
 
     def money(value: Decimal | None, currency: str | None) -> str:
+        if value is None:
+            return ""
         name = language.say("mixed") if currency == "mixed" else shortened(currency or "", 12)
-        return "" if value is None else f"{language.amount(value)} {name}".rstrip()
+        return f"{language.amount(value)} {name}".rstrip()
+
+    @cache
+    def span(first: date, last: date) -> tuple[str, str, str]:
+        return str(first), str(last), " – ".join(language.day(day) for day in sorted({first, last}))
+
+    def name(finding: Finding) -> str:
+        if finding.kind is Kind.GAP and finding.side:
+            return language.say(finding.side)
+        return f"{files(finding.interface_id).get(finding.file_id) or ''}:{finding.line or ''}".strip(":")
+
+    def notes(finding: Finding) -> str:
+        if not (finding.reason or finding.assignee or finding.comments):
+            return ""
+        said = [language.reason(_reason(finding, interfaces[finding.interface_id]))]
+        said += [language.say("Assigned to {name}", name=finding.assignee)] if finding.assignee else []
+        said += [f"{comment.by}: {comment.text}" for comment in finding.comments[-1:]]
+        return " · ".join(filter(None, said))
 
     def row(finding: Finding, cells: list[str]) -> list[str | int]:
-        place = f"{files(finding.interface_id).get(finding.file_id) or ''}:{finding.line or ''}".strip(":")
-        first, last = finding.day or finding.first_day, finding.day or finding.last_day
-        days = " – ".join(language.day(day) for day in sorted({first, last}))
-        name = language.say(finding.side) if finding.kind is Kind.GAP and finding.side else place
-        notes = [language.reason(_reason(finding, interfaces[finding.interface_id]))]
-        notes += [language.say("Assigned to {name}", name=finding.assignee)] if finding.assignee else []
-        notes += [f"{comment.by}: {comment.text}" for comment in finding.comments[-1:]]
+        first, last, days = span(finding.day or finding.first_day, finding.day or finding.last_day)
         key = finding.shown_key or ""
-        texts = [key, "" if key else name, " · ".join(filter(None, notes)), days, *cells]
-        shown = [printable(shortened(text, _LONGEST_TEXT)) for text in texts]
-        return [finding.id, finding.interface_id, finding.kind, str(first), str(last), finding.first_seen, *shown]
+        shown = map(safe, [key, "" if key else name(finding), notes(finding), days, *cells])
+        return [finding.id, finding.interface_id, finding.kind, first, last, finding.first_seen, *shown]
 
     def values(finding: Finding) -> list[str]:
         return [money(finding.sent_value, finding.sent_currency), money(finding.booked_value, finding.booked_currency)]
 
     def open_cells(finding: Finding) -> list[str]:
-        figures = [language.number(finding.attempts), language.number(finding.bookings), *values(finding)]
+        figures = [number(finding.attempts), number(finding.bookings), *values(finding)]
         return [*([] if finding.kind is Kind.GAP else figures), open_for(finding.first_seen)]
 
     def closed_cells(finding: Finding) -> list[str]:

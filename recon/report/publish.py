@@ -21,6 +21,7 @@ from recon.workspace import Workspace
 
 _EXPORTS = (".xlsx", ".json")  # put in place before their page, so that its links never lead nowhere
 _MOST_IN_HISTORY = 3000
+_MOST_COMPARED = 5  # earlier reports; some may be of a range
 
 
 def publish(workspace: Workspace, run_id: int) -> Path:
@@ -73,31 +74,30 @@ def _folder(config: Config) -> Path:
 def _write(workspace: Workspace, run: Run, pages: list[Path]) -> None:
     """Everything is made once, however many places it is put in."""
     language = Language(workspace.config.language, workspace.config.zone)
-    _write_exports(workspace, run, language, pages[0])
+    _write_exports(workspace, run, language, pages)
     # A page's links differ by where it lies, and no escaped text can hold these marks.
     links = {"stem": Markup("<stem>"), "root": Markup("<root>"), "unless_kept": Markup("<unless-kept>")}
     view = report_view(workspace, run, language)
     text = render("report.html", language, **vars(view), **links, in_workbook=exports.MOST_IN_WORKBOOK)
     for page in pages:
-        if page != pages[0]:
-            _copy_exports(pages[0], page)
         is_kept = page.parent != _folder(workspace.config)
         linked = text.replace("<stem>", page.stem).replace("<root>", "../" if is_kept else "")
         publish_text(page, linked.replace("<unless-kept>", "" if is_kept else "hidden"))
 
 
-def _write_exports(workspace: Workspace, run: Run, language: Language, page: Path) -> None:
+def _write_exports(workspace: Workspace, run: Run, language: Language, pages: list[Path]) -> None:
+    """The morning's files are never shared: people open them, and may save them."""
     config = workspace.config
+    folder = _folder(config)
     export = exports.exported(Listings(config, workspace.ledger), scope_of(run), config.report_payloads)
-    with published(page.with_suffix(".xlsx")) as draft:
-        exports.write_workbook(draft, workspace.scratch, export, language)
-    with published(page.with_suffix(".json")) as draft:
-        exports.write_json(
-            draft, {"id": run.id, "clock": language.stamp(run.clock), "timezone": config.timezone}, export
-        )
-
-
-def _copy_exports(original: Path, page: Path) -> None:
-    for ending in _EXPORTS:
-        with published(page.with_suffix(ending)) as draft:
-            shutil.copyfile(original.with_suffix(ending), draft)
+    about = {"id": run.id, "clock": language.stamp(run.clock), "timezone": config.timezone}
+    reported = runs.latest(workspace.ledger, _MOST_COMPARED, with_report=True)
+    for page in pages:
+        earlier = [folder / each.report for each in reported if each.report and page.parent != folder]
+        exports.write_json(page.with_suffix(".json"), about, export, [each.with_suffix(".json") for each in earlier])
+        if page == pages[0]:
+            workbooks = [each.with_suffix(".xlsx") for each in earlier]
+            exports.write_workbook(page.with_suffix(".xlsx"), export, language, workbooks)
+        else:
+            with published(page.with_suffix(".xlsx")) as draft:
+                shutil.copyfile(pages[0].with_suffix(".xlsx"), draft)

@@ -55,6 +55,8 @@ def _masked(text: str, patterns: Sequence[str]) -> str:
 
 def printable(text: str) -> str:
     """One line, with control characters spelled out, so that no terminal obeys them."""
+    if text.isprintable():
+        return text
     return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
