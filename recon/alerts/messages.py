@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, tzinfo
 from typing import Any, Protocol
 
-from recon.model.alert import Alert, News, Notice
+from recon.model.alert import Alert, News, Notice, Wording
 from recon.model.clock import rfc3339
 from recon.support.safe_text import printable, shortened
 
@@ -18,6 +18,7 @@ COUNTS = {
     News.RAISED: "{count} new alert|{count} new alerts",
     News.RESOLVED: "{count} resolved alert|{count} resolved alerts",
 }
+_SIDE = re.compile(r"(?:^|(?<=, ))(?:sent|booked)\b")
 _LOOKALIKES = str.maketrans(
     {"@": "＠", "<": "‹", ">": "›", "[": "(", "]": ")", "`": "'", "*": "∗", "#": "＃", "&": "＆"}
 )
@@ -27,6 +28,14 @@ def inert(text: str) -> str:
     """Text that mentions nobody and is no markup in mail, Slack, Teams or on GitHub."""
     text = printable(shortened(text, 300)).replace("->", "→").translate(_LOOKALIKES)
     return re.sub(r"(?<![^\W_])_|_(?![^\W_])", "＿", text).replace("~", "∼")
+
+
+def worded(wording: Wording, say: Callable[..., str]) -> str:
+    """An alert's sentence. A source is stored as its side and its name, and only the side is recon's word."""
+    values = dict(wording.values)
+    if "sources" in values:
+        values["sources"] = _SIDE.sub(lambda side: say(side[0]), str(values["sources"]))
+    return say(wording.text, **values)
 
 
 class Translator(Protocol):
@@ -57,7 +66,8 @@ class Messages:
         return inert(f"{notice.interface_label}: {self._sentence(notice.alert)}")
 
     def duty(self, alert: Alert) -> str:
-        parts = [self.say("rule: {name}", name=alert.rule)]
+        rule = alert.rule if self._is_english else self.say(alert.rule.replace("_", " "))
+        parts = [self.say("rule: {name}", name=rule)]
         if alert.owner:
             parts.append(self.say("owner: {name}", name=printable(alert.owner)))
         if alert.deputy:
@@ -90,7 +100,7 @@ class Messages:
         if self._is_english:
             return alert.summary
         values = alert.wording.values
-        sentence = self.say(alert.wording.text, **values)
+        sentence = worded(alert.wording, self.say)
         return f"{sentence} ({values['error_type']})" if "error_type" in values else sentence
 
     def _section(self, step: News, notices: Sequence[Notice]) -> str:

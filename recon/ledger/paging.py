@@ -8,7 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from recon.ledger.filters import Conditions
+from recon.ledger.filters import Conditions, with_key
 from recon.ledger.finding_search import conditions
 from recon.ledger.queue import queued
 from recon.ledger.records import all_records
@@ -17,7 +17,7 @@ from recon.ledger.tables import alerts, decisions, findings, queue, runs
 from recon.model.decision import Decision
 from recon.model.finding import Finding
 from recon.model.selection import Filter
-from recon.model.vocabulary import FindingState, Kind
+from recon.model.vocabulary import FindingState, Kind, RunState
 
 MOST_MATCHES = 10_000
 _KINDS = sorted(Kind, key=lambda kind: kind is not Kind.GAP)  # as in the report
@@ -66,9 +66,10 @@ def _searched(connection: sa.Connection, search: Search, skip: int, size: int) -
         # SQLite ignores case by itself, and `lower` would double the time.
         contains = table.key.contains if connection.dialect.name == "sqlite" else table.key.icontains
         parts = (contains(text, autoescape=True) for text in search.texts)
-        chosen.append(sa.or_(table.id.in_(search.texts), table.origin.in_(search.texts), *parts))
+        groups = (each for text in search.texts if " + " in text for each in with_key(table.key, text, ()))
+        chosen.append(sa.or_(table.id.in_(search.texts), table.origin.in_(search.texts), *parts, *groups))
     if search.assignee:
-        chosen.append(table.assignee == search.assignee)
+        chosen.append(sa.func.lower(table.assignee) == sa.func.lower(search.assignee))
     query = sa.select(table.interface_id, table.state, table.kind, table.last_day, table.id).where(*chosen)
     rows = connection.execute(query.limit(MOST_MATCHES + 1)).all()
     newest_first = sorted(rows[:MOST_MATCHES], key=lambda row: (row.last_day, row.id), reverse=True)
@@ -125,6 +126,7 @@ def stamps(connection: sa.Connection, ids: Collection[str]) -> dict[str, str]:
 
 
 def version(connection: sa.Connection) -> str:
-    """Changes with every stored run and every decision."""
-    run = connection.scalar(sa.select(sa.func.max(runs.c.id)).where(runs.c.committed))
+    """Changes with every stored run, every decision, and every other command that changes what pages show."""
+    has_ended = runs.c.state != RunState.RUNNING.value, runs.c.command != "notify"
+    run = connection.scalar(sa.select(sa.func.max(runs.c.id)).where(runs.c.committed | sa.and_(*has_ended)))
     return f"{run}-{connection.scalar(sa.select(sa.func.max(decisions.c.id)))}"

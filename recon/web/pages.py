@@ -51,8 +51,9 @@ def _stored_page(template: str, workspace: Workspace, ids: list[str], **values: 
     ticks = {each: f"{each}:{stamp}" for each, stamp in paging.stamps(workspace.ledger, ids).items()}
     shared = {"config": workspace.config, "interfaces": views.known_interfaces(workspace), "ticks": ticks}
     run = runs.last_reconciliation(workspace.ledger, unranged=True) or runs.last_reconciliation(workspace.ledger)
-    is_incomplete = run is not None and run.exit_status == Exit.INCOMPLETE
-    return _page(template, run=run, is_incomplete=is_incomplete, **shared, **values)
+    is_incomplete = run is not None and (run.exit_status == Exit.INCOMPLETE or views.has_unchecked(workspace))
+    doubts = {"is_incomplete": is_incomplete, "unchecked_since": views.unchecked_since(workspace)}
+    return _page(template, run=run, **doubts, **shared, **values)
 
 
 def _with_decisions(draw: Callable[..., str]) -> Callable[..., ResponseReturnValue]:
@@ -115,7 +116,7 @@ def queue(workspace: Workspace) -> str:
 @pages.route("/alerts", methods=["GET", "POST"])
 @_with_decisions
 def alerts(workspace: Workspace) -> str:
-    own = (alerts_of(workspace.ledger, each.id, AlertState.OPEN) for each in workspace.config.interface)
+    own = (alerts_of(workspace.ledger, each, AlertState.OPEN) for each in views.known_interfaces(workspace))
     every = newest_first([alert_view(alert, g.language) for each in own for alert in each])
     ids = [view.alert.id for view in every]
     page, place = _paged(lambda skip: paging.Page(ids[skip : skip + PAGE_SIZE], len(ids)))

@@ -7,11 +7,12 @@ from datetime import date
 from werkzeug.exceptions import BadRequest
 
 from recon.config.settings import Interface
-from recon.ledger import interfaces, paging, readings
+from recon.ledger import interfaces, metrics, overview, paging, readings, sources
+from recon.model.clock import DAY, now
 from recon.model.finding import Finding
 from recon.model.message import MessageFilter
 from recon.model.selection import Filter
-from recon.model.vocabulary import FindingState, Kind
+from recon.model.vocabulary import FindingState, Kind, SourceState
 from recon.read.parse.keys import spellings
 from recon.report.finding_views import UNCONFIGURED_ADVICE, FindingView, finding_views
 from recon.report.unconfigured import Unconfigured
@@ -34,6 +35,25 @@ def known_interfaces(workspace: Workspace) -> dict[str, Interface | Unconfigured
     return known
 
 
+def has_unchecked(workspace: Workspace) -> bool:
+    """Asks every interface, since the last run may have left some out, and decisions have followed it."""
+    ledger = workspace.ledger
+    return any(
+        interfaces.state_of(ledger, each.id) is None
+        or any(source.state is SourceState.FAILED for source in sources.statuses(ledger, each.id))
+        or overview.incomplete_days(ledger, each.id, Filter())
+        or overview.has_stale_days(ledger, each.id, Filter())
+        or metrics.open_gaps(ledger, each.id)
+        for each in workspace.config.interface
+    )
+
+
+def unchecked_since(workspace: Workspace) -> int | None:
+    """The oldest last check of an interface, if that is more than a day ago."""
+    states = (interfaces.state_of(workspace.ledger, each.id) for each in workspace.config.interface)
+    return min((state.clock for state in states if state and state.clock < now() - DAY), default=None)
+
+
 def search_of(workspace: Workspace, query: Mapping[str, str]) -> paging.Search:
     """A filter that is not understood is refused: an empty list would pass for good news."""
     known = known_interfaces(workspace)
@@ -44,6 +64,8 @@ def search_of(workspace: Workspace, query: Mapping[str, str]) -> paging.Search:
         first, last = (date.fromisoformat(query[name]) if query.get(name) else None for name in ("from", "to"))
     except ValueError:
         raise BadRequest from None
+    if first and last and first > last:
+        raise BadRequest
     text = query.get("text", "").strip()
     texts = {text}.union(*(spellings(text, each) for each in workspace.config.interface)) if text else set()
     wanted = Filter(first_day=first, last_day=last, state=state, kind=kind)

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 from harness import ago
-from notifying import DEPUTY, OWNER, heal, lose_one, notify, recipients, suffer_outage
+from notifying import DEPUTY, OWNER, PEOPLE, heal, lose_one, notify, recipients, suffer_outage
 
 
 def test_an_outage_is_one_mail_to_the_owner_without_payloads(job, inbox):
@@ -62,6 +62,15 @@ def test_mails_are_german_and_have_no_iso_date(job, inbox):
     day = re.fullmatch(r"recon: Handlungsbedarf \((\d\d\.\d\d\.\d{4})\)", summary["subject"])[1]
     assert [part.get_filename() for part in summary.iter_attachments()] == [f"recon-{day}.html"]
     assert summary.get_body().get_content().startswith("1 Alarm ist offen.")
+
+
+def test_a_german_mail_names_the_rule_and_the_failed_sides_in_german(job, inbox):
+    job.configure(PEOPLE | {"notify": [{"url": inbox.url}], "language": "de"})
+    job.run(at=None)
+    notify(job)
+    ((_, mail),) = inbox
+    assert mail["subject"].endswith("nichts geprüft: gesendet, gebucht")
+    assert "Regel: Quelle nicht vollständig lesbar," in mail.get_body().get_content()
 
 
 def test_a_mail_without_a_recipient_fails_and_does_not_go_to_the_sender(job, inbox):

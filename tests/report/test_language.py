@@ -11,7 +11,7 @@ from recon.commands.audit import page as audit
 from recon.model.day import Figures
 from recon.model.former_wordings import REWORDED
 from recon.model.tally import Change
-from recon.model.vocabulary import VERDICTS, Action, Cause, DayStatus, Kind, Outcome, SourceState
+from recon.model.vocabulary import VERDICTS, Action, AlertRule, Cause, DayStatus, Kind, Outcome, SourceState
 from recon.report.finding_views import ADVICE, UNCONFIGURED_ADVICE
 from recon.report.language import Language, catalogue
 from recon.report.todo import HEADLINES
@@ -30,7 +30,7 @@ def words_of_the_model():
     texts |= {advice for _, advice in STEPS.values()}
     texts |= {"sent", "done", "running", "not found", NO_STATUS_ADVICE, UNCONFIGURED_ADVICE}
     texts |= {*audit.LIMITS.values(), *audit.ACTIONS.values(), *audit.TIME_FORMS}
-    names = [*Action, *Cause, *Change, *DayStatus, *Kind, *Outcome, *SourceState, *AUDIT_HEADINGS.split()]
+    names = [*Action, *AlertRule, *Cause, *Change, *DayStatus, *Kind, *Outcome, *SourceState, *AUDIT_HEADINGS.split()]
     names += [field.name for field in fields(Figures)]
     return texts | {name.replace("_", " ") for name in names}
 

@@ -153,7 +153,7 @@ def test_a_foreign_host_origin_or_form_is_refused(job, client):
 def test_bad_input_is_refused_and_not_ignored(job, client):
     job.write("out/notes.txt", "private")
     page = client.get("/")
-    for query in ("kind=x", "state=x", "interface=x", "from=yesterday"):
+    for query in ("kind=x", "state=x", "interface=x", "from=yesterday", "from=2026-06-02&to=2026-06-01"):
         assert client.get(f"/?{query}").status_code == 400
     for path in ("/none", "/findings/none", "/reports/notes.txt", "/reports/%2e%2e/recon.toml"):
         assert client.get(path).status_code == 404
