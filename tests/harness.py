@@ -17,6 +17,8 @@ from recon.cli import invoke
 
 ROOT = Path(__file__).parent.parent
 RECON = [sys.executable, "-m", "recon"]
+# Root can list every folder, unless it gives that right up.
+UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
 MORNING = "2026-06-03T06:00"
 DAY = "2026-06-01"
 T = f"{DAY} 10:00"  # when most test records are sent and booked

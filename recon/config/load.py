@@ -1,6 +1,5 @@
 """Finds and reads recon.toml, and words what is wrong with it."""
 
-import glob
 import hashlib
 import os
 import tomllib
@@ -13,6 +12,7 @@ from pydantic import ValidationError
 from recon.config.defaults import fault_in, with_defaults
 from recon.config.settings import Config
 from recon.errors import UsageError
+from recon.support.globs import closed_on_the_way, matches
 
 _WORDING = {
     "missing": "is required",
@@ -60,6 +60,8 @@ def load(path: str | os.PathLike[str] | None = None) -> Config:
             raise UsageError(
                 f"{name}: an included file holds only [[interface]] tables. Move `{min(others)}` to {file.name}"
             )
+        if not more.get("interface"):  # as after a copy that failed
+            raise UsageError(f"{name} holds no [[interface]]. Put its content back, or take it out of `include`")
         content += more_content
         settings["interface"] = _tables(settings.get("interface")) + _tables(more.get("interface"))
         origins += [name] * len(_tables(more.get("interface")))
@@ -91,7 +93,11 @@ def _included(file: Path, patterns: Any) -> list[str]:
     for pattern in _tables(patterns):
         if not isinstance(pattern, str):
             raise UsageError(f'{file.name}: include: must be a list of files, such as ["conf.d/*.toml"]')
-        found = sorted(glob.glob(os.path.expanduser(pattern), root_dir=file.parent, recursive=True))  # noqa: PTH207, PTH111
+        expanded = os.path.expanduser(pattern)  # noqa: PTH111
+        if closed := min(closed_on_the_way(expanded, file.parent), default=None):
+            folder, why = closed
+            raise UsageError(f"{file.name}: include: {folder} cannot be listed: {why}. Let recon's user read it")
+        found = sorted(matches(expanded, file.parent))
         if not found:
             raise UsageError(
                 f"{file.name}: include: no file matches {pattern}. Put the files back, or remove that entry"

@@ -1,7 +1,7 @@
 """`defaults`, `include`, variables in `path`, and `maintenance`."""
 
 import pytest
-from harness import T, interface, toml
+from harness import RECON, UNPRIVILEGED, T, interface, toml
 
 from recon.config.load import load
 
@@ -39,6 +39,25 @@ def test_a_fault_is_named_with_its_place(job, top, included, message):
     outcome = job.run()
     assert outcome.status == 2
     assert message in outcome.output
+
+
+def test_an_emptied_file_does_not_drop_its_interfaces_in_silence(job):
+    job.configure({"include": ["conf.d/*.toml"]})
+    job.write("conf.d/returns.toml", "")
+    outcome = job.run()
+    assert outcome.status == 2, outcome.output
+    assert "conf.d/returns.toml holds no [[interface]]" in outcome.output
+
+
+def test_a_folder_that_cannot_be_listed_does_not_hide_its_interfaces(job):
+    job.configure({"include": ["conf.d/**/*.toml"]})
+    include(job)
+    closed = job.write("conf.d/stock/more.toml", f"interface = [{toml(interface(name='stock'))}]").parent
+    closed.chmod(0)
+    outcome = job.process("run", command=[*UNPRIVILEGED, *RECON])
+    closed.chmod(0o700)
+    assert outcome.status == 2, outcome.output
+    assert "conf.d/stock cannot be listed" in outcome.output
 
 
 def test_a_path_takes_variables_and_only_reading_needs_them(job, monkeypatch):

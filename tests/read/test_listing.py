@@ -5,11 +5,9 @@ import shutil
 import time
 
 import pytest
-from harness import MORNING, RECON, T, ago
+from harness import MORNING, RECON, UNPRIVILEGED, T, ago
 
 ORDER = f"<Order><key>A</key><time>{T}</time><value>1</value></Order>"
-# Root can list every folder, unless it gives that right up.
-UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
 
 
 def two_shares(job, second="n2/*.csv"):

@@ -1,6 +1,5 @@
 """The files that a source's `path` names on this machine."""
 
-import glob
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
@@ -10,6 +9,7 @@ from pathlib import Path
 from recon.config.source import Source
 from recon.model.file_names import is_zip, spelled, split_at_zip
 from recon.read.places.zips import opened_zip
+from recon.support.globs import closed_on_the_way, is_wild, matches
 
 
 def matching_files(source: Source, folder: Path, unchanged: Mapping[str, Iterable[str]] | None = None) -> list[str]:
@@ -34,10 +34,10 @@ def _found(source: Source, folder: Path) -> list[tuple[str, str]]:
     """Files, each with the rest of a pattern that leads into it."""
     found = []
     for pattern in map(_spelled, source.path or ()):
-        found += [(name, "") for name in _matches(pattern, folder)]
+        found += [(name, "") for name in matches(pattern, folder)]
         outer, inner = split_at_zip(pattern)
         if inner:
-            found += [(name, inner) for name in _matches(outer, folder)]
+            found += [(name, inner) for name in matches(outer, folder)]
     return [(name, inner) for name, inner in found if _may_be_log(folder / name)]
 
 
@@ -50,27 +50,12 @@ def _in_zip(name: str, pattern: str, folder: Path, unchanged: Mapping[str, Itera
 
 
 def closed_folders(pattern: str, folder: Path) -> Iterator[tuple[str, str]]:
-    """Those on the pattern's way that cannot be looked into, and why. A glob takes them for empty."""
-    parts = Path(_spelled(pattern)).parts
-    for depth, part in enumerate(parts):
-        # `**` also looks into every folder that it finds.
-        way = parts[: depth + 1] if part == "**" else parts[:depth]
-        for name in _matches(f"{Path(*way)}/", folder):
-            try:
-                if _is_wild(part):
-                    os.scandir(folder / name).close()
-                else:
-                    (folder / name / part).stat()
-            except (FileNotFoundError, NotADirectoryError):
-                continue
-            except OSError as error:
-                if Path(name).name != "lost+found":  # at the top of a volume, and only ever open to root
-                    yield str(Path(name) if _is_wild(part) else Path(name, part)), str(error.strerror)
+    return closed_on_the_way(_spelled(pattern), folder)
 
 
 def fixed_folder(pattern: str) -> Path:
     """The folder that a pattern names before its first wildcard."""
-    return Path(*takewhile(lambda part: not _is_wild(part), Path(split_at_zip(_spelled(pattern))[0]).parent.parts))
+    return Path(*takewhile(lambda part: not is_wild(part), Path(split_at_zip(_spelled(pattern))[0]).parent.parts))
 
 
 def could_match(pattern: str, name: str) -> bool:
@@ -80,14 +65,6 @@ def could_match(pattern: str, name: str) -> bool:
 
 def _spelled(pattern: str) -> str:
     return spelled(str(Path(pattern).expanduser()))
-
-
-def _is_wild(part: str) -> bool:
-    return glob.escape(part) != part
-
-
-def _matches(pattern: str, folder: Path) -> list[str]:
-    return glob.glob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207
 
 
 def _may_be_log(path: Path) -> bool:
