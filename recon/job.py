@@ -35,7 +35,7 @@ def reconcile_interface(
     matcher = workspace.matcher(interface, archive, task.clock, engine)
     planned = plan(matcher, _stored(ledger, task), changes, seen, scope)
     matched = match(matcher, workspace.duck, planned, _known_findings(ledger, task, planned))
-    store(ledger, task, archive.catalog, changes, planned, matched)
+    store(ledger, workspace.duck, task, archive.catalog, changes, planned, matched)
     if not planned.source_failed:
         twins.replace(ledger, interface.id, find_twins(matcher, *twins.singles(ledger, interface.id)))
     return Reconciled(task, changes, matcher, planned)

@@ -1,29 +1,43 @@
-"""Brings a million rows from an Arrow table into the ledger, so that the database compares and writes them."""
+"""Brings a million rows from an Arrow table into the ledger, which compares and writes them, and back."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import sqlalchemy as sa
 
 from recon.ledger.records import as_stored, stored_name
-from recon.ledger.rows import insert_of
+from recon.ledger.rows import Query, insert_of
 
 _ROWS_AT_ONCE = 50_000
+_ROWS_A_STATEMENT = 250
+_ROWS_A_FETCH = 500  # too few to wake Python's garbage collector
+
+
+def fetched(connection: sa.Connection, query: Query, schema: pa.Schema) -> pa.Table:
+    """Straight from the driver, which gives days as text and flags as numbers."""
+    plain = {pa.date32(): pa.string(), pa.bool_(): pa.int8()}
+    row = pa.struct([(column.name, plain.get(column.type, column.type)) for column in schema])
+    parts = []
+    with connection.execute(query) as result:
+        while rows := result.cursor.fetchmany(_ROWS_A_FETCH):
+            parts.append(pa.array(rows, row))
+    return pa.Table.from_struct_array(pa.chunked_array(parts, row).combine_chunks()).cast(schema)
 
 
 @contextmanager
 def staged(connection: sa.Connection, like: sa.Table, rows: pa.Table) -> Iterator[sa.Subquery]:
     """The rows as something to select from. They have an `id`, and their fields are columns of `like`."""
-    rows = rows.rename_columns(list(map(stored_name, rows.column_names))).sort_by("id")  # an index grows fastest so
+    rows = rows.rename_columns(list(map(stored_name, rows.column_names)))
     # Handing over cells is most of the cost, so a value that every row has is handed over once.
     varying = [name for name in rows.column_names if name == "id" or not _is_constant(rows[name])]
     columns = [sa.Column(name, like.c[name].type, primary_key=name == "id") for name in varying]
     table = sa.Table(f"staged_{like.name}", sa.MetaData(), *columns, prefixes=["temporary"], sqlite_with_rowid=False)
     table.create(connection)
-    _fill(connection, table, rows.select(varying))
+    _fill(connection, table, rows.select(varying).sort_by("id"))  # an index grows fastest so
     constants = [
         sa.cast(as_stored(rows[name][0].as_py()) if len(rows) else None, like.c[name].type).label(name)
         for name in rows.column_names
@@ -53,14 +67,22 @@ def _is_constant(column: pa.ChunkedArray) -> bool:
 def _fill(connection: sa.Connection, table: sa.Table, rows: pa.Table) -> None:
     is_postgres = connection.dialect.name == "postgresql"
     for batch in rows.to_batches(_ROWS_AT_ONCE):
-        cells = zip(*(_cells(column, is_postgres) for column in batch.columns), strict=True)
+        columns = [_cells(column, is_postgres) for column in batch.columns]
         if is_postgres:
-            _copy(connection, table, cells)
-        elif len(batch):
-            marks = ", ".join("?" * len(table.c))
-            connection.exec_driver_sql(f"insert into {table.name} values ({marks})", list(cells))
+            _copy(connection, table, zip(*columns, strict=True))
+        else:
+            _insert(connection, table, np.stack(columns, axis=1))
     if is_postgres:
         connection.exec_driver_sql(f"analyze {table.name}")
+
+
+def _insert(connection: sa.Connection, table: sa.Table, rows: np.ndarray) -> None:
+    """Many rows a statement, since starting one costs more than a row."""
+    marks = f"({', '.join('?' * len(table.c))})"
+    for start in range(0, len(rows), _ROWS_A_STATEMENT):
+        some = rows[start : start + _ROWS_A_STATEMENT]
+        statement = f"insert into {table.name} values {', '.join([marks] * len(some))}"
+        connection.exec_driver_sql(statement, tuple(some.ravel().tolist()))
 
 
 def _copy(connection: sa.Connection, table: sa.Table, rows: Iterator[tuple[Any, ...]]) -> None:
@@ -74,13 +96,13 @@ def _copy(connection: sa.Connection, table: sa.Table, rows: Iterator[tuple[Any, 
         raise sa.exc.DBAPIError(statement, None, error) from error
 
 
-def _cells(column: pa.Array, without_nul: bool) -> list[Any]:
+def _cells(column: pa.Array, without_nul: bool) -> np.ndarray:
     if pa.types.is_decimal(column.type) or pa.types.is_date(column.type):
         distinct = pc.dictionary_encode(column)
         column = pa.array(as_stored(distinct.dictionary.to_pylist()), pa.string()).take(distinct.indices)
     is_text = pa.types.is_string(column.type)
     if is_text and without_nul:
         column = pc.replace_substring(column, "\x00", "\ufffd")
-    return list(
-        column.to_numpy(zero_copy_only=False).tolist() if is_text or not column.null_count else column.to_pylist()
-    )
+    if is_text or not column.null_count:
+        return np.asarray(column.to_numpy(zero_copy_only=False), object)
+    return np.array(column.to_pylist(), object)

@@ -1,6 +1,5 @@
 """The messages that were sent and are not booked."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -48,10 +47,9 @@ def groups_of(connection: sa.Connection, interface_id: str) -> list[MessageGroup
 
 def entry_times(connection: sa.Connection, interface_id: str) -> dict[str | None, list[int]]:
     """When each message entered the queue, by error type."""
-    times = defaultdict(list)
-    for error_type, entered_at in connection.execute(queued(interface_id, queue.c.error_type, queue.c.entered_at)):
-        times[error_type].append(entered_at)
-    return dict(times)
+    times = sa.func.aggregate_strings(sa.cast(queue.c.entered_at, sa.Text), ",")
+    query = queued(interface_id, queue.c.error_type, times).group_by(queue.c.error_type)
+    return {error_type: list(map(int, listed.split(","))) for error_type, listed in connection.execute(query)}
 
 
 def _conditions(wanted: MessageFilter) -> Iterator[sa.ColumnElement[bool]]:

@@ -6,16 +6,15 @@ from datetime import date
 import pyarrow as pa
 import sqlalchemy as sa
 
-from recon.ledger.bulk import merge, staged
+from recon.ledger.bulk import fetched, merge, staged
 from recon.ledger.findings import IS_UNSEEN, STANDING, change_state
-from recon.ledger.rows import on_days
+from recon.ledger.rows import chunks, on_days
 from recon.ledger.tables import findings, queue
 from recon.model.run import Moment
 from recon.model.vocabulary import FindingState, Kind
 
 # A closed finding opens again when one of these changes.
 _SUBSTANCE = ("bookings", "sent_value", "booked_value", "lines", "differences")
-_ROWS_AT_ONCE = 50_000
 STANDING_FINDINGS = pa.schema(
     dict.fromkeys(("id", "key", "kind", "state"), pa.string())
     | dict.fromkeys(("first_day", "last_day"), pa.date32())
@@ -32,11 +31,13 @@ def standing_findings(
     is_verdict = findings.c.kind != Kind.STUCK.value  # that is a flow's to find, beside the key's verdict
     columns = [*(findings.c[name] for name in STANDING_FINDINGS.names[:-1]), sa.case((reviewed, 1), else_=0)]
     query = sa.select(*columns).where(*chosen, is_verdict, ~findings.c.pruned)
-    parts = [STANDING_FINDINGS.empty_table()]
-    for rows in connection.execute(query).partitions(_ROWS_AT_ONCE):
-        arrays = [pa.array(cells) for cells in zip(*rows, strict=True)]
-        parts.append(pa.table(arrays, STANDING_FINDINGS.names).cast(STANDING_FINDINGS))
-    return pa.concat_tables(parts)
+    return fetched(connection, query, STANDING_FINDINGS)
+
+
+def finding_digests(connection: sa.Connection, interface_id: str, days: Collection[date]) -> pa.Table:
+    """Of the open and the closed findings on these days, less the pruned ones."""
+    chosen = findings.c.interface_id == interface_id, STANDING, on_days(findings.c.day, days), ~findings.c.pruned
+    return fetched(connection, sa.select(findings.c.digest).where(*chosen), pa.schema({"digest": pa.int64()}))
 
 
 def save_findings(connection: sa.Connection, interface_id: str, moment: Moment, found: pa.Table) -> None:
@@ -78,12 +79,23 @@ def _has_changed(rows: sa.Subquery) -> sa.ColumnElement[bool]:
     return (is_outdated & as_outdated) | (~is_outdated & differs(*_SUBSTANCE))
 
 
-def replace_queue(connection: sa.Connection, interface_id: str, messages: pa.Table, days: Collection[date]) -> None:
-    """`messages` are all that these days have."""
-    on_these_days = queue.delete().where(queue.c.interface_id == interface_id, on_days(queue.c.day, days))
-    if not len(messages):
-        connection.execute(on_these_days)
-        return
-    with staged(connection, queue, messages) as rows:
-        connection.execute(on_these_days.where(~sa.exists().where(rows.c.id == queue.c.id)))
-        merge(connection, queue, rows, when_new={"interface_id": interface_id})
+def queue_digests(connection: sa.Connection, interface_id: str, days: Collection[date]) -> pa.Table:
+    query = sa.select(queue.c.id, queue.c.digest).where(
+        queue.c.interface_id == interface_id, on_days(queue.c.day, days)
+    )
+    return fetched(connection, query, pa.schema({"id": pa.string(), "digest": pa.int64()}))
+
+
+def save_queue(connection: sa.Connection, interface_id: str, messages: pa.Table) -> None:
+    if len(messages):
+        with staged(connection, queue, messages) as rows:
+            merge(connection, queue, rows, when_new={"interface_id": interface_id})
+
+
+def remove_from_queue(connection: sa.Connection, ids: Collection[str]) -> None:
+    for chunk in chunks(ids):
+        connection.execute(queue.delete().where(queue.c.id.in_(chunk)))
+
+
+def empty_queue(connection: sa.Connection, interface_id: str, days: Collection[date]) -> None:
+    connection.execute(queue.delete().where(queue.c.interface_id == interface_id, on_days(queue.c.day, days)))

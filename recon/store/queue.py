@@ -2,38 +2,49 @@
 
 from collections.abc import Collection
 from datetime import date
-from functools import cache
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import sqlalchemy as sa
 
 from recon.config.settings import Config, Interface
 from recon.ledger import results
 from recon.model.clock import day_end
-from recon.model.ids import finding_id
 from recon.model.vocabulary import Kind
 from recon.read.parse.columns import each_distinct
 from recon.retry.answers import problem
 from recon.retry.rules import cause_of
+from recon.store.digests import ready_to_store, with_digests, without
+from recon.support.duck import Duck
 
 
 def store_queue(
-    ledger: sa.Connection, config: Config, interface: Interface, rows: pa.Table, days: Collection[date]
+    ledger: sa.Connection, duck: Duck, config: Config, interface: Interface, rows: pa.Table, days: Collection[date]
 ) -> None:
-    interface_id = interface.id
+    """`rows` are all that these days have."""
+    if not len(rows):
+        results.empty_queue(ledger, interface.id, days)
+        return
+    messages = with_digests(duck, interface.id, _completed(config, interface, rows))
+    stored = results.queue_digests(ledger, interface.id, days)
+    results.remove_from_queue(ledger, without(stored, messages)["id"].to_pylist())
+    changed = ready_to_store(duck, interface.id, without(messages, stored))
+    results.save_queue(ledger, interface.id, changed.drop_columns("kind"))
+
+
+def _completed(config: Config, interface: Interface, rows: pa.Table) -> pa.Table:
     if "kind" not in rows.column_names:  # only a state can be outdated
         rows = rows.append_column("kind", pa.repeat(Kind.MISSING.value, len(rows)))
-    subjects = zip(rows["kind"].to_numpy(), rows["key"].to_numpy(), strict=True)
     further = {
-        "id": pa.array([finding_id(interface_id, kind, key) for kind, key in subjects], pa.string()),
         "error_type": each_distinct(rows["error"].combine_chunks(), _error_type, pa.string()),
         "cause": _causes(interface, rows),
         "entered_at": _entry_times(config, interface, rows),
     }
-    messages = rows.drop_columns(["kind", "failed_at", "date_alone"])
+    messages = rows.drop_columns(["failed_at", "date_alone"])
     for name, column in further.items():
         messages = messages.append_column(name, column)
-    results.replace_queue(ledger, interface_id, messages, days)
+    return messages
 
 
 def _error_type(error: str) -> str | None:
@@ -42,16 +53,21 @@ def _error_type(error: str) -> str | None:
 
 
 def _causes(interface: Interface, rows: pa.Table) -> pa.Array:
-    cause = cache(lambda *answer: cause_of(interface.retry, *answer).value)
-    answers = (rows[name].to_pylist() for name in ("receiver_outcome", "outcome", "code", "maybe_applied"))
-    return pa.array(map(cause, *answers), pa.string())
+    """The rule is asked once for each distinct answer."""
+    answers = rows.select(["receiver_outcome", "outcome", "code", "maybe_applied"])
+    numbers = np.zeros(len(rows), np.int64)
+    for column in answers.columns:
+        encoded = pc.dictionary_encode(column.combine_chunks(), null_encoding="encode")
+        numbers = numbers * len(encoded.dictionary) + encoded.indices.to_numpy()
+    _, firsts, places = np.unique(numbers, return_index=True, return_inverse=True)
+    causes = [cause_of(interface.retry, **answer).value for answer in answers.take(firsts).to_pylist()]
+    return pa.array(causes, pa.string()).take(places)
 
 
-def _entry_times(config: Config, interface: Interface, rows: pa.Table) -> pa.Array:
-    work, zone = config.work_time(interface), config.zone
-
-    def entered(failed_at: int | None, date_alone: bool, first_at: int, day: date) -> int:
-        return failed_at or work.after(day_end(day, zone) if date_alone else first_at, interface.grace)
-
-    times = (rows[name].to_pylist() for name in ("failed_at", "date_alone", "first_at"))
-    return pa.array(map(entered, *times, rows["day"].to_numpy().tolist()), pa.int64())
+def _entry_times(config: Config, interface: Interface, rows: pa.Table) -> pa.ChunkedArray:
+    """When each failed or, if it did not, became overdue."""
+    work = config.work_time(interface)
+    day_ends = each_distinct(rows["day"].combine_chunks(), lambda day: day_end(day, config.zone), pa.int64())
+    sent_at = pc.if_else(rows["date_alone"].fill_null(False), day_ends, rows["first_at"]).combine_chunks()
+    overdue_at = each_distinct(sent_at, lambda instant: work.after(instant, interface.grace), pa.int64())
+    return pc.coalesce(rows["failed_at"], overdue_at)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-import pyarrow as pa
 import sqlalchemy as sa
 
 from recon.archive.catalog import Catalog, instant_span
@@ -17,12 +16,13 @@ from recon.model.run import InterfaceState, Moment
 from recon.model.vocabulary import FindingState
 from recon.read.task import Changes, ReadTask
 from recon.store.days import store_days
-from recon.store.findings import store_key_findings, store_unseen
+from recon.store.findings import store_unseen, store_verdicts
 from recon.store.queue import store_queue
+from recon.support.duck import Duck
 
 
 def store(
-    ledger: sa.Connection, task: ReadTask, catalog: Catalog, changes: Changes, plan: Plan, matched: Matched
+    ledger: sa.Connection, duck: Duck, task: ReadTask, catalog: Catalog, changes: Changes, plan: Plan, matched: Matched
 ) -> InterfaceState:
     interface, moment = task.interface, Moment(task.run, task.clock)
     sources.replace(ledger, interface.id, [source.status for source in changes.sources])
@@ -32,8 +32,8 @@ def store(
     store_unseen(ledger, interface.id, moment, matched.unseen)
     findings.change_state(ledger, matched.healed, FindingState.HEALED, moment)
     if matched.verdicts and not plan.source_failed:
-        store_key_findings(ledger, interface.id, moment, matched.verdicts.findings)
-        store_queue(ledger, task.config, interface, matched.verdicts.queue, plan.to_match)
+        store_verdicts(ledger, duck, interface.id, moment, matched.verdicts.findings, plan.to_match)
+        store_queue(ledger, duck, task.config, interface, matched.verdicts.queue, plan.to_match)
     if matched.verdicts:
         store_days(ledger, interface, task.run, task.clock, plan, matched.verdicts, matched.first_day)
     if not plan.source_failed:
@@ -51,7 +51,7 @@ def _drop_days(ledger: sa.Connection, interface_id: str, plan: Plan) -> None:
     pruned_before = (plan.stored.state and plan.stored.state.pruned_before) or date.min
     days.remove(ledger, interface_id, {day for day in plan.to_drop if day >= pruned_before})
     days.mark_settled(ledger, interface_id, plan.to_drop)  # no run covers them, so none could
-    results.replace_queue(ledger, interface_id, pa.table({}), plan.to_drop)
+    results.empty_queue(ledger, interface_id, plan.to_drop)
 
 
 def _state(interface: Interface, clock: int, catalog: Catalog, plan: Plan, rows: Sequence[DayRow]) -> InterfaceState:
