@@ -22,7 +22,7 @@ def fetched(connection: sa.Connection, query: Query, schema: pa.Schema) -> pa.Ta
     plain = {pa.date32(): pa.string(), pa.bool_(): pa.int8()}
     row = pa.struct([(column.name, plain.get(column.type, column.type)) for column in schema])
     parts = []
-    with connection.execute(query) as result:
+    with _as_ledger_errors(connection), connection.execute(query) as result:
         while rows := result.cursor.fetchmany(_ROWS_A_FETCH):
             parts.append(pa.array(rows, row))
     return pa.Table.from_struct_array(pa.chunked_array(parts, row).combine_chunks()).cast(schema)
@@ -87,13 +87,18 @@ def _insert(connection: sa.Connection, table: sa.Table, rows: np.ndarray) -> Non
 
 def _copy(connection: sa.Connection, table: sa.Table, rows: Iterator[tuple[Any, ...]]) -> None:
     driver: Any = connection.connection.driver_connection
-    statement, failure = f"copy {table.name} from stdin", connection.dialect.loaded_dbapi.Error
+    with _as_ledger_errors(connection), driver.cursor() as cursor, cursor.copy(f"copy {table.name} from stdin") as copy:
+        for row in rows:
+            copy.write_row(row)
+
+
+@contextmanager
+def _as_ledger_errors(connection: sa.Connection) -> Iterator[None]:
+    """For calls that go past SQLAlchemy."""
     try:
-        with driver.cursor() as cursor, cursor.copy(statement) as copy:
-            for row in rows:
-                copy.write_row(row)
-    except failure as error:
-        raise sa.exc.DBAPIError(statement, None, error) from error
+        yield
+    except connection.dialect.loaded_dbapi.Error as error:
+        raise sa.exc.DBAPIError(None, None, error) from error
 
 
 def _cells(column: pa.Array, without_nul: bool) -> np.ndarray:

@@ -19,6 +19,7 @@ STANDING = findings.c.state.in_([FindingState.OPEN.value, FindingState.CLOSED.va
 
 _IS_OPEN = findings.c.state == FindingState.OPEN.value
 IS_UNSEEN = findings.c.kind.in_([kind.value for kind in UNSEEN])
+_IS_ABOUT_KEY = findings.c.kind.in_([kind.value for kind in Kind if kind not in UNSEEN])
 # One finding may stand for many unreadable lines.
 RECORDS = sa.case((findings.c.kind == Kind.UNREADABLE.value, sa.func.coalesce(findings.c.lines, 1)), else_=1)
 _CHANGES = {FindingState.OPEN: "reopened", FindingState.HEALED: "healed", FindingState.CLOSED: "closed"}
@@ -79,10 +80,13 @@ def per_day(connection: sa.Connection, interface_id: str) -> PerDay:
 
 
 def open_counts(connection: sa.Connection, interface_id: str, first: date, last: date) -> list[OpenCount]:
-    count = sa.func.sum(RECORDS)
-    query = sa.select(_NAMED_ON.label("day"), findings.c.kind, count.label("count"))
-    query = query.where(findings.c.interface_id == interface_id, _IS_OPEN, _NAMED_ON.between(str(first), str(last)))
-    return all_records(connection, OpenCount, query.group_by(_NAMED_ON, findings.c.kind))
+    own, span = (findings.c.interface_id == interface_id, _IS_OPEN), (str(first), str(last))
+    # Those about keys are the many, and the index alone counts them.
+    keys = sa.select(findings.c.day, findings.c.kind, sa.func.count().label("count"))
+    keys = keys.where(*own, _IS_ABOUT_KEY, findings.c.day.between(*span)).group_by(findings.c.kind, findings.c.day)
+    unseen = sa.select(_NAMED_ON, findings.c.kind, sa.func.sum(RECORDS))
+    unseen = unseen.where(*own, IS_UNSEEN, _NAMED_ON.between(*span)).group_by(_NAMED_ON, findings.c.kind)
+    return all_records(connection, OpenCount, sa.union_all(keys, unseen))
 
 
 def first_open(connection: sa.Connection, interface_id: str, of: OpenCount, limit: int) -> list[Finding]:

@@ -15,10 +15,13 @@ _ID = "left(sha256(concat($interface_id, chr(0), kind, chr(0), key)), 16)"
 
 
 def with_digests(duck: Duck, interface_id: str, rows: pa.Table) -> pa.Table:
-    """A digest is as long as an id, so a changed row keeps one as rarely as two findings share an id."""
-    cells = ", ".join(map(_delimited, rows.schema))
-    content = f"concat({literal(rows.column_names)}, $interface_id, ',', {cells})"
-    digest = f"(md5_number_lower({content})::hugeint - {2**63})::bigint"
+    """A digest has 63 bits, so two rows share one about as rarely as two findings share an id."""
+    texts = [f"{identifier(each.name)}::varchar" for each in rows.schema if not _is_number(each)]
+    numbers = [identifier(each.name) for each in rows.schema if _is_number(each)]
+    # DuckDB's `hash` mixes numbers well, but not text. The lengths tell where each text ends.
+    of_texts = [f"md5_number_lower(concat({', '.join(texts)}))", *(f"strlen({text})" for text in texts)]
+    layout = f"md5_number_lower($interface_id || {literal(rows.column_names)})"
+    digest = f"(hash({', '.join([layout, *of_texts, *numbers])}) >> 1)::bigint"
     return _selected(duck, f"*, {digest} as digest", interface_id, rows)
 
 
@@ -34,11 +37,8 @@ def ready_to_store(duck: Duck, interface_id: str, rows: pa.Table) -> pa.Table:
     return _selected(duck, f"{', '.join(map(_as_stored, rows.schema))}, {_ID} as id", interface_id, rows)
 
 
-def _delimited(column: pa.Field) -> str:
-    """Text comes with its length, so that no two rows read the same."""
-    name = identifier(column.name)
-    is_text = pa.types.is_string(column.type) or pa.types.is_large_string(column.type)
-    return f"strlen({name}), ':', {name}" if is_text else f"{name}, ','"
+def _is_number(column: pa.Field) -> bool:
+    return bool(pa.types.is_integer(column.type) or pa.types.is_boolean(column.type) or pa.types.is_date(column.type))
 
 
 def _as_stored(column: pa.Field) -> str:

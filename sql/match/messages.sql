@@ -17,7 +17,7 @@ with attempts as (
         case when file_id <> 0 then coalesce(other_keys, '') end as named_with,
         outcome <> 'failed' or coalesce(code not in (select code from refusals), false) as may_have_applied
     from records
-    where side = 'sent'
+    where side = 'sent' and not alone
 )
 
 select
@@ -54,3 +54,14 @@ select
     min(case when position = 1 then written_key end) as written_key
 from attempts
 group by key
+
+union all
+
+-- The same for a key's only event, which needs no sorting. In an outage all are such.
+select
+    key, keyless, 1 as attempts, instant as first_at, instant as last_at, day, day as last_day, vagueness, file_id, line,
+    value, has_value, currency, type, false as conflicting, false as called_differently, false as maybe_applied,
+    case when outcome <> 'ok' then instant end as first_failure,
+    outcome, code, status, retry_after, error, method, payload, idempotency_key, written_key
+from records
+where side = 'sent' and alone

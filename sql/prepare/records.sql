@@ -55,5 +55,5 @@ select
     subject as key, key is null as keyless, side, instant, vagueness, day, total as value, has_value, type, document,
     case when mixed then 'mixed' else currency end as currency, part is not null as in_parts, status, code, outcome,
     method, retry_after, error, payload, idempotency_key, written_key, file_id, line, run, content, copy,
-    field_cells, field_values, lines_values, other_keys
+    field_cells, field_values, lines_values, other_keys, alone
 from whole

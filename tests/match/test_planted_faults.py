@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from recon.config.load import load
 from recon.ledger import days
-from recon.match import plan
+from recon.match import plan, steps
 from recon.report.bridge import bridges
 from recon.workspace import read_only
 
@@ -113,6 +113,22 @@ def test_the_short_way_for_plain_pairs_changes_no_result(job, twin, monkeypatch,
     monkeypatch.setattr(plan, "criteria_for", lambda *given: replace(criteria_for(*given), short_way=False))
     from_scratch(twin, dice, sent, booked)
     assert job.figures() == twin.figures()
+    assert [detail for _, detail in details(job)] == [detail for _, detail in details(twin)]
+
+
+def test_a_lone_attempt_gives_what_the_windows_would(job, twin, monkeypatch):
+    dice = random.Random(0)
+    sent, booked, _ = traffic(dice, dice.choices(FAULTS + HARMLESS, k=200))
+    sent = [(*row[:3], dice.choice([row[3], "202", "400", "503"]), row[4]) for row in sent]
+    from_scratch(job, dice, sent, booked[::2])
+    sql_file = steps.sql_file
+    assert "other_keys, alone" in sql_file("prepare/records")
+    monkeypatch.setattr(
+        steps, "sql_file", lambda name: sql_file(name).replace("other_keys, alone", "other_keys, false as alone")
+    )
+    from_scratch(twin, dice, sent, booked[::2])
+    assert job.figures() == twin.figures()
+    assert job.rows("queue") == twin.rows("queue")
     assert [detail for _, detail in details(job)] == [detail for _, detail in details(twin)]
 
 
