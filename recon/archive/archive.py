@@ -68,15 +68,24 @@ class Archive:
 
     def write(self, side: Side, tables: Iterable[tuple[Presence, pa.Table]]) -> list[WrittenEvents]:
         """One new Parquet file, with a set for each presence that has any events."""
+        return self.write_each(side, [tables])[0]
+
+    def write_each(
+        self, side: Side, readings: Iterable[Iterable[tuple[Presence, pa.Table]]]
+    ) -> list[list[WrittenEvents]]:
+        """As `write` for each, into one file."""
         writer, name = self._new_segment(side)
-        written: dict[Presence, WrittenEvents] = {}
-        for presence, events in tables:
-            if len(events):
-                so_far = written.get(presence) or WrittenEvents(id=next(self.ids), segment=name, presence=presence)
-                written[presence] = with_counts_of(events, so_far)
-                writer.write(with_constant(events, "portion", so_far.id))
-        self._close(writer, name, written.values())
-        return list(written.values())
+        results = []
+        for tables in readings:
+            written: dict[Presence, WrittenEvents] = {}
+            for presence, events in tables:
+                if len(events):
+                    so_far = written.get(presence) or WrittenEvents(id=next(self.ids), segment=name, presence=presence)
+                    written[presence] = with_counts_of(events, so_far)
+                    writer.write(with_constant(events, "portion", so_far.id))
+            results.append(list(written.values()))
+        self._close(writer, name, (each for own in results for each in own))
+        return results
 
     def copy(self, like: EventSet, presence: Presence, batches: Iterable[pa.RecordBatch]) -> list[EventSet]:
         """A new set of the same reading, unless there are no events."""

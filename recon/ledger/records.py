@@ -5,6 +5,7 @@ from dataclasses import fields, is_dataclass
 from datetime import date
 from decimal import Decimal
 from enum import Enum
+from functools import cache
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
@@ -71,8 +72,14 @@ def as_stored(value: Any) -> Any:
     if isinstance(value, dict):
         return {as_stored(key): as_stored(each) for key, each in value.items()}
     if is_dataclass(value):
-        return {stored_name(field.name): as_stored(getattr(value, field.name)) for field in fields(value)}
+        kind: Any = type(value)
+        return {column: as_stored(getattr(value, name)) for name, column in _columns(kind)}
     return value
+
+
+@cache
+def _columns(kind: Any) -> list[tuple[str, str]]:
+    return [(field.name, stored_name(field.name)) for field in fields(kind)]
 
 
 def _validator(kind: Any) -> TypeAdapter[Any]:

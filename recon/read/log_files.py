@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
 from recon.archive.catalog import FileEntry, FileState, LogFile, Presence
@@ -10,7 +11,7 @@ from recon.model.clock import DAY, duration_text, rfc3339, whole_seconds
 from recon.model.gap import Gap
 from recon.model.lines import LineCounts
 from recon.read.first_look import first_look
-from recon.read.formats.batch import Request
+from recon.read.formats.batch import Batch, Request
 from recon.read.formats.table import read_file
 from recon.read.history.damage import settle_lost_events
 from recon.read.history.failed_files import (
@@ -44,6 +45,7 @@ from recon.read.places.content import Content
 from recon.read.places.local import matching_files
 from recon.read.places.zips import Stat, stat_of, stored_file
 from recon.read.scan import Scan, event_sets_of, note_reading, scan
+from recon.read.small_files import scan_small_files
 from recon.read.source import OpenSource, ReadResult, combined
 from recon.read.unjudged import note_unjudged_lines
 
@@ -72,6 +74,7 @@ class _LogFiles:
         # What this run has found so far:
         self._unclaimed = {file.id: file for file in self._known if file.state is FileState.COUNTED}
         self._by_content: dict[str, int] = {}
+        self._scanned: dict[str, Scan] = {}  # by name: small files, read ahead of their turn
 
     def read(self) -> ReadResult:
         source = self._source
@@ -106,6 +109,9 @@ class _LogFiles:
         origins = origins_of(source, sightings, self._unclaimed)
         for file_id in origins.values():
             del self._unclaimed[file_id]
+        unknown = {each.sha256: each for each in reversed(sightings) if each.name not in origins}
+        new = [each for sha256, each in reversed(unknown.items()) if sha256 not in self._by_content]
+        self._scanned = scan_small_files(source, new, self._batches)
         # Files that are known by their bytes go first, so that none is taken for another's edit.
         for sighting in sorted(sightings, key=lambda sighting: sighting.name not in origins):
             results.append(self._take(sighting, origins.get(sighting.name)))
@@ -170,6 +176,8 @@ class _LogFiles:
 
     def _scan(self, facts: ByteFacts, known: Recognised | None) -> Scan:
         source, sighting, origin = self._source, facts.sighting, facts.origin
+        if done := self._scanned.pop(sighting.name, None):
+            return done
         mapping = source.mapping
         if origin and sighting.equals(origin) and source.task.clock - origin.last_read > _ALMOST_A_YEAR:
             mapping = replace(mapping, clock=origin.last_read)  # times without a year keep the one they got
@@ -183,9 +191,16 @@ class _LogFiles:
             parser = EventParser(mapping, sighting.name)
         if self._is_quiet_day(sighting):
             return scan(source, parser, iter(()), LineCounts())
-        request = Request(source.settings, mapping.columns, source.task.config.chunk_size, after_line, self._folder)
         with self._reopened(sighting) as content:
-            return scan(source, parser, read_file(content, request), before)
+            return scan(source, parser, read_file(content, self._request(after_line)), before)
+
+    def _batches(self, sighting: Sighting) -> Iterator[Batch]:
+        with self._reopened(sighting) as content:
+            yield from read_file(content, self._request(0))
+
+    def _request(self, after_line: int) -> Request:
+        source = self._source
+        return Request(source.settings, source.mapping.columns, source.task.config.chunk_size, after_line, self._folder)
 
     def _is_quiet_day(self, sighting: Sighting) -> bool:
         """No bytes are no complete snapshot, which would take back all that the file had."""
@@ -214,8 +229,11 @@ class _LogFiles:
         self._unclaimed.pop(file.id, None)
         if not (known and sighting.equals(file)):
             note_unjudged_lines(source, file, done, appended=fate is Fate.GROWN)
-        settle_lost_events(source, file, done, has_them_all=fate is Fate.READ_AGAIN)
-        if fate is Fate.GROWN:
+        if known:
+            settle_lost_events(source, file, done, has_them_all=fate is Fate.READ_AGAIN)
+        if not known:
+            results, first_record = [self._add(file, done)], done.first_record
+        elif fate is Fate.GROWN:
             results, first_record = [self._extend(file, done)], file.first_record or done.first_record
         else:
             replacement = Replacement(source, file, done, same_bytes=fate is Fate.READ_AGAIN)
@@ -230,6 +248,11 @@ class _LogFiles:
         if not done.error:
             results.append(self._place(file.id, sighting.name, sighting.stat))
         return combined(results)
+
+    def _add(self, file: LogFile, done: Scan) -> ReadResult:
+        new = event_sets_of(done, file, self._source)
+        self._catalog.put(*new)
+        return ReadResult(changed_sets=new)
 
     def _extend(self, file: LogFile, done: Scan) -> ReadResult:
         earlier = self._catalog.of_file(file, Presence.CURRENT)

@@ -81,7 +81,12 @@ def _after_batch(done: Scan, batch: Batch, events: pa.Table, counts: LineCounts,
 
 
 def _first_record(events: pa.Table) -> str:
-    return stable_id(*complete(events[:1]).select(HASHED).to_pylist()[0].values()) if len(events) else ""
+    return first_records(events[:1])[0] if len(events) else ""
+
+
+def first_records(events: pa.Table) -> list[str]:
+    """The hash of each, as it is kept of a file's first."""
+    return [stable_id(*row.values()) for row in complete(events).select(HASHED).to_pylist()]
 
 
 def _first_problem(events: pa.Table) -> str:

@@ -80,7 +80,10 @@ class OpenSource:
         return is_alike and (self.side, file.source, self.location) in last
 
     def new_file(self, name: str) -> LogFile:
-        siblings = (file for file in self.known_files() if file.source == self.name)
+        own = (self.side, self.name, bool(self.settings.url))
+        siblings = (
+            file for file in list(self.catalog.files.values()) if (file.side, file.source, file.is_query) == own
+        )
         return LogFile(
             id=next(self.archive.ids),
             side=self.side,

@@ -38,8 +38,11 @@ def _note_pruned(source: OpenSource, file: LogFile, late: int, appended: bool) -
 
 def _note_before_start(source: OpenSource, file: LogFile, done: Scan, start: date, appended: bool) -> None:
     catalog, archive = source.catalog, source.archive
-    old_days, new_days = day_span(catalog.counted_of(file)), day_span(done.events)
-    if not (old_days and new_days and new_days[0] < start <= old_days[1]):
+    new_days = day_span(done.events)
+    if not (new_days and new_days[0] < start):
+        return
+    old_days = day_span(catalog.counted_of(file))
+    if not (old_days and start <= old_days[1]):
         return
     seen = catalog.of_file(file, Presence.LAST_LINE) if appended else catalog.counted_of(file)
     new, old = (f"select key, instant, day from {archive.select(each).sql}" for each in (done.events, seen))

@@ -1,8 +1,10 @@
 """What every format is asked for, and what it gives."""
 
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from pathlib import Path
 
 import pyarrow as pa
@@ -15,6 +17,8 @@ LONGEST_LINE = 16 * 2**20
 DEEPEST_NESTING = 200
 TOO_LONG = "is longer than the limit of 16 MiB"
 TOO_DEEP = f"nesting is deeper than the limit of {DEEPEST_NESTING}"
+
+Column = tuple[pa.Array, pa.Array | None]  # texts, and which of them are typed, if any is
 
 
 @dataclass(frozen=True)
@@ -88,10 +92,9 @@ class BatchBuilder:
     def build(self, unfinished: bool = False, resume_at: int | None = None) -> Batch:
         columns, typed = {}, {}
         for at, name in enumerate(self._names):
-            cells = [row[at] for row in self._rows]
-            columns[name] = _text_array(cells)
-            if Typed in set(map(type, cells)):
-                typed[name] = pa.array([type(cell) is Typed for cell in cells])
+            columns[name], marks = text_column([row[at] for row in self._rows])
+            if marks is not None:
+                typed[name] = marks
         lines = pa.array(self._lines, pa.int64())
         return Batch(
             columns,
@@ -107,7 +110,37 @@ class BatchBuilder:
         )
 
 
-def _text_array(cells: list[str | None]) -> pa.Array:
+def concatenated(parts: Sequence[Batch]) -> Batch:
+    """The rows of all. Everything else is as in the last."""
+    if len(parts) == 1:
+        return parts[0]
+    starts = list(accumulate((len(part.lines) for part in parts), initial=0))
+    placed = list(zip(starts, parts, strict=False))
+
+    def text(row: int) -> str:
+        start, part = placed[bisect_right(starts, row) - 1]
+        return part.text(row - start)
+
+    def marks(name: str) -> pa.Array:
+        return pa.concat_arrays([part.typed.get(name, pa.repeat(False, len(part.lines))) for part in parts])
+
+    return replace(
+        parts[-1],
+        columns={name: pa.concat_arrays([part.columns[name] for part in parts]) for name in parts[-1].columns},
+        lines=pa.concat_arrays([part.lines for part in parts]),
+        text=text,
+        typed={name: marks(name) for name in parts[-1].columns if any(name in part.typed for part in parts)},
+        ragged={start + row: why for start, part in placed for row, why in part.ragged.items()},
+        garbled={start + row: why for start, part in placed for row, why in part.garbled.items()},
+    )
+
+
+def text_column(cells: Sequence[str | None]) -> Column:
+    marks = pa.array([type(cell) is Typed for cell in cells]) if Typed in set(map(type, cells)) else None
+    return text_array(cells), marks
+
+
+def text_array(cells: Sequence[str | None]) -> pa.Array:
     try:
         return pa.array(cells, pa.string())
     except UnicodeEncodeError:  # JSON can spell half a surrogate pair

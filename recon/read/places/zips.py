@@ -67,6 +67,8 @@ class Zip:
 
 def stored_file(path: Path) -> Path:
     """The zip that it lies in, or else itself."""
+    if not any(map(is_zip, path.parts[:-1])):
+        return path
     return next((parent for parent in reversed(path.parents) if is_zip(parent.name) and parent.is_file()), path)
 
 
