@@ -1,5 +1,6 @@
 """Selects and counts findings. The caller turns a Filter's interface and direction into ids."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from decimal import Decimal
@@ -22,6 +23,9 @@ _NOT_ABOUT_MONEY = (Kind.FIELD_MISMATCH, Kind.OUTDATED)
 _WHOLLY_IN_DOUBT = (Kind.KEY_CONFLICT, Kind.STUCK)
 _OLDEST_FIRST = findings.c.first_day, findings.c.kind, findings.c.key, findings.c.line, findings.c.id
 _ROWS_IN_A_BLOCK = 500
+_SAMPLED_BELOW = "01"  # ids are hashes, so these are an even sample
+_ONE_SAMPLE_IN = 256
+_SPARE_SAMPLES = 60
 _LISTED = (
     *findings.c["id", "day", "kind", "key", "state", "attempts", "bookings", "sent_value", "booked_value", "type"],
     *findings.c["first_seen", "file_id", "line", "reason", "text", "closed_by", "closed_at", "closed_reason"],
@@ -52,10 +56,29 @@ def oldest_first(
 
 def stored_columns(connection: sa.Connection, interface_id: str, wanted: Filter) -> Iterator[Columns]:
     """The oldest first, in blocks. The cells are as stored."""
-    query = sa.select(*_LISTED).where(*_own(interface_id, wanted))
-    result = connection.execute(query.order_by(*_OLDEST_FIRST).limit(wanted.limit))
-    for rows in result.partitions(_ROWS_IN_A_BLOCK):
-        yield dict(zip(result.keys(), zip(*rows, strict=True), strict=True))
+    room = sys.maxsize if wanted.limit is None else wanted.limit
+    for part in _in_parts(connection, _own(interface_id, wanted), wanted.limit):
+        if not room:
+            return
+        with connection.execute(part) as result:
+            while room and (rows := result.fetchmany(min(room, _ROWS_IN_A_BLOCK))):
+                room -= len(rows)
+                yield dict(zip(result.keys(), zip(*rows, strict=True), strict=True))
+
+
+def _in_parts(connection: sa.Connection, chosen: Conditions, limit: int | None) -> list[sa.Executable]:
+    """Sorting all findings takes long. A sample tells where the first `limit` end, so the rest is rarely asked for."""
+    query = sa.select(*_LISTED).where(*chosen).order_by(*_OLDEST_FIRST)
+    if limit is None:
+        return [query]
+    place = _OLDEST_FIRST[:3]
+    sample = sa.select(*place).where(*chosen, findings.c.id < _SAMPLED_BELOW, findings.c.key.is_not(None))
+    end = connection.execute(sample.order_by(*place).offset(limit // _ONE_SAMPLE_IN + _SPARE_SAMPLES).limit(1)).first()
+    if end is None:
+        return [query]
+    nulls_first = connection.dialect.name == "sqlite"
+    is_early = sa.func.coalesce(sa.tuple_(*place) <= tuple(end), nulls_first, type_=sa.Boolean)
+    return [query.where(is_early), query.where(~is_early).limit(limit)]
 
 
 def tallies(connection: sa.Connection, interface_id: str, wanted: Filter) -> list[KindTally]:

@@ -12,6 +12,7 @@ from markupsafe import Markup, escape
 from recon.model.day import Figures
 from recon.model.vocabulary import COUNTED_VERDICTS
 from recon.report.language import Language
+from recon.report.template_cache import template_cache
 from recon.retry.answers import error_in_words
 from recon.support.safe_text import printable, shortened
 
@@ -50,6 +51,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         finalize=_plain,
         optimized=False,
+        bytecode_cache=template_cache(files("recon.report").joinpath("pages.py").read_bytes()),
     )
     environment.filters["cut"] = lambda text, length=80: shortened(text or "", length)
     environment.filters |= {"in_words": error_in_words, "coded": _coded}

@@ -107,6 +107,8 @@ def _count_by_action(ledger: Connection, standing: Standing) -> Counter[tuple[Ca
         if group.cause is not Cause.UNKNOWN:
             action = Action.DECIDE if group.varied else STEPS[group.cause][0]
             counts[group.cause, group.error_type, action] += group.messages
+    if all(group.cause is not Cause.UNKNOWN for group in standing.queue):
+        return counts
     # Only here does the action depend on the single message.
     for each in advised_messages(ledger, standing.interface, MessageFilter(causes=[Cause.UNKNOWN])):
         counts[Cause.UNKNOWN, each.message.error_type, each.step.action] += 1

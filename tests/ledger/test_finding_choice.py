@@ -1,0 +1,68 @@
+"""The short ways to the first and the largest findings give what sorting all of them gives."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from recon.config.load import load
+from recon.ledger import finding_choice, finding_search
+from recon.ledger.database import connected, ledger_url, migrate
+from recon.ledger.tables import findings
+from recon.model.selection import Filter
+from recon.model.vocabulary import FindingState, Kind
+
+OPEN = Filter(state=FindingState.OPEN)
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def ledger(request, job):
+    job.configure(
+        {"database": request.getfixturevalue("postgres").new_database()} if request.param == "postgres" else {}
+    )
+    dice = random.Random(16)
+
+    def finding():
+        day = f"2026-06-0{dice.randint(1, 4)}"
+        return {
+            "id": f"{dice.getrandbits(64):016x}",
+            "interface_id": "i",
+            "state": "open",
+            "kind": dice.choice(["missing", "unreadable"]),
+            "key": dice.choice([None, *"ABCDE"]),
+            "day": dice.choice([None, day, day]),
+            "first_day": day,
+            "last_day": day,
+            "first_at": dice.randrange(9),
+            "line": dice.randrange(9),
+            "sent_value": dice.choice([None, f"{dice.randint(-20, 20)}.00"]),
+        }
+
+    with connected(ledger_url(load(job.folder / "recon.toml"))) as connection:
+        migrate(connection)
+        connection.execute(findings.insert(), [finding() for _ in range(600)])
+        yield connection
+
+
+@pytest.mark.parametrize("sampled_below", ["01", "10", "g"])
+def test_the_first_findings_do_not_depend_on_the_sample(ledger, monkeypatch, sampled_below):
+    monkeypatch.setattr(finding_search, "_SAMPLED_BELOW", sampled_below)
+    monkeypatch.setattr(finding_search, "_SPARE_SAMPLES", 0)
+    every = [each.id for each in finding_search.oldest_first(ledger, "i", OPEN)]
+    for limit in (0, 1, 50, 300, 599, 700, None):
+        blocks = finding_search.stored_columns(ledger, "i", replace(OPEN, limit=limit))
+        assert [each for block in blocks for each in block["id"]] == every[:limit]
+
+
+def test_each_days_largest_lead_and_then_the_largest_of_the_rest(ledger):
+    wanted = replace(OPEN, kind=Kind.MISSING)
+    every = list(finding_search.oldest_first(ledger, "i", wanted))
+    every.sort(key=lambda each: (-finding_choice.size_of(each), each.first_at, each.line, each.id))
+
+    def rank(finding):
+        place = [each.id for each in every if each.day == finding.day].index(finding.id)
+        return min(place, 5), -finding_choice.size_of(finding), place, -finding.day.toordinal() if finding.day else 0
+
+    ranked = sorted(every, key=rank)
+    for limit in (0, 3, 25, 60, 1000):
+        assert finding_choice.leading(ledger, "i", replace(wanted, limit=limit)) == ranked[:limit]
