@@ -2,9 +2,11 @@
 
 from collections import Counter
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -105,22 +107,30 @@ def with_counts_of(events: pa.Table, written: WrittenEvents) -> WrittenEvents:
         written,
         rows=written.rows + len(events),
         bad_rows=written.bad_rows + _count(pc.equal(events["outcome"], Outcome.UNREADABLE.value)),
-        dated_rows=written.dated_rows + _count(pc.equal(events["vagueness"], WHOLE_DAY)),
+        dated_rows=written.dated_rows + _count(pc.equal(events["vagueness"], pa.scalar(WHOLE_DAY, pa.int8()))),
         correlated_rows=written.correlated_rows + _filled(events, "correlation"),
     )
-    instants, days = (pc.min_max(events[name]).as_py() for name in ("instant", "day"))
-    if days["min"] is None:
+    days = _per_day(events["day"])
+    if not days:
         return written
-    per_day = Counter(written.per_day)
-    per_day.update({row["values"]: row["counts"] for row in pc.value_counts(events["day"].drop_null()).to_pylist()})
+    instants, per_day = pc.min_max(events["instant"]).as_py(), Counter(written.per_day)
+    per_day.update(days)
     return replace(
         written,
         per_day=dict(per_day),
         first_instant=min(instants["min"], written.first_instant or instants["min"]),
         last_instant=max(instants["max"], written.last_instant or instants["max"]),
-        first_day=min(days["min"], written.first_day or days["min"]),
-        last_day=max(days["max"], written.last_day or days["max"]),
+        first_day=min(per_day),
+        last_day=max(per_day),
     )
+
+
+def _per_day(days: pa.ChunkedArray) -> dict[date, int]:
+    """Neighbours of one day are counted at once."""
+    runs = pc.run_end_encode(days.drop_null().combine_chunks())
+    distinct = pc.dictionary_encode(runs.values)
+    counts = np.bincount(distinct.indices.to_numpy(), np.diff(runs.run_ends.to_numpy(), prepend=0))
+    return dict(zip(distinct.dictionary.to_pylist(), map(int, counts), strict=True))
 
 
 def _filled(events: pa.Table, name: str) -> int:

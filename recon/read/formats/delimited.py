@@ -1,21 +1,16 @@
-"""CSV. A block of regular lines goes through pyarrow; any other through `csv`, which knows true line numbers."""
+"""CSV. The lines that plain_csv.py does not take go through `csv`, which knows true line numbers."""
 
 import csv
-import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.csv
-
 from recon.errors import SourceError
 from recon.read.formats.batch import LONGEST_LINE, TOO_LONG, Batch, BatchBuilder, Request
 from recon.read.formats.header import SEARCHED_LINES, Header, find_header, positions_in, unless_a_record
 from recon.read.formats.lines import HAS_NUL, Block, blocks
+from recon.read.formats.plain_csv import PlainLines, PlainReader
 from recon.read.formats.quoting import MISQUOTED, SWALLOWS, despite_stray_quotes, rows, swallows_records
 from recon.read.places.content import Content
 
@@ -92,14 +87,12 @@ class _Table:
         self._delimiter = header.place[0]
         self._quote = request.source.quote
         self._widths = range(max(header.least_cells, 2), len(header.names) + 2)  # a row may end in a delimiter
-        positions = zip(request.columns, header.positions, strict=True)
-        self._times = [at for name, at in positions if name in request.source.time[:1]]
+        positions = dict(zip(request.columns, header.positions, strict=True))
+        self._times = [at for name, at in positions.items() if name in request.source.time[:1]]
         self._header_text = header_text.strip().encode()
         self._read_again = 0
         self.quote_ran_out = False
-        mark = re.escape(self._delimiter).replace("\\\t", "\t")
-        cell = rf'(?:"(?:[^"\r\n]|"")*"|[^"\r\n{mark}]*)'
-        self._well_quoted = rf"^(?:{cell}(?:{mark}|\r\n?|\n))*{cell}$"
+        self._plain = PlainReader(header.names, positions, self._delimiter, self._quote)
 
     def _after(self, line: int, blocks: Iterator[Block]) -> Iterator[Block]:
         for block in blocks:
@@ -109,46 +102,17 @@ class _Table:
 
     def batches(self) -> Iterator[Batch]:
         for block in self._body:
-            if batch := self._regular(block):
-                yield batch
+            plain = self._plain.read(block)
+            if len(plain.numbers) == block.count:
+                yield plain.batch()
             else:
-                yield from self._irregular(block)
+                yield from self._irregular(block, plain)
 
-    def _regular(self, block: Block) -> Batch | None:
-        """The block, if each line is one complete record that both parsers would read alike."""
-        data, names = block.data, [str(at) for at in range(len(self._header.names))]
-        if self._delimiter == " " or not self._delimiter.isascii() or data.startswith("\ufeff".encode()):
-            return None
-        if b"\0" in data or (self._header_text and self._header_text in data):
-            return None
-        is_quoted = self._quote and b'"' in data
-        if is_quoted and not pc.match_substring_regex(pa.array([data]), self._well_quoted)[0].as_py():
-            return None
-        wanted = {str(at): pa.string() for at in self._header.positions}
-        try:
-            table = pyarrow.csv.read_csv(
-                pa.py_buffer(data),
-                pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
-                pyarrow.csv.ParseOptions(delimiter=self._delimiter, quote_char=self._quote or False),
-                pyarrow.csv.ConvertOptions(column_types=wanted, include_columns=list(wanted), check_utf8=False),
-            )
-        except pa.ArrowInvalid:
-            return None
-        cells = [table[str(at)].combine_chunks() for at in self._header.positions]
-        if len(table) != block.count or all(map(_has_blank, cells)) or any(map(_has_indent, cells)):
-            return None
-        lines: list[bytes] = []
-
-        def text(row: int) -> str:
-            if not lines:
-                lines.extend(data.splitlines())
-            return lines[row].decode()
-
-        numbers = pa.array(np.arange(block.first, block.first + block.count))
-        return Batch(dict(zip(self._request.columns, cells, strict=True)), numbers, text, unfinished=block.unfinished)
-
-    def _irregular(self, block: Block) -> Iterator[Batch]:
+    def _irregular(self, block: Block, plain: PlainLines) -> Iterator[Batch]:
+        """A plain line is passed over where a record begins with it. Inside a quoted cell, it is part of that."""
         builder, waiting, number = BatchBuilder(self._request), deque(block.lines()), block.first
+        run_ends = plain.run_ends()
+        passed: list[range] = []
         taken: list[str] = []
         unfinished, ran_out = block.unfinished, False
 
@@ -171,6 +135,12 @@ class _Table:
         reader = None
         try:
             while waiting:
+                if number - block.first < block.count and (run := range(number, run_ends[number - block.first])):
+                    passed.append(run)
+                    for _ in run:
+                        waiting.popleft()
+                    number = run.stop
+                    continue
                 reader = reader or rows(feed(), self._delimiter, self._quote, strict=True)
                 taken.clear()
                 try:
@@ -181,14 +151,14 @@ class _Table:
                     waiting.extendleft(reversed(taken[1:]))
                     reader, number = None, number + 1
                 if builder.full and not unfinished:
-                    yield builder.build()
-                    builder = BatchBuilder(self._request)
+                    yield plain.merged(passed, builder.build())
+                    builder, passed = BatchBuilder(self._request), []
         except SourceError:
-            yield builder.build()
+            yield plain.merged(passed, builder.build())
             raise
         # A record that runs into the file's last line cannot be taken up again from that line.
         self.quote_ran_out |= ran_out or unfinished != block.unfinished
-        yield builder.build(block.unfinished)
+        yield plain.merged(passed, builder.build(block.unfinished))
 
     def _add(self, builder: BatchBuilder, cells: list[str], number: int, lines: list[str]) -> None:
         if not "".join(cells).strip():
@@ -226,11 +196,3 @@ class _Table:
 
     def _wanted(self, cells: list[str]) -> list[str]:
         return [cells[at] if at < len(cells) else "" for at in self._header.positions]
-
-
-def _has_blank(cells: pa.Array) -> bool:
-    return bool(pc.min(pc.binary_length(cells)).as_py() == 0 or pc.any(pc.utf8_is_space(cells)).as_py())
-
-
-def _has_indent(cells: pa.Array) -> bool:
-    return bool(pc.any(pc.starts_with(cells, " ")).as_py())

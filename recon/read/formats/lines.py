@@ -5,7 +5,9 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import IO
+from typing import IO, Any
+
+import numpy as np
 
 from recon.errors import SourceError
 from recon.read.formats.batch import LONGEST_LINE, TOO_LONG, Request
@@ -13,6 +15,7 @@ from recon.read.places.content import Content
 
 _LARGEST_BLOCK = LONGEST_LINE // 2  # so that only a block's last line can be too long
 _STRAY = re.compile("[\udc00-\udcff]")
+_LINE_END = re.compile(b"[\r\n]")
 _AS_LATIN_1 = {0xDC00 + byte: byte for byte in range(256)}
 HAS_NUL = 'it holds a NUL byte: the file is damaged, is no text, or needs an `encoding` such as "utf-16-le"'
 
@@ -65,8 +68,13 @@ def wrong_encoding(line: int, encoding: str | None) -> SourceError:
 
 
 def count_lines(data: bytes) -> int:
-    ends = data.count(b"\n")
-    return ends + data.count(b"\r") - data.count(b"\r\n") if b"\r" in data else ends
+    codes = np.frombuffer(data, np.uint8)
+    ends = codes == ord("\n")
+    if b"\r" in data:
+        returns = codes == ord("\r")
+        returns[:-1] &= ~ends[1:]
+        ends |= returns
+    return int(np.count_nonzero(ends))
 
 
 def blocks(content: Content, request: Request, keep_miscoded: bool = False) -> Iterator[Block]:
@@ -76,37 +84,65 @@ def blocks(content: Content, request: Request, keep_miscoded: bool = False) -> I
     A byte outside the encoding fails the file, unless the format asks to find such lines in `Block.miscoded`.
     """
     line, size, encoding = 1, min(request.chunk_size * 32, 2**16), request.source.encoding
+    is_utf8 = codecs.lookup(encoding or "utf-8").name in ("utf-8", "utf-8-sig")
+    # The error handler that marks the wrong bytes in a block, if it may have any.
+    strays = None if not keep_miscoded else "recon.stray" if is_utf8 else "surrogatepass"
     with content.stream() as stream:
-        reader = decoded(stream, encoding)
+        reader = stream if is_utf8 else io.BufferedReader(_AsUtf8(decoded(stream, encoding)), 2**16)
+        assert isinstance(reader, io.BufferedReader)
         while True:
             try:
-                text, too_long = _next_lines(reader, size, at_start=line == 1)
+                data = _start(reader, size, is_utf8) if line == 1 else reader.read(size)
+                data, too_long = _to_line_end(data, reader)
             except UnicodeError:  # UTF-16 without its BOM
                 raise wrong_encoding(line, encoding) from None
-            if line == 1 and text.startswith("PK\x03\x04"):
+            if line == 1 and data.startswith(b"PK\x03\x04"):
                 raise SourceError("it is a zip or an Excel workbook. Let its name end in .zip or .xlsx")
-            stray = None if keep_miscoded or text.isascii() else _STRAY.search(text)
-            text = text[: stray.start()] if stray else text
-            whole = max(text.rfind("\n"), text.rfind("\r")) + 1
+            stray = None if keep_miscoded else _first_stray(data)
+            data = data[:stray]
+            whole = _after_last_line_end(data)
             if whole:
-                block = _block(line, text[:whole])
+                block = _block(line, data[:whole], strays)
                 yield block
                 line += block.count
                 size = min(request.chunk_size * len(block.data) // block.count, _LARGEST_BLOCK)
-            if stray and not content.broken:
+            if stray is not None and not content.broken:
                 raise wrong_encoding(line, encoding)
             if too_long:
                 raise SourceError(f"line {line} {TOO_LONG}")
-            if stray or whole < len(text) or not text:
+            if stray is not None or whole < len(data) or not data:
                 break
-        if text and not content.broken and not content.has_grown:
-            yield replace(_block(line, text[whole:]), count=1, unfinished=True)
+        if data and not content.broken and not content.has_grown:
+            yield replace(_block(line, data[whole:], strays), count=1, unfinished=True)
 
 
-def _block(first: int, text: str) -> Block:
+class _AsUtf8(io.RawIOBase):
+    def __init__(self, text: io.TextIOWrapper) -> None:
+        self._text, self._waiting = text, b""
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._waiting or self._text.read(2**14).encode(errors="surrogatepass")
+        size = min(len(data), len(buffer))
+        buffer[:size], self._waiting = data[:size], data[size:]
+        return size
+
+
+def _first_stray(data: bytes) -> int | None:
     try:
-        data, miscoded = text.encode(), frozenset[int]()
-    except UnicodeEncodeError:
+        if not data.isascii():
+            data.decode()
+    except UnicodeDecodeError as error:
+        return error.start
+    return None
+
+
+def _block(first: int, data: bytes, strays: str | None) -> Block:
+    miscoded = frozenset[int]()
+    if strays and _first_stray(data) is not None:
+        text = data.decode(errors=strays)
         # As Latin-1, so that a `select` with an umlaut still finds its lines, and they are reported.
         data = text.translate(_AS_LATIN_1).encode(errors="replace")
         lines = enumerate(io.StringIO(text, newline=""), first)
@@ -114,21 +150,30 @@ def _block(first: int, text: str) -> Block:
     return Block(first, data, count_lines(data), miscoded=miscoded)
 
 
-def _next_lines(reader: io.TextIOWrapper, size: int, at_start: bool) -> tuple[str, bool]:
-    """Up to a line end, or else up to a line that is too long."""
-    text = reader.read(size)
-    if at_start and text.startswith("\0"):
-        text = _after_nuls(text, reader)
-    begun = len(text) - max(text.rfind("\n"), text.rfind("\r")) - 1
-    rest = reader.readline(LONGEST_LINE + 2)
-    if begun + len(rest.rstrip("\r\n")) > LONGEST_LINE:
-        return text, True
-    return text + rest, False
+def _after_last_line_end(data: bytes) -> int:
+    feed = data.rfind(b"\n")
+    return max(feed, data.rfind(b"\r", feed + 1)) + 1
 
 
-def _after_nuls(text: str, reader: io.TextIOWrapper) -> str:
+def _to_line_end(data: bytes, reader: io.BufferedReader) -> tuple[bytes, bool]:
+    """With the rest of its last line. If that line is too long, without the whole of it."""
+    whole, parts = _after_last_line_end(data), [data]
+    length, ended = len(data) - whole, False
+    while not ended and (ahead := reader.peek()):
+        end = _LINE_END.search(ahead)
+        length, ended = length + (end.start() if end else len(ahead)), bool(end)
+        if length > LONGEST_LINE:
+            return data[:whole], True
+        parts.append(reader.read(end.end() if end else len(ahead)))
+    if parts[-1].endswith(b"\r") and reader.peek().startswith(b"\n"):
+        parts.append(reader.read(1))
+    return b"".join(parts), False
+
+
+def _start(reader: io.BufferedReader, size: int, may_have_bom: bool) -> bytes:
     """After copytruncate, a writer goes on at its old place, and leaves a hole as large as the old log."""
-    while text == "\0" * len(text):
-        if not (text := reader.read(2**16)):
+    data = reader.read(size).removeprefix(codecs.BOM_UTF8 if may_have_bom else b"")
+    while data and data == bytes(len(data)):
+        if not (data := reader.read(2**16)):
             raise SourceError("it holds nothing but NUL bytes, as a crash or an unfinished copy leaves them")
-    return text.lstrip("\0")
+    return data.lstrip(b"\0")

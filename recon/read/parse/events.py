@@ -82,7 +82,9 @@ class EventParser:
             return SCHEMA.empty_table(), LineCounts(filtered=batch.skipped)
         rows = _Rows(self.mapping, batch, {"_file": Path(self.file_name).name, "_preamble": batch.preamble})
         columns = rows.fields() | {"line": batch.lines}
-        kept = rows.kept & ~(flags(pc.equal(columns["outcome"], Outcome.IGNORED)) & ~rows.misshapen)
+        kept = rows.kept
+        if self.mapping.source.status:
+            kept = kept & ~(flags(pc.equal(columns["outcome"], Outcome.IGNORED)) & ~rows.misshapen)
         self._note_present(rows, kept)
         self._found = self._found or batch.found
         bad = np.zeros(len(kept), bool)
@@ -92,8 +94,8 @@ class EventParser:
         if bad.any():
             columns |= self._explained(batch, rows.problems, bad)
             columns["outcome"] = pc.if_else(bad, Outcome.UNREADABLE, columns["outcome"])
-        table, failed = pa.table(columns), int(bad.sum())
-        counts = LineCounts(int(kept.sum()) - failed, int((~kept).sum()) + batch.skipped, failed)
+        table, failed, taken = pa.table(columns), int(np.count_nonzero(bad)), int(np.count_nonzero(kept))
+        counts = LineCounts(taken - failed, len(kept) - taken + batch.skipped, failed)
         return table if kept.all() else table.filter(kept), counts
 
     def check_columns(self) -> None:
@@ -183,8 +185,8 @@ class _Rows:
             self._note(pc.if_else(too_long, "is longer than the limit of 4 KiB", None), "key")
             keys = pc.if_else(too_long, None, keys)
         fields["key"] = keys
-        if self._mapping.side is Side.SENT and len(cells) == 1 and not source.key_pattern:
-            changed = pc.not_equal(fields["key"], cells[0])
+        if self._mapping.side is Side.SENT and len(cells) == 1 and not source.key_pattern and keys is not cells[0]:
+            changed = pc.not_equal(keys, cells[0])
             if pc.any(changed).as_py():
                 fields["written_key"] = pc.if_else(changed, bare(cells[0]), None)
         return fields
@@ -248,7 +250,8 @@ class _Rows:
     def _cells(self, name: str) -> pa.Array:
         if folded(name) not in self.columns:
             self.columns[folded(name)] = pa.repeat(self._built_in[folded(name)], self._size)
-        return self.columns[folded(name)].fill_null("")
+        cells = self.columns[folded(name)]
+        return cells.fill_null("") if cells.null_count else cells
 
     def _note(self, why: pa.Array, subject: str = "", cells: pa.Array | None = None) -> None:
         if why.null_count < len(why):

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from recon.config.settings import Interface
 from recon.config.source import Source
 from recon.model.keys import AND, BAR_IN_PART
-from recon.read.parse.columns import each_distinct, null_if_empty, trimmed
+from recon.read.parse.columns import each_distinct, is_ascii, null_if_empty, trimmed
 
 _INVISIBLE = "\ufeff\u200b"
 
@@ -48,7 +48,7 @@ def bare(column: pa.Array) -> pa.Array:
 
 def _part(column: pa.Array, source: Source) -> pa.Array:
     column = bare(column)
-    if not pc.all(pc.string_is_ascii(column)).as_py():
+    if not is_ascii(column):
         column = each_distinct(column, _composed, pa.string())
     if source.key_pattern:
         column = each_distinct(_known(column, source), partial(_extracted, re.compile(source.key_pattern)), pa.string())

@@ -14,7 +14,7 @@ from recon.archive.schema import REPEATED_HOUR, WHOLE_DAY
 from recon.config.time_format import EPOCH_DIGITS, format_pattern
 from recon.model.clock import DAY, HOUR, MINUTE, SECOND, day_of, instant_of, moment_of, now
 from recon.read.parse import time_forms
-from recon.read.parse.columns import Flags, Integers, each_distinct, fits_shape, flags, trimmed
+from recon.read.parse.columns import Flags, Integers, each_distinct, fits_shape, flags, is_ascii, trimmed
 from recon.read.parse.zone_names import named_offset
 
 EMPTY = "is empty. If such lines are no records, drop them with `where`, such as where = \"Date <> ''\""
@@ -62,7 +62,7 @@ class Times:
 
 
 def parse_times(column: pa.Array, typed: pa.Array | None, rules: TimeRules) -> Times:
-    if not pc.all(pc.string_is_ascii(column)).as_py():
+    if not is_ascii(column):
         column = pc.replace_substring_regex(column, r"\p{Zs}", " ")
     parser = _Parser(trimmed(column), rules)
     everywhere = np.ones(len(column), bool)
@@ -99,11 +99,13 @@ class _Parser:
             stamps = texts.cast(pa.timestamp("us", zone)).cast(pa.int64()).to_numpy()
         except pa.ArrowInvalid:
             return  # one impossible time fails the whole cast; the general forms find out which
-        if zone:
-            self._keep(rows, stamps, time_forms.ISO, pc.if_else(pc.ends_with(texts, "Z"), "Z", _last(texts, 6)))
-        else:
+        if not zone:
             instants, self._vagueness[rows] = _localised(stamps, self._rules.zone)
             self._keep(rows, instants, f"{time_forms.ISO}, no offset")
+        elif pc.all(in_utc := pc.ends_with(texts, "Z")).as_py():
+            self._keep(rows, stamps, f"{time_forms.ISO}, Z")
+        else:
+            self._keep(rows, stamps, time_forms.ISO, pc.if_else(in_utc, "Z", _last(texts, 6)))
 
     def read_epoch(self, unit: str) -> None:
         places = EPOCH_DIGITS[unit]
@@ -152,13 +154,16 @@ class _Parser:
             self._refuse_unlikely_years()
         bad = self._problem > 0
         zone = self._rules.business_zone
-        days = _per_quarter(np.where(bad, _EARLIEST, self._instant), lambda quarter: _day_number(quarter, zone))
+        mask = bad if bad.any() else None
+        instants = self._instant if mask is None else np.where(bad, _EARLIEST, self._instant)
+        days = _per_quarter(instants, lambda quarter: _day_number(quarter, zone))
+        problems = pa.nulls(len(bad), pa.int8()) if mask is None else pa.array(self._problem - 1, mask=~bad)
         return Times(
-            instant=pa.array(self._instant, mask=bad),
-            day=pa.array(days.astype(np.int32), mask=bad).cast(pa.date32()),
+            instant=pa.array(self._instant, mask=mask),
+            day=pa.array(days.astype(np.int32), mask=mask).cast(pa.date32()),
             vagueness=pa.array(self._vagueness),
             form=pa.DictionaryArray.from_arrays(self._form, self._form_names),
-            problem=pa.DictionaryArray.from_arrays(pa.array(self._problem - 1, mask=~bad), list(_PROBLEMS[1:])),
+            problem=pa.DictionaryArray.from_arrays(problems, list(_PROBLEMS[1:])),
         )
 
     def _refuse_unlikely_years(self) -> None:
@@ -170,18 +175,21 @@ class _Parser:
     def _matching(self, pattern: str, allowed: Flags, by_shape: bool = False) -> tuple[Integers, pa.Array]:
         rows = np.flatnonzero(self._unread & allowed)
         texts = self._column if len(rows) == len(self._column) else self._column.take(rows)
+        if not len(rows):
+            return rows, texts
         matches = fits_shape(texts, pattern) if by_shape else flags(pc.match_substring_regex(texts, pattern))
         return (rows, texts) if matches.all() else (rows[matches], texts.filter(matches))
 
     def _keep(self, rows: Integers, instants: Integers, form: str, detail: pa.Array | None = None) -> None:
-        self._unread[rows] = False
-        self._instant[rows] = instants
-        self._form[rows] = len(self._form_names)
+        at = slice(None) if len(rows) == len(self._column) else rows
+        self._unread[at] = False
+        self._instant[at] = instants
+        self._form[at] = len(self._form_names)
         if detail is None:
             self._form_names.append(form)
         else:
             encoded = pc.dictionary_encode(detail)
-            self._form[rows] += encoded.indices.to_numpy()
+            self._form[at] += encoded.indices.to_numpy()
             self._form_names += [f"{form}, {each}" for each in encoded.dictionary.to_pylist()]
 
 
@@ -282,7 +290,10 @@ def _named_offset(use: str, zone: ZoneInfo) -> int | None:
 
 
 def _per_quarter(times: Integers, function: Callable[[int], int]) -> Integers:
-    return _integers(each_distinct(pa.array(times // _QUARTER), function, pa.int64()))
+    """Logs are mostly in order, so neighbours in one quarter are looked up as one."""
+    runs = pc.run_end_encode(pa.array(times // _QUARTER))
+    results = _integers(each_distinct(runs.values, function, pa.int64()))
+    return np.repeat(results, np.diff(runs.run_ends.to_numpy(), prepend=0))
 
 
 def _localised(wall: Integers, zone: ZoneInfo) -> tuple[Integers, Integers]:

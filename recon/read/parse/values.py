@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from recon.archive.schema import VALUE
 from recon.model.values import EXACT
-from recon.read.parse.columns import each_distinct, fits_shape, trimmed
+from recon.read.parse.columns import each_distinct, fits_shape, text_bytes, trimmed
 
 AMBIGUOUS = 'has two readings. Set `decimal` to "." or ","'
 NO_AMOUNT = "is no amount. Check `value`, or cut the number out with `derive`"
@@ -108,7 +108,7 @@ def _parse_column(column: pa.Array, mark: str | None, scale: int) -> tuple[pa.Ar
     plain = fits_shape(column, rf"^-?\d{{1,20}}{fraction}$")
     all_plain = bool(plain.all())
     digits = column if all_plain else pc.if_else(plain, column, None)
-    if mark != "." and b"," in column.buffers()[2].to_pybytes():
+    if mark != "." and (text_bytes(column) == ord(",")).any():
         digits = pc.replace_substring(digits, ",", ".")
     values = (pc.binary_join_element_wise(digits, f"e-{scale}", "") if scale else digits).cast(VALUE)
     if all_plain:
