@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,8 @@ from recon.support.files import draft_of, publish
 _GROUP_ROWS = 100_000
 _GROUP_BYTES = 64 * 2**20
 _REPETITIVE = ["day", "currency", "type", "status", "code", "outcome", "method", "time_form", "run", "portion"]
+# The parser gives the forms as a dictionary, which is how Parquet stores them.
+_STORED = SCHEMA.set(SCHEMA.get_field_index("time_form"), pa.field("time_form", pa.dictionary(pa.int32(), pa.string())))
 # Any batch may be the first to bring these, and a column that comes late has the file written again.
 _OCCASIONAL = ("written_key", "reason", "text")
 
@@ -54,7 +57,7 @@ class SegmentWriter:
     def _flush(self) -> None:
         if not self._waiting:
             return
-        schema = pa.schema(field for field in SCHEMA if field.name in self._columns)
+        schema = pa.schema(field for field in _STORED if field.name in self._columns)
         if not self._writer:
             self._writer = _opened(draft_of(self.path), schema)
         elif self._writer.schema != schema:
@@ -97,9 +100,19 @@ def complete(events: pa.Table, schema: pa.Schema = SCHEMA) -> pa.Table:
     return pa.table(columns, schema=schema)
 
 
+def constant(value: str | int, size: int) -> pa.Array:
+    """Batch after batch asks for the same, so long ones are cut from one array."""
+    return _repeated(value)[:size] if _GROUP_ROWS // 10 < size <= 2 * _GROUP_ROWS else pa.repeat(value, size)
+
+
+@lru_cache(maxsize=12, typed=True)
+def _repeated(value: str | int) -> pa.Array:
+    return pa.repeat(value, 2 * _GROUP_ROWS)
+
+
 def with_constant(events: pa.Table, name: str, value: int) -> pa.Table:
     others = events.drop_columns([name]) if name in events.column_names else events
-    return others.append_column(name, pa.repeat(value, len(events)))
+    return others.append_column(name, constant(value, len(events)))
 
 
 def with_counts_of(events: pa.Table, written: WrittenEvents) -> WrittenEvents:

@@ -7,7 +7,7 @@ from recon.archive.segments import SegmentWriter, complete
 
 def test_a_file_has_only_the_columns_brought_and_loses_none_that_come_late(tmp_path, monkeypatch):
     monkeypatch.setattr(segments, "_GROUP_ROWS", 1)
-    rows = [{"key": "a"}, {"key": "b", "reason": "why"}, {"key": "c", "error": "timeout"}, {"key": "d"}]
+    rows = [{"key": "a"}, {"key": "b", "reason": "why"}, {"key": "c", "error": "timeout"}, {"time_form": "ISO"}]
     tables = [pa.Table.from_pylist([row]) for row in rows]
     writer = SegmentWriter(tmp_path / "1.parquet")
     for table in tables:

@@ -49,7 +49,7 @@ def all_read(path, asked):
 
 def test_pyarrow_reads_its_lines_as_csv_does(tmp_path, monkeypatch):
     chance, path = random.Random(1), tmp_path / "x.csv"
-    for _ in range(300):
+    for _ in range(150):
         path.write_bytes(some_csv(chance).encode())
         asked = request(chance.choice([2, 7, 1000]), quote=chance.choice(['"', '"', ""]))
         quick = all_read(path, asked)

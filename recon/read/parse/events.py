@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from recon.archive.schema import SCHEMA
+from recon.archive.segments import constant
 from recon.config.fields import require_variables
 from recon.config.matching import AS_TEXT, Comparison
 from recon.config.source import Source
@@ -225,7 +226,7 @@ class _Rows:
     def _status(self) -> dict[str, pa.Array]:
         if not self._source.status:
             outcome = Outcome.OK if self._mapping.side is Side.SENT else Outcome.BOOKED
-            return {"outcome": pa.repeat(outcome.value, self._size)}
+            return {"outcome": constant(outcome.value, self._size)}
         cells = trimmed(self._cells(self._source.status))
         outcomes, codes, problems = parse_statuses(cells, self._source, self._mapping.side)
         self._note(problems, "status", cells)
