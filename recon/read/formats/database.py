@@ -7,13 +7,26 @@ from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta, tzinfo
 from functools import cache
 from pathlib import Path
+from typing import Any
 
+import pyarrow as pa
+import pyarrow.compute as pc
 import sqlalchemy as sa
 
 from recon.config.database import database_url
 from recon.errors import SourceError
 from recon.model.clock import SECOND
-from recon.read.formats.batch import LONGEST_LINE, TOO_LONG, Batch, BatchBuilder, Request, folded
+from recon.read.formats.batch import (
+    LONGEST_LINE,
+    TOO_LONG,
+    Batch,
+    BatchBuilder,
+    Column,
+    Request,
+    concatenated,
+    folded,
+    text_column,
+)
 from recon.read.formats.cells import cell_text, former_text, payload_text
 from recon.read.formats.header import positions_in
 from recon.read.formats.json_column import with_json_column
@@ -22,6 +35,7 @@ from recon.read.formats.sessions import read_only, session
 from recon.support.safe_text import first_line
 
 _ROWS_PER_FETCH = 10_000
+_BETWEEN_CELLS = " | "
 _MYSQL_TIMESTAMP = 7  # the protocol's number of the type
 _TOO_SLOW = "the query took longer than `timeout`. Raise it, or narrow the query with :since and :until"
 _CHANGED = "it was written to while it was read without locks. Run again, or let this user write to its folder"
@@ -36,41 +50,59 @@ def _batches(request: Request, folder: Path, since: datetime, until: datetime, f
     url, is_sound = read_only(database_url(request.source.url or "", "url", folder))
     seconds = math.ceil(request.source.timeout / SECOND)
     deadline = time.monotonic() + seconds
-    builder, failure = BatchBuilder(request), None
+    parts: list[Batch] = []
+    rows, size, failure = 0, 0, None
     try:
-        for cells in _rows(request, url, seconds, since, until, former):
+        for columns in _fetches(request, url, seconds, since, until, former):
             if time.monotonic() > deadline:
                 raise SourceError(_TOO_SLOW)
-            if len(text := " | ".join(cells)) > LONGEST_LINE:
-                raise SourceError(f"a row {TOO_LONG}")
-            builder.add(cells, None, text)
-            if builder.full:
+            parts.append(_batch(request.columns, columns))
+            rows += len(parts[-1].lines)
+            size += sum(texts.nbytes for texts, _ in columns)
+            if rows >= request.chunk_size or size > LONGEST_LINE:
                 if not is_sound():
                     break
-                yield builder.build()
-                builder = BatchBuilder(request)
+                yield concatenated(parts)
+                parts, rows, size = [], 0, 0
     except SourceError:
         raise
     except Exception as error:  # drivers raise more than their own errors, and none may cost more than its source
         failure = _TOO_SLOW if time.monotonic() >= deadline else first_line(error)
     if not is_sound():
         raise SourceError(_CHANGED)
-    yield builder.build()
+    yield concatenated(parts) if parts else BatchBuilder(request).build()
     if failure:
         raise SourceError(failure)
 
 
-def _rows(
+def _batch(names: Sequence[str], columns: Sequence[Column]) -> Batch:
+    cells = [texts for texts, _ in columns]
+    if sum(texts.nbytes + len(_BETWEEN_CELLS) for texts in cells) > LONGEST_LINE:
+        lengths = pc.utf8_length(pc.binary_join_element_wise(*cells, _BETWEEN_CELLS))
+        if pc.max(lengths).as_py() > LONGEST_LINE:
+            raise SourceError(f"a row {TOO_LONG}")
+    return Batch(
+        dict(zip(names, cells, strict=True)),
+        pa.nulls(len(cells[0]), pa.int64()),
+        lambda row: _BETWEEN_CELLS.join(texts[row].as_py() for texts in cells),
+        typed={name: marks for name, (_, marks) in zip(names, columns, strict=True) if marks is not None},
+    )
+
+
+def _fetches(
     request: Request, url: sa.URL, seconds: int, since: datetime, until: datetime, former: bool
-) -> Iterator[Sequence[str]]:
+) -> Iterator[list[Column]]:
     query = statement(request.source, url.get_backend_name(), since, until)
     payload = folded(request.source.payload or "")
     with ExitStack() as stack:
         connection = stack.enter_context(session(url, seconds))
+        driver: Any = connection.connection.driver_connection
+        as_text = False
         if connection.dialect.driver == "psycopg":
-            from recon.read.formats.postgres_cells import register_loaders  # psycopg is an extra
+            from recon.read.formats import postgres_cells, postgres_columns  # psycopg is an extra
 
-            register_loaders(connection.connection.driver_connection)
+            postgres_cells.register_loaders(driver)
+            as_text = not former and driver.info.encoding == "utf-8"
         result = connection.execution_options(stream_results=True).execute(query)
         positions = positions_in(list(result.keys()), request.columns)
         is_mysql = connection.dialect.name in ("mysql", "mariadb")
@@ -84,9 +116,14 @@ def _rows(
             return payload_text if folded(name) == payload else cell_text
 
         spellings = list(map(spelling, request.columns, positions))
-        for rows in result.partitions(min(request.chunk_size, _ROWS_PER_FETCH)):
-            for row in rows:
-                yield [spell(row[at]) for spell, at in zip(spellings, positions, strict=True)]
+        size = min(request.chunk_size, _ROWS_PER_FETCH)
+        for rows in result.partitions(size):
+            cells = list(zip(*rows, strict=True))
+            yield [text_column(list(map(spell, cells[at]))) for spell, at in zip(spellings, positions, strict=True)]
+            # SQLAlchemy holds no row back after a full fetch. A statement that is no plain query has no named cursor.
+            if as_text and len(rows) == size and hasattr(result.cursor, "name"):
+                yield from postgres_columns.fetches(result.cursor, size, positions, spellings)
+                return
 
 
 def _timestamp_text(connection: sa.Connection, zone: tzinfo) -> Callable[[object], str]:

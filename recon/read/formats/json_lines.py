@@ -1,7 +1,7 @@
 """JSON Lines: one JSON value a line."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from recon.read.formats.batch import TOO_DEEP, Batch, BatchBuilder, Request
@@ -16,32 +16,44 @@ from recon.read.formats.json_fields import (
     fold,
     records,
 )
+from recon.read.formats.json_shapes import read_columns
+from recon.read.formats.line_columns import FEWEST_LINES, in_line_order, line_array, numbered
 from recon.read.formats.lines import HAS_NUL, blocks
 from recon.read.places.content import Content
 
 
 def read(content: Content, request: Request) -> Iterator[Batch]:
-    path = fold(request.source.records or "")
     for whole_block in blocks(content, request):
-        block, builder = whole_block.after(request.after_line), BatchBuilder(request)
-        for number, line in enumerate(block.lines(), block.first):
-            if not (line := line.strip().lstrip("\ufeff")):
-                continue
-            if "\0" in line:
-                builder.add_garbled(HAS_NUL, number, line)
-                continue
-            try:
-                value = DECODER.decode(line)
-                check_nesting(value, line)
-            except json.JSONDecodeError as error:
-                reason = error.msg.removesuffix(" at").removesuffix(" starting")
-                hint = '. Set `format = "json"` if the file is one document' if line in ("[", "{") else ""
-                builder.add_garbled(f"not JSON: {reason}{hint}", number, line)
-            except RecursionError:
-                builder.add_garbled(TOO_DEEP, number, line)
-            else:
-                add_records(builder, request, value, path, "", [], number, line)
-        yield builder.build(block.unfinished, whole_block.last_whole_line)
+        block, resume_at = whole_block.after(request.after_line), whole_block.last_whole_line
+        if block.count < FEWEST_LINES or block.unfinished or request.source.records:
+            yield _one_by_one(enumerate(block.lines(), block.first), request).build(block.unfinished, resume_at)
+            continue
+        lines = line_array(block)
+        batches, left = read_columns(lines, block.first, request.columns)
+        others = _one_by_one(numbered(lines, left, block.first), request)
+        yield in_line_order([*batches, others.build(resume_at=resume_at)])
+
+
+def _one_by_one(lines: Iterable[tuple[int, str]], request: Request) -> BatchBuilder:
+    path, builder = fold(request.source.records or ""), BatchBuilder(request)
+    for number, line in lines:
+        if not (line := line.strip().lstrip("\ufeff")):
+            continue
+        if "\0" in line:
+            builder.add_garbled(HAS_NUL, number, line)
+            continue
+        try:
+            value = DECODER.decode(line)
+            check_nesting(value, line)
+        except json.JSONDecodeError as error:
+            reason = error.msg.removesuffix(" at").removesuffix(" starting")
+            hint = '. Set `format = "json"` if the file is one document' if line in ("[", "{") else ""
+            builder.add_garbled(f"not JSON: {reason}{hint}", number, line)
+        except RecursionError:
+            builder.add_garbled(TOO_DEEP, number, line)
+        else:
+            add_records(builder, request, value, path, "", [], number, line)
+    return builder
 
 
 def add_records(

@@ -23,13 +23,13 @@ class Patterns:
         source = request.source
         self._repeat = source.repeat
         self._miscoded = not_in_encoding(source.encoding)
-        self._select = re.compile(source.select or "", re.DOTALL)
-        self._patterns = [re.compile(each, re.DOTALL) for each in source.pattern or ()]
+        self.select = re.compile(source.select or "", re.DOTALL)
+        self.patterns = [re.compile(each, re.DOTALL) for each in source.pattern or ()]
         self._context = re.compile(source.context or "", re.MULTILINE)
-        own = [name for pattern in self._patterns for name in pattern.groupindex]
+        own = [name for pattern in self.patterns for name in pattern.groupindex]
         names = list(dict.fromkeys([*own, *self._context.groupindex]))
-        self._wanted = [names[at] for at in positions_in(names, request.columns)]
-        self._needs_header = not set(self._wanted) <= set(own)
+        self.wanted = [names[at] for at in positions_in(names, request.columns)]
+        self._needs_header = not set(self.wanted) <= set(own)
         self._key_groups = _key_groups(source, own)
 
     def records(self, entry: Entry) -> Iterable[Cells] | str | None:
@@ -38,11 +38,11 @@ class Patterns:
             return HAS_NUL
         if entry.headless:  # `select` cannot judge it without its beginning
             return _HEADLESS
-        if not self._select.search(entry.text):
+        if not self.select.search(entry.text):
             return None
         if entry.miscoded:
             return self._miscoded
-        for pattern in self._patterns:
+        for pattern in self.patterns:
             matches = pattern.finditer(entry.text)
             if first := next(matches, None):
                 return self._matched(entry, first, matches)
@@ -50,7 +50,7 @@ class Patterns:
 
     def _is_selected_as_header(self, entry: Entry) -> bool:
         """If `select` picks it for something beyond the header, it was meant as a record."""
-        return any(self._select.search(header[0]) for header in self._context.finditer(entry.text))
+        return any(self.select.search(header[0]) for header in self._context.finditer(entry.text))
 
     def _matched(self, entry: Entry, first: re.Match[str], later: Iterator[re.Match[str]]) -> Iterable[Cells] | str:
         if self._needs_header and entry.context is None:
@@ -64,7 +64,7 @@ class Patterns:
 
     def _cells(self, entry: Entry, found: re.Match[str]) -> Cells:
         groups, context = found.groupdict(), entry.context or {}
-        return [groups.get(name) or context.get(name, "") for name in self._wanted]
+        return [groups.get(name) or context.get(name, "") for name in self.wanted]
 
     def _key(self, found: re.Match[str]) -> list[str]:
         groups = found.groupdict("")

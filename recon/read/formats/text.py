@@ -5,8 +5,10 @@ from itertools import chain
 
 from recon.read.formats.batch import Batch, BatchBuilder, Request
 from recon.read.formats.entries import Entries, Entry
+from recon.read.formats.line_columns import FEWEST_LINES, line_array, numbered, woven
 from recon.read.formats.lines import Block, blocks
 from recon.read.formats.patterns import Patterns
+from recon.read.formats.text_columns import TextColumns, text_columns
 from recon.read.places.content import Content
 
 
@@ -19,12 +21,27 @@ def read(content: Content, request: Request) -> Iterator[Batch]:
         if block.unfinished:
             half_line = block
             continue
+        if block.count >= FEWEST_LINES and (columns := text_columns(request, patterns)):
+            resume_at = block.last_whole_line
+            yield from _in_columns(block.after(request.after_line), columns, patterns, resume_at)
+            continue
         complete = entries.take(block)
         resume_at = entries.open_since - 1 if entries.open_since else block.last_whole_line
         yield from _batches(complete, patterns, request, False, resume_at)
     if half_line or entries.open_since:
         last = chain(entries.take(half_line) if half_line else [], entries.close())
         yield from _batches(last, patterns, request, True, resume_at)
+
+
+def _in_columns(block: Block, columns: TextColumns, patterns: Patterns, resume_at: int) -> Iterator[Batch]:
+    lines = line_array(block)
+    batches, left = columns.read(block, lines)
+    others = (
+        Entry(number, line.rstrip("\r\n"), None, False, number in block.miscoded)
+        for number, line in numbered(lines, left, block.first)
+        if line.strip()
+    )
+    return woven(batches, _batches(others, patterns, columns.request, False, resume_at))
 
 
 def _batches(
