@@ -165,10 +165,10 @@ def _of_queue(ledger: sa.Connection, config: Config, interface: Interface, clock
     configured = config.errors.keys() | interface.errors.keys()
     entered: dict[str | None, list[int]] = defaultdict(list)
     groups: dict[str | None, list[MessageGroup]] = defaultdict(list)
-    for error_type, instants in queue.entry_times(ledger, interface.id).items():
-        entered[error_type if error_type in configured else None] += instants
-    for group in queue.groups_of(ledger, interface.id):
-        groups[group.error_type if group.error_type in configured else None].append(group)
+    for group in queue.timed_groups_of(ledger, interface.id):
+        watched_as = group.error_type if group.error_type in configured else None
+        entered[watched_as] += group.entry_times
+        groups[watched_as].append(group)
     for error_type in entered:
         for firing in _of_messages(config, interface, error_type, entered[error_type], groups[error_type], clock):
             yield _naming(firing, error_type) if error_type else firing

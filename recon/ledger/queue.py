@@ -1,6 +1,7 @@
 """The messages that were sent and are not booked."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,6 +12,16 @@ from recon.ledger.rows import Query
 from recon.ledger.tables import findings, queue
 from recon.model.message import WHOLE_QUEUE, MessageFilter, MessageGroup, QueuedMessage
 from recon.model.vocabulary import FindingState
+
+
+@dataclass(frozen=True, kw_only=True)
+class TimedGroup(MessageGroup):
+    listed_times: str  # in one cell, since there may be a million
+
+    @property
+    def entry_times(self) -> list[int]:
+        """When each message entered the queue."""
+        return list(map(int, self.listed_times.split(",")))
 
 
 def queued(interface_id: str, *columns: Any) -> Query:
@@ -34,6 +45,15 @@ def length_of(connection: sa.Connection, interface_id: str) -> int:
 
 def groups_of(connection: sa.Connection, interface_id: str) -> list[MessageGroup]:
     """A few rows, however long the queue is."""
+    return all_records(connection, MessageGroup, _grouped(interface_id))
+
+
+def timed_groups_of(connection: sa.Connection, interface_id: str) -> list[TimedGroup]:
+    times = sa.func.aggregate_strings(sa.cast(queue.c.entered_at, sa.Text), ",")
+    return all_records(connection, TimedGroup, _grouped(interface_id).add_columns(times.label("listed_times")))
+
+
+def _grouped(interface_id: str) -> Query:
     alike = queue.c.cause, queue.c.error_type, queue.c.code, queue.c.attempts, queue.c.varied
     query = queued(
         interface_id,
@@ -42,14 +62,7 @@ def groups_of(connection: sa.Connection, interface_id: str) -> list[MessageGroup
         sa.func.min(queue.c.first_at).label("first_at"),
         sa.func.min(queue.c.entered_at).label("entered_at"),
     )
-    return all_records(connection, MessageGroup, query.group_by(*alike))
-
-
-def entry_times(connection: sa.Connection, interface_id: str) -> dict[str | None, list[int]]:
-    """When each message entered the queue, by error type."""
-    times = sa.func.aggregate_strings(sa.cast(queue.c.entered_at, sa.Text), ",")
-    query = queued(interface_id, queue.c.error_type, times).group_by(queue.c.error_type)
-    return {error_type: list(map(int, listed.split(","))) for error_type, listed in connection.execute(query)}
+    return query.group_by(*alike)
 
 
 def _conditions(wanted: MessageFilter) -> Iterator[sa.ColumnElement[bool]]:
