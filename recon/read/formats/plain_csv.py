@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from recon.read.formats.batch import Batch
 from recon.read.formats.lines import Block
+from recon.read.parse.columns import flags, may_have_spaces, trimmed
 
 _WIDEST = 500  # columns that fit into one regular expression
 
@@ -100,7 +101,7 @@ class PlainReader:
             return None
         offsets = np.concatenate([[0], ends]).astype(np.int32)
         lines = pa.StringArray.from_buffers(block.count, pa.py_buffer(offsets), pa.py_buffer(block.data))
-        fits = _flags(pc.match_substring_regex(lines, self._one_record))
+        fits = flags(pc.match_substring_regex(lines, self._one_record))
         data = lines.filter(fits).buffers()[2].to_pybytes()[: np.diff(offsets)[fits].sum()]
         return self._parsed(block, data, np.flatnonzero(fits) + block.first)
 
@@ -129,13 +130,13 @@ class PlainReader:
         """Without what may be a blank row or the header again. An indent is dropped, unless it may be in quotes."""
         columns, doubtful = dict(lines.columns), np.zeros(len(lines.numbers), bool)
         for name, cells in lines.columns.items():
-            if not pc.any(indented := pc.starts_with(cells, " ")).as_py():
+            if not may_have_spaces(cells) or not pc.any(indented := pc.starts_with(cells, " ")).as_py():
                 continue
             if self._is_quoted(lines.block):
-                doubtful |= _flags(indented)
+                doubtful |= flags(indented)
             else:
                 columns[name] = pc.ascii_ltrim(cells, " ")
-        doubtful |= _in_each(pc.or_(pc.equal(cells, ""), pc.utf8_is_space(cells)) for cells in columns.values())
+        doubtful |= _in_each(pc.equal(trimmed(cells), "") for cells in columns.values())
         doubtful |= _in_each(pc.ends_with(columns[name], self._names[at]) for name, at in self._wanted.items())
         lines = replace(lines, columns=columns)
         return lines.only(~doubtful) if doubtful.any() else lines
@@ -146,15 +147,11 @@ def _whole(column: pa.ChunkedArray) -> pa.Array:
     return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
-def _flags(mask: pa.Array) -> NDArray[np.bool_]:
-    return np.asarray(mask.to_numpy(zero_copy_only=False))
-
-
 def _in_each(masks: Iterable[pa.Array]) -> Any:
     """The rows for which all hold. It takes no more of them than it needs."""
     holds: Any = True
     for mask in masks:
-        holds = holds & _flags(mask)
+        holds = holds & flags(mask)
         if not holds.any():
             break
     return holds

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from recon.config.settings import Interface
 from recon.config.source import Source
 from recon.model.keys import AND, BAR_IN_PART
-from recon.read.parse.columns import each_distinct, is_ascii, null_if_empty, trimmed
+from recon.read.parse.columns import each_distinct, is_ascii, null_if_empty, text_bytes, trimmed
 
 _INVISIBLE = "\ufeff\u200b"
 
@@ -41,7 +41,7 @@ def parse_several_keys(column: pa.Array, source: Source) -> tuple[pa.Array, pa.A
 def bare(column: pa.Array) -> pa.Array:
     """Without outer spaces, and without the `="0042"` that keeps a spreadsheet from dropping zeros."""
     column = trimmed(column)
-    if pc.any(pc.starts_with(column, '="')).as_py():
+    if (text_bytes(column) == ord('"')).any() and pc.any(pc.starts_with(column, '="')).as_py():
         return trimmed(pc.replace_substring_regex(column, '^="([^"]*)"$', r"\1"))
     return column
 

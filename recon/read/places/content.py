@@ -6,6 +6,7 @@ import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -51,27 +52,27 @@ class Content:
         self.broken, self.stored, self.unpacked = None, 0, 0
         position = 0
 
-        def read_stored(size: int) -> bytes:
+        def read_stored(buffer: memoryview) -> int:
             nonlocal position
-            data = self._bytes.read(size, position)
-            position += len(data)
+            size = self._bytes.read_into(buffer, position)
+            position += size
             stored = int(position * self._bytes.stored_share)
             self.on_read(stored - self.stored)
             self.stored = stored
-            return data
+            return size
 
-        read: Callable[[int], bytes] = read_stored
+        read: Callable[[memoryview], int] = read_stored
         if self._compression:
-            read = unpacking(self._compression, io.BufferedReader(_Reader(read_stored)))
+            read = partial(_filled, unpacking(self._compression, io.BufferedReader(_Reader(read_stored))))
 
-        def read_until_broken(size: int) -> bytes:
+        def read_until_broken(buffer: memoryview) -> int:
             try:
-                data = b"" if self.broken else read(size)
+                size = 0 if self.broken else read(buffer)
             except (*DAMAGE, zipfile.BadZipFile) as error:
                 self.broken = f"it breaks off: {error}"
-                return b""
-            self.unpacked += len(data)
-            return data
+                return 0
+            self.unpacked += size
+            return size
 
         yield io.BufferedReader(_Reader(read_until_broken), 2**20)
         if self.broken:
@@ -107,12 +108,12 @@ class _File:
             self.file.close()
             raise SourceError(_ROTATED)
 
-    def read(self, size: int, position: int) -> bytes:
-        wanted = min(size, self.stat.st_size - position)
-        data = os.pread(self.file.fileno(), wanted, position)
-        if wanted and not data:
+    def read_into(self, buffer: memoryview, position: int) -> int:
+        wanted = buffer[: self.stat.st_size - position]
+        size = os.preadv(self.file.fileno(), [wanted], position)
+        if len(wanted) and not size:
             raise EOFError("it shrank while it was read")
-        return data
+        return size
 
 
 class _Member:
@@ -125,9 +126,9 @@ class _Member:
         self.stored_share = self._member.compress_size / max(self._member.file_size, 1)
         self.file = self._zip.open(self._member)
 
-    def read(self, size: int, position: int) -> bytes:
+    def read_into(self, buffer: memoryview, position: int) -> int:
         self.file.seek(position)
-        return self.file.read(size)
+        return _filled(self.file.read, buffer)
 
 
 def _bytes_at(path: Path, stat: Stat | None) -> _File | _Member:
@@ -140,14 +141,18 @@ def _bytes_at(path: Path, stat: Stat | None) -> _File | _Member:
     return _File(path, stat)
 
 
+def _filled(read: Callable[[int], bytes], buffer: memoryview) -> int:
+    data = read(len(buffer))
+    buffer[: len(data)] = data
+    return len(data)
+
+
 class _Reader(io.RawIOBase):
-    def __init__(self, read: Callable[[int], bytes]) -> None:
+    def __init__(self, read: Callable[[memoryview], int]) -> None:
         self._read = read
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
+        return self._read(memoryview(buffer))
