@@ -1,0 +1,3 @@
+-- One row if there is a reversal.
+
+select 1 from documents where counts_as = 'reversal' limit 1
