@@ -1,13 +1,13 @@
-"""The matching tests once more, on Spark."""
+"""Matching on Spark. A run takes many seconds there, so only the tests in which engines are likely to differ."""
 
 import random
 from importlib.util import find_spec
 
 import pytest
+import test_matching
 from harness import Job
 from mixed_archive import errors_by_key
 from servers import Absent, program
-from test_matching import *  # noqa: F403
 from test_planted_faults import FAULTS, HARMLESS, NIGHTS, configure, details, from_scratch, traffic, write
 
 from recon.match.spark import SparkEngine
@@ -32,6 +32,20 @@ class OnSpark(Job):
 @pytest.fixture
 def job(tmp_path, spark):
     return OnSpark(tmp_path / "job [1]")
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        test_matching.test_each_key_gets_the_first_verdict_that_fits,
+        test_matching.test_a_smaller_reversal_reduces_the_booking,
+        test_matching.test_sums_are_exact_beyond_a_float,
+        test_matching.test_parts_add_up_and_a_repeated_line_shows_a_second_record,
+        test_matching.test_a_late_booking_heals_its_finding,
+    ],
+)
+def test_as_on_duckdb(job, case):
+    case(job)
 
 
 def test_a_cluster_gives_the_same_as_duckdb(job, twin):
