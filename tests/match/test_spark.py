@@ -37,7 +37,6 @@ def job(tmp_path, spark):
 @pytest.mark.parametrize(
     "case",
     [
-        test_matching.test_each_key_gets_the_first_verdict_that_fits,
         test_matching.test_a_smaller_reversal_reduces_the_booking,
         test_matching.test_sums_are_exact_beyond_a_float,
         test_matching.test_parts_add_up_and_a_repeated_line_shows_a_second_record,
