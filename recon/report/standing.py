@@ -5,6 +5,7 @@ from datetime import date
 
 from sqlalchemy import Connection
 
+from recon.alerts.messages import worded
 from recon.config.settings import Config, Interface
 from recon.ledger import alerts, finding_search, interfaces, overview, queue, sources
 from recon.model.alert import Alert
@@ -85,5 +86,5 @@ def _is_covered(alert: Alert, wanted: Filter) -> bool:
 
 def alert_view(alert: Alert, language: Language) -> AlertView:
     error_type = alert.wording.values.get("error_type")
-    text = language.say(alert.wording.text, **alert.wording.values)
+    text = worded(alert.wording, language.say)
     return AlertView(alert, text, str(error_type) if error_type else None)
