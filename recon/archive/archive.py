@@ -64,7 +64,8 @@ class Archive:
         if days is None:
             return self.select(event_sets)
         chosen = self.select(each for each in event_sets if any(day in days for day in each.per_day))
-        return chosen.where(f"day between date '{min(days)}' and date '{max(days)}'") if days else chosen
+        listed = ", ".join(f"date '{day}'" for day in sorted(days))
+        return chosen.where(f"day in ({listed})") if days else chosen
 
     def write(self, side: Side, tables: Iterable[tuple[Presence, pa.Table]]) -> list[WrittenEvents]:
         """One new Parquet file, with a set for each presence that has any events."""

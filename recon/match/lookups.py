@@ -7,7 +7,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from recon.archive.catalog import EventSet
 from recon.archive.schema import WHOLE_DAY
 from recon.match import groups, offer
 from recon.match.criteria import criteria_for
@@ -85,9 +84,9 @@ def _ask_about_states(matcher: Matcher, question: str, since: int) -> pa.Table:
     return engine.fetch(sql_file(question), parameters)
 
 
-def events_of(matcher: Matcher, keys: Collection[str], event_sets: Sequence[EventSet]) -> list[Event]:
+def events_of(matcher: Matcher, keys: Collection[str], days: Collection[date] | None) -> list[Event]:
     """The attempts and booked rows of these logged keys and of their groups, every one once, in order of time."""
-    matcher.offer_archive(event_sets, matcher.days_with(keys=keys))
+    matcher.offer_archive(matcher.archive.catalog.counted(), days or matcher.days_with(keys=keys))
     _ask_for(matcher, keys)
     _name_subjects(matcher)
     _take(matcher, kept("lookups/asked_members", "examined_keys"))

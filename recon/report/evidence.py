@@ -6,6 +6,7 @@ from datetime import date
 
 from recon.config.settings import Interface
 from recon.match import lookups
+from recon.match.answers import has_answers
 from recon.model.clock import FOREVER
 from recon.model.event import Event
 from recon.support.safe_text import redacted
@@ -17,17 +18,16 @@ def events_of(
     interface: Interface,
     keys: Collection[str],
     clock: int = FOREVER,
-    days: tuple[date, date] = (date.min, date.max),
+    days: Collection[date] | None = None,
 ) -> Iterator[Event]:
-    """With those of their groups. In order of time, and redacted."""
+    """With those of their groups. In order of time, and redacted. `days` are those on which they lie, if known."""
     archive = workspace.archive(interface.id)
     archive.require_whole()
     matcher = workspace.matcher(interface, archive, clock)
-    if matcher.rules.reuse:
-        days = date.min, date.max  # where a use begins depends on all before it
-    # An answer may have come on another day.
-    event_sets = [each for each in archive.catalog.counted() if each.touches(*days) or each.correlated_rows]
-    for event in lookups.events_of(matcher, keys, event_sets):
+    # Where a use begins depends on all before it, and an answer may have come on another day.
+    if matcher.rules.reuse or has_answers(archive.catalog.counted()):
+        days = None
+    for event in lookups.events_of(matcher, keys, days):
         error, payload = redacted(event.error, interface.redact), redacted(event.payload, interface.redact)
         fields = {name: redacted(cell, interface.redact) or "" for name, cell in event.fields.items()}
         yield replace(event, error=error, payload=payload, fields=fields)

@@ -8,6 +8,7 @@ from typing import TypeVar
 from recon.config.settings import Interface
 from recon.errors import ReconError
 from recon.ledger import finding_choice, readings
+from recon.model.clock import days_between
 from recon.model.event import Event
 from recon.model.finding import Difference, Finding
 from recon.model.keys import logged_key, members_of, shown_key
@@ -24,6 +25,8 @@ from recon.workspace import Workspace
 
 MOST_LISTED = 5000
 SAMPLES_PER_KIND = 40
+_LARGEST_WITH_EVIDENCE = 2
+_DAYS_WITH_EVIDENCE = 4  # they take turns; older ones get the room that is left
 _EVENTS_AT_EACH_END = 4
 _EVENTS_OF_A_GROUP = 24
 
@@ -164,9 +167,14 @@ def _largest_first(findings: list[Finding]) -> list[Finding]:
 
 
 def _worth_evidence(leading: list[Finding], limit: int) -> list[Finding]:
-    """Half are those that lead their days, and the rest are the largest."""
-    half = limit // 2
-    return leading[:half] + _largest_first(leading[half:])[: limit - half]
+    """The largest few, then those of the newest days. Each day that has one must be searched in the archive."""
+    newest_days = sorted({each.first_day for each in leading})[-_DAYS_WITH_EVIDENCE:]
+    largest = {each.id for each in _largest_first(leading)[:_LARGEST_WITH_EVIDENCE]}
+
+    def turn(each: Finding) -> tuple[bool, int]:
+        return each.id not in largest, max((newest_days[0] - each.first_day).days, 0)
+
+    return sorted(leading, key=turn)[:limit]
 
 
 def _views(
@@ -199,7 +207,7 @@ def _evidence(
     keyed = [each for each in findings if each.shown_key and each.kind is not Kind.UNREADABLE]
     if not keyed:
         return {}
-    days = min(each.first_day for each in keyed), max(each.last_day for each in keyed)
+    days = {day for span in {(each.first_day, each.last_day) for each in keyed} for day in days_between(*span)}
     ids_by_member = defaultdict(list)
     for finding in keyed:
         for member in members_of(finding.key or ""):
