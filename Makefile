@@ -10,6 +10,7 @@ demo: install
 	$(BIN)/recon demo demo
 
 test: .venv/.has-test
+	$(BIN)/python -m compileall -q recon
 	$(BIN)/python -m pytest --numprocesses auto --dist loadgroup
 
 lint: .venv/.has-test .venv/.has-lint

@@ -1,5 +1,6 @@
 """Times whole processes side by side: `python benchmarks/run.py [SCENARIO ...]`. docs/performance.md has results."""
 
+import compileall
 import json
 import os
 import shutil
@@ -217,5 +218,6 @@ SCENARIOS = {
 
 if __name__ == "__main__":
     WORK.mkdir(parents=True, exist_ok=True)
+    compileall.compile_dir(HERE.parent / "recon", quiet=1)  # as an installation does
     for scenario in sys.argv[1:] or SCENARIOS:
         SCENARIOS[scenario]()

@@ -1,6 +1,7 @@
 """Proposes each attempt's booking by the hashes of their keys. A hash proves nothing: the caller compares the keys."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -20,22 +21,30 @@ def key_hashes(keys: pa.Array) -> Marks:
     offsets = np.frombuffer(offset_bytes, np.int32)[keys.offset : keys.offset + len(keys) + 1]
     padded = b"".join([data or b"", bytes(_WORD)])
     word_at: Marks = np.ndarray(len(padded) - _WORD + 1, np.uint64, padded, strides=(1,))
-    starts, left = offsets[:-1], np.diff(offsets)
-    hashes = left.astype(np.uint64) * _ODD
-    rows: slice | NDArray[np.intp] = slice(None)
-    while len(starts):
-        words = word_at[starts]
-        if left.min() < _WORD:
-            words &= _FIRST_BYTES.take(left, mode="clip")
-        words ^= hashes[rows]
-        words *= _ODD
-        hashes[rows] = words.byteswap(inplace=True)  # the well-mixed high bits come down for the next round
-        starts, left = starts + _WORD, left - _WORD
-        if not (longer := left > 0).any():
-            break
-        if not longer.all():
-            rows, starts, left = np.arange(len(keys))[rows][longer], starts[longer], left[longer]
-    return hashes * _ODD
+    lengths = np.diff(offsets)
+    if len(keys) and lengths.min() == lengths.max() > 0:  # then the words lie at even steps
+        length = int(lengths[0])
+        return _hashes(length, lambda at: word_at[offsets[0] + at : offsets[-1] : length])
+    hashes = np.zeros(len(keys), np.uint64)
+    by_length = np.argsort(lengths.astype(np.uint16), kind="stable")  # a key has at most 4 KiB
+    for rows in np.split(by_length, np.flatnonzero(np.diff(lengths[by_length])) + 1) if len(keys) else ():
+        hashes[rows] = _hashes(int(lengths[rows[0]]), partial(_words, word_at, offsets[rows]))
+    return hashes
+
+
+def _words(word_at: Marks, starts: NDArray[np.int32], at: int) -> Marks:
+    return word_at[starts + at]
+
+
+def _hashes(length: int, words_at: Callable[[int], Marks]) -> Marks:
+    """Of keys of one length. `words_at` gives each key's eight bytes from a position on."""
+    hashes = np.full(len(words_at(0)), length * int(_ODD) % 2**64, np.uint64)
+    for at in range(0, length, _WORD):
+        hashes ^= words_at(at) & _FIRST_BYTES[min(length - at, _WORD)]
+        hashes *= _ODD
+        hashes.byteswap(inplace=True)  # the well-mixed high bits come down for the next round
+    hashes *= _ODD
+    return hashes
 
 
 class Partners:
