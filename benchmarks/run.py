@@ -93,11 +93,6 @@ def rivals() -> None:
     against(5_000_000, labels | {"pyarrow, parsing only": "pyarrow_parse"})
 
 
-def memory() -> None:
-    folder = month(20_000_000)
-    compare("20,000,000 records a side", {"recon": lambda: first_run(folder)})
-
-
 def nights() -> None:
     contenders = {}
     for days in (30, 300):
@@ -202,19 +197,17 @@ def rules() -> None:
 
 
 def spark() -> None:
-    folder = month(1_000_000)
+    folder = month(20_000_000)
 
     def on(top: str) -> Measure:
         write_config(folder, top=top)
         return first_run(folder)
 
-    settings = 'engine = "spark"\n[spark]\nmaster = "local[2]"\ndriver.memory = "4g"\ndriver.host = "127.0.0.1"'
-    compare("1,000,000 records a side", {"DuckDB": lambda: on(""), "Spark, local[2]": lambda: on(settings)})
+    settings = 'engine = "spark"\n[spark]\nmaster = "local[2]"\ndriver.memory = "12g"\ndriver.host = "127.0.0.1"'
+    compare("20,000,000 records a side", {"DuckDB": lambda: on(""), "Spark, local[2]": lambda: on(settings)})
 
 
-SCENARIOS = {
-    each.__name__: each for each in (rivals, memory, formats, rules, nights, outage, disk, files, interfaces, spark)
-}
+SCENARIOS = {each.__name__: each for each in (rivals, formats, rules, nights, outage, disk, files, interfaces, spark)}
 
 if __name__ == "__main__":
     WORK.mkdir(parents=True, exist_ok=True)

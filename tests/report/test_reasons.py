@@ -13,7 +13,7 @@ PLACEHOLDER = re.compile(r"\{[a-z]+\d?\}")
 # Pieces of SQL, ids and names, and sentences that only the terminal shows. Each is given by its beginning.
 NEVER_STORED = (
     *(" at", " starting", ". Set `format", "not ", "not goes", "({} or {})", "({}) and {}", "{} < {}", "{} and {}"),
-    *("in {} ", "in {} {}", "more {} {}", "portion {}in", "january february", "Belegfeld 1"),
+    *("in {} ", "in {} {}", "more {} {}", "portion {}in", "january february", "Belegfeld 1", "fetch forward"),
     *("recon resend", "PySpark does not", "Spark failed", "Write one such as", "sees one record at a time"),
     *("`several_keys` or", "by more than {} days", 'with `match = "latest"`'),
 )
