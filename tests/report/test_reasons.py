@@ -15,7 +15,7 @@ NEVER_STORED = (
     *(" at", " starting", ". Set `format", "not ", "not goes", "({} or {})", "({}) and {}", "{} < {}", "{} and {}"),
     *("in {} ", "in {} {}", "more {} {}", "portion {}in", "january february", "Belegfeld 1", "fetch forward"),
     *("recon resend", "PySpark does not", "Spark failed", "Write one such as", "sees one record at a time"),
-    *("`several_keys` or", "by more than {} days", 'with `match = "latest"`'),
+    *("date '{}'", "`several_keys` or", "by more than {} days", 'with `match = "latest"`'),
 )
 german = Language("de", UTC).reason
 
