@@ -47,7 +47,7 @@ def all_read(path, asked):
     return rows, skipped, batch.resume_at
 
 
-def test_pyarrow_reads_its_lines_as_csv_does(tmp_path, monkeypatch):
+def test_plain_lines_are_read_in_columns_as_csv_reads_them(tmp_path, monkeypatch):
     chance, path = random.Random(1), tmp_path / "x.csv"
     for _ in range(150):
         path.write_bytes(some_csv(chance).encode())

@@ -1,4 +1,4 @@
-"""Reads with pyarrow those lines of a CSV that are one whole record each, and that `csv` would read alike."""
+"""Reads in columns those lines of a CSV that are one whole record each, and that `csv` would read alike."""
 
 import codecs
 import re
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from recon.read.formats.batch import Batch
 from recon.read.formats.lines import Block
+from recon.read.formats.unquoted_csv import cut
 from recon.read.parse.columns import flags, may_have_spaces, trimmed
 
 _WIDEST = 500  # columns that fit into one regular expression
@@ -109,6 +110,13 @@ class PlainReader:
         return bool(self._quote) and b'"' in block.data
 
     def _parsed(self, block: Block, data: bytes, numbers: NDArray[np.int64]) -> PlainLines | None:
+        cells = None
+        if not self._is_quoted(block):
+            cells = cut(data, len(numbers), self._delimiter, len(self._names), set(self._wanted.values()))
+        cells = cells or self._read_by_pyarrow(data, len(numbers))
+        return PlainLines(block, numbers, {name: cells[at] for name, at in self._wanted.items()}) if cells else None
+
+    def _read_by_pyarrow(self, data: bytes, lines: int) -> dict[int, pa.Array] | None:
         if data.startswith(codecs.BOM_UTF8):  # pyarrow would drop it
             return None
         names = [str(at) for at in range(len(self._names))]
@@ -122,9 +130,7 @@ class PlainReader:
             )
         except pa.ArrowInvalid:
             return None
-        if len(table) != len(numbers):
-            return None
-        return PlainLines(block, numbers, {name: _whole(table[str(at)]) for name, at in self._wanted.items()})
+        return {at: _whole(table[str(at)]) for at in self._wanted.values()} if len(table) == lines else None
 
     def _beyond_doubt(self, lines: PlainLines) -> PlainLines:
         """Without what may be a blank row or the header again. An indent is dropped, unless it may be in quotes."""
