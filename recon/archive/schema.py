@@ -6,6 +6,9 @@ Every engine reads by SCHEMA, so a column that a file lacks is null. To add one,
 import pyarrow as pa
 
 VALUE = pa.decimal128(28, 8)
+# Stands in for it in a batch or a file whose values all fit. As one integer, it is parsed and stored much faster.
+NARROW_VALUE = pa.decimal64(18, 8)
+NARROW_DIGITS = NARROW_VALUE.precision - NARROW_VALUE.scale  # before the mark
 
 # How well an event's time is known.
 EXACT_TIME, REPEATED_HOUR, WHOLE_DAY = 0, 1, 2

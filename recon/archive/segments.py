@@ -14,26 +14,27 @@ import pyarrow.parquet as pq
 
 from recon.archive.catalog import WrittenEvents
 from recon.archive.marker import FORMAT
-from recon.archive.schema import SCHEMA, WHOLE_DAY
+from recon.archive.schema import NARROW_VALUE, SCHEMA, VALUE, WHOLE_DAY
 from recon.model.vocabulary import Outcome
+from recon.support.arrays import is_among, run_starts
 from recon.support.files import draft_of, publish
 
 _GROUP_ROWS = 100_000
 _GROUP_BYTES = 64 * 2**20
 _REPETITIVE = ["day", "currency", "type", "status", "code", "outcome", "method", "time_form", "run", "portion"]
-# The parser gives the forms as a dictionary, which is how Parquet stores them.
-_STORED = SCHEMA.set(SCHEMA.get_field_index("time_form"), pa.field("time_form", pa.dictionary(pa.int32(), pa.string())))
+_WORDS = pa.dictionary(pa.int32(), pa.string())  # as the parser gives them, and as Parquet stores them
 # Any batch may be the first to bring these, and a column that comes late has the file written again.
 _OCCASIONAL = ("written_key", "reason", "text")
 
 
 class SegmentWriter:
-    """A file has only the columns that its events bring."""
+    """A file has only the columns that its events bring, and narrow values until one does not fit."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._writer: pq.ParquetWriter | None = None
         self._columns = set(_OCCASIONAL)
+        self._types = {"outcome": _WORDS, "time_form": _WORDS, "value": NARROW_VALUE}
         self._waiting: list[pa.Table] = []
         self._rows = self._bytes = 0
 
@@ -57,31 +58,43 @@ class SegmentWriter:
     def _flush(self) -> None:
         if not self._waiting:
             return
-        schema = pa.schema(field for field in _STORED if field.name in self._columns)
+        try:
+            events = self._joined()
+        except pa.ArrowInvalid:  # a value is too large
+            self._types["value"] = VALUE
+            events = self._joined()
+        schema = events.schema
         if not self._writer:
             self._writer = _opened(draft_of(self.path), schema)
         elif self._writer.schema != schema:
             self._writer.close()
             self._writer = _widened(draft_of(self.path), schema)
-        events = pa.concat_tables(complete(each, schema) for each in self._waiting)
         self._writer.write_table(events, row_group_size=2 * _GROUP_ROWS)
         self._waiting, self._rows, self._bytes = [], 0, 0
+
+    def _joined(self) -> pa.Table:
+        fields = (field for field in SCHEMA if field.name in self._columns)
+        schema = pa.schema({field.name: self._types.get(field.name, field.type) for field in fields})
+        return pa.concat_tables(complete(each, schema) for each in self._waiting).unify_dictionaries()
 
 
 def _opened(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
     path.parent.mkdir(parents=True, exist_ok=True)
+    narrow = [field.name for field in schema if field.type == NARROW_VALUE]
     return pq.ParquetWriter(
         path,
         schema.with_metadata({"recon.archive_format": str(FORMAT)}),
         write_batch_size=2**15,
         use_dictionary=_REPETITIVE,
-        column_encoding={"instant": "DELTA_BINARY_PACKED", "line": "DELTA_BINARY_PACKED"},
+        compression="lz4",
+        store_decimal_as_integer=True,
+        column_encoding=dict.fromkeys(["instant", "line", *narrow], "DELTA_BINARY_PACKED"),
         write_statistics=["key", "instant", "day", "outcome", "portion"],
     )
 
 
 def _widened(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
-    """Begins the file again, with the events that it has and more columns."""
+    """Begins the file again, with the events that it has and more or wider columns."""
     with pq.ParquetFile(path) as narrow:
         path.unlink()
         writer = _opened(path, schema)
@@ -102,11 +115,13 @@ def complete(events: pa.Table, schema: pa.Schema = SCHEMA) -> pa.Table:
 
 def constant(value: str | int, size: int) -> pa.Array:
     """Batch after batch asks for the same, so long ones are cut from one array."""
+    if isinstance(value, str):
+        return pa.DictionaryArray.from_arrays(np.zeros(size, np.int32), [value], safe=False)
     return _repeated(value)[:size] if _GROUP_ROWS // 10 < size <= 2 * _GROUP_ROWS else pa.repeat(value, size)
 
 
-@lru_cache(maxsize=12, typed=True)
-def _repeated(value: str | int) -> pa.Array:
+@lru_cache(maxsize=12)
+def _repeated(value: int) -> pa.Array:
     return pa.repeat(value, 2 * _GROUP_ROWS)
 
 
@@ -119,7 +134,7 @@ def with_counts_of(events: pa.Table, written: WrittenEvents) -> WrittenEvents:
     written = replace(
         written,
         rows=written.rows + len(events),
-        bad_rows=written.bad_rows + _count(pc.equal(events["outcome"], Outcome.UNREADABLE.value)),
+        bad_rows=written.bad_rows + _unreadable(events),
         dated_rows=written.dated_rows + _count(pc.equal(events["vagueness"], pa.scalar(WHOLE_DAY, pa.int8()))),
         correlated_rows=written.correlated_rows + _filled(events, "correlation"),
     )
@@ -140,10 +155,15 @@ def with_counts_of(events: pa.Table, written: WrittenEvents) -> WrittenEvents:
 
 def _per_day(days: pa.ChunkedArray) -> dict[date, int]:
     """Neighbours of one day are counted at once."""
-    runs = pc.run_end_encode(days.drop_null().combine_chunks())
-    distinct = pc.dictionary_encode(runs.values)
-    counts = np.bincount(distinct.indices.to_numpy(), np.diff(runs.run_ends.to_numpy(), prepend=0))
+    numbers = days.drop_null().cast(pa.int32()).to_numpy()
+    starts = run_starts(numbers)
+    distinct = pc.dictionary_encode(pa.array(numbers[starts], pa.date32()))
+    counts = np.bincount(distinct.indices.to_numpy(), np.diff(starts, append=len(numbers)))
     return dict(zip(distinct.dictionary.to_pylist(), map(int, counts), strict=True))
+
+
+def _unreadable(events: pa.Table) -> int:
+    return sum(int(np.count_nonzero(is_among(each, [Outcome.UNREADABLE.value]))) for each in events["outcome"].chunks)
 
 
 def _filled(events: pa.Table, name: str) -> int:

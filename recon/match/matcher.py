@@ -128,8 +128,11 @@ class Matcher:
         if sifted:
             engine.table("sifted_pairs", sifted.pairs)
             engine.view("matched_pairs", sql_file("prepare/matched_or_sifted_pairs"))
-            engine.view("events", "select * from archive")
+            engine.table("newest_of_sifted", sifted.newest)
+            engine.view("events", sql_file("prepare/sifted_newest"))
         newest = self._by_day(Newest, "results/newest", parameters)
+        if sifted:
+            engine.view("events", "select * from archive")
         has_findings = len(premises.standing_findings) > 0
         return Verdicts(
             details=self._details(parameters),
@@ -205,7 +208,9 @@ class Matcher:
         sifted = Sieve(self.archive, event_sets, self.clock, criteria, self.config.memory_bytes).sifted(spared)
         if sifted:
             own = [(Side.SENT, self.resent_events.where(f"instant <= {self.clock}"))] if self.resent_events else []
-            self.engine.files("events", [(f"'{side}' as side, *", events) for side, events in sifted.rest + own])
+            parts = [(f"'{side}' as side, *", events) for side, events in sifted.rest + own]
+            self.engine.files("unsifted_events", parts)
+            self.engine.view("events", "select * from unsifted_events")
         return sifted
 
     def _was_read_with(self, column: str) -> bool:

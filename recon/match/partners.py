@@ -1,15 +1,20 @@
 """Proposes each attempt's booking by the hashes of their keys. A hash proves nothing: the caller compares the keys."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from concurrent.futures import Executor
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from recon.read.parse.columns import Flags
+
 Marks = NDArray[np.uint64]
 NO_PARTNER = -1
 
+_NO_MARK = np.uint64(2**64 - 1)
+_MARKS_AT_ONCE = 2**16  # they fit into a processor's cache
 _WORD = 8  # bytes
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_BYTES = np.array([2 ** (8 * count) - 1 for count in range(_WORD + 1)], np.uint64)
@@ -48,27 +53,46 @@ def _hashes(length: int, words_at: Callable[[int], Marks]) -> Marks:
 
 
 class Partners:
-    """Rows are numbered through: first the sent ones, then the booked ones."""
+    """Rows are numbered through: first the sent ones, then the booked ones.
 
-    def __init__(self, sent_rows: int, booked_rows: int) -> None:
+    Each has a mark: its key's hash in the high bits, and its number in the low ones. Sorted, partners are neighbours.
+    """
+
+    def __init__(self, sent_rows: int, booked_rows: int, spared_keys: pa.Array) -> None:
+        rows = sent_rows + booked_rows
         self._sent_rows = sent_rows
-        self._no_row = np.uint64(2 ** (sent_rows + booked_rows).bit_length() - 1)
+        self._no_row = np.uint64(2 ** rows.bit_length() - 1)
+        # It is as if every row did not count, until it is noted.
+        self._marks = np.full(rows + len(spared_keys), _NO_MARK)
+        self._marks[rows:] = key_hashes(spared_keys) | self._no_row
 
-    def marks(self, keys: pa.Array, first_row: int, may_pair: NDArray[np.bool_]) -> Marks:
-        """A hash in the high bits, and a row's number in the low ones. A row that may not pair spoils its key."""
+    def note(self, keys: pa.Array, first_row: int, counts: Flags, may_pair: Flags) -> None:
+        """A row that counts and may not pair spoils its key."""
         rows = np.arange(first_row, first_row + len(keys), dtype=np.uint64)
         rows[~may_pair] = self._no_row
-        return (key_hashes(keys) & ~self._no_row) | rows
+        marks = (key_hashes(keys) & ~self._no_row) | rows
+        marks[~counts] = _NO_MARK
+        self._marks[first_row : first_row + len(keys)] = marks
 
-    def found(self, marks: Sequence[Marks]) -> NDArray[np.int32]:
+    def found(self, pool: Executor) -> NDArray[np.int32]:
         """For each sent row its place among the booked ones, if the two are all that their hash has."""
-        every = np.concatenate(marks)
-        every.sort()
-        like_next = np.concatenate([[False], (every[1:] ^ every[:-1]) <= self._no_row, [False]])
-        is_first_of_two = like_next[1:-1] & ~like_next[:-2] & ~like_next[2:]
-        every &= self._no_row
-        sent, booked = (rows[is_first_of_two].astype(np.int32) for rows in (every[:-1], every[1:]))
-        fits = (sent < self._sent_rows) & (booked >= self._sent_rows) & (booked != int(self._no_row))
+        self._marks.sort()
         partners = np.full(self._sent_rows, NO_PARTNER, np.int32)
-        partners[sent[fits]] = booked[fits] - self._sent_rows
+
+        def enter(start: int) -> None:
+            sent, booked = self._twos(start, start + _MARKS_AT_ONCE)
+            fits = (sent < self._sent_rows) & (booked >= self._sent_rows) & (booked != int(self._no_row))
+            partners[sent[fits]] = booked[fits] - self._sent_rows
+
+        list(pool.map(enter, range(0, len(self._marks), _MARKS_AT_ONCE)))
         return partners
+
+    def _twos(self, start: int, stop: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The two rows of each hash that has just two, the first of which is among these marks."""
+        before = min(start, 1)
+        marks = self._marks[start - before : stop + 2]  # with their neighbours
+        like_next = np.concatenate([[False], (marks[1:] ^ marks[:-1]) <= self._no_row, [False]])
+        is_first_of_two = like_next[1:-1] & ~like_next[:-2] & ~like_next[2:]
+        firsts = np.flatnonzero(is_first_of_two[before : before + stop - start])
+        rows = (marks[before:] & self._no_row).view(np.int64)
+        return rows.take(firsts), rows[1:].take(firsts)

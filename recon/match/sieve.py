@@ -20,10 +20,11 @@ from recon.archive.catalog import EventSet
 from recon.archive.schema import EXACT_TIME, SCHEMA, VALUE
 from recon.archive.segments import SegmentWriter
 from recon.match.criteria import Criteria
-from recon.match.partners import NO_PARTNER, Marks, Partners
+from recon.match.partners import NO_PARTNER, Partners
 from recon.model.clock import HOUR, SECOND
 from recon.model.vocabulary import Outcome, Side
 from recon.read.parse.columns import Flags, flags
+from recon.support.arrays import is_among, run_starts
 
 FEWEST_ROWS = 100_000  # a side; below that it saves nothing
 _THREADS = 2
@@ -43,6 +44,7 @@ _PAIRS = pa.schema(
 class Sifted:
     pairs: pa.Table  # as sql/prepare/matched_pairs.sql
     rest: list[tuple[Side, Selection]]
+    newest: pa.Table  # some of all events, among them each day's newest attempt and booking
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ class Sieve:
 
     def _sift(self, sent: list[_RowGroup], booked: list[_RowGroup], spared_keys: pa.Array) -> Sifted:
         with ThreadPoolExecutor(_THREADS) as pool:
-            partners, bookings = self._proposed(pool, sent, booked, spared_keys)
+            partners, bookings, newest = self._proposed(pool, sent, booked, spared_keys)
             taken = np.zeros(len(bookings), bool)
             sums, sent_rest = [], SegmentWriter(self.archive.scratch_file())
             for pairs, rest in pool.map(partial(self._compared, partners, bookings, taken), sent):
@@ -103,29 +105,29 @@ class Sieve:
                 booked_rest.write(rest)
         written = zip(Side, (sent_rest, booked_rest), strict=True)
         rest = [(side, Selection([each.path]) if each.close() else self.archive.select([])) for side, each in written]
-        return Sifted(pa.concat_tables(sums), rest)
+        return Sifted(pa.concat_tables(sums), rest, newest)
 
     def _proposed(
         self, pool: ThreadPoolExecutor, sent: list[_RowGroup], booked: list[_RowGroup], spared_keys: pa.Array
-    ) -> tuple[np.ndarray, pa.Table]:
-        """Each sent row's likely partner, and what is compared of the booked rows."""
+    ) -> tuple[np.ndarray, pa.Table, pa.Table]:
+        """Each sent row's likely partner, what is compared of the booked rows, and `Sifted.newest`."""
         sent_rows = sent[-1].rows.stop
-        finder = Partners(sent_rows, booked[-1].rows.stop)
+        finder = Partners(sent_rows, booked[-1].rows.stop, spared_keys)
 
-        def marked(group: _RowGroup) -> tuple[Marks, pa.Table]:
+        def marked(group: _RowGroup) -> tuple[pa.Table, pa.Table]:
             held = _COMPARED if group.side is Side.BOOKED else ()
-            events = group.read(list(dict.fromkeys(("key", "instant", "outcome", "portion", *held))))
+            events = group.read(list(dict.fromkeys(("key", "instant", "day", "outcome", "portion", *held))))
             keys, first_row = events["key"].chunk(0), group.first_row + sent_rows * (group.side is Side.BOOKED)
-            marks = finder.marks(keys, first_row, _has_outcome(events, _MAY_PAIR[group.side]))
+            are_seen, may_pair = self._are_seen(events), _has_outcome(events, _MAY_PAIR[group.side])
+            finder.note(keys, first_row, are_seen & flags(keys.is_valid()), may_pair)
             filled = [name for name in held if name in events.column_names and events[name].null_count < len(events)]
-            return marks[self._are_seen(events) & flags(keys.is_valid())], events.select(filled)
+            return _newest(events, are_seen & may_pair, group.side), events.select(filled)
 
-        marks, tables = zip(*pool.map(marked, sent + booked), strict=True)
-        bookings = pa.concat_tables(tables[len(sent) :], promote_options="default")
+        newest, tables = zip(*pool.map(marked, sent + booked), strict=True)
+        bookings = pa.concat_tables(tables[len(sent) :], promote_options="permissive")
         del tables  # the memory of each column is needed twice while it is made one
         combined = pool.submit(bookings.combine_chunks)
-        partners = finder.found([*marks, finder.marks(spared_keys, 0, np.zeros(len(spared_keys), bool))])
-        return partners, combined.result()
+        return finder.found(pool), combined.result(), pa.concat_tables(newest)
 
     def _compared(
         self, partners: np.ndarray, bookings: pa.Table, taken: Flags, group: _RowGroup
@@ -188,8 +190,19 @@ class _Columns:
 
 
 def _has_outcome(events: pa.Table, outcomes: list[str]) -> Flags:
-    encoded = events["outcome"].chunk(0)
-    return np.asarray(flags(pc.is_in(encoded.dictionary, pa.array(outcomes)))[encoded.indices.to_numpy()])
+    return is_among(events["outcome"].chunk(0), outcomes)
+
+
+def _newest(events: pa.Table, chosen: Flags, side: Side) -> pa.Table:
+    """One row per day, with the newest instant of the chosen events."""
+    own = events.select(["day", "instant"])
+    own = own if chosen.all() else own.filter(chosen)
+    days = own["day"].cast(pa.int32()).to_numpy()
+    starts = run_starts(days)
+    runs = {"day": pa.array(days[starts], pa.date32()), "at": np.maximum.reduceat(own["instant"].to_numpy(), starts)}
+    newest = pa.table(runs).group_by("day", use_threads=False).aggregate([("at", "max")])
+    kind = {"side": pa.repeat(side.value, len(newest)), "outcome": pa.repeat(_MAY_PAIR[side][0], len(newest))}
+    return pa.table(kind | {"day": newest["day"], "instant": newest["at_max"]})
 
 
 def _summed(sent: _Columns, booked: _Columns, matches: Flags, hour_shift: int) -> pa.Table:
@@ -204,7 +217,11 @@ def _summed(sent: _Columns, booked: _Columns, matches: Flags, hour_shift: int) -
         "booked_currency": booked["currency"],
     }
     alike = {name: column for name, column in alike.items() if column.null_count < len(column)}
-    added = {"last_booked": booked_at, "sent_value": sent["value"], "booked_value": booked["value"]}
+    added = {
+        "last_booked": booked_at,
+        "sent_value": sent["value"].cast(VALUE),
+        "booked_value": booked["value"].cast(VALUE),
+    }
     groups = pa.table(alike | added | {"matches": matches}).group_by(["matches", *alike], use_threads=False)
     sums = groups.aggregate([([], "count_all"), ("last_booked", "max"), ("sent_value", "sum"), ("booked_value", "sum")])
     sums = sums.rename_columns(["matches", *alike, "keys", *added]).filter(sums["matches"])

@@ -1,6 +1,7 @@
 """The sieve changes no result."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pyarrow as pa
@@ -54,6 +55,8 @@ def test_odd_cells_bad_lines_and_withdrawn_files_give_the_same(job, twin, always
         return ",".join([key, time, *(dice.choice([cell] * 15 + others) for cell, others in usual.items())])
 
     logs = {name: [row(number) for number in range(300)] for name in ("sent.csv", "booked.csv", "booked2.csv")}
+    for name in ("sent.csv", "booked.csv"):  # booked2.csv stores its values in the narrow form, and these do not
+        logs[name].append(f"LARGE,{T},12345678901234.5,EUR,sale,Ulm")
     both = {"currency": "currency", "type": "type", "fields": {"city": "city"}}
     for each in (job, twin):
         counts = always_sifting() if each is twin else None
@@ -84,3 +87,20 @@ def test_two_keys_with_one_hash_never_match(job, always_sifting, monkeypatch):
 def test_a_key_s_hash_does_not_depend_on_its_neighbours(keys):
     together = partners.key_hashes(pa.array(keys, pa.string())[1:])
     assert together.tolist() == [partners.key_hashes(pa.array([key]))[0] for key in keys[1:]]
+
+
+def test_partners_are_the_keys_with_one_row_a_side(monkeypatch):
+    monkeypatch.setattr(partners, "_MARKS_AT_ONCE", 3)
+    dice = random.Random(1)
+    for _ in range(100):
+        keys, sent_rows = [f"K{dice.randrange(12)}" for _ in range(24)], dice.randrange(1, 24)
+        counts, may_pair = (np.array([dice.random() < 0.9 for _ in keys]) for _ in range(2))
+        finder = partners.Partners(sent_rows, len(keys) - sent_rows, pa.array(["K0"]))
+        finder.note(pa.array(keys), 0, counts, may_pair)
+        expected = [partners.NO_PARTNER] * sent_rows
+        for key in set(keys) - {"K0"}:
+            rows = [row for row, each in enumerate(keys) if each == key and counts[row]]
+            if len(rows) == 2 and rows[0] < sent_rows <= rows[1] and may_pair[rows].all():
+                expected[rows[0]] = rows[1] - sent_rows
+        with ThreadPoolExecutor(2) as pool:
+            assert finder.found(pool).tolist() == expected

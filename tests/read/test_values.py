@@ -1,5 +1,6 @@
 """From an amount as it was logged to an exact decimal."""
 
+import random
 from decimal import Decimal
 
 import pyarrow as pa
@@ -90,3 +91,12 @@ def test_the_advice_for_credit_and_debit_works(job):
     job.write("sent.csv", f"key,time,Amount\nA,{T},12.50 Dr.\nB,{T},3.00CR\n")
     job.booked(f"A,{T},-12.5", f"B,{T},3")
     assert job.run().status == 0
+
+
+@pytest.mark.parametrize("scale", [0, 2, 7])
+def test_plain_numbers_of_any_length_read_like_their_cells(scale):
+    dice = random.Random(scale)
+    for _ in range(200):
+        wholes = [dice.choice(["", "-"]) + "".join(dice.choices("0199", k=dice.randint(1, 13))) for _ in range(2)]
+        texts = [whole + dice.choice(["", ".5", ",9"]) for whole in wholes]
+        assert read(*texts, scale=scale) == [parse_value(text, None, scale) for text in texts]

@@ -34,6 +34,11 @@ def _laid_out(column: pa.Array) -> tuple[NDArray[np.uint8], NDArray[np.int32]]:
     return np.frombuffer(data or b"", np.uint8)[offsets[0] : offsets[-1]], offsets
 
 
+def longest(column: pa.Array) -> int:
+    """No cell has more bytes."""
+    return int(np.diff(_laid_out(column)[1]).max(initial=0))
+
+
 def is_ascii(column: pa.Array) -> bool:
     return bool(text_bytes(column).max(initial=0) <= _LAST_ASCII)
 

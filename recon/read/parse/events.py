@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from recon.archive.schema import SCHEMA
+from recon.archive.schema import SCHEMA, VALUE
 from recon.archive.segments import constant
 from recon.config.fields import require_variables
 from recon.config.matching import AS_TEXT, Comparison
@@ -18,7 +18,7 @@ from recon.config.source import Source
 from recon.model.lines import LineCounts
 from recon.model.vocabulary import Outcome, Side
 from recon.read.formats.batch import Batch, folded, no_such_column
-from recon.read.parse.columns import Flags, flags, null_if_empty, trimmed
+from recon.read.parse.columns import Flags, flags, longest, null_if_empty, trimmed
 from recon.read.parse.expressions import Expression, Expressions
 from recon.read.parse.field_cells import normalised, packed
 from recon.read.parse.keys import bare, parse_keys, parse_several_keys
@@ -94,7 +94,7 @@ class EventParser:
             bad |= problem.rows
         if bad.any():
             columns |= self._explained(batch, rows.problems, bad)
-            columns["outcome"] = pc.if_else(bad, Outcome.UNREADABLE, columns["outcome"])
+            columns["outcome"] = pc.if_else(bad, Outcome.UNREADABLE, columns["outcome"].cast(pa.string()))
         table, failed, taken = pa.table(columns), int(np.count_nonzero(bad)), int(np.count_nonzero(kept))
         counts = LineCounts(taken - failed, len(kept) - taken + batch.skipped, failed)
         return table if kept.all() else table.filter(kept), counts
@@ -181,8 +181,8 @@ class _Rows:
             keys, fields["other_keys"] = parse_several_keys(cells[0], source)
         else:
             keys = parse_keys(cells, source)
-        too_long = pc.greater(pc.binary_length(keys), _LONGEST_KEY)
-        if pc.any(too_long).as_py():
+        if longest(keys) > _LONGEST_KEY:
+            too_long = pc.greater(pc.binary_length(keys), _LONGEST_KEY)
             self._note(pc.if_else(too_long, "is longer than the limit of 4 KiB", None), "key")
             keys = pc.if_else(too_long, None, keys)
         fields["key"] = keys
@@ -209,6 +209,7 @@ class _Rows:
         values, problems = parse_values(cells, self._typed.get(folded(source.value)), source.decimal, source.scale)
         self._note(problems, "value", cells)
         if negative := self._mapping.expressions.negative:
+            values = values.cast(VALUE)
             values = pc.if_else(flags(self._evaluate(negative, "boolean")[0]), pc.negate(values), values)
         return {"value": values, "has_value": pa.repeat(True, self._size)}
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from recon.archive.schema import VALUE
 from recon.config.matching import Comparison
 from recon.read.parse.columns import each_distinct
 from recon.read.parse.times import TimeRules, parse_times
@@ -27,7 +28,7 @@ def normalised(
     if comparison.kind == "date":
         return _dates(cells, rules)
     numbers, problems = parse_values(cells, typed, mark, 0)
-    return numbers.cast(pa.string()).fill_null(""), pc.if_else(pc.is_valid(problems), _NO_NUMBER, None)
+    return numbers.cast(VALUE).cast(pa.string()).fill_null(""), pc.if_else(pc.is_valid(problems), _NO_NUMBER, None)
 
 
 def packed(columns: Mapping[str, pa.Array], forms: Mapping[str, str]) -> pa.Array:

@@ -14,8 +14,9 @@ from recon.archive.schema import REPEATED_HOUR, WHOLE_DAY
 from recon.config.time_format import EPOCH_DIGITS, format_pattern
 from recon.model.clock import DAY, HOUR, MINUTE, SECOND, day_of, instant_of, moment_of, now
 from recon.read.parse import time_forms
-from recon.read.parse.columns import Flags, Integers, each_distinct, fits_shape, flags, is_ascii, trimmed
+from recon.read.parse.columns import Flags, Integers, each_distinct, fits_shape, flags, is_ascii, text_bytes, trimmed
 from recon.read.parse.zone_names import named_offset
+from recon.support.arrays import run_starts
 
 EMPTY = "is empty. If such lines are no records, drop them with `where`, such as where = \"Date <> ''\""
 UNKNOWN_FORM = 'is in no known form. Set `time_format`, such as "%Y%m%d %H%M%S", "%d.%m.%y" or "epoch_ms"'
@@ -75,6 +76,8 @@ def parse_times(column: pa.Array, typed: pa.Array | None, rules: TimeRules) -> T
         parser.read_quickly(time_forms.QUICK_WITH_OFFSET, "UTC", allowed)
         parser.read_quickly(time_forms.QUICK_LOCAL, None, allowed)
         for name, pattern in time_forms.FORMS:
+            if parser.is_done:
+                break
             parser.read_form(name, pattern, allowed)
     return parser.result()
 
@@ -91,6 +94,10 @@ class _Parser:
         self._form = np.zeros(len(column), np.int32)
         self._form_names = [""]
 
+    @property
+    def is_done(self) -> bool:
+        return not self._unread.any()
+
     def read_quickly(self, pattern: str, zone: str | None, allowed: Flags) -> None:
         rows, texts = self._matching(pattern, allowed, by_shape=True)
         if not len(rows):
@@ -102,10 +109,10 @@ class _Parser:
         if not zone:
             instants, self._vagueness[rows] = _localised(stamps, self._rules.zone)
             self._keep(rows, instants, f"{time_forms.ISO}, no offset")
-        elif pc.all(in_utc := pc.ends_with(texts, "Z")).as_py():
+        elif np.count_nonzero(text_bytes(texts) == ord("Z")) == len(texts):
             self._keep(rows, stamps, f"{time_forms.ISO}, Z")
         else:
-            self._keep(rows, stamps, time_forms.ISO, pc.if_else(in_utc, "Z", _last(texts, 6)))
+            self._keep(rows, stamps, time_forms.ISO, pc.if_else(pc.ends_with(texts, "Z"), "Z", _last(texts, 6)))
 
     def read_epoch(self, unit: str) -> None:
         places = EPOCH_DIGITS[unit]
@@ -291,9 +298,10 @@ def _named_offset(use: str, zone: ZoneInfo) -> int | None:
 
 def _per_quarter(times: Integers, function: Callable[[int], int]) -> Integers:
     """Logs are mostly in order, so neighbours in one quarter are looked up as one."""
-    runs = pc.run_end_encode(pa.array(times // _QUARTER))
-    results = _integers(each_distinct(runs.values, function, pa.int64()))
-    return np.repeat(results, np.diff(runs.run_ends.to_numpy(), prepend=0))
+    quarters = times // _QUARTER
+    starts = run_starts(quarters)
+    results = _integers(each_distinct(pa.array(quarters[starts]), function, pa.int64()))
+    return np.repeat(results, np.diff(starts, append=len(times)))
 
 
 def _localised(wall: Integers, zone: ZoneInfo) -> tuple[Integers, Integers]:

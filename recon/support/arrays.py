@@ -1,0 +1,25 @@
+"""Questions about long columns that are quick to answer because their cells repeat."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+
+def run_starts(numbers: np.ndarray) -> NDArray[np.int64]:
+    """Where each run of equal neighbours begins."""
+    is_start = np.ones(len(numbers), bool)
+    is_start[1:] = numbers[1:] != numbers[:-1]
+    return np.flatnonzero(is_start)
+
+
+def is_among(words: pa.Array, wanted: Sequence[str]) -> NDArray[np.bool_]:
+    """For each cell. Of a dictionary, only the distinct words are compared."""
+    is_encoded = pa.types.is_dictionary(words.type) and not words.null_count
+    distinct = words.dictionary if is_encoded else words
+    fits = np.asarray(pc.is_in(distinct, pa.array(wanted, pa.string())).to_numpy(zero_copy_only=False))
+    if not is_encoded:
+        return fits
+    return np.full(len(words), fits[0]) if len(fits) == 1 else fits.take(words.indices.to_numpy())
