@@ -31,7 +31,7 @@ class Choice:
 
     def __post_init__(self) -> None:
         if bool(self.ids) == (self.where != Filter()):
-            raise UsageError("name one or more ids, or else select with --interface, --day, --since, --until or --kind")
+            raise UsageError("name one or more ids, or else select them, as with --interface, --day or --kind")
         if self.where.since and self.where.until and self.where.since > self.where.until:
             raise UsageError("--since is after --until")
 
@@ -42,8 +42,13 @@ def signed(by: str | None, reason: str | None) -> Signature:
     return Signature(by or runs.user_name(), reason, now())
 
 
+def has_words(text: str) -> bool:
+    """Dots are none: a command that is pasted from the report brings them."""
+    return bool(text.replace("…", "").replace(".", "").strip())
+
+
 def _require_words(option: str, text: str | None, example: str) -> None:
-    if text is not None and not text.replace("…", "").replace(".", "").strip():  # a pasted command brings the dots
+    if text is not None and not has_words(text):
         raise UsageError(f'{option} must say something, such as {option} "{example}"')
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from recon.alerts.decided import follow_decision
+from recon.commands.trace import pruned_before
 from recon.config.settings import Interface
 from recon.errors import UsageError
 from recon.ledger import days, decisions, interfaces, subjects, twins
@@ -177,8 +178,7 @@ def _require_events(workspace: Workspace, interface: Interface, members: Collect
 
 
 def _unknown(workspace: Workspace, chosen: Sequence[Interface], name: str) -> str:
-    states = filter(None, (interfaces.state_of(workspace.ledger, each.id) for each in chosen))
-    before = max((state.pruned_before for state in states if state.pruned_before), default=None)
+    before = pruned_before(workspace, [each.id for each in chosen])
     pruned = f". Events before {before} are pruned, and cannot be paired" if before else ""
     return f"no run has read the key {name}, and no record's finding has that id. `recon findings` lists both{pruned}"
 

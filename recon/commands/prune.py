@@ -40,13 +40,15 @@ def prune(workspace: Workspace, before: date, apply: bool) -> list[str]:
         run for run in runs.latest(ledger, None, with_report=True) if run.clock < day_start(before, config.zone)
     ]
     reports = counted(len(old_runs), "report")
-    held = keys_to_keep(workspace, before)
+    for_flows = keys_to_keep(workspace, before)
     if not apply:
-        lines = [_plan(workspace, interface, before, held[interface.id]) for interface in config.interface]
+        lines = [_plan(workspace, interface, before, for_flows[interface.id]) for interface in config.interface]
         return [*lines, f"{reports} would go. This is a plan. --apply carries it out."]
     with workspace.recorded("prune", now()) as run:
         ids = id_sequence(run)
-        lines = [_carry_out(workspace, interface, before, ids, held[interface.id]) for interface in config.interface]
+        lines = [
+            _carry_out(workspace, interface, before, ids, for_flows[interface.id]) for interface in config.interface
+        ]
         lines.append(f"Removed {reports}.")
         signature = Signature(user=runs.user_name(), at=now(), reason=None)
         decisions.add(ledger, [signature.decision(DecisionKind.PRUNE, None, f"before {before}")])
@@ -62,17 +64,17 @@ def prune(workspace: Workspace, before: date, apply: bool) -> list[str]:
     return lines
 
 
-def _plan(workspace: Workspace, interface: Interface, before: date, held: Collection[str]) -> str:
+def _plan(workspace: Workspace, interface: Interface, before: date, for_flows: Collection[str]) -> str:
     archive = workspace.archive(interface.id)
-    _choose(workspace, interface, archive, before, held)
+    _choose(workspace, interface, archive, before, for_flows)
     return f"{interface.label}: {counted(_count(archive, workspace.duck), 'event')} before {before} would go."
 
 
 def _carry_out(
-    workspace: Workspace, interface: Interface, before: date, ids: Iterator[int], held: Collection[str]
+    workspace: Workspace, interface: Interface, before: date, ids: Iterator[int], for_flows: Collection[str]
 ) -> str:
     ledger, duck, archive = workspace.ledger, workspace.duck, workspace.archive(interface.id, ids)
-    subjects = _choose(workspace, interface, archive, before, held)
+    subjects = _choose(workspace, interface, archive, before, for_flows)
     events = _count(archive, duck)
     if state := interfaces.state_of(ledger, interface.id):
         resent = _resent_before_cuts(workspace, interface)
@@ -85,9 +87,9 @@ def _carry_out(
 
 
 def _choose(
-    workspace: Workspace, interface: Interface, archive: Archive, before: date, held: Collection[str]
+    workspace: Workspace, interface: Interface, archive: Archive, before: date, for_flows: Collection[str]
 ) -> list[str]:
-    """Names the table `cuts`, and returns the stored subjects that go. Flows need the keys in `held`."""
+    """Names the table `cuts`, and returns the stored subjects that go."""
     ledger = workspace.ledger
     archive.require_whole()
     gap_days = {
@@ -104,7 +106,7 @@ def _choose(
                 f"{interface.label}: {row.day} is not finally judged. Run `recon run` first, or prune less"
             )
     needed, stored = pruning.needed_keys(ledger, interface.id), pruning.stored_keys(ledger, interface.id)
-    chosen = prunable(workspace.matcher(interface, archive, FOREVER), before, now(), [*needed, *held], stored)
+    chosen = prunable(workspace.matcher(interface, archive, FOREVER), before, now(), [*needed, *for_flows], stored)
     workspace.duck.register("cuts", chosen.cuts)
     return chosen.subjects
 
@@ -118,12 +120,8 @@ def _is_cut(side: Side) -> str:
     return f"outcome <> 'unreadable' and exists (from cuts where unit = {UNIT} and instant < {side}_until)"
 
 
-def _of_side(archive: Archive, side: Side) -> list[EventSet]:
-    return [each for each in archive.catalog.counted() if archive.catalog.files[each.file_id].side is side]
-
-
 def _count(archive: Archive, duck: Duck) -> int:
-    going = (f"{archive.select(_of_side(archive, side)).sql} where {_is_cut(side)}" for side in Side)
+    going = (f"{archive.select(archive.catalog.counted(side)).sql} where {_is_cut(side)}" for side in Side)
     return sum(duck.one(f"select count(*) from {events}") for events in going)
 
 
@@ -138,25 +136,21 @@ def _resent_before_cuts(workspace: Workspace, interface: Interface) -> list[Rese
 
 def _split(archive: Archive, duck: Duck, before: date) -> None:
     """Leaves in the catalog what stays, and the hashes of what goes."""
-    catalog = archive.catalog
+    own = archive.catalog
     event_sets = [
-        each
-        for each in catalog.event_sets.values()
-        if each.presence is not Presence.PRUNED and not catalog.is_lost(each)
+        each for each in own.event_sets.values() if each.presence is not Presence.PRUNED and not own.is_lost(each)
     ]
     old_segments = {each.segment for each in event_sets if each.first_day and each.first_day < before}
     for each in (each for each in event_sets if each.segment in old_segments):
         events, withdrawn = archive.select([each]).sql, each.presence is Presence.WITHDRAWN
-        archive.catalog.drop([each])
+        own.drop([each])
         if withdrawn and archive.fault(each.segment):
             continue
         goes = f"coalesce(day < '{before}', false)" if withdrawn else _goes(archive, each)
         staying = duck.batches(f"from {events} where not ({goes}) order by instant")
-        archive.catalog.put(*archive.copy(each, each.presence, staying))
+        own.put(*archive.copy(each, each.presence, staying))
         if not withdrawn:
-            archive.catalog.put(
-                *archive.copy(each, Presence.PRUNED, duck.batches(f"{_HASHES} from {events} where {goes}"))
-            )
+            own.put(*archive.copy(each, Presence.PRUNED, duck.batches(f"{_HASHES} from {events} where {goes}")))
 
 
 def _keep_totals(
@@ -173,7 +167,7 @@ def _keep_totals(
     is_latest = interface.match is Match.LATEST
     going = [
         copy
-        for each in (_of_side(archive, Side.SENT) if is_latest else archive.catalog.counted())
+        for each in archive.catalog.counted(Side.SENT if is_latest else None)
         if each.first_day and each.first_day < before
         for copy in archive.copy(
             each,

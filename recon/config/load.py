@@ -46,6 +46,7 @@ _TOML_HINTS = {
     "Invalid value": 'Text needs straight quotes, as in key = "order_id", and true and false are lower case',
     "Expected newline": 'Text needs quotes, as in grace = "2h". Write a quote inside it as \\"',
     "Cannot overwrite": "A setting is given twice: remove one",
+    "Cannot mutate": "A table in braces takes no settings from outside them. Move this one in",
     "Cannot declare": "A table is given twice. Several of a kind take double brackets: [[interface.sent]]",
 }
 

@@ -90,10 +90,9 @@ class Interface(Duty):
             raise ValueError('`key_reuse_after` must be at least "2d": a booking may be dated a day before its message')
         if self.twins and self.match is Match.LATEST:
             raise ValueError('with `match = "latest"` keys cannot be paired, so `twins` cannot apply')
-        for name in set(self.twins.by if self.twins else ()) - self.compared_fields:
-            raise ValueError(f"`twins.by` has the field `{name}`, so `fields` must name it on both sides")
-        for name in self.compare.keys() - self.compared_fields:
-            raise ValueError(f"`compare` has the field `{name}`, so `fields` must name it on both sides")
+        for setting, names in (("twins.by", self.twins.by if self.twins else ()), ("compare", self.compare)):
+            if absent := set(names) - self.compared_fields:
+                raise ValueError(f"`{setting}` has the field `{min(absent)}`, so `fields` must name it on both sides")
 
     @property
     def compared_fields(self) -> set[str]:

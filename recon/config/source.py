@@ -60,7 +60,10 @@ _NEEDS = {
     "query": "url",
     "url": "query",
 }
-_SINGLE_COLUMNS = ("value", "currency", "type", "id", "status", "method", "retry_after", "error", "payload")
+_SINGLE_COLUMNS = (
+    *("value", "currency", "type", "id", "status", "method", "retry_after", "error", "payload"),
+    *("idempotency_key", "correlation", "parts", "next_key"),
+)
 _ONLY_SENT = {"method", "retry_after", "idempotency_key", "correlation"}
 # Changing these makes no file read differently.
 _NOT_RULES = {"name", "formerly", "path", "url", "max_age", "overlap", "redact", "timeout", "storage", "fetch"}
@@ -233,14 +236,8 @@ class Source(Table):
 
     @property
     def mapped_columns(self) -> list[str]:
-        others = [getattr(self, setting) for setting in _SINGLE_COLUMNS] + [
-            self.idempotency_key,
-            self.correlation,
-            self.parts,
-            self.next_key,
-            *self.fields.values(),
-        ]
-        return [*self.key, *self.time, *(name for name in others if isinstance(name, str))]
+        singles = (getattr(self, setting) for setting in _SINGLE_COLUMNS)
+        return [*self.key, *self.time, *(name for name in singles if isinstance(name, str)), *self.fields.values()]
 
     def rules_hash(self, *context: object) -> str:
         settings = self.model_dump(exclude=_NOT_RULES, exclude_defaults=True)

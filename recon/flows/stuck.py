@@ -32,7 +32,7 @@ def store_stuck(
     number: int,
     steps: Sequence[Reconciled],
     chosen: Collection[date],
-    standing: Sequence[Finding],
+    known: Sequence[Finding],
 ) -> None:
     earlier, later = steps[number], steps[number + 1]
     if not can_judge(earlier, later):
@@ -44,7 +44,7 @@ def store_stuck(
     store_key_findings(ledger, interface_id, moment, _as_findings(stuck, later))
 
     states = dict(zip(resting["subject"].to_pylist(), resting["state"].to_pylist(), strict=True))
-    healed = [each.id for each in standing if _has_evidence(each, states.get(each.key), earlier)]
+    healed = [each.id for each in known if _has_evidence(each, states.get(each.key), earlier)]
     findings.change_state(ledger, healed, FindingState.HEALED, moment)
 
     final = {day for day, row in plan.stored.days.items() if row.final}

@@ -86,7 +86,7 @@ def _takes(receiver: Receiver, action: Action) -> bool:
 
 
 def _empty_column(interface: Interface, advised: AdvisedMessage) -> str | None:
-    """One that the call needs."""
+    """The name of one that the call needs."""
     message = advised.message
     needs_body = advised.step.action is Action.RETRY and method_of(message, interface.retry) not in BODILESS_METHODS
     if needs_body and not message.payload:

@@ -14,7 +14,7 @@ from recon.web import views
 from recon.workspace import Workspace, deciding
 
 _NEED_TEXT = ("close", "confirm", "pair", "comment")
-_LONGEST_NAME = 100
+LONGEST_NAME = 100
 LONGEST_TEXT = 4000
 
 
@@ -29,7 +29,7 @@ def carry_out() -> str:
     """Returns what to say, once the decision is stored."""
     language: Language = g.language
     action, text = request.form.get("action", ""), request.form.get("text", "").replace("\r\n", "\n").strip()
-    if (text or action in _NEED_TEXT) and not text.strip(".… "):
+    if (text or action in _NEED_TEXT) and not decide.has_words(text):
         raise Refused(language.say("Write a reason or a comment first."))
     if len(text) > LONGEST_TEXT:
         raise Refused(language.say("Shorten the text to {count} characters.", count=LONGEST_TEXT))
@@ -74,7 +74,8 @@ def _decide(workspace: Workspace, language: Language, action: str, signature: Si
     choice, count = decide.Choice(ids, Filter()), len(ids)
     found = paging.findings_with(workspace.ledger, ids)
     states = {each.state for each in found}
-    later = f" {language.say('The next run updates the days.')}" if any(each.kind in UNSEEN for each in found) else ""
+    any_unseen = any(each.kind in UNSEEN for each in found)
+    later = f" {language.say('The next run updates the days.')}" if any_unseen else ""
     match action:
         case "close":
             others = [each.id for each in found if each.state is not FindingState.OPEN]
@@ -96,7 +97,7 @@ def _decide(workspace: Workspace, language: Language, action: str, signature: Si
             decide.acknowledge(workspace, signature, choice)
             return language.say("Acknowledged {count} alert.|Acknowledged {count} alerts.", count=count)
         case "assign":
-            if not (name := request.form.get("to", "").strip()[:_LONGEST_NAME]):
+            if not (name := request.form.get("to", "").strip()[:LONGEST_NAME]):
                 raise Refused(language.say("Enter the name of the person who takes it over."))
             decide.assign(workspace, signature, choice, name)
             return language.say("Assigned {count} finding.|Assigned {count} findings.", count=count)
@@ -104,7 +105,7 @@ def _decide(workspace: Workspace, language: Language, action: str, signature: Si
             decide.comment(workspace, signature, choice, signature.reason or "")
             return language.say("Your comment is saved.")
         case "pair":
-            if count < 2 or len({each.interface_id for each in found}) > 1 or later:
+            if count < 2 or len({each.interface_id for each in found}) > 1 or any_unseen:
                 raise Refused(language.say("To pair, tick two or more records of the same interface."))
             _, *warnings = pairing.pair(workspace, signature, ids, Filter())
             paired = language.say("Paired. The next run judges them as one record.")

@@ -13,7 +13,7 @@ from werkzeug.exceptions import BadRequest, HTTPException, NotFound
 
 from recon.commands import trace as tracing
 from recon.errors import ReconError
-from recon.ledger import paging, runs
+from recon.ledger import paging
 from recon.ledger.alerts import alerts_of
 from recon.model.keys import shown_key
 from recon.model.message import MessageFilter
@@ -25,12 +25,11 @@ from recon.report.view import report_view
 from recon.retry.queue import advised_messages
 from recon.support.safe_text import printable, without_secrets
 from recon.web import views
-from recon.web.deciding import LONGEST_TEXT, Refused, carry_out
+from recon.web.deciding import LONGEST_NAME, LONGEST_TEXT, Refused, carry_out
 from recon.web.views import PAGE_SIZE
 from recon.workspace import Workspace, read_only
 
 pages = Blueprint("pages", __name__)
-_LONGEST_NAME = 100
 _drawing = Lock()
 _drawn: dict[tuple[str, ...], str] = {}  # the one report that was drawn last
 
@@ -40,8 +39,8 @@ def _link(page: str, **values: Any) -> Markup:
 
 
 def _page(template: str, **values: Any) -> str:
-    shared = {"link": _link, "request": request, "user": g.user, "csrf": g.csrf, "longest_text": LONGEST_TEXT}
-    shared["shown_key"] = shown_key
+    shared = {"link": _link, "request": request, "user": g.user, "csrf": g.csrf}
+    shared |= {"longest_text": LONGEST_TEXT, "shown_key": shown_key}
     notices = {"done": get_flashed_messages(), "problem": g.get("problem")}
     return render(f"web_{template}.html", g.language, **shared, **notices, **values)
 
@@ -50,7 +49,7 @@ def _stored_page(template: str, workspace: Workspace, ids: list[str], **values: 
     """`ids` are what can be decided on."""
     ticks = {each: f"{each}:{stamp}" for each, stamp in paging.stamps(workspace.ledger, ids).items()}
     shared = {"config": workspace.config, "interfaces": views.known_interfaces(workspace), "ticks": ticks}
-    run = runs.last_reconciliation(workspace.ledger, unranged=True) or runs.last_reconciliation(workspace.ledger)
+    run = views.shown_run(workspace)
     is_incomplete = run is not None and (run.exit_status == Exit.INCOMPLETE or views.has_unchecked(workspace))
     doubts = {"is_incomplete": is_incomplete, "unchecked_since": views.unchecked_since(workspace)}
     return _page(template, run=run, **doubts, **shared, **values)
@@ -116,8 +115,9 @@ def queue(workspace: Workspace) -> str:
 @pages.route("/alerts", methods=["GET", "POST"])
 @_with_decisions
 def alerts(workspace: Workspace) -> str:
-    own = (alerts_of(workspace.ledger, each, AlertState.OPEN) for each in views.known_interfaces(workspace))
-    every = newest_first([alert_view(alert, g.language) for each in own for alert in each])
+    known = views.known_interfaces(workspace)
+    found = (alert for each in known for alert in alerts_of(workspace.ledger, each, AlertState.OPEN))
+    every = newest_first([alert_view(alert, g.language) for alert in found])
     ids = [view.alert.id for view in every]
     page, place = _paged(lambda skip: paging.Page(ids[skip : skip + PAGE_SIZE], len(ids)))
     rows = [view for view in every if view.alert.id in page.ids]
@@ -139,11 +139,10 @@ def trace() -> str:
 def report() -> str:
     """It sums every open finding, so it is drawn once for each state of the ledger."""
     with _drawing, read_only(g.config) as workspace:
-        ledger = workspace.ledger
-        run = runs.last_reconciliation(ledger, unranged=True) or runs.last_reconciliation(ledger)
+        run = views.shown_run(workspace)
         if run is None:
             return _stored_page("base", workspace, [])
-        state = (paging.version(ledger), repr(g.config))
+        state = (paging.version(workspace.ledger), repr(g.config))
         if state not in _drawn:
             view = vars(report_view(workspace, run, g.language))
             links = {"stem": "reports/index", "root": "reports/", "link": _link}
@@ -162,11 +161,11 @@ def published(file: str) -> ResponseReturnValue:
 
 @pages.route("/name", methods=["GET", "POST"])
 def name() -> ResponseReturnValue:
-    given = printable(" ".join(request.form.get("name", "").split()))[:_LONGEST_NAME]
+    given = printable(" ".join(request.form.get("name", "").split()))[:LONGEST_NAME]
     if g.user or given:
         session["name"] = g.user or given
         return redirect(session.pop("wanted", url_for("pages.findings")), 303)
-    return _page("name", longest_name=_LONGEST_NAME)
+    return _page("name", longest_name=LONGEST_NAME)
 
 
 @pages.app_errorhandler(HTTPException)

@@ -1,5 +1,7 @@
 """`recon close` and `reopen`."""
 
+import re
+
 import pytest
 from harness import DAY, T
 
@@ -107,3 +109,12 @@ def test_a_message_that_was_called_off_stays_closed_after_a_pending_spell(job):
     for clock in ("2026-06-03T06:30", "2026-06-04T06:00"):
         job.run(at=clock)
     assert job.list("findings", "key closed_reason", "--state", "closed") == [("E", "a test order")]
+
+
+@pytest.mark.parametrize("command", [["close", "--reason", "known"], ["ack"]])
+def test_without_a_selection_the_advice_names_only_options_that_the_command_has(job, command):
+    outcome = job.recon(*command)
+    advised = re.findall(r"--\w+", outcome.output)
+    assert outcome.status == 2, outcome.output
+    assert advised
+    assert set(advised) <= set(re.findall(r"--\w+", job.recon(command[0], "--help").output))

@@ -32,6 +32,7 @@ def test_an_expression_over_several_records_is_refused_in_plain_words(sql):
         ('pattern = "\\d+"', "single quotes"),
         ("grace = 2h", 'grace = "2h"'),
         ("key = order", "straight quotes"),
+        ('sent = { key = "a" }\nsent.time = "b"', "in braces"),
         ('[[interface]]\nname = "orders"', 'direction = "shop->erp"'),
     ],
 )
