@@ -1,4 +1,7 @@
-"""One interface's way through a run. commands/run.py is the frame around it, and publishes the report."""
+"""The interfaces' way through a run. commands/run.py is the frame around it, and publishes the report."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 import sqlalchemy as sa
 
@@ -12,7 +15,8 @@ from recon.match import lookups
 from recon.match.engine import Engine
 from recon.match.matcher import Matcher
 from recon.match.plan import Plan, Stored, plan
-from recon.match.stage import KnownFindings, match
+from recon.match.stage import KnownFindings, Matched, match
+from recon.match.together import answered_together
 from recon.match.twins import find_twins
 from recon.model.run import InterfaceState, Scope
 from recon.model.vocabulary import Match, Side
@@ -23,22 +27,43 @@ from recon.store.stage import store
 from recon.workspace import Workspace
 
 
-def reconcile_interface(
-    workspace: Workspace, engine: Engine, archive: Archive, task: ReadTask, scope: Scope
-) -> Reconciled:
-    """Up to the stored results. Flows add to them before `conclude`."""
-    ledger, interface = workspace.ledger, task.interface
+@dataclass(frozen=True)
+class _Begun:
+    """An interface that is read and planned, and whose engine knows what to match."""
 
+    reconciled: Reconciled
+    matched: Callable[[], Matched]
+
+
+def reconcile_interfaces(
+    workspace: Workspace, spark: Engine | None, tasks: Iterable[tuple[Archive, ReadTask]], scope: Scope
+) -> list[Reconciled]:
+    """Up to the stored results, in order. Flows add to them before `conclude`."""
+    begun = (_begin(workspace, spark, archive, task, scope) for archive, task in tasks)
+    memory = workspace.config.memory_bytes
+    ready = answered_together(workspace.duck, memory, begun, lambda each: each.reconciled.matcher.engine)
+    return [_finish(workspace, each) for each in ready]
+
+
+def _begin(workspace: Workspace, spark: Engine | None, archive: Archive, task: ReadTask, scope: Scope) -> _Begun:
     # These two add to the archive's catalog, the one thing that is changed in place.
     changes = read(task, archive, workspace.duck)
     seen = find_gaps(task, archive, workspace.duck, changes)
-    matcher = workspace.matcher(interface, archive, task.clock, engine)
-    planned = plan(matcher, _stored(ledger, task), changes, seen, scope)
-    matched = match(matcher, workspace.duck, planned, _known_findings(ledger, task, planned))
-    store(ledger, workspace.duck, task, archive.catalog, changes, planned, matched)
+    matcher = workspace.matcher(task.interface, archive, task.clock, spark)
+    planned = plan(matcher, _stored(workspace.ledger, task), changes, seen, scope)
+    matcher.engine.clear()
+    matched = match(matcher, workspace.duck, planned, _known_findings(workspace.ledger, task, planned))
+    return _Begun(Reconciled(task, changes, matcher, planned), matched)
+
+
+def _finish(workspace: Workspace, begun: _Begun) -> Reconciled:
+    ledger, reconciled = workspace.ledger, begun.reconciled
+    task, changes, matcher, planned = reconciled.task, reconciled.changes, reconciled.matcher, reconciled.plan
+    store(ledger, workspace.duck, task, matcher.archive.catalog, changes, planned, begun.matched())
     if not planned.source_failed:
-        twins.replace(ledger, interface.id, find_twins(matcher, *twins.singles(ledger, interface.id)))
-    return Reconciled(task, changes, matcher, planned)
+        twins.replace(ledger, task.interface.id, find_twins(matcher, *twins.singles(ledger, task.interface.id)))
+    matcher.engine.clear()
+    return reconciled
 
 
 def conclude(workspace: Workspace, reconciled: Reconciled, scope: Scope) -> Summary:
@@ -47,6 +72,7 @@ def conclude(workspace: Workspace, reconciled: Reconciled, scope: Scope) -> Summ
     state = interfaces.state_of(ledger, interface.id)
     assert state, "`store` has saved it"
     alerts = update_alerts(ledger, task.config, interface, _observed(matcher, changes, planned, state, scope))
+    matcher.engine.clear()
 
     compact(archive)
     catalog.save(ledger, archive.catalog)

@@ -179,7 +179,7 @@ def _keep_totals(
         return
     matcher = replace(workspace.matcher(interface, archive, clock), resent=resent)
     criteria = criteria_for(workspace.config, interface, clock)
-    verdicts = matcher.verdicts(old_days, going, criteria, Premises(), narrow=False)
+    verdicts = matcher.verdicts(old_days, going, criteria, Premises(), narrow=False)()
     earlier, shares = days.pruned_details(ledger, interface.id), {}
     for day, judged in verdicts.details.items():
         share, detail = earlier.get(day, DayDetail()), _as_superseded(judged) if is_latest else judged

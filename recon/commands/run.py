@@ -19,9 +19,8 @@ from recon.config.database import database_engine, database_url
 from recon.config.settings import Config, Interface
 from recon.errors import ReconError, UsageError
 from recon.flows.stage import follow_flows
-from recon.job import conclude, reconcile_interface
+from recon.job import conclude, reconcile_interfaces
 from recon.ledger import catalog, days, findings, interfaces, runs, sources
-from recon.match.engine import DuckEngine, Engine
 from recon.match.spark import SparkEngine, require_spark
 from recon.model.clock import MINUTE, day_of, day_start, now, rfc3339, whole_seconds
 from recon.model.run import Scope
@@ -97,18 +96,17 @@ def reconcile(workspace: Workspace, options: Options) -> RunResult:
 
 
 def _all_interfaces(workspace: Workspace, options: Options, run_id: int, clock: int, dry: bool) -> Summary:
-    config, ids, reconciled = workspace.config, id_sequence(run_id), {}
-    engine: Engine = SparkEngine(config.spark) if config.engine == "spark" else DuckEngine(workspace.duck)
+    config, ids = workspace.config, id_sequence(run_id)
+    spark = SparkEngine(config.spark) if config.engine == "spark" else None
+    tasks = (
+        (claimed_archive(workspace, each, ids, clock, dry), _read_task(workspace, each, options, run_id, clock))
+        for each in config.named(options.interface)
+    )
     Thread(target=warm_up).start()
     with _engine_errors_explained(workspace, dry):
-        for interface in config.named(options.interface):
-            archive = claimed_archive(workspace, interface, ids, clock, dry)
-            task = _read_task(workspace, interface, options, run_id, clock)
-            reconciled[interface.id] = reconcile_interface(workspace, engine, archive, task, options)
-            engine.clear()
-        follow_flows(workspace.ledger, workspace.duck, config, reconciled)
-        summaries = [conclude(workspace, each, options) for each in reconciled.values()]
-        engine.clear()
+        reconciled = reconcile_interfaces(workspace, spark, tasks, options)
+        follow_flows(workspace.ledger, workspace.duck, config, {each.interface.id: each for each in reconciled})
+        summaries = [conclude(workspace, each, options) for each in reconciled]
     left = unconfigured_interfaces(workspace.ledger, config, Filter(state=FindingState.OPEN))
     resolve_unconfigured(workspace.ledger, config, [each.id for each in left], clock)
     wanted = Filter(options.interface, None, options.first_day, options.last_day, FindingState.OPEN)

@@ -90,7 +90,7 @@ def events_of(matcher: Matcher, keys: Collection[str], days: Collection[date] | 
     _ask_for(matcher, keys)
     _name_subjects(matcher)
     _take(matcher, kept("lookups/asked_members", "examined_keys"))
-    rows = matcher.engine.fetch(view("prepare/distinct_events").query_for(matcher.engine), {}).to_pylist()
+    rows = matcher.engine.fetch(sql_file("prepare/distinct_events"), {}).to_pylist()
     rows.sort(key=lambda row: (row["instant"], row["side"] != Side.SENT, row["file_id"], row["line"] or 0))
     return [_event(matcher, row) for row in rows]
 

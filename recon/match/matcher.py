@@ -1,11 +1,9 @@
 """Puts one interface's archive before an engine, and asks the questions in sql/."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import asdict, dataclass, field
 from datetime import date
 from functools import cached_property
-from typing import TypeVar
 
 import pyarrow as pa
 
@@ -20,42 +18,22 @@ from recon.ledger.results import STANDING_FINDINGS
 from recon.match import groups, offer
 from recon.match.answers import has_answers, tie_answers
 from recon.match.criteria import Criteria
-from recon.match.engine import DuckEngine, Engine, Parameters
+from recon.match.engine import DuckEngine, Engine
 from recon.match.sieve import Sieve, Sifted
 from recon.match.sql import sql_file
+from recon.match.statements import Parameters
 from recon.match.steps import Rules, Step, to_subjects, to_verdicts
+from recon.match.verdicts import Verdicts, verdicts_from
 from recon.match.withholding import UNSEEN_TIMES
 from recon.model.clock import day_of
-from recon.model.day import BookedAnyway, DayDetail, Delay, HourCount, Total
-from recon.model.keys import Pair, logged_key, shown_key, state_time
+from recon.model.keys import Pair, logged_key, state_time
 from recon.model.message import ResentAttempt
 from recon.model.vocabulary import Match, Side
 from recon.read.parse.statuses import http_answer
 
-T = TypeVar("T")
-
 GIVEN_VERDICTS = pa.schema({"key": pa.string(), "verdict": pa.string()})
 
 _FOUND_BEFORE_REUSE = pa.schema({"key": pa.string(), "first_at": pa.int64()})
-
-
-@dataclass(frozen=True)
-class Newest:
-    """What was last logged on a day, whichever day it counts on."""
-
-    attempt: int | None = None
-    booking: int | None = None
-
-
-@dataclass(frozen=True)
-class Verdicts:
-    """The results of sql/ for some days."""
-
-    details: dict[date, DayDetail]
-    newest: dict[date, Newest]
-    findings: pa.Table  # sql/results/findings.sql
-    queue: pa.Table  # sql/results/queue.sql
-    no_longer_found: pa.Table  # sql/results/no_longer_found.sql
 
 
 @dataclass(frozen=True)
@@ -106,7 +84,8 @@ class Matcher:
         criteria: Criteria,
         premises: Premises,
         narrow: bool,
-    ) -> Verdicts:
+    ) -> Callable[[], Verdicts]:
+        """The engine may put its work off until the result is called for."""
         engine, rules = self.engine, self.rules
         parameters = asdict(criteria) | {"first_day": min(days), "last_day": max(days), "compare_fields": rules.fields}
         self.offer_archive(event_sets, self._days_in_scope(days, event_sets) if narrow else None)
@@ -130,17 +109,12 @@ class Matcher:
             engine.view("matched_pairs", sql_file("prepare/matched_or_sifted_pairs"))
             engine.table("newest_of_sifted", sifted.newest)
             engine.view("events", sql_file("prepare/sifted_newest"))
-        newest = self._by_day(Newest, "results/newest", parameters)
+        answers = {"newest": engine.ask(sql_file("results/newest"), parameters)}
         if sifted:
             engine.view("events", "select * from archive")
-        has_findings = len(premises.standing_findings) > 0
-        return Verdicts(
-            details=self._details(parameters),
-            newest={day: rows[0] for day, rows in newest.items()},
-            findings=self._ask(f"{rules.results}/findings", parameters),
-            queue=self._ask(f"{rules.results}/queue", parameters),
-            no_longer_found=self._ask(f"{rules.results}/no_longer_found") if has_findings else pa.table({}),
-        )
+        for name in _results_wanted(rules, premises):
+            answers[name] = engine.ask(sql_file(f"{rules.results}/{name}"), parameters)
+        return lambda: verdicts_from({name: answer() for name, answer in answers.items()})
 
     def days_with(self, events: Sequence[Selection] = (), keys: Iterable[str | None] = ()) -> set[date] | None:
         """At least the days with all that bears on these keys and on those of these events. Nothing stands for all."""
@@ -246,31 +220,6 @@ class Matcher:
     def _ask(self, question: str, parameters: Parameters | None = None) -> pa.Table:
         return self.engine.fetch(sql_file(question), parameters or {})
 
-    def _by_day(self, kind: type[T], question: str, parameters: Parameters) -> dict[date, list[T]]:
-        """In an order that no engine changes."""
-        by_day = defaultdict(list)
-        rows = self._ask(question, parameters).to_pylist()
-        for row in sorted(rows, key=lambda row: (row.get("hour", 0), row.get("position", 0), str(row))):
-            by_day[row.pop("day")].append(kind(**row))
-        return by_day
-
-    def _details(self, parameters: Parameters) -> dict[date, DayDetail]:
-        hours = self._by_day(HourCount, f"{self.rules.results}/hours", parameters)
-        totals = self._by_day(Total, f"{self.rules.results}/totals", parameters)
-        if self.rules.match is Match.LATEST:  # no booking belongs to one update, so there are no delays
-            return {day: DayDetail(tuple(own), tuple(hours[day])) for day, own in totals.items()}
-        delays = self._by_day(Delay, "results/delays", parameters)
-        anyway = self._by_day(BookedAnyway, "results/booked_anyway", parameters)
-        return {
-            day: DayDetail(
-                totals=tuple(own),
-                hours=tuple(hours[day]),
-                delays=tuple(delays[day]),
-                booked_anyway=tuple(replace(each, key=shown_key(each.key)) for each in anyway[day]),
-            )
-            for day, own in totals.items()
-        }
-
     def offer_archive(self, event_sets: Sequence[EventSet], days: Collection[date] | None = None) -> None:
         """Names the tables `archive` and `event_sets`. With `days`, the events of other days may be left out."""
         files = self.archive.catalog.files
@@ -289,3 +238,12 @@ class Matcher:
             tie_answers(self.engine)
         else:
             self.engine.files("archive", rows)
+
+
+def _results_wanted(rules: Rules, premises: Premises) -> list[str]:
+    names = ["hours", "totals", "findings", "queue"]
+    if rules.match is not Match.LATEST:  # there no booking belongs to one update
+        names += ["delays", "booked_anyway"]
+    if len(premises.standing_findings):
+        names.append("no_longer_found")
+    return names

@@ -15,7 +15,8 @@ import pyarrow as pa
 from recon.archive.archive import Selection
 from recon.archive.schema import SCHEMA
 from recon.errors import ReconError, UsageError
-from recon.match.engine import Parameters
+from recon.match.engine import Answer
+from recon.match.statements import Parameters
 from recon.support.duck import sql_type
 from recon.support.safe_text import first_line
 
@@ -101,6 +102,10 @@ class SparkEngine:
     @_spark_errors()
     def fetch(self, query: str, parameters: Parameters) -> pa.Table:
         return self._query(query, parameters).toArrow()
+
+    def ask(self, query: str, parameters: Parameters) -> Answer:
+        rows = self.fetch(query, parameters)
+        return lambda: rows
 
     @_spark_errors()
     def clear(self) -> None:

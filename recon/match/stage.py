@@ -1,6 +1,6 @@
 """The fourth stage: carries out a plan, and returns what it finds. It writes nothing."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -9,8 +9,9 @@ import pyarrow as pa
 from recon.archive.catalog import EventSet
 from recon.match.bad_lines import BadLines, bad_lines, lost_files
 from recon.match.healing import healed_keys, healed_unseen
-from recon.match.matcher import GIVEN_VERDICTS, Matcher, Premises, Verdicts
+from recon.match.matcher import GIVEN_VERDICTS, Matcher, Premises
 from recon.match.plan import Plan
+from recon.match.verdicts import Verdicts
 from recon.match.withholding import unseen_times
 from recon.model.clock import ONE_DAY
 from recon.model.finding import Finding
@@ -34,21 +35,27 @@ class Matched:
     first_day: date  # it also answers for the bookings before it
 
 
-def match(matcher: Matcher, duck: Duck, plan: Plan, known: KnownFindings) -> Matched:
+def match(matcher: Matcher, duck: Duck, plan: Plan, known: KnownFindings) -> Callable[[], Matched]:
+    """The engine may put its work off until the result is called for."""
     catalog = matcher.archive.catalog
     lines = _lines(matcher, duck, plan, known)
     unseen = [*lines.findings, *(gap.as_finding(catalog.interface_id) for gap in catalog.gaps.values())]
     healed = healed_unseen(known.unseen, unseen, plan, catalog)
     if not plan.to_match:
-        return Matched(unseen, None, healed, plan.start)
+        return lambda: Matched(unseen, None, healed, plan.start)
     # After days that were never judged, the first day must know the newest booking before it.
     first = min(plan.to_match)
     start = plan.start if first - ONE_DAY in plan.stored.days else first
     event_sets = catalog.counted()
     narrow = start not in plan.to_match and _are_few(plan.to_match, event_sets)
     premises = _premises(matcher, plan, lines, known.about_keys)
-    verdicts = matcher.verdicts(plan.to_match, event_sets, plan.criteria, premises, narrow)
-    return Matched(unseen, verdicts, [*healed, *healed_keys(verdicts.no_longer_found, plan, catalog)], start)
+    asked = matcher.verdicts(plan.to_match, event_sets, plan.criteria, premises, narrow)
+
+    def matched() -> Matched:
+        verdicts = asked()
+        return Matched(unseen, verdicts, [*healed, *healed_keys(verdicts.no_longer_found, plan, catalog)], start)
+
+    return matched
 
 
 def _premises(matcher: Matcher, plan: Plan, lines: BadLines, standing: pa.Table) -> Premises:

@@ -7,9 +7,9 @@ rows that the days add up. They differ only where there are groups.
 from dataclasses import dataclass
 
 from recon.errors import UsageError
-from recon.match.engine import Engine, Parameters
-from recon.match.shortcuts import shortest
+from recon.match.engine import Engine
 from recon.match.sql import sql_file
+from recon.match.statements import Parameters
 from recon.model.vocabulary import Match
 
 
@@ -46,24 +46,20 @@ class Step:
     name: str
     query: str
     keep: bool = False
-    file: str = ""  # of sql/, if the query is from there
 
     def take(self, engine: Engine, parameters: Parameters) -> None:
         if self.keep:
-            engine.keep(self.name, self.query_for(engine), parameters)
+            engine.keep(self.name, self.query, parameters)
         else:
-            engine.view(self.name, self.query_for(engine))
-
-    def query_for(self, engine: Engine) -> str:
-        return shortest(engine, self.file) if self.file else self.query
+            engine.view(self.name, self.query)
 
 
 def view(file: str) -> Step:
-    return Step(file.partition("/")[2], sql_file(file), file=file)
+    return Step(file.partition("/")[2], sql_file(file))
 
 
 def kept(file: str, name: str = "") -> Step:
-    return Step(name or file.partition("/")[2], sql_file(file), keep=True, file=file)
+    return Step(name or file.partition("/")[2], sql_file(file), keep=True)
 
 
 def alias(name: str, table: str) -> Step:

@@ -8,8 +8,8 @@ import sqlalchemy as sa
 
 from recon.config.settings import Interface
 from recon.ledger import days
-from recon.match.matcher import Newest, Verdicts
 from recon.match.plan import Plan
+from recon.match.verdicts import Newest, Verdicts
 from recon.model.day import DayDetail, DayRow, Restatement, Total, figures_of, last_booked_of
 from recon.model.vocabulary import MATCHED, PENDING, Side
 

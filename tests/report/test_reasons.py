@@ -16,6 +16,7 @@ NEVER_STORED = (
     *("in {} ", "in {} {}", "more {} {}", "portion {}in", "january february", "Belegfeld 1", "fetch forward"),
     *("recon resend", "PySpark does not", "Spark failed", "Write one such as", "sees one record at a time"),
     *("date '{}'", "`several_keys` or", "by more than {} days", 'with `match = "latest"`'),
+    *("{} as not materialized", "when file_index in", "with {} select"),
 )
 german = Language("de", UTC).reason
 
