@@ -86,7 +86,7 @@ def _stored(ledger: sa.Connection, task: ReadTask) -> Stored:
 
 def _known_findings(ledger: sa.Connection, task: ReadTask, planned: Plan) -> KnownFindings:
     they_move = task.interface.match is Match.LATEST and not planned.source_failed  # from day to day, with their keys
-    return KnownFindings(task.unseen, results.standing_findings(ledger, task.interface.id, planned.reviewed, they_move))
+    return KnownFindings(task.unseen, results.standing_findings(ledger, task.interface.id, planned.review, they_move))
 
 
 def _observed(matcher: Matcher, changes: Changes, planned: Plan, state: InterfaceState, scope: Scope) -> Observation:

@@ -63,7 +63,7 @@ def _judge(
     known = [flows.stuck_findings(ledger, step.interface.id, old) for step in steps]
     engine = follow(duck, flow, steps, old, [[logged_key(each.key or "") for each in own] for own in known])
     for number in range(len(steps) - 1):
-        store_stuck(ledger, engine, number, steps, old, known[number])
+        store_stuck(ledger, duck, engine, number, steps, old, known[number])
     rows = _flow_days(engine, steps, old)
     reached = {day for row in rows.values() for day in days_between(row.first_day, row.last_day)}
     _store_origins(ledger, engine, steps, reached, changed)

@@ -15,6 +15,7 @@ from recon.model.keys import shown_key
 from recon.model.run import Moment
 from recon.model.vocabulary import FindingState, Kind, Side
 from recon.store.findings import store_key_findings
+from recon.support.duck import Duck
 
 _OF_A_FINDING = (
     *("day", "first_day", "last_day", "first_at", "type", "attempts", "bookings", "booked_value", "booked_currency"),
@@ -28,6 +29,7 @@ def can_judge(earlier: Reconciled, later: Reconciled) -> bool:
 
 def store_stuck(
     ledger: sa.Connection,
+    duck: Duck,
     engine: Engine,
     number: int,
     steps: Sequence[Reconciled],
@@ -41,7 +43,7 @@ def store_stuck(
     resting = engine.fetch("select * from resting where step = $step", {"step": number})
     judged = pa.array(plan.covered.intersection(chosen), pa.date32())
     stuck = resting.filter(pc.and_(pc.equal(resting["state"], "stuck"), pc.is_in(resting["day"], judged)))
-    store_key_findings(ledger, interface_id, moment, _as_findings(stuck, later))
+    store_key_findings(ledger, duck, interface_id, moment, _as_findings(stuck, later))
 
     states = dict(zip(resting["subject"].to_pylist(), resting["state"].to_pylist(), strict=True))
     healed = [each.id for each in known if _has_evidence(each, states.get(each.key), earlier)]

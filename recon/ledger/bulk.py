@@ -1,7 +1,8 @@
 """Brings a million rows from an Arrow table into the ledger, which compares and writes them, and back."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -28,68 +29,100 @@ def fetched(connection: sa.Connection, query: Query, schema: pa.Schema) -> pa.Ta
     return pa.Table.from_struct_array(pa.chunked_array(parts, row).combine_chunks()).cast(schema)
 
 
+def merge(connection: sa.Connection, table: sa.Table, rows: pa.Table, when_new: Mapping[str, object]) -> None:
+    """Inserts the new rows, with the further columns `when_new`, and updates those that differ. Rows have an `id`."""
+    if not len(rows):
+        return
+    cells, shared = _apart(rows)
+    compared = [name for name in (*cells.column_names, *shared) if name != "id"]
+    shared |= {name: as_stored(value) for name, value in when_new.items()}
+    if connection.dialect.name == "postgresql":
+        _merge_in_postgres(connection, table, cells, shared, compared)
+    else:
+        _merge_in_sqlite(connection, table, cells, shared, compared)
+
+
 @contextmanager
-def staged(connection: sa.Connection, like: sa.Table, rows: pa.Table) -> Iterator[sa.Subquery]:
-    """The rows as something to select from. They have an `id`, and their fields are columns of `like`."""
-    rows = rows.rename_columns(list(map(stored_name, rows.column_names)))
-    # Handing over cells is most of the cost, so a value that every row has is handed over once.
-    varying = [name for name in rows.column_names if name == "id" or not _is_constant(rows[name])]
-    columns = [sa.Column(name, like.c[name].type, primary_key=name == "id") for name in varying]
-    table = sa.Table(f"staged_{like.name}", sa.MetaData(), *columns, prefixes=["temporary"], sqlite_with_rowid=False)
+def staged(connection: sa.Connection, like: sa.Table, rows: pa.Table) -> Iterator[sa.Table]:
+    """The rows in a temporary table. They have an `id`, and their fields are columns of `like`."""
+    columns = [sa.Column(name, like.c[name].type, primary_key=name == "id") for name in rows.column_names]
+    table = sa.Table(f"staged_{like.name}", sa.MetaData(), *columns, prefixes=["temporary"])
     table.create(connection)
-    _fill(connection, table, rows.select(varying).sort_by("id"))  # an index grows fastest so
-    constants = [
-        sa.cast(as_stored(rows[name][0].as_py()) if len(rows) else None, like.c[name].type).label(name)
-        for name in rows.column_names
-        if name not in varying
-    ]
-    yield sa.select(table, *constants).subquery()
+    if connection.dialect.name == "postgresql":
+        _copy(connection, table, rows)
+    else:
+        merge(connection, table, rows, {})
+    yield table
     table.drop(connection)  # after an error, the rollback does
 
 
-def merge(connection: sa.Connection, table: sa.Table, rows: sa.Subquery, when_new: Mapping[str, object]) -> None:
-    """Inserts the new rows, with the further columns `when_new`, and updates those that differ."""
-    further = [sa.cast(as_stored(value), table.c[name].type) for name, value in when_new.items()]
-    names = list(rows.c.keys())
-    # SQLite needs a `where` to tell `on conflict` from a join's `on`.
-    insert = insert_of(connection)(table).from_select([*names, *when_new], sa.select(rows, *further).where(sa.true()))
-    changes = {name: insert.excluded[name] for name in names if name != "id"}
-    differs = sa.or_(*(table.c[name].is_distinct_from(new) for name, new in changes.items()))
-    connection.execute(insert.on_conflict_do_update(index_elements=["id"], set_=changes, where=differs))
+def _apart(rows: pa.Table) -> tuple[pa.Table, dict[str, Any]]:
+    """Handing over cells is most of the cost, so a value that every row has is handed over once."""
+    rows = rows.rename_columns(list(map(stored_name, rows.column_names)))
+    constant = [name for name in rows.column_names if name != "id" and _is_constant(rows[name])]
+    shared = {name: as_stored(rows[name][0].as_py()) for name in constant}
+    return rows.drop_columns(constant).take(_order_of(rows["id"])), shared
+
+
+def _order_of(ids: pa.ChunkedArray) -> np.ndarray:
+    """An index grows fastest in its own order. The first eight bytes come close enough, and sort as a number."""
+    starts = pc.binary_slice(pc.ascii_rpad(ids, 8).cast(pa.binary()), 0, 8).cast(pa.binary(8)).combine_chunks()
+    return np.argsort(np.frombuffer(starts.buffers()[1], ">u8", len(starts)).astype(np.uint64))
 
 
 def _is_constant(column: pa.ChunkedArray) -> bool:
     if column.null_count:
         return bool(column.null_count == len(column))
-    return not len(column) or bool(pc.all(pc.equal(column, column[0])).as_py())
+    return bool(pc.all(pc.equal(column, column[0])).as_py())
 
 
-def _fill(connection: sa.Connection, table: sa.Table, rows: pa.Table) -> None:
-    is_postgres = connection.dialect.name == "postgresql"
-    for batch in rows.to_batches(_ROWS_AT_ONCE):
-        columns = [_cells(column, is_postgres) for column in batch.columns]
-        if is_postgres:
-            _copy(connection, table, zip(*columns, strict=True))
-        else:
-            _insert(connection, table, np.stack(columns, axis=1))
-    if is_postgres:
-        connection.exec_driver_sql(f"analyze {table.name}")
-
-
-def _insert(connection: sa.Connection, table: sa.Table, rows: np.ndarray) -> None:
+def _merge_in_sqlite(
+    connection: sa.Connection, table: sa.Table, cells: pa.Table, shared: Mapping[str, Any], compared: Sequence[str]
+) -> None:
     """Many rows a statement, since starting one costs more than a row."""
-    marks = f"({', '.join('?' * len(table.c))})"
-    for start in range(0, len(rows), _ROWS_A_STATEMENT):
-        some = rows[start : start + _ROWS_A_STATEMENT]
-        statement = f"insert into {table.name} values {', '.join([marks] * len(some))}"
-        connection.exec_driver_sql(statement, tuple(some.ravel().tolist()))
+    names = ", ".join(f'"{name}"' for name in (*cells.column_names, *shared))
+    changes = ", ".join(f'"{name}" = excluded."{name}"' for name in compared)
+    differs = " or ".join(f'"{name}" is not excluded."{name}"' for name in compared)
+    row = f"({', '.join('?' * cells.num_columns)})"
+
+    @cache
+    def statement(count: int) -> str:
+        # `or fail` spares a journal for each statement: an error rolls the whole transaction back anyway.
+        # `where true` tells `on conflict` from a join's `on`.
+        return f"""
+            insert or fail into {table.name} ({names})
+            select *{", ?" * len(shared)} from (values {", ".join([row] * count)}) where true
+            on conflict (id) do update set {changes} where {differs}"""
+
+    driver: Any = connection.connection.driver_connection
+    if not connection.in_transaction():
+        connection.begin()
+    with _as_ledger_errors(connection):
+        for batch in cells.to_batches(_ROWS_AT_ONCE):
+            rows = np.stack([_cells(column, without_nul=False) for column in batch.columns], axis=1)
+            for start in range(0, len(rows), _ROWS_A_STATEMENT):
+                some = rows[start : start + _ROWS_A_STATEMENT]
+                driver.execute(statement(len(some)), [*shared.values(), *some.ravel().tolist()])
 
 
-def _copy(connection: sa.Connection, table: sa.Table, rows: Iterator[tuple[Any, ...]]) -> None:
+def _merge_in_postgres(
+    connection: sa.Connection, table: sa.Table, cells: pa.Table, shared: Mapping[str, Any], compared: Sequence[str]
+) -> None:
+    constants = [sa.cast(value, table.c[name].type) for name, value in shared.items()]
+    with staged(connection, table, cells) as rows:
+        insert = insert_of(connection)(table).from_select([*cells.column_names, *shared], sa.select(rows, *constants))
+        changes = {name: insert.excluded[name] for name in compared}
+        differs = sa.or_(*(table.c[name].is_distinct_from(new) for name, new in changes.items()))
+        connection.execute(insert.on_conflict_do_update(index_elements=["id"], set_=changes, where=differs))
+
+
+def _copy(connection: sa.Connection, table: sa.Table, rows: pa.Table) -> None:
     driver: Any = connection.connection.driver_connection
     with _as_ledger_errors(connection), driver.cursor() as cursor, cursor.copy(f"copy {table.name} from stdin") as copy:
-        for row in rows:
-            copy.write_row(row)
+        for batch in rows.to_batches(_ROWS_AT_ONCE):
+            for row in zip(*(_cells(column, without_nul=True) for column in batch.columns), strict=True):
+                copy.write_row(row)
+    connection.exec_driver_sql(f"analyze {table.name}")
 
 
 @contextmanager

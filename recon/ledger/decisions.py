@@ -105,5 +105,4 @@ def _as_missing(message: QueuedMessage, at: int) -> dict[str, object]:
         "sent_currency": message.currency,
         "first_seen": at,
         "pruned": False,
-        "digest": None,
     }

@@ -42,8 +42,6 @@ def merge(
 
 
 def join_files(connection: sa.Connection, same_files: Mapping[int, int]) -> None:
-    for chunk in chunks(same_files):
-        connection.execute(findings.update().where(findings.c.file_id.in_(chunk)).values(digest=None))
     for column in (findings.c.file_id, tables.readings.c.file_id):
         _replace_values(connection, column, same_files)
 

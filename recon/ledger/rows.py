@@ -12,12 +12,12 @@ from recon.model.clock import ONE_DAY
 T = TypeVar("T")
 Query = sa.Select[*tuple[Any, ...]]
 _MOST_SPANS = 100
-_CHUNK = 10_000  # well below the databases' limits on bound parameters
+MOST_BOUND = 10_000  # well below the databases' limits on bound parameters
 
 
 def chunks(items: Iterable[T]) -> Iterator[list[T]]:
     remaining = iter(items)
-    while chunk := list(islice(remaining, _CHUNK)):
+    while chunk := list(islice(remaining, MOST_BOUND)):
         yield chunk
 
 

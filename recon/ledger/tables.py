@@ -132,7 +132,6 @@ findings = _table(
     _json("comments"),
     _whole("attempts bookings lines first_at file_id line first_seen first_run closed_at"),
     _flag("pruned"),
-    _whole("digest"),  # see store/digests.py
     index="interface_id state kind day",
 )
 
@@ -148,7 +147,6 @@ queue = _table(
     _text("state_key receiver_outcome receiver_status error error_type cause"),
     _whole("attempts code first_at last_at entered_at"),
     _flag("maybe_applied varied reused held"),
-    _whole("digest"),
     index="interface_id day",
 )
 

@@ -28,11 +28,13 @@ from recon.match.withholding import UNSEEN_TIMES
 from recon.model.clock import day_of
 from recon.model.keys import Pair, logged_key, state_time
 from recon.model.message import ResentAttempt
+from recon.model.run import Review
 from recon.model.vocabulary import Match, Side
 from recon.read.parse.statuses import http_answer
 
 GIVEN_VERDICTS = pa.schema({"key": pa.string(), "verdict": pa.string()})
 
+_EVERYTHING = Review(frozenset())
 _FOUND_BEFORE_REUSE = pa.schema({"key": pa.string(), "first_at": pa.int64()})
 
 
@@ -58,7 +60,7 @@ class Matcher:
     found_before_reuse: Sequence[tuple[str, int]] = ()  # see ledger/subjects.py
 
     def touched_days(self, changed: Sequence[Selection]) -> set[date]:
-        if self._goes_by_key:
+        if self.goes_by_key:
             self.index.update()
         self._offer_changes(changed, self.days_with(changed))
         days = self._ask("lookups/touched_days")["day"].to_pylist()
@@ -68,12 +70,17 @@ class Matcher:
             days += self._ask("groups/touched_days")["day"].to_pylist()
         return set(days)
 
+    def touched_keys(self, changed: Sequence[Selection], days: Collection[date]) -> pa.Table:
+        self._offer_changes(changed, days)
+        self.engine.table("days", _day_table(days))
+        return self._ask("lookups/touched_keys")
+
     def touched_days_of_states(
         self, changed: Sequence[Selection], unsettled: Collection[date], missing_before: int
     ) -> set[date]:
         """For `latest`. `missing_before` is the last run's."""
         self._offer_changes(changed or [self.archive.select([])])
-        self.engine.table("unsettled_days", pa.table({"day": pa.array(sorted(unsettled), pa.date32())}))
+        self.engine.table("unsettled_days", _day_table(unsettled))
         then = {"missing_before": missing_before, "missing_before_day": day_of(missing_before - 1, self.config.zone)}
         return set(self._ask("latest/touched_days", then)["day"].to_pylist())
 
@@ -84,12 +91,13 @@ class Matcher:
         criteria: Criteria,
         premises: Premises,
         narrow: bool,
+        review: Review = _EVERYTHING,
     ) -> Callable[[], Verdicts]:
         """The engine may put its work off until the result is called for."""
         engine, rules = self.engine, self.rules
         parameters = asdict(criteria) | {"first_day": min(days), "last_day": max(days), "compare_fields": rules.fields}
         self.offer_archive(event_sets, self._days_in_scope(days, event_sets) if narrow else None)
-        engine.table("days", pa.table({"day": pa.array(sorted(days), pa.date32())}))
+        engine.table("days", _day_table(days))
         for name, table in vars(premises).items():
             engine.table(name, table)
         engine.table("refusals", offer.refusal_codes(self.interface))
@@ -113,12 +121,12 @@ class Matcher:
         if sifted:
             engine.view("events", "select * from archive")
         for name in _results_wanted(rules, premises):
-            answers[name] = engine.ask(sql_file(f"{rules.results}/{name}"), parameters)
+            answers[name] = engine.ask(self._result(name, review), parameters)
         return lambda: verdicts_from({name: answer() for name, answer in answers.items()})
 
     def days_with(self, events: Sequence[Selection] = (), keys: Iterable[str | None] = ()) -> set[date] | None:
         """At least the days with all that bears on these keys and on those of these events. Nothing stands for all."""
-        return self.index.days_with(events, keys) if self._goes_by_key else None
+        return self.index.days_with(events, keys) if self.goes_by_key else None
 
     def _days_in_scope(self, days: Collection[date], event_sets: Sequence[EventSet]) -> set[date] | None:
         """For sql/prepare/events_in_scope.sql, which also takes every record without a key."""
@@ -126,7 +134,7 @@ class Matcher:
         return self.days_with([self.archive.select_days(event_sets, days)], [None, *resent])
 
     @property
-    def _goes_by_key(self) -> bool:
+    def goes_by_key(self) -> bool:
         """Whether only a key's own events bear on it. With `latest` they do, but they lie on most days."""
         return not (
             self.rules.groups or self.rules.match is Match.LATEST or has_answers(self.archive.catalog.counted())
@@ -220,6 +228,15 @@ class Matcher:
     def _ask(self, question: str, parameters: Parameters | None = None) -> pa.Table:
         return self.engine.fetch(sql_file(question), parameters or {})
 
+    def _result(self, name: str, review: Review) -> str:
+        query = sql_file(f"{self.rules.results}/{name}")
+        if not (review.days_of_keys and name in ("findings", "queue")):
+            return query
+        self.engine.table("days_of_keys", _day_table(review.days_of_keys))
+        self.engine.table("changed_keys", pa.table({"key": pa.array(review.keys, pa.string())}))
+        self.engine.view("results", query)
+        return sql_file("results/under_review")
+
     def offer_archive(self, event_sets: Sequence[EventSet], days: Collection[date] | None = None) -> None:
         """Names the tables `archive` and `event_sets`. With `days`, the events of other days may be left out."""
         files = self.archive.catalog.files
@@ -247,3 +264,7 @@ def _results_wanted(rules: Rules, premises: Premises) -> list[str]:
     if len(premises.standing_findings):
         names.append("no_longer_found")
     return names
+
+
+def _day_table(days: Collection[date]) -> pa.Table:
+    return pa.table({"day": pa.array(sorted(days), pa.date32())})

@@ -5,17 +5,19 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
+from recon.archive.archive import Selection
 from recon.archive.catalog import day_span
 from recon.errors import UsageError
 from recon.gaps.coverage import LONG_PAUSE
 from recon.gaps.stage import Seen
 from recon.match.criteria import Criteria, criteria_for
 from recon.match.matcher import Matcher
+from recon.match.review import narrowed
 from recon.model.clock import ONE_DAY, day_end, day_of, days_between
 from recon.model.day import DayRow
 from recon.model.gap import Gap
 from recon.model.ids import stable_id
-from recon.model.run import InterfaceState, Scope
+from recon.model.run import InterfaceState, Review, Scope
 from recon.model.vocabulary import Match, Side
 from recon.read.task import Changes
 
@@ -59,11 +61,7 @@ class Plan:
     postponed: frozenset[date]  # can have changed, and are left for a later run
     to_drop: frozenset[date]  # are before a `start` that has moved, or after a clock that has gone back
     final: frozenset[date]  # of the days answered for, those whose end plus grace has passed
-
-    @property
-    def reviewed(self) -> set[date]:
-        """The days whose findings may heal: those to match, and those whose last events were withdrawn."""
-        return {*self.to_match, *(day for day in self.to_drop if self.looks_back_to <= day < self.start)}
+    review: Review  # what may heal: on the days to match, and on those whose last events were withdrawn
 
 
 def plan(matcher: Matcher, stored: Stored, changes: Changes, seen: Seen, scope: Scope) -> Plan:
@@ -75,22 +73,27 @@ def plan(matcher: Matcher, stored: Stored, changes: Changes, seen: Seen, scope: 
     criteria = criteria_for(config, interface, clock, changes.known_until(Side.SENT), changes.known_until(Side.BOOKED))
     settings_hash = _settings_hash(matcher, criteria, seen)
 
-    if scope.reread or _all_have_changed(stored.state, changes, clock, criteria, settings_hash):
-        changed = set(stored.days)
-    else:
-        changed = _touched_days(matcher, stored, changes)
+    all_have_changed = scope.reread or _all_have_changed(stored.state, changes, clock, criteria, settings_hash)
+    events = [] if all_have_changed else _changed_events(matcher, stored, changes)
+    changed = set(stored.days) if all_have_changed else _touched_days(matcher, stored, events)
     changed = {max(day, start) for day in changed}
     if failed:
         to_match = covered - {day for day, row in stored.days.items() if row.final}
     else:
         to_match = {day for day in covered if scope.ranged or day in changed or _is_unsettled(stored.days.get(day))}
     outside = {day for day in stored.days if not start <= day <= today}
+    to_drop = set() if scope.ranged or failed else outside
+    looks_back_to = first if interface.start or scope.first_day else date.min
+    reviewed = to_match | {day for day in to_drop if looks_back_to <= day < start}
+    is_routine = not (all_have_changed or scope.ranged or failed or seen.open_gaps)
+    rematched = [row for day, row in stored.days.items() if is_routine and day in to_match]
+    settled = [row for row in rematched if not (_is_unsettled(row) or row.withheld_keys)]
     return Plan(
         stored=stored,
         start=start,
         first_day=first,
         last_day=last,
-        looks_back_to=first if interface.start or scope.first_day else date.min,
+        looks_back_to=looks_back_to,
         covered=frozenset(covered),
         source_failed=failed,
         open_gaps=seen.open_gaps,
@@ -99,8 +102,9 @@ def plan(matcher: Matcher, stored: Stored, changes: Changes, seen: Seen, scope: 
         resends_seen=max((each.id for each in matcher.resent if each.at <= clock), default=0),
         to_match=frozenset(to_match),
         postponed=frozenset(changed - to_match),
-        to_drop=frozenset(() if scope.ranged or failed else outside),
+        to_drop=frozenset(to_drop),
         final=frozenset(day for day in covered if day_end(day, config.zone) < criteria.missing_before),
+        review=narrowed(matcher, criteria, reviewed, settled, events),
     )
 
 
@@ -159,11 +163,11 @@ def _all_have_changed(
     return booked_went_back or criteria.sent_known_until < (state.sent_known_until or 0)
 
 
-def _touched_days(matcher: Matcher, stored: Stored, changes: Changes) -> set[date]:
-    """The days on which a key has an event that came or went since the last run."""
+def _changed_events(matcher: Matcher, stored: Stored, changes: Changes) -> list[Selection]:
+    """Those that came or went since the last run."""
     state, archive = stored.state, matcher.archive
     if not (state and stored.days):
-        return set()
+        return []
     changed = list(changes.changed_events)
     if changes.changed_sets:
         changed.append(archive.select(changes.changed_sets))
@@ -174,10 +178,15 @@ def _touched_days(matcher: Matcher, stored: Stored, changes: Changes) -> set[dat
         changed.append(archive.select(reached).where(f"instant > {state.clock} and instant <= {matcher.clock}"))
     if matcher.resent_events and matcher.resent[-1].id > state.resends_seen:
         changed.append(matcher.resent_events.where(f"line > {state.resends_seen}"))
-    if matcher.interface.match is Match.LATEST:
+    return changed
+
+
+def _touched_days(matcher: Matcher, stored: Stored, changed: Sequence[Selection]) -> set[date]:
+    """The days on which a key of these events has any."""
+    if stored.state and matcher.interface.match is Match.LATEST:
         unsettled = [day for day, row in stored.days.items() if _is_unsettled(row)]
         if changed or unsettled:
-            return matcher.touched_days_of_states(changed, unsettled, state.missing_before or 0)
+            return matcher.touched_days_of_states(changed, unsettled, stored.state.missing_before or 0)
     return matcher.touched_days(changed) if changed else set()
 
 

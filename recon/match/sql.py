@@ -16,12 +16,14 @@ _BITS = {name: 2**place for place, name in enumerate(_TEXTS) if name not in ("in
 def sql_file(name: str) -> str:
     """Such as `match/verdicts`."""
     text = files("recon.sql").joinpath(f"{name}.sql").read_text("utf-8")
-    return re.sub(r"\{(\w+)\}", lambda found: _included(found[1]), text)
+    return re.sub(r"\{([\w/]+)\}", lambda found: _included(found[1]), text)
 
 
 def _included(name: str) -> str:
     rules = {"event_content": _event_content, "filled_fields": _filled_fields, "shared_content": _shared_content}
-    return rules[name]() if name in rules else f"(\n{sql_file(f'match/{name}')})"
+    if name in rules:
+        return rules[name]()
+    return f"(\n{sql_file(name if '/' in name else f'match/{name}')})"
 
 
 def _event_content() -> str:

@@ -24,7 +24,7 @@ class KnownFindings:
     """The open and the closed ones."""
 
     unseen: Sequence[Finding]  # about lines, files and gaps
-    about_keys: pa.Table  # ledger.results.STANDING_FINDINGS, of the days to match
+    about_keys: pa.Table  # ledger.results.STANDING_FINDINGS, those under review
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def match(matcher: Matcher, duck: Duck, plan: Plan, known: KnownFindings) -> Cal
     event_sets = catalog.counted()
     narrow = start not in plan.to_match and _are_few(plan.to_match, event_sets)
     premises = _premises(matcher, plan, lines, known.about_keys)
-    asked = matcher.verdicts(plan.to_match, event_sets, plan.criteria, premises, narrow)
+    asked = matcher.verdicts(plan.to_match, event_sets, plan.criteria, premises, narrow, plan.review)
 
     def matched() -> Matched:
         verdicts = asked()

@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from recon.model.values import EXACT, total_of
-from recon.model.vocabulary import COUNTED_VERDICTS, MIXED, DayStatus
+from recon.model.vocabulary import COUNTED_VERDICTS, FINDING_VERDICTS, MIXED, DayStatus
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,6 +94,10 @@ class Figures:
     field_mismatch: int = 0
     outdated: int = 0
     stuck: int = 0
+
+    @property
+    def keys_at_fault(self) -> int:
+        return sum(getattr(self, verdict) for verdict in FINDING_VERDICTS)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -99,3 +99,12 @@ class Moment:
 
     run: int | None  # nothing for a person's decision
     clock: int
+
+
+@dataclass(frozen=True)
+class Review:
+    """Whose findings and queued messages a run looks at again: every key's on some days, a few keys' on others."""
+
+    whole_days: frozenset[date]
+    days_of_keys: frozenset[date] = frozenset()
+    keys: frozenset[str] = frozenset()

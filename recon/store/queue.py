@@ -1,41 +1,30 @@
-"""Completes the rows of sql/results/queue.sql to queued messages, and stores them."""
-
-from collections.abc import Collection
-from datetime import date
+"""Completes the rows of sql/results/queue.sql to queued messages."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import sqlalchemy as sa
 
 from recon.config.settings import Config, Interface
-from recon.ledger import results
 from recon.model.clock import day_end
 from recon.model.vocabulary import Kind
 from recon.read.parse.columns import each_distinct
 from recon.retry.answers import problem
 from recon.retry.rules import cause_of
-from recon.store.digests import ready_to_store, with_digests, without
+from recon.store.rows import ready_to_store
 from recon.support.duck import Duck
 
 
-def store_queue(
-    ledger: sa.Connection, duck: Duck, config: Config, interface: Interface, rows: pa.Table, days: Collection[date]
-) -> None:
-    """`rows` are all that these days have."""
+def queued_messages(duck: Duck, config: Config, interface: Interface, rows: pa.Table) -> pa.Table:
+    """As the ledger stores them."""
     if not len(rows):
-        results.empty_queue(ledger, interface.id, days)
-        return
-    messages = with_digests(duck, interface.id, _completed(config, interface, rows))
-    stored = results.queue_digests(ledger, interface.id, days)
-    results.remove_from_queue(ledger, without(stored, messages)["id"].to_pylist())
-    changed = ready_to_store(duck, interface.id, without(messages, stored))
-    results.save_queue(ledger, interface.id, changed.drop_columns("kind"))
+        return pa.table({"id": pa.array([], pa.string())})
+    return ready_to_store(duck, interface.id, _completed(config, interface, rows)).drop_columns("kind")
 
 
 def _completed(config: Config, interface: Interface, rows: pa.Table) -> pa.Table:
     if "kind" not in rows.column_names:  # only a state can be outdated
         rows = rows.append_column("kind", pa.repeat(Kind.MISSING.value, len(rows)))
+        rows = rows.append_column("state_key", pa.nulls(len(rows), pa.string()))
     further = {
         "error_type": each_distinct(rows["error"].combine_chunks(), _error_type, pa.string()),
         "cause": _causes(interface, rows),

@@ -1,6 +1,7 @@
 """Enters one interface's results in the ledger. The caller commits."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date
 
@@ -11,13 +12,14 @@ from recon.config.settings import Interface
 from recon.ledger import days, findings, interfaces, results, sources
 from recon.match.plan import Plan
 from recon.match.stage import Matched
+from recon.match.verdicts import Verdicts
 from recon.model.day import DayRow
 from recon.model.run import InterfaceState, Moment
 from recon.model.vocabulary import FindingState
 from recon.read.task import Changes, ReadTask
 from recon.store.days import store_days
-from recon.store.findings import store_unseen, store_verdicts
-from recon.store.queue import store_queue
+from recon.store.findings import store_key_findings, store_unseen
+from recon.store.queue import queued_messages
 from recon.support.duck import Duck
 
 
@@ -32,8 +34,7 @@ def store(
     store_unseen(ledger, interface.id, moment, matched.unseen)
     findings.change_state(ledger, matched.healed, FindingState.HEALED, moment)
     if matched.verdicts and not plan.source_failed:
-        store_verdicts(ledger, duck, interface.id, moment, matched.verdicts.findings, plan.to_match)
-        store_queue(ledger, duck, task.config, interface, matched.verdicts.queue, plan.to_match)
+        _store_verdicts(ledger, duck, task, plan, matched.verdicts)
     if matched.verdicts:
         store_days(ledger, interface, task.run, task.clock, plan, matched.verdicts, matched.first_day)
     if not plan.source_failed:
@@ -44,6 +45,14 @@ def store(
     state = _state(interface, task.clock, catalog, plan, rows)
     interfaces.save(ledger, state)
     return state
+
+
+def _store_verdicts(ledger: sa.Connection, duck: Duck, task: ReadTask, plan: Plan, verdicts: Verdicts) -> None:
+    interface = task.interface
+    with ThreadPoolExecutor(1) as beside:  # the ledger keeps only one core busy
+        messages = beside.submit(queued_messages, duck, task.config, interface, verdicts.queue)
+        store_key_findings(ledger, duck, interface.id, Moment(task.run, task.clock), verdicts.findings)
+    results.replace_queue(ledger, interface.id, plan.review, messages.result())
 
 
 def _drop_days(ledger: sa.Connection, interface_id: str, plan: Plan) -> None:
