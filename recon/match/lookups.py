@@ -1,6 +1,6 @@
 """Questions to an interface's archive that judge nothing."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict
 from datetime import date
 from typing import Any
@@ -84,15 +84,18 @@ def _ask_about_states(matcher: Matcher, question: str, since: int) -> pa.Table:
     return engine.fetch(sql_file(question), parameters)
 
 
-def events_of(matcher: Matcher, keys: Collection[str], days: Collection[date] | None) -> list[Event]:
+def events_of(matcher: Matcher, keys: Collection[str], days: Collection[date] | None) -> Callable[[], list[Event]]:
     """The attempts and booked rows of these logged keys and of their groups, every one once, in order of time."""
     matcher.offer_archive(matcher.archive.catalog.counted(), days or matcher.days_with(keys=keys))
     _ask_for(matcher, keys)
     _name_subjects(matcher)
     _take(matcher, kept("lookups/asked_members", "examined_keys"))
-    rows = matcher.engine.fetch(sql_file("prepare/distinct_events"), {}).to_pylist()
-    rows.sort(key=lambda row: (row["instant"], row["side"] != Side.SENT, row["file_id"], row["line"] or 0))
-    return [_event(matcher, row) for row in rows]
+    answer = matcher.engine.ask(sql_file("prepare/distinct_events"), {})
+    return lambda: [_event(matcher, row) for row in sorted(answer().to_pylist(), key=_in_order_of_time)]
+
+
+def _in_order_of_time(row: dict[str, Any]) -> tuple[int, bool, int, int]:
+    return row["instant"], row["side"] != Side.SENT, row["file_id"], row["line"] or 0
 
 
 def _event(matcher: Matcher, row: dict[str, Any]) -> Event:

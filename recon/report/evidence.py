@@ -1,33 +1,87 @@
 """A key's attempts and bookings, from the archive."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import date
+from operator import attrgetter
 
 from recon.config.settings import Interface
+from recon.errors import ReconError
 from recon.match import lookups
 from recon.match.answers import has_answers
-from recon.model.clock import FOREVER
+from recon.match.engine import Engine
+from recon.match.matcher import Matcher
+from recon.match.together import answered_together
+from recon.model.clock import FOREVER, days_between
 from recon.model.event import Event
+from recon.model.finding import Finding
+from recon.model.keys import logged_key, members_of
+from recon.model.vocabulary import Kind
 from recon.support.safe_text import redacted
 from recon.workspace import Workspace
 
+Evidence = Mapping[str, list[Event]]  # by finding id
+Sample = tuple[Interface, Sequence[Finding]]
 
-def events_of(
-    workspace: Workspace,
-    interface: Interface,
-    keys: Collection[str],
-    clock: int = FOREVER,
-    days: Collection[date] | None = None,
-) -> Iterator[Event]:
-    """With those of their groups. In order of time, and redacted. `days` are those on which they lie, if known."""
+
+@dataclass(frozen=True)
+class _Search:
+    """For the events of some findings of one interface."""
+
+    engine: Engine
+    ids_by_member: Mapping[str, list[str]]
+    events: Callable[[], list[Event]]
+
+
+def events_of(workspace: Workspace, interface: Interface, keys: Collection[str]) -> list[Event]:
+    """With those of their groups. In order of time, and redacted."""
+    return _asked(_matcher(workspace, interface, FOREVER), keys, None)()
+
+
+def evidence_for(workspace: Workspace, samples: Iterable[Sample], clock: int) -> Evidence:
+    """A line that could not be read and a record without a key have none."""
+    evidence, searches = defaultdict(list), _searches(workspace, samples, clock)
+    for search in answered_together(workspace.duck, workspace.config.memory_bytes, searches, attrgetter("engine")):
+        for event in search.events():
+            for finding_id in search.ids_by_member.get(event.member, ()):
+                evidence[finding_id].append(event)
+        search.engine.clear()
+    return evidence
+
+
+def _searches(workspace: Workspace, samples: Iterable[Sample], clock: int) -> Iterator[_Search]:
+    for interface, findings in samples:
+        if keyed := [each for each in findings if each.shown_key and each.kind is not Kind.UNREADABLE]:
+            with suppress(ReconError):  # a damaged archive is reported with the sources
+                yield _search(_matcher(workspace, interface, clock), keyed)
+
+
+def _search(matcher: Matcher, findings: Sequence[Finding]) -> _Search:
+    days = {day for span in {(each.first_day, each.last_day) for each in findings} for day in days_between(*span)}
+    ids_by_member = defaultdict(list)
+    for finding in findings:
+        for member in members_of(finding.key or ""):
+            ids_by_member[member].append(finding.id)
+    return _Search(matcher.engine, ids_by_member, _asked(matcher, set(map(logged_key, ids_by_member)), days))
+
+
+def _matcher(workspace: Workspace, interface: Interface, clock: int) -> Matcher:
     archive = workspace.archive(interface.id)
     archive.require_whole()
-    matcher = workspace.matcher(interface, archive, clock)
+    return workspace.matcher(interface, archive, clock)
+
+
+def _asked(matcher: Matcher, keys: Collection[str], days: Collection[date] | None) -> Callable[[], list[Event]]:
+    """`days` are those on which the events lie, if known."""
     # Where a use begins depends on all before it, and an answer may have come on another day.
-    if matcher.rules.reuse or has_answers(archive.catalog.counted()):
+    if matcher.rules.reuse or has_answers(matcher.archive.catalog.counted()):
         days = None
-    for event in lookups.events_of(matcher, keys, days):
-        error, payload = redacted(event.error, interface.redact), redacted(event.payload, interface.redact)
-        fields = {name: redacted(cell, interface.redact) or "" for name, cell in event.fields.items()}
-        yield replace(event, error=error, payload=payload, fields=fields)
+    events = lookups.events_of(matcher, keys, days)
+    return lambda: [_redacted(event, matcher.interface.redact) for event in events()]
+
+
+def _redacted(event: Event, redact: Sequence[str]) -> Event:
+    fields = {name: redacted(cell, redact) or "" for name, cell in event.fields.items()}
+    return replace(event, error=redacted(event.error, redact), payload=redacted(event.payload, redact), fields=fields)

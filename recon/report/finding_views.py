@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from recon.config.settings import Interface
-from recon.errors import ReconError
 from recon.ledger import finding_choice, readings
-from recon.model.clock import days_between
 from recon.model.event import Event
 from recon.model.finding import Difference, Finding
 from recon.model.keys import logged_key, members_of, shown_key
@@ -16,7 +14,7 @@ from recon.model.message import MessageFilter
 from recon.model.selection import Filter
 from recon.model.tally import KindTally
 from recon.model.vocabulary import Kind, Side
-from recon.report.evidence import events_of
+from recon.report.evidence import Evidence, evidence_for
 from recon.report.twin_views import TwinView, twin_views
 from recon.report.unconfigured import Unconfigured
 from recon.retry.queue import advised_messages
@@ -102,7 +100,11 @@ def kind_views(
         sizes = {owner: len(found) for (own, owner), found in listed.items() if own is kind}
         for owner, limit in _shares(sizes, SAMPLES_PER_KIND).items():
             sampled[owner] += _worth_evidence(listed[kind, owner], limit)
-    views = {view.finding.id: view for each in interfaces for view in _views(workspace, each, sampled[each.id], clock)}
+    configured = [each for each in interfaces if isinstance(each, Interface)]
+    evidence = evidence_for(workspace, [(each, sampled[each.id]) for each in configured], clock)
+    views = {
+        view.finding.id: view for each in interfaces for view in _views(workspace, each, sampled[each.id], evidence)
+    }
 
     def kind_view(kind: Kind) -> KindView:
         found = _largest_first([each for (own, _), findings in listed.items() if own is kind for each in findings])
@@ -119,11 +121,16 @@ def kind_views(
 
 def finding_views(workspace: Workspace, interface: Interface, findings: list[Finding], clock: int) -> list[FindingView]:
     """Any of one interface's findings, as a page shows them."""
+    return _configured_views(workspace, interface, findings, evidence_for(workspace, [(interface, findings)], clock))
+
+
+def _configured_views(
+    workspace: Workspace, interface: Interface, findings: list[Finding], evidence: Evidence
+) -> list[FindingView]:
     if not findings:
         return []
     ids = {finding.id for finding in findings}
     files = readings.file_names(workspace.ledger, interface.id)
-    evidence = _evidence(workspace, interface, findings, clock)
     queued = advised_messages(workspace.ledger, interface, MessageFilter(ids=ids))
     advice = {each.message.id: each.step.advice for each in queued}
     twins = twin_views(workspace, interface, findings)
@@ -178,11 +185,11 @@ def _worth_evidence(leading: list[Finding], limit: int) -> list[Finding]:
 
 
 def _views(
-    workspace: Workspace, interface: Interface | Unconfigured, findings: list[Finding], clock: int
+    workspace: Workspace, interface: Interface | Unconfigured, findings: list[Finding], evidence: Evidence
 ) -> list[FindingView]:
     if isinstance(interface, Unconfigured):
         return _unconfigured_views(workspace, interface, findings)
-    return finding_views(workspace, interface, findings, clock)
+    return _configured_views(workspace, interface, findings, evidence)
 
 
 def _unconfigured_views(workspace: Workspace, interface: Unconfigured, findings: list[Finding]) -> list[FindingView]:
@@ -198,28 +205,6 @@ def _unconfigured_views(workspace: Workspace, interface: Unconfigured, findings:
         )
         for finding in findings
     ]
-
-
-def _evidence(
-    workspace: Workspace, interface: Interface, findings: list[Finding], clock: int
-) -> dict[str, list[Event]]:
-    """By finding id. A line that could not be read and a record without a key have none."""
-    keyed = [each for each in findings if each.shown_key and each.kind is not Kind.UNREADABLE]
-    if not keyed:
-        return {}
-    days = {day for span in {(each.first_day, each.last_day) for each in keyed} for day in days_between(*span)}
-    ids_by_member = defaultdict(list)
-    for finding in keyed:
-        for member in members_of(finding.key or ""):
-            ids_by_member[member].append(finding.id)
-    evidence = defaultdict(list)
-    try:
-        for event in events_of(workspace, interface, set(map(logged_key, ids_by_member)), clock, days):
-            for finding_id in ids_by_member[event.member]:
-                evidence[finding_id].append(event)
-    except ReconError:
-        return {}  # a damaged archive is reported with the sources
-    return evidence
 
 
 def _members(finding: Finding, events: list[Event]) -> list[MemberView]:

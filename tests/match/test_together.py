@@ -47,7 +47,8 @@ def groups(monkeypatch):
             alone.fetch("select 1", {})
             for shared, single in zip(statements, own, strict=True):
                 if isinstance(shared, Question):
-                    assert rows_of(shared.answer) == rows_of(single.answer), shared.query
+                    columns = single.answer.column_names  # a shortcut has fewer
+                    assert rows_of(shared.answer.select(columns)) == rows_of(single.answer), shared.query
         sizes.append(len(group))
 
     monkeypatch.setattr(together, "_work_as_one", compared)
@@ -87,7 +88,7 @@ def test_interfaces_with_the_same_keys_and_their_own_settings_get_their_own_answ
                 write(job, dice, f"{number}/{side}-{night.day}.csv", recent)
         groups.clear()
         run = job.run(at=night.isoformat())
-        assert groups, run
+        assert groups == [2, 2], run  # the verdicts and the evidence
 
 
 def five_interfaces(job):
