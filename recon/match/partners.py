@@ -62,12 +62,11 @@ class Partners:
         rows = sent_rows + booked_rows
         self._sent_rows = sent_rows
         self._no_row = np.uint64(2 ** rows.bit_length() - 1)
-        # It is as if every row did not count, until it is noted.
-        self._marks = np.full(rows + len(spared_keys), _NO_MARK)
+        self._marks = np.zeros(rows + len(spared_keys), np.uint64)
         self._marks[rows:] = key_hashes(spared_keys) | self._no_row
 
     def note(self, keys: pa.Array, first_row: int, counts: Flags, may_pair: Flags) -> None:
-        """A row that counts and may not pair spoils its key."""
+        """Every row must be. One that counts and may not pair spoils its key."""
         rows = np.arange(first_row, first_row + len(keys), dtype=np.uint64)
         rows[~may_pair] = self._no_row
         marks = (key_hashes(keys) & ~self._no_row) | rows

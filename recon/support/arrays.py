@@ -17,9 +17,7 @@ def run_starts(numbers: np.ndarray) -> NDArray[np.int64]:
 
 def is_among(words: pa.Array, wanted: Sequence[str]) -> NDArray[np.bool_]:
     """For each cell. Of a dictionary, only the distinct words are compared."""
-    is_encoded = pa.types.is_dictionary(words.type) and not words.null_count
-    distinct = words.dictionary if is_encoded else words
-    fits = np.asarray(pc.is_in(distinct, pa.array(wanted, pa.string())).to_numpy(zero_copy_only=False))
-    if not is_encoded:
-        return fits
+    if words.null_count or not pa.types.is_dictionary(words.type):
+        return np.asarray(pc.is_in(words, pa.array(wanted, pa.string())).to_numpy(zero_copy_only=False))
+    fits = np.array([word in wanted for word in words.dictionary.to_pylist()], bool)
     return np.full(len(words), fits[0]) if len(fits) == 1 else fits.take(words.indices.to_numpy())

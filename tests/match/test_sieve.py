@@ -2,6 +2,7 @@
 
 import random
 from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from test_planted_faults import FAULTS, HARMLESS, details, from_scratch, traffic
 
+from recon.archive import segments
+from recon.archive.schema import NARROW_VALUE, VALUE
+from recon.archive.segments import complete
 from recon.match import partners, sieve
+from recon.match.row_groups import HeldRows
 
 
 @pytest.fixture
@@ -33,7 +38,8 @@ def always_sifting(monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_random_traffic_gives_the_same(job, twin, always_sifting, seed):
+def test_random_traffic_gives_the_same(job, twin, always_sifting, monkeypatch, seed):
+    monkeypatch.setattr(segments, "_GROUP_ROWS", 40)
     dice = random.Random(seed)
     sent, booked, _ = traffic(dice, dice.choices(FAULTS + HARMLESS * 2, k=300))
     from_scratch(job, dice, sent, booked)
@@ -104,3 +110,16 @@ def test_partners_are_the_keys_with_one_row_a_side(monkeypatch):
                 expected[rows[0]] = rows[1] - sent_rows
         with ThreadPoolExecutor(2) as pool:
             assert finder.found(pool).tolist() == expected
+
+
+def test_held_rows_are_taken_as_from_one_table():
+    dice = random.Random(2)
+    tables = [
+        pa.table({"key": ["a", "b"], "value": pa.array([1, None], NARROW_VALUE)}),
+        pa.table({"key": ["c"]}),
+        pa.table({"key": ["d", "e"], "value": pa.array([Decimal(10**15), 2], VALUE)}),
+    ]
+    held, whole = HeldRows(tables), [row for table in tables for row in complete(table).to_pylist()]
+    for _ in range(50):
+        rows = dice.choices(range(5), k=dice.randint(1, 6))
+        assert complete(held.take(np.array(rows))).to_pylist() == [whole[row] for row in rows]

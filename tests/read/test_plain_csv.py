@@ -14,7 +14,7 @@ from recon.read.formats import delimited
 from recon.read.formats.batch import Request
 from recon.read.formats.lines import blocks
 from recon.read.formats.plain_csv import PlainLines, PlainReader
-from recon.read.parse.columns import fits_shape, is_ascii, trimmed
+from recon.read.parse.columns import fits_shape, flags, is_ascii, longest, trimmed
 from recon.read.places.content import Content
 
 ODD_CELLS = ["", " ", " a", "a ", '" a"', '"a,b"', '"a\nb"', '"a\nk,1,x\nb"', '"a""b"', '"a', 'a"', ' "a"', "\0", "é"]
@@ -99,3 +99,6 @@ def test_a_columns_bytes_tell_what_its_cells_would():
         assert list(fits_shape(column, pattern)) == [bool(re.search(pattern, cell or "")) for cell in cells]
         assert trimmed(column).to_pylist() == [cell and cell.strip() for cell in cells]
         assert is_ascii(column) == all(cell.isascii() for cell in cells if cell)
+        assert longest(column) == max((len(cell.encode()) for cell in cells if cell), default=0)
+        marks = [cell < "2" if cell else None for cell in cells]
+        assert list(flags(pa.array([True, *marks, True])[1:-1])) == list(map(bool, marks))
