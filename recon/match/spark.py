@@ -29,8 +29,12 @@ _DEFAULTS = {
 }
 # Left to itself, Spark would take the columns of any one file.
 _COLUMNS = ", ".join(f"`{column.name}` {sql_type(column.type)}" for column in SCHEMA)
-# Results depend on these.
-_FIXED = {"spark.sql.ansi.enabled": "true", "spark.sql.decimalOperations.allowPrecisionLoss": "false"}
+_FIXED = {
+    # Results depend on these two.
+    "spark.sql.ansi.enabled": "true",
+    "spark.sql.decimalOperations.allowPrecisionLoss": "false",
+    "spark.sql.adaptive.enabled": "true",  # without it, Spark cannot resolve the joins of checkpointed steps
+}
 
 
 def spark_settings(table: dict[str, Any], prefix: str = "") -> dict[str, str]:

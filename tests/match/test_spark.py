@@ -13,7 +13,17 @@ from test_planted_faults import FAULTS, HARMLESS, NIGHTS, configure, details, fr
 from recon.match.spark import SparkEngine
 
 pytestmark = pytest.mark.xdist_group("spark")  # one worker, so one JVM
-LOOPBACK = {"driver.host": "127.0.0.1", "driver.bindAddress": "127.0.0.1", "sql.shuffle.partitions": 2}
+LOOPBACK = {"driver.host": "127.0.0.1", "driver.bindAddress": "127.0.0.1"}
+# The cluster runs Spark as it comes. The others have a few rows, for which generating code is most of the work.
+CLUSTER = LOOPBACK | {"master": "local-cluster[2,1,1024]", "sql.shuffle.partitions": 2}
+LOCAL = LOOPBACK | {
+    "master": "local[1]",
+    "sql.shuffle.partitions": 1,
+    "sql.codegen.wholeStage": False,
+    "sql.codegen.factoryMode": "NO_CODEGEN",
+    "sql.adaptive.enabled": False,  # recon must overrule this one
+}
+SHORT_LIVED_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"  # the optimising compiler would not pay
 
 
 @pytest.fixture
@@ -22,11 +32,12 @@ def spark(monkeypatch):
     if not find_spec("pyspark"):
         raise Absent("the spark extra is not installed")
     monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", SHORT_LIVED_JVM)
 
 
 class OnSpark(Job):
     def configure(self, top=None, **settings):
-        super().configure({"engine": "spark", "spark": LOOPBACK | {"master": "local[2]"}} | (top or {}), **settings)
+        super().configure({"engine": "spark", "spark": LOCAL} | (top or {}), **settings)
 
 
 @pytest.fixture
@@ -51,7 +62,7 @@ def test_a_cluster_gives_the_same_as_duckdb(job, twin):
     dice = random.Random(1)
     sent, booked, planted = traffic(dice, dice.choices(FAULTS + HARMLESS, k=300))
     from_scratch(twin, dice, sent, booked)
-    configure(job, spark=LOOPBACK | {"master": "local-cluster[2,1,1024]"})
+    configure(job, spark=CLUSTER)
     write(job, "sent.csv", sent)
     write(job, "booked.csv", booked)
     run = job.process("run", "--as-of", NIGHTS[-1].isoformat(), env={"SPARK_WORKER_DIR": str(job.folder / "work")})
@@ -69,7 +80,7 @@ def test_without_java_the_error_says_what_to_install(job, monkeypatch):
 
 
 def test_a_column_that_an_older_file_lacks_is_read_from_a_newer_one(spark, tmp_path):
-    engine = SparkEngine(LOOPBACK | {"master": "local[2]"})
+    engine = SparkEngine(LOCAL)
     assert errors_by_key(engine, tmp_path) == {"old": None, "new": "timeout"}
 
 
