@@ -26,14 +26,26 @@ def pytest_runtest_makereport(item, call):
 
 
 @pytest.fixture
-def job(tmp_path):
-    return Job(tmp_path / "job")
+def desk(tmp_path):
+    """An empty folder with the same path for every test. Afterwards it is moved into `tmp_path`.
+
+    recon compiles its statements once for each ledger's path, and that is a quarter of a small test.
+    """
+    folder = tmp_path.with_name("desk")
+    folder.mkdir()
+    yield folder
+    folder.rename(tmp_path / "desk")
 
 
 @pytest.fixture
-def twin(tmp_path):
+def job(desk):
+    return Job(desk / "job")
+
+
+@pytest.fixture
+def twin(desk):
     """A second folder, to compare with."""
-    return Job(tmp_path / "twin")
+    return Job(desk / "twin")
 
 
 @pytest.fixture

@@ -5,7 +5,6 @@ import random
 import shutil
 
 import pytest
-from harness import Job
 
 from recon.archive import key_index
 
@@ -49,12 +48,11 @@ def cut_contents(folder):
 
 
 @pytest.fixture
-def jobs(tmp_path):
-    both = Job(tmp_path / "plain"), Job(tmp_path / "indexed")
-    for job in both:
-        write_history(job, random.Random(1))
-        job.run(at=f"2026-05-{DAYS + 1}T06:00")
-    return both
+def jobs(job, twin):
+    for each in (job, twin):
+        write_history(each, random.Random(1))
+        each.run(at=f"2026-05-{DAYS + 1}T06:00")
+    return job, twin
 
 
 def test_nights_are_alike_with_any_index(jobs, monkeypatch):
