@@ -21,7 +21,7 @@ from recon.support.files import draft_of, publish
 
 _GROUP_ROWS = 100_000
 _GROUP_BYTES = 64 * 2**20
-_REPETITIVE = ["day", "currency", "type", "status", "code", "outcome", "method", "time_form", "run", "portion"]
+_REPETITIVE = ["day", "currency", "type", "status", "code", "outcome", "method", "time_form", "portion"]
 _WORDS = pa.dictionary(pa.int32(), pa.string())  # as the parser gives them, and as Parquet stores them
 # Any batch may be the first to bring these, and a column that comes late has the file written again.
 _OCCASIONAL = ("written_key", "reason", "text")

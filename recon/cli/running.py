@@ -1,6 +1,8 @@
 """The commands that reconcile and report."""
 
+import gc
 from enum import StrEnum
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -16,6 +18,12 @@ from recon.model.vocabulary import Exit
 class AuditFormat(StrEnum):
     HTML = "html"
     JSON = "json"
+
+
+@cache
+def _keep_imports_for_good() -> None:
+    """Their objects are no garbage, and searching them takes a tenth of a second."""
+    gc.freeze()
 
 
 @app.command()
@@ -45,6 +53,7 @@ def run(
     clock = parse_instant(as_of, settings.zone, "--as-of")
     from recon.commands import run as nightly
 
+    _keep_imports_for_good()
     try:
         with progress_bars(not quiet) as progress:
             options = nightly.Options(

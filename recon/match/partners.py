@@ -75,7 +75,9 @@ class Partners:
 
     def found(self, pool: Executor) -> NDArray[np.int32]:
         """For each sent row its place among the booked ones, if the two are all that their hash has."""
-        self._marks.sort()
+        middle = len(self._marks) // 2
+        self._marks.partition(middle)
+        list(pool.map(np.ndarray.sort, (self._marks[:middle], self._marks[middle:])))
         partners = np.full(self._sent_rows, NO_PARTNER, np.int32)
 
         def enter(start: int) -> None:

@@ -100,3 +100,22 @@ def test_plain_numbers_of_any_length_read_like_their_cells(scale):
         wholes = [dice.choice(["", "-"]) + "".join(dice.choices("0199", k=dice.randint(1, 13))) for _ in range(2)]
         texts = [whole + dice.choice(["", ".5", ",9"]) for whole in wholes]
         assert read(*texts, scale=scale) == [parse_value(text, None, scale) for text in texts]
+
+
+def test_numbers_with_equal_decimals_read_like_their_cells():
+    dice = random.Random(4)
+
+    def number(point, decimals):
+        whole = "".join(dice.choices("00199", k=dice.choice([1, 1, 2, 3, 9, 10, 11])))
+        text = dice.choice(["", "-"]) + whole + (point + "".join(dice.choices("059", k=decimals)) if decimals else "")
+        at = dice.randrange(len(text))
+        spoilt = text[:at] + dice.choice(["", "-", ".", ",", "x", "+", "e", "٣", "/", ":"]) + text[at + 1 :]
+        return (spoilt or text) if dice.random() < 0.15 else text
+
+    for _ in range(3000):
+        mark, scale = dice.choice([None, ".", ","]), dice.choice([0, 0, 2, 8])
+        point, decimals = dice.choice(".,"), dice.randrange(10)
+        texts = [number(point, decimals) for _ in range(3)]
+        values, problems = parse_values(pa.array(["x", *texts])[1:], None, mark, scale)
+        found = [problem or value for value, problem in zip(values.to_pylist(), problems.to_pylist(), strict=True)]
+        assert found == [parse_value(text, mark, scale) for text in texts]

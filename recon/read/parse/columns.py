@@ -24,10 +24,10 @@ def flags(column: pa.Array) -> Flags:
 
 def text_bytes(column: pa.Array) -> NDArray[np.uint8]:
     """All cells' bytes, end to end. One pass over them is much quicker than one over each cell."""
-    return _laid_out(column)[0]
+    return laid_out(column)[0]
 
 
-def _laid_out(column: pa.Array) -> tuple[NDArray[np.uint8], NDArray[np.int32]]:
+def laid_out(column: pa.Array) -> tuple[NDArray[np.uint8], NDArray[np.int32]]:
     """The cells' bytes, and where each cell begins in their buffer."""
     if not len(column):
         return np.zeros(0, np.uint8), np.zeros(1, np.int32)
@@ -39,7 +39,7 @@ def _laid_out(column: pa.Array) -> tuple[NDArray[np.uint8], NDArray[np.int32]]:
 
 def longest(column: pa.Array) -> int:
     """No cell has more bytes."""
-    return int(np.diff(_laid_out(column)[1]).max(initial=0))
+    return int(np.diff(laid_out(column)[1]).max(initial=0))
 
 
 def is_ascii(column: pa.Array) -> bool:
@@ -62,7 +62,7 @@ def null_if_empty(column: pa.Array) -> pa.Array:
 
 def fits_shape(column: pa.Array, pattern: str) -> Flags:
     """For a pattern to which all digits are alike. It is tried on each shape, of which a column has few."""
-    data, offsets = _laid_out(column)
+    data, offsets = laid_out(column)
     zeroed = data - _ZERO
     zeroed *= zeroed < 10
     np.subtract(data, zeroed, out=zeroed)

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from recon.archive.schema import NARROW_DIGITS, NARROW_VALUE, VALUE
 from recon.model.values import EXACT
 from recon.read.parse.columns import each_distinct, fits_shape, longest, text_bytes, trimmed
+from recon.read.parse.fixed_point import like_first
 
 AMBIGUOUS = 'has two readings. Set `decimal` to "." or ","'
 NO_AMOUNT = "is no amount. Check `value`, or cut the number out with `derive`"
@@ -105,7 +106,11 @@ def _parse_column(column: pa.Array, mark: str | None, scale: int) -> tuple[pa.Ar
     # Three decimals could be thousands, unless the mark is known.
     lengths = "|".join(rf"\d{{{length}}}" for length in range(1, 9 - scale) if mark or length != 3)
     fraction = f"(?:[{mark or '.,'}](?:{lengths}))?" if lengths else ""
-    plain = fits_shape(column, rf"^-?\d{{1,20}}{fraction}$")
+    shape = rf"-?\d{{1,20}}{fraction}"
+    starts_plain = len(column) and re.fullmatch(shape, column[0].as_py() or "", re.ASCII)
+    if starts_plain and (alike := like_first(column, scale)) is not None:
+        return alike, pa.nulls(len(column), pa.string())
+    plain = fits_shape(column, f"^{shape}$")
     all_plain = bool(plain.all())
     digits = column if all_plain else pc.if_else(plain, column, None)
     if mark != "." and (text_bytes(column) == ord(",")).any():
