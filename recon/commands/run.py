@@ -26,6 +26,7 @@ from recon.model.clock import MINUTE, day_of, day_start, now, rfc3339, whole_sec
 from recon.model.run import Scope
 from recon.model.selection import Filter
 from recon.model.vocabulary import VERDICTS, Exit, FindingState
+from recon.read.bringing import remove_unused_mirrors
 from recon.read.parse.events import Mapping
 from recon.read.places.remote import require_remote
 from recon.read.task import Progress, ReadTask
@@ -103,6 +104,8 @@ def _all_interfaces(workspace: Workspace, options: Options, run_id: int, clock: 
         for each in config.named(options.interface)
     )
     Thread(target=warm_up).start()
+    if not dry:
+        remove_unused_mirrors(config)
     with _engine_errors_explained(workspace, dry):
         reconciled = reconcile_interfaces(workspace, spark, tasks, options)
         follow_flows(workspace.ledger, workspace.duck, config, {each.interface.id: each for each in reconciled})

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from recon.archive.catalog import Catalog, EventSet, FailedFile, FileState, LogFile, Segment
 from recon.ledger.records import all_records, as_stored
-from recon.ledger.rows import chunks, upsert
+from recon.ledger.rows import Query, chunks, upsert
 from recon.ledger.tables import files, gaps, portions, readings, segments
 from recon.model.gap import Gap
 
@@ -15,18 +15,30 @@ T = TypeVar("T")
 _HAS_FAILED = files.c.state.in_([FileState.FAILED.value, FileState.MENDED.value, FileState.DISMISSED.value])
 
 
+def _owned(table: sa.Table) -> Query:
+    return sa.select(table).where(table.c.interface_id == sa.bindparam("owner")).order_by(table.c.id)
+
+
+_ENTRIES: dict[type, Query] = {
+    LogFile: _owned(files).where(~_HAS_FAILED),
+    FailedFile: _owned(files).where(_HAS_FAILED),
+    EventSet: _owned(portions),
+    Segment: _owned(segments),
+    Gap: _owned(gaps),
+}
+
+
 def load(connection: sa.Connection, interface_id: str) -> Catalog:
-    def entries(kind: type[T], table: sa.Table, *conditions: sa.ColumnElement[bool]) -> list[T]:
-        query = sa.select(table).where(table.c.interface_id == interface_id, *conditions)
-        return all_records(connection, kind, query.order_by(table.c.id))
+    def entries(kind: type[T]) -> list[T]:
+        return all_records(connection, kind, _ENTRIES[kind], owner=interface_id)
 
     return Catalog(
         interface_id,
-        files={each.id: each for each in entries(LogFile, files, ~_HAS_FAILED)},
-        failed_files={each.id: each for each in entries(FailedFile, files, _HAS_FAILED)},
-        event_sets={each.id: each for each in entries(EventSet, portions)},
-        segments={each.id: each for each in entries(Segment, segments)},
-        gaps={each.id: each for each in entries(Gap, gaps)},
+        files={each.id: each for each in entries(LogFile)},
+        failed_files={each.id: each for each in entries(FailedFile)},
+        event_sets={each.id: each for each in entries(EventSet)},
+        segments={each.id: each for each in entries(Segment)},
+        gaps={each.id: each for each in entries(Gap)},
     )
 
 

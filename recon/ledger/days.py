@@ -13,18 +13,20 @@ from recon.ledger.tables import days, restatements
 from recon.model.day import DayDetail, DayRow, Restatement, status_of
 
 _PLAIN = [column for column in days.c if column.name not in ("detail", "pruned")]
+_WITHIN = days.c.interface_id == sa.bindparam("owner"), days.c.day.between(sa.bindparam("first"), sa.bindparam("last"))
+_ROWS = sa.select(*_PLAIN).where(*_WITHIN).order_by(days.c.day)
 
 
 def rows_of(
     connection: sa.Connection, interface_id: str, first: date = date.min, last: date = date.max
 ) -> list[DayRow]:
     """In order of their days."""
-    query = sa.select(*_PLAIN).where(*_within(interface_id, first, last))
-    return all_records(connection, DayRow, query.order_by(days.c.day))
+    return all_records(connection, DayRow, _ROWS, owner=interface_id, first=str(first), last=str(last))
 
 
 def details_of(connection: sa.Connection, interface_id: str, first: date, last: date) -> dict[date, DayDetail]:
-    return _details(connection, days.c.detail, *_within(interface_id, first, last))
+    within = days.c.interface_id == interface_id, days.c.day.between(str(first), str(last))
+    return _details(connection, days.c.detail, *within)
 
 
 def pruned_details(connection: sa.Connection, interface_id: str) -> dict[date, DayDetail]:
@@ -37,10 +39,6 @@ def _details(
 ) -> dict[date, DayDetail]:
     query = sa.select(days.c.day, column).where(*conditions).order_by(days.c.day)
     return {date.fromisoformat(day): from_json(DayDetail, detail) for day, detail in connection.execute(query)}
-
-
-def _within(interface_id: str, first: date, last: date) -> tuple[sa.ColumnElement[bool], ...]:
-    return days.c.interface_id == interface_id, days.c.day.between(first.isoformat(), last.isoformat())
 
 
 def save(connection: sa.Connection, rows: Sequence[tuple[DayRow, DayDetail]], restated: Sequence[Restatement]) -> None:

@@ -11,15 +11,22 @@ from recon.ledger.tables import interfaces
 from recon.model.ids import stable_id
 from recon.model.run import InterfaceState
 
+_BY_ID = sa.select(interfaces).where(interfaces.c.id == sa.bindparam("id"))
+
 
 def state_of(connection: sa.Connection, interface_id: str) -> InterfaceState | None:
     """Nothing before its first run."""
-    return first_record(connection, InterfaceState, sa.select(interfaces).where(interfaces.c.id == interface_id))
+    return next(iter(all_records(connection, InterfaceState, _BY_ID, id=interface_id)), None)
 
 
 def all_states(connection: sa.Connection) -> list[InterfaceState]:
     """Also of those that are no longer configured."""
     return all_records(connection, InterfaceState, sa.select(interfaces))
+
+
+def unconfigured_states(connection: sa.Connection, config: Config) -> list[InterfaceState]:
+    others = interfaces.c.id.not_in([each.id for each in config.interface])
+    return all_records(connection, InterfaceState, sa.select(interfaces).where(others))
 
 
 def save(connection: sa.Connection, state: InterfaceState) -> None:

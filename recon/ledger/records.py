@@ -35,17 +35,20 @@ def stored_name(field: str) -> str:
     return _STORED_AS.get(field, field)
 
 
-def each_record(connection: sa.Connection, kind: type[T], query: sa.Executable) -> Iterator[T]:
-    """A null gives the field its default, and a column without a field is ignored."""
-    result = connection.execute(query)
+def each_record(connection: sa.Connection, kind: type[T], query: sa.Executable, **bound: object) -> Iterator[T]:
+    """A null gives the field its default, and a column without a field is ignored.
+
+    Building a query takes longer than running it on a few rows. One that is frequent is built once, and given `bound`.
+    """
+    result = connection.execute(query, bound)
     names = list(result.keys())
     for rows in result.partitions(_ROWS_AT_ONCE):
         filled = [{name: cell for name, cell in zip(names, row, strict=True) if cell is not None} for row in rows]
         yield from _validator(kind).validate_python(filled)
 
 
-def all_records(connection: sa.Connection, kind: type[T], query: sa.Executable) -> list[T]:
-    return list(each_record(connection, kind, query))
+def all_records(connection: sa.Connection, kind: type[T], query: sa.Executable, **bound: object) -> list[T]:
+    return list(each_record(connection, kind, query, **bound))
 
 
 def first_record(connection: sa.Connection, kind: type[T], query: sa.Select[*tuple[Any, ...]]) -> T | None:
@@ -59,10 +62,10 @@ def from_json(kind: type[T], stored: object) -> T:
 
 def as_stored(value: Any) -> Any:
     """A record as a row, and any of its fields as a cell."""
+    if value is None or type(value) in (str, int, bool):
+        return value
     if isinstance(value, Enum):
         return value.value
-    if value is None or isinstance(value, str | int):
-        return value
     if isinstance(value, Decimal):
         return decimal_text(value)
     if isinstance(value, date):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
+from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -23,12 +24,15 @@ def chunks(items: Iterable[T]) -> Iterator[list[T]]:
 
 def upsert(connection: sa.Connection, table: sa.Table, rows: Sequence[Mapping[str, object]]) -> None:
     """Rows must have the same fields. Columns that they lack stay as they are."""
-    if not rows:
-        return
-    insert = insert_of(connection)(table)
-    keys = [column.name for column in table.primary_key]
-    changes = {name: insert.excluded[name] for name in rows[0] if name not in keys}
-    connection.execute(insert.on_conflict_do_update(index_elements=keys, set_=changes), rows)
+    if rows:
+        connection.execute(_upsert(insert_of(connection), table, tuple(rows[0])), rows)
+
+
+@cache
+def _upsert(insert_into: Any, table: sa.Table, names: tuple[str, ...]) -> Any:
+    insert, keys = insert_into(table), [column.name for column in table.primary_key]
+    changes = {name: insert.excluded[name] for name in names if name not in keys}
+    return insert.on_conflict_do_update(index_elements=keys, set_=changes)
 
 
 def insert_of(connection: sa.Connection) -> Any:

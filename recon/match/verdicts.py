@@ -1,10 +1,11 @@
 """The results of sql/, as records."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import TypeVar
+from operator import itemgetter
+from typing import Any, TypeVar
 
 import pyarrow as pa
 
@@ -37,9 +38,9 @@ class Verdicts:
 
 def verdicts_from(results: Mapping[str, pa.Table]) -> Verdicts:
     """`results` are by the names of their files. One that was not asked for has no rows."""
-    hours = _by_day(HourCount, results["hours"])
+    hours = _by_day(HourCount, results["hours"], itemgetter("hour"))
     delays = _by_day(Delay, results.get("delays", _NO_ROWS))
-    anyway = _by_day(BookedAnyway, results.get("booked_anyway", _NO_ROWS))
+    anyway = _by_day(BookedAnyway, results.get("booked_anyway", _NO_ROWS), itemgetter("position"))
     details = {
         day: DayDetail(
             totals=tuple(totals),
@@ -58,9 +59,9 @@ def verdicts_from(results: Mapping[str, pa.Table]) -> Verdicts:
     )
 
 
-def _by_day(kind: type[T], rows: pa.Table) -> dict[date, list[T]]:
+def _by_day(kind: type[T], rows: pa.Table, order: Callable[[Any], Any] = str) -> dict[date, list[T]]:
     """In an order that no engine changes."""
     by_day = defaultdict(list)
-    for row in sorted(rows.to_pylist(), key=lambda row: (row.get("hour", 0), row.get("position", 0), str(row))):
+    for row in sorted(rows.to_pylist(), key=order):
         by_day[row.pop("day")].append(kind(**row))
     return by_day

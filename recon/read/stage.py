@@ -10,7 +10,7 @@ from recon.archive.catalog import instant_span
 from recon.errors import SourceError
 from recon.model.run import SourceStatus
 from recon.model.vocabulary import Match, Side, SourceState
-from recon.read.bringing import bring, folder_of, remove_unused_mirrors
+from recon.read.bringing import bring, folder_of
 from recon.read.checks import checked
 from recon.read.history.damage import note_lost_events, set_aside_damaged
 from recon.read.history.repeats import withdraw_repeats
@@ -31,8 +31,6 @@ _PROBLEMS_KEPT = 5
 
 def read(task: ReadTask, archive: Archive, duck: Duck) -> Changes:
     set_aside_damaged(archive, thorough=task.reread)
-    if not archive.dry:
-        remove_unused_mirrors(task.config)
     in_part = task.interface.match is Match.LATEST or task.interface.key_reuse_after is not None
     pruned, stop = PrunedEvents(archive, duck, task.pruned_before, task.unhashed_before, in_part), Event()
     sources = [

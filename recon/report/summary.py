@@ -160,9 +160,7 @@ def _note(ledger: sa.Connection, task: ReadTask, catalog: Catalog, plan: Plan) -
     state = plan.stored.state
     if not plan.covered:
         return f"nothing was checked: its first day is {plan.start}"
-    configured = {interface.id for interface in task.config.interface}
-    former = [each for each in interfaces.all_states(ledger) if each.id not in configured]
-    if former and not state:
+    if not state and (former := interfaces.unconfigured_states(ledger, task.config)):
         labels = ", ".join(sorted(f"{each.name} {each.direction}" for each in former))
         settings = " or ".join(sorted(formerly_setting(each.name, each.direction) for each in former))
         return (
