@@ -36,8 +36,8 @@ def daily_difference(day: DayRow, open_findings: int, rule: Counting) -> Wording
     )
 
 
-def queue_growth(entered: Sequence[int], rule: QueueGrowth) -> Wording | None:
-    times = np.sort(np.array(entered, np.int64))
+def queue_growth(entered: np.ndarray, rule: QueueGrowth) -> Wording | None:
+    times = np.sort(entered)
     bursts = np.searchsorted(times, times + rule.window, "right") - np.arange(len(times))
     count = int(bursts.max(initial=0))
     if count <= rule.limit:

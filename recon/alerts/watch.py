@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
+import numpy as np
 import sqlalchemy as sa
 
 from recon.alerts import life, rules
@@ -12,10 +13,10 @@ from recon.alerts.life import Firing
 from recon.config import actions
 from recon.config.settings import Config, Interface
 from recon.ledger import alerts, days, findings, interfaces, metrics, queue
+from recon.ledger.queue import TimedGroup
 from recon.model.alert import Alert, Wording
 from recon.model.clock import HOUR, ONE_DAY, day_of, day_start, whole_seconds
 from recon.model.day import DayRow
-from recon.model.message import MessageGroup
 from recon.model.vocabulary import AlertRule, AlertState, DayStatus
 
 LINES = "lines"  # a subject of its own, so that a failure on top of unreadable lines is still announced
@@ -163,27 +164,20 @@ def _of_days(config: Config, interface: Interface, covered: Sequence[_Day]) -> I
 def _of_queue(ledger: sa.Connection, config: Config, interface: Interface, clock: int) -> Iterator[Firing]:
     """Messages of a configured error type are watched apart, since other people answer for them."""
     configured = config.errors.keys() | interface.errors.keys()
-    entered: dict[str | None, list[int]] = defaultdict(list)
-    groups: dict[str | None, list[MessageGroup]] = defaultdict(list)
+    groups: dict[str | None, list[TimedGroup]] = defaultdict(list)
     for group in queue.timed_groups_of(ledger, interface.id):
-        watched_as = group.error_type if group.error_type in configured else None
-        entered[watched_as] += group.entry_times
-        groups[watched_as].append(group)
-    for error_type in entered:
-        for firing in _of_messages(config, interface, error_type, entered[error_type], groups[error_type], clock):
+        groups[group.error_type if group.error_type in configured else None].append(group)
+    for error_type, own in groups.items():
+        for firing in _of_messages(config, interface, error_type, own, clock):
             yield _naming(firing, error_type) if error_type else firing
 
 
 def _of_messages(
-    config: Config,
-    interface: Interface,
-    error_type: str | None,
-    entered: Sequence[int],
-    groups: Sequence[MessageGroup],
-    clock: int,
+    config: Config, interface: Interface, error_type: str | None, groups: Sequence[TimedGroup], clock: int
 ) -> Iterator[Firing]:
     rule = AlertRule.QUEUE_GROWTH
     growth = config.rule(actions.QueueGrowth, rule, interface, error_type)
+    entered = np.concatenate([np.fromstring(group.entry_times, np.int64, sep=",") for group in groups])
     yield from _if_firing(rule, growth, rules.queue_growth(entered, growth))
 
     rule = AlertRule.OLDEST_OPEN

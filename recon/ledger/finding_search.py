@@ -1,10 +1,7 @@
 """Selects and counts findings. The caller turns a Filter's interface and direction into ids."""
 
 import sys
-from collections import defaultdict
 from collections.abc import Collection, Iterator
-from decimal import Decimal
-from functools import reduce
 
 import sqlalchemy as sa
 
@@ -15,12 +12,9 @@ from recon.ledger.tables import finding_changes, findings
 from recon.model.finding import Finding
 from recon.model.listed import Columns
 from recon.model.selection import Filter
-from recon.model.tally import Change, KindTally, Money, Sample, at_stake
-from recon.model.values import EXACT
-from recon.model.vocabulary import FindingState, Kind
+from recon.model.tally import Change, KindTally, Sample
+from recon.model.vocabulary import FindingState
 
-_NOT_ABOUT_MONEY = (Kind.FIELD_MISMATCH, Kind.OUTDATED)
-_WHOLLY_IN_DOUBT = (Kind.KEY_CONFLICT, Kind.STUCK)
 _OLDEST_FIRST = findings.c.first_day, findings.c.kind, findings.c.key, findings.c.line, findings.c.id
 _ROWS_IN_A_BLOCK = 500
 _SAMPLED_BELOW = "01"  # ids are hashes, so these are an even sample
@@ -93,56 +87,54 @@ def tallies(connection: sa.Connection, interface_id: str, wanted: Filter) -> lis
     return all_records(connection, KindTally, query.group_by(findings.c.kind).order_by(findings.c.kind))
 
 
-def money_at_stake(connection: sa.Connection, interface_id: str, wanted: Filter) -> dict[Kind, Money]:
-    """Values are stored as text, so they are summed here and not by the database."""
-    table = findings.c
-    alike = (
-        table.kind,
-        table.sent_currency,
-        table.booked_currency,
-        table.sent_value.is_(None),
-        table.booked_value.is_(None),
-    )
-    values = (sa.func.aggregate_strings(each, " ") for each in (table.sent_value, table.booked_value))
-    query = sa.select(*alike[:3], *values).where(*_own(interface_id, wanted)).group_by(*alike)
-    money: dict[str, Money] = defaultdict(dict)
-    for kind, sent_currency, booked_currency, sent, booked in connection.execute(query):
-        if kind in _NOT_ABOUT_MONEY or (sent is None and booked is None):
-            continue
-        one_currency = sent_currency == booked_currency or None in (sent_currency, booked_currency)
-        stakes = at_stake(_values(sent), _values(booked), comparable=one_currency and kind not in _WHOLLY_IN_DOUBT)
-        currency = sent_currency or booked_currency
-        money[kind][currency] = reduce(EXACT.add, stakes, money[kind].get(currency, Decimal(0)))
-    return {Kind(kind): own for kind, own in money.items()}
-
-
 def changed_since(
-    connection: sa.Connection, interface_ids: Collection[str], change: Change, since: int, limit: int
-) -> Sample:
-    """Those that were seen first lead the sample."""
-    chosen = findings.c.interface_id.in_(interface_ids), _has_changed(change, since)
-    count = connection.scalar(sa.select(sa.func.count()).select_from(findings).where(*chosen))
-    if not count:
-        return Sample(0, [])
-    query = sa.select(findings).where(*chosen).order_by(findings.c.first_seen, findings.c.first_at, findings.c.id)
-    return Sample(count, all_records(connection, Finding, query.limit(limit)))
+    connection: sa.Connection, interface_ids: Collection[str], since: int, limit: int
+) -> dict[Change, Sample]:
+    """Those that were seen first lead each sample."""
+    counts = _count_changes(connection, interface_ids, since)
+    first = sa.select(findings).where(findings.c.interface_id.in_(interface_ids))
+    first = first.order_by(findings.c.first_seen, findings.c.first_at, findings.c.id).limit(limit)
+    return {
+        change: Sample(
+            count, all_records(connection, Finding, first.where(_has_changed(change, since))) if count else []
+        )
+        for change, count in counts.items()
+    }
+
+
+def _count_changes(connection: sa.Connection, interface_ids: Collection[str], since: int) -> dict[Change, int]:
+    """The open ones are the many, and the index alone counts them. Only a few have changed their state."""
+    table = findings.c
+    count, is_old = sa.func.count(), table.first_seen <= since
+    all_open = sa.select(count, count.filter(is_old)).where(table.state == FindingState.OPEN.value)
+    open_, old = connection.execute(all_open.where(table.interface_id.in_(interface_ids))).one()
+    moved = sa.select(table.interface_id, table.state, count, count.filter(is_old)).where(_has_moved(since))
+    counts = {Change.NEW: open_ - old, Change.STILL_OPEN: old, Change.HEALED: 0, Change.CLOSED: 0}
+    for interface_id, state, every, old in connection.execute(moved.group_by(table.interface_id, table.state)):
+        if interface_id not in interface_ids:
+            continue
+        if state == FindingState.OPEN:
+            counts[Change.NEW] += old
+            counts[Change.STILL_OPEN] -= old
+        else:
+            counts[Change(state)] += every
+    return counts
+
+
+def _has_moved(since: int) -> sa.ColumnElement[bool]:
+    return findings.c.id.in_(sa.select(finding_changes.c.finding_id).where(finding_changes.c.clock > since))
 
 
 def _has_changed(change: Change, since: int) -> sa.ColumnElement[bool]:
-    changed = findings.c.id.in_(sa.select(finding_changes.c.finding_id).where(finding_changes.c.clock > since))
-    is_new = (findings.c.first_seen > since) | changed
+    is_new = (findings.c.first_seen > since) | _has_moved(since)
     state, condition = {
         Change.NEW: (FindingState.OPEN, is_new),
         Change.STILL_OPEN: (FindingState.OPEN, ~is_new),
-        Change.HEALED: (FindingState.HEALED, changed),
-        Change.CLOSED: (FindingState.CLOSED, changed),
+        Change.HEALED: (FindingState.HEALED, _has_moved(since)),
+        Change.CLOSED: (FindingState.CLOSED, _has_moved(since)),
     }[change]
     return (findings.c.state == state.value) & condition
 
 
 def _own(interface_id: str, wanted: Filter) -> Conditions:
     return [findings.c.interface_id == interface_id, *conditions(wanted)]
-
-
-def _values(joined: str | None) -> Iterator[Decimal] | None:
-    return None if joined is None else map(Decimal, joined.split())

@@ -101,7 +101,7 @@ def first_open(connection: sa.Connection, interface_id: str, of: OpenCount, limi
         findings.c.interface_id == interface_id,
         _IS_OPEN,
         findings.c.kind == of.kind.value,
-        _NAMED_ON.in_([str(of.day)]),
+        (_NAMED_ON if of.kind in UNSEEN else findings.c.day) == str(of.day),
     )
     query = sa.select(findings).where(*chosen).order_by(findings.c.key, findings.c.line)
     return all_records(connection, Finding, query.limit(limit))

@@ -1,7 +1,7 @@
 """One page of the findings or of the queue, and whether what a page showed still holds."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any
@@ -13,7 +13,7 @@ from recon.ledger.finding_search import conditions
 from recon.ledger.queue import queued
 from recon.ledger.records import all_records
 from recon.ledger.rows import chunks
-from recon.ledger.tables import alerts, decisions, findings, queue, runs
+from recon.ledger.tables import FINDINGS_ORDER, QUEUE_ORDER, alerts, decisions, findings, queue, runs
 from recon.model.decision import Decision
 from recon.model.finding import Finding
 from recon.model.selection import Filter
@@ -45,15 +45,13 @@ def of_findings(connection: sa.Connection, search: Search, skip: int, size: int)
     # Within one group the index has the order, so nothing is sorted however many there are.
     group = findings.c.interface_id, findings.c.state, findings.c.kind
     counts = connection.execute(sa.select(*group, sa.func.count()).where(*_narrowed(search)).group_by(*group)).all()
-    tie: Any = sa.literal_column("rowid") if connection.dialect.name == "sqlite" else findings.c.id
+    newest_first = [column.desc() for column in _as_indexed(connection, findings, FINDINGS_ORDER[3:])]
     ids: list[str] = []
     for *values, count in sorted(counts, key=_rank):
         if skip < count and len(ids) < size:
             own = [column == value for column, value in zip(group, values, strict=True)]
             query = sa.select(findings.c.id).where(*own, *conditions(search.wanted))
-            ids += connection.scalars(
-                query.order_by(findings.c.day.desc(), tie.desc()).offset(skip).limit(size - len(ids))
-            )
+            ids += connection.scalars(query.order_by(*newest_first).offset(skip).limit(size - len(ids)))
         skip = max(skip - count, 0)
     return Page(ids, sum(row[-1] for row in counts))
 
@@ -88,14 +86,18 @@ def _rank(row: Sequence[Any]) -> tuple[int, int, str]:
 
 def of_queue(connection: sa.Connection, interface_ids: Sequence[str], skip: int, size: int) -> Page:
     """Interface by interface, the oldest day first."""
-    tie: Any = sa.literal_column("rowid") if connection.dialect.name == "sqlite" else queue.c.id
     ids: list[str] = []
     total = 0
     for interface_id in interface_ids:
-        query = queued(interface_id, queue.c.id).order_by(queue.c.day, tie)
+        query = queued(interface_id, queue.c.id).order_by(*_as_indexed(connection, queue, QUEUE_ORDER[1:]))
         ids += connection.scalars(query.offset(max(skip - total, 0)).limit(size - len(ids)))
         total += connection.execute(queued(interface_id, sa.func.count())).scalar_one()
     return Page(ids, total)
+
+
+def _as_indexed(connection: sa.Connection, table: sa.Table, from_day: Iterable[Any]) -> list[Any]:
+    """By day, and then in whatever order needs no sorting."""
+    return [*from_day, sa.literal_column("rowid")] if connection.dialect.name == "sqlite" else [table.c.day, table.c.id]
 
 
 def findings_with(connection: sa.Connection, ids: Sequence[str]) -> list[Finding]:

@@ -9,19 +9,14 @@ import sqlalchemy as sa
 from recon.ledger.filters import with_key, within_times
 from recon.ledger.records import all_records, each_record
 from recon.ledger.rows import Query
-from recon.ledger.tables import findings, queue
+from recon.ledger.tables import QUEUE_ORDER, findings, queue
 from recon.model.message import WHOLE_QUEUE, MessageFilter, MessageGroup, QueuedMessage
 from recon.model.vocabulary import FindingState
 
 
 @dataclass(frozen=True, kw_only=True)
 class TimedGroup(MessageGroup):
-    listed_times: str  # in one cell, since there may be a million
-
-    @property
-    def entry_times(self) -> list[int]:
-        """When each message entered the queue."""
-        return list(map(int, self.listed_times.split(",")))
+    entry_times: str  # when each message entered the queue, with commas between them: there may be a million
 
 
 def queued(interface_id: str, *columns: Any) -> Query:
@@ -44,25 +39,24 @@ def length_of(connection: sa.Connection, interface_id: str) -> int:
 
 
 def groups_of(connection: sa.Connection, interface_id: str) -> list[MessageGroup]:
-    """A few rows, however long the queue is."""
+    """A few rows a day, however long the queue is."""
     return all_records(connection, MessageGroup, _grouped(interface_id))
 
 
 def timed_groups_of(connection: sa.Connection, interface_id: str) -> list[TimedGroup]:
     times = sa.func.aggregate_strings(sa.cast(queue.c.entered_at, sa.Text), ",")
-    return all_records(connection, TimedGroup, _grouped(interface_id).add_columns(times.label("listed_times")))
+    return all_records(connection, TimedGroup, _grouped(interface_id).add_columns(times.label("entry_times")))
 
 
 def _grouped(interface_id: str) -> Query:
-    alike = queue.c.cause, queue.c.error_type, queue.c.code, queue.c.attempts, queue.c.varied
     query = queued(
         interface_id,
-        *alike,
+        *QUEUE_ORDER,
         sa.func.count().label("messages"),
         sa.func.min(queue.c.first_at).label("first_at"),
         sa.func.min(queue.c.entered_at).label("entered_at"),
     )
-    return query.group_by(*alike)
+    return query.group_by(*QUEUE_ORDER).order_by(*QUEUE_ORDER)
 
 
 def _conditions(wanted: MessageFilter) -> Iterator[sa.ColumnElement[bool]]:

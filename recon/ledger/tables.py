@@ -132,8 +132,9 @@ findings = _table(
     _json("comments"),
     _whole("attempts bookings lines first_at file_id line first_seen first_run closed_at"),
     _flag("pruned"),
-    index="interface_id state kind day",
 )
+_TWINNED = findings.c.twin.is_not(None)
+sa.Index("findings_twins", findings.c.interface_id, sqlite_where=_TWINNED, postgresql_where=_TWINNED)
 
 # What happened to a finding after it first opened. Append-only.
 finding_changes = _table(
@@ -147,8 +148,16 @@ queue = _table(
     _text("state_key receiver_outcome receiver_status error error_type cause"),
     _whole("attempts code first_at last_at entered_at"),
     _flag("maybe_applied varied reused held"),
-    index="interface_id day",
 )
+
+# SQLite groups a million rows quickly only in the order of an index. PostgreSQL needs none for it, and could not
+# index a long currency or error type.
+FINDINGS_ORDER = findings.c["interface_id", "state", "kind", "day", "first_seen", "sent_currency", "booked_currency"]
+QUEUE_ORDER = queue.c["interface_id", "day", "cause", "error_type", "code", "attempts", "varied"]
+sa.Index("findings_groups", *FINDINGS_ORDER).ddl_if(dialect="sqlite")
+sa.Index("queue_groups", *QUEUE_ORDER).ddl_if(dialect="sqlite")
+sa.Index("findings_lookup", *FINDINGS_ORDER[:4]).ddl_if(dialect="postgresql")
+sa.Index("queue_lookup", *QUEUE_ORDER[:2]).ddl_if(dialect="postgresql")
 
 # Append-only. `attempts` and `last_at` say which attempts of a message were confirmed.
 decisions = _table(

@@ -85,7 +85,7 @@ WHOLE_QUEUE = MessageFilter()
 
 @dataclass(frozen=True, kw_only=True)
 class MessageGroup:
-    """The queued messages that are alike in the first five fields."""
+    """One day's queued messages that are alike in the first five fields."""
 
     cause: Cause
     error_type: str | None = None

@@ -1,13 +1,11 @@
 """Many findings, summed up."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 
 from recon.model.finding import Finding
-from recon.model.values import EXACT
 from recon.model.vocabulary import Kind
 
 Money = dict[str | None, Decimal]  # by currency
@@ -38,12 +36,3 @@ class Change(StrEnum):
 class Sample:
     count: int  # of all
     findings: list[Finding]  # the first few
-
-
-def at_stake(sent: Iterable[Decimal] | None, booked: Iterable[Decimal] | None, comparable: bool) -> Iterable[Decimal]:
-    """The money that each finding puts in doubt. It is never negative, so credits do not offset debits."""
-    if sent is None:
-        return map(Decimal.copy_abs, booked or ())
-    if booked is None or not comparable:
-        return map(Decimal.copy_abs, sent)
-    return map(Decimal.copy_abs, map(EXACT.subtract, sent, booked))

@@ -30,7 +30,7 @@ def changes(ledger: Connection, ids: list[str], clock: int) -> Changes:
     restated = _net_changes(restatements.made_since(ledger, ids, since))
     return Changes(
         since=previous.clock if previous else None,
-        findings={change: finding_search.changed_since(ledger, ids, change, since, _SAMPLES) for change in Change},
+        findings=finding_search.changed_since(ledger, ids, since, _SAMPLES),
         restated=restated[:_SAMPLES],
         restated_count=len(restated),
     )

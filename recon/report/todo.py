@@ -13,7 +13,7 @@ from recon.alerts.decided import QUEUE_RULES
 from recon.alerts.watch import GAPS, LINES
 from recon.config.actions import Rule
 from recon.config.settings import Config, Interface
-from recon.ledger import decisions, finding_search, overview
+from recon.ledger import decisions, finding_search, overview, stakes
 from recon.model.clock import ONE_DAY, day_end, day_of
 from recon.model.message import MessageGroup
 from recon.model.selection import Filter
@@ -91,7 +91,7 @@ class Todo:
         alerts = [view for view in standing.alerts if view.alert.rule not in _COVERED_RULES]
         # An alert about the whole queue tells of the same outage as the missing messages.
         outage = [view for view in alerts if standing.has(Kind.MISSING) and _is_about_whole_queue(view)]
-        money = finding_search.money_at_stake(self.ledger, interface.id, self.wanted)
+        money = stakes.money_at_stake(self.ledger, interface.id, self.wanted)
 
         tasks = []
         for tally in standing.tallies:
@@ -182,7 +182,7 @@ class Todo:
         )
 
     def _unconfigured_tasks(self, interface: Unconfigured) -> list[Task]:
-        money = finding_search.money_at_stake(self.ledger, interface.id, self.wanted)
+        money = stakes.money_at_stake(self.ledger, interface.id, self.wanted)
         return [
             Task(
                 rank=Rank.FINDINGS,
