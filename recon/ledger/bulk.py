@@ -12,6 +12,7 @@ import sqlalchemy as sa
 
 from recon.ledger.records import as_stored, stored_name
 from recon.ledger.rows import Query, insert_of
+from recon.support.arrays import is_constant
 
 _ROWS_AT_ONCE = 50_000
 _ROWS_A_STATEMENT = 250
@@ -59,21 +60,9 @@ def staged(connection: sa.Connection, like: sa.Table, rows: pa.Table) -> Iterato
 def _apart(rows: pa.Table) -> tuple[pa.Table, dict[str, Any]]:
     """Handing over cells is most of the cost, so a value that every row has is handed over once."""
     rows = rows.rename_columns(list(map(stored_name, rows.column_names)))
-    constant = [name for name in rows.column_names if name != "id" and _is_constant(rows[name])]
+    constant = [name for name in rows.column_names if name != "id" and is_constant(rows[name])]
     shared = {name: as_stored(rows[name][0].as_py()) for name in constant}
-    return rows.drop_columns(constant).take(_order_of(rows["id"])), shared
-
-
-def _order_of(ids: pa.ChunkedArray) -> np.ndarray:
-    """An index grows fastest in its own order. The first eight bytes come close enough, and sort as a number."""
-    starts = pc.binary_slice(pc.ascii_rpad(ids, 8).cast(pa.binary()), 0, 8).cast(pa.binary(8)).combine_chunks()
-    return np.argsort(np.frombuffer(starts.buffers()[1], ">u8", len(starts)).astype(np.uint64))
-
-
-def _is_constant(column: pa.ChunkedArray) -> bool:
-    if column.null_count:
-        return bool(column.null_count == len(column))
-    return bool(pc.all(pc.equal(column, column[0])).as_py())
+    return rows.drop_columns(constant), shared
 
 
 def _merge_in_sqlite(

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -160,6 +161,25 @@ def upgraded_view(connection: sa.Connection, scratch: Path) -> Iterator[sa.Conne
         stored.backup(copy.connection.driver_connection)
         migrate(copy)
         yield copy
+
+
+@contextmanager
+def committed(connection: sa.Connection) -> Iterator[None]:
+    """Commits for good. SQLite then copies its log into the database, and the caller need not wait for that."""
+    if connection.dialect.name != "sqlite":
+        connection.commit()
+        yield
+        return
+    connection.exec_driver_sql("pragma wal_autocheckpoint = 0")
+    connection.commit()
+    with ThreadPoolExecutor(1) as beside:
+        beside.submit(_copy_log, connection.engine)  # if it fails, the log stays valid and is copied later
+        yield
+
+
+def _copy_log(engine: sa.Engine) -> None:
+    with closing(engine.raw_connection()) as connection:
+        connection.cursor().execute("pragma wal_checkpoint(passive)")
 
 
 def ledger_id(connection: sa.Connection) -> str:

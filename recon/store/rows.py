@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from recon.model.ids import finding_id
 from recon.model.values import decimal_text
+from recon.support.arrays import is_constant
 from recon.support.duck import Duck, identifier
 
 MANY_ROWS = 2000  # below this, planning a query takes longer than Python does
@@ -17,31 +18,39 @@ _ID = "left(sha256(concat($interface_id, chr(0), kind, chr(0), key)), 16)"
 
 
 def ready_to_store(duck: Duck, interface_id: str, rows: pa.Table) -> pa.Table:
-    """The id follows from `kind` and `key`."""
+    """The id follows from `kind` and `key`. Many rows come in its order, in which the ledger's index grows fastest."""
     values = [column.name for column in rows.schema if pa.types.is_decimal(column.type)]
     convert = _in_duckdb if len(rows) >= MANY_ROWS else _in_python
     converted = convert(duck, interface_id, rows.select(["kind", "key", *values]))
-    ready = rows.drop_columns(values)
+    ready = _reordered(rows.drop_columns(values), converted["place"])
     for name in ("id", *values):
         ready = ready.append_column(name, converted[name])
     return ready
 
 
+def _reordered(rows: pa.Table, places: pa.ChunkedArray) -> pa.Table:
+    """Most columns are empty, or the same throughout."""
+    return pa.table([each if is_constant(each) else each.take(places) for each in rows.columns], rows.schema)
+
+
 def _in_python(_duck: Duck, interface_id: str, rows: pa.Table) -> pa.Table:
     values = rows.to_pydict()
     subjects = zip(values.pop("kind"), values.pop("key"), strict=True)
-    columns = {name: list(map(decimal_text, column)) for name, column in values.items()}
-    columns["id"] = [finding_id(interface_id, kind, key) for kind, key in subjects]
-    return pa.table({name: pa.array(column, pa.string()) for name, column in columns.items()})
+    texts = {name: list(map(decimal_text, column)) for name, column in values.items()}
+    texts["id"] = [finding_id(interface_id, kind, key) for kind, key in subjects]
+    return _numbered(pa.table({name: pa.array(column, pa.string()) for name, column in texts.items()}))
 
 
 def _in_duckdb(duck: Duck, interface_id: str, rows: pa.Table) -> pa.Table:
     texts = [_as_text(column) for column in rows.schema if pa.types.is_decimal(column.type)]
-    numbered = rows.append_column("place", pa.array(np.arange(len(rows))))
     with closing(duck.session()) as session:
-        session.register("given", pa.Table.from_batches(numbered.to_batches(_ROWS_A_TASK)))
-        query = f"select {_ID} as id, {', '.join(texts)} from given order by place"
+        session.register("given", pa.Table.from_batches(_numbered(rows).to_batches(_ROWS_A_TASK)))
+        query = f"select place, {_ID} as id, {', '.join(texts)} from given order by id"
         return session.table(query, {"interface_id": interface_id})
+
+
+def _numbered(rows: pa.Table) -> pa.Table:
+    return rows.append_column("place", pa.array(np.arange(len(rows))))
 
 
 def _as_text(column: pa.Field) -> str:

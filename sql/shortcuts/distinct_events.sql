@@ -1,11 +1,10 @@
 -- One row per event of the keys under examination, as in prepare/, when no event can have been shown twice.
 
+-- No join: after an outage DuckDB would put a million whole events into its hash table, and not their keys.
 with chosen as (
-    select events.*, examined.events = 1 as alone
+    select *, key is not null and key not in (select key from examined_keys where events <> 1) as alone
     from events
-    inner join examined_keys as examined on events.key = examined.key
-    union all
-    select events.*, false as alone from events where key is null
+    where key is null or key in (select key from examined_keys)
 )
 
 select

@@ -28,7 +28,8 @@ def test_ids_and_values_are_those_of_the_model(monkeypatch, many_rows):
     values = [None, *(Decimal(number).scaleb(-dice.randrange(9)) for number in numbers)]
     keys = ["".join(dice.choices(TEXTS[1:], k=4)) for _ in values]
     rows = pa.table({"kind": ["missing"] * len(keys), "key": keys, "value": pa.array(values, VALUE)})
-    stored = ready_to_store(Duck.sealed(), "orders", rows)
+    stored = ready_to_store(Duck.sealed(), "orders", rows.append_column("line", [range(len(keys))])).sort_by("line")
+    assert stored["key"].to_pylist() == keys
     assert stored["id"].to_pylist() == [finding_id("orders", "missing", key) for key in keys]
     assert stored["value"].to_pylist() == list(map(decimal_text, values))
 
