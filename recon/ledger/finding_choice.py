@@ -1,18 +1,24 @@
 """Chooses the findings that a page has room for."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from datetime import date
 from itertools import takewhile
+from typing import Any
 
 import sqlalchemy as sa
 
 from recon.ledger.finding_search import conditions
-from recon.ledger.records import all_records
+from recon.ledger.records import all_records, as_stored
+from recon.ledger.rows import chunks
 from recon.ledger.tables import findings
 from recon.model.finding import Finding
 from recon.model.selection import Filter
 from recon.model.vocabulary import Kind
 
+_Rank = tuple[int, float, int, int, str]  # the lowest leads; it ends in the id
+
 _LEADERS_OF_A_DAY = 5
+_QUIET_DAY = 100  # findings
 # Their two values agree or say nothing, so the sent value is their size.
 _SIZED_AS_SENT = (Kind.FIELD_MISMATCH, Kind.OUTDATED, Kind.KEY_CONFLICT, Kind.STUCK)
 
@@ -23,35 +29,47 @@ def size_of(finding: Finding) -> float:
     return abs(float(finding.sent_value or 0) - float(booked or 0))
 
 
-def leading(connection: sa.Connection, interface_id: str, wanted: Filter) -> list[Finding]:
-    """Of one kind: each day's largest few, then the largest of the rest."""
-    ids = _leading_ids(connection, interface_id, wanted)
+def leading(
+    connection: sa.Connection, interface_id: str, wanted: Filter, per_day: Mapping[date | None, int]
+) -> list[Finding]:
+    """Of one kind: each day's largest few, then the largest of the rest. `per_day` counts all that are wanted."""
+    ids = _leading_ids(connection, interface_id, wanted, per_day)
     found = {
         each.id: each for each in all_records(connection, Finding, sa.select(findings).where(findings.c.id.in_(ids)))
     }
     return [found[each] for each in ids]
 
 
-def _leading_ids(connection: sa.Connection, interface_id: str, wanted: Filter) -> list[str]:
-    """Day by day, since the database finds the first few of many much faster than it ranks them all."""
+def _leading_ids(
+    connection: sa.Connection, interface_id: str, wanted: Filter, per_day: Mapping[date | None, int]
+) -> list[str]:
+    """A busy day has a query of its own: the database finds the first few of many much faster than it ranks them all."""
     table = findings.c
-    chosen = table.interface_id == interface_id, *conditions(wanted)
     sent, booked = (sa.func.coalesce(sa.cast(each, sa.Float), 0) for each in (table.sent_value, table.booked_value))
     size = sa.func.abs(sent if wanted.kind in _SIZED_AS_SENT else sent - booked).label("size")
-    largest = sa.select(table.id, size).where(*chosen).order_by(size.desc(), table.first_at, table.line, table.id)
-    largest = largest.limit(wanted.limit)
-    of_a_day, undated = largest.where(table.day == sa.bindparam("on")), largest.where(table.day.is_(None))
-    days = connection.scalars(sa.select(table.day).where(*chosen).distinct()).all()
-    best: list[tuple[int, float, int, int, str]] = []
-    for age, day in enumerate(sorted(days, key=lambda day: day or "", reverse=True)):
+    largest = sa.select(table.id, table.day, size).where(table.interface_id == interface_id, *conditions(wanted))
+    largest = largest.order_by(size.desc(), table.first_at, table.line, table.id)
+    ages = {as_stored(day): age for age, day in enumerate(sorted(per_day, key=lambda day: day or date.min)[::-1])}
+    quiet = {day for day, count in per_day.items() if day and count <= _QUIET_DAY}
+
+    best: list[_Rank] = []
+    for days in chunks(map(str, quiet)):
+        best += _ranks(connection.execute(largest.where(table.day.in_(days))).all(), ages)
+    best = sorted(best)[: wanted.limit]
+    for day in sorted(per_day.keys() - quiet, key=lambda day: ages[as_stored(day)]):
         is_full = bool(best) and len(best) == wanted.limit
-        with connection.execute(of_a_day if day else undated, {"on": day}) as rows:
-            ranks = (
-                (min(place, _LEADERS_OF_A_DAY), -float(own_size), place, age, finding_id)
-                for place, (finding_id, own_size) in enumerate(rows)
-            )
+        with connection.execute(largest.where(table.day == as_stored(day)).limit(wanted.limit)) as rows:
+            ranks = _ranks(rows, ages)
             best = sorted([*best, *(takewhile(best[-1].__gt__, ranks) if is_full else ranks)])[: wanted.limit]
     return [rank[-1] for rank in best]
+
+
+def _ranks(largest_first: Iterable[Any], ages: Mapping[str | None, int]) -> Iterator[_Rank]:
+    places = dict.fromkeys(ages, 0)
+    for finding_id, day, size in largest_first:
+        place = places[day]
+        places[day] += 1
+        yield min(place, _LEADERS_OF_A_DAY), -float(size), place, ages[day], finding_id
 
 
 def last_closed(connection: sa.Connection, interface_ids: Collection[str], wanted: Filter) -> tuple[int, list[Finding]]:

@@ -6,13 +6,12 @@ from collections.abc import Collection, Iterator
 import sqlalchemy as sa
 
 from recon.ledger.filters import Conditions, equal, with_key, within_times
-from recon.ledger.findings import RECORDS
 from recon.ledger.records import all_records, each_record
 from recon.ledger.tables import finding_changes, findings
 from recon.model.finding import Finding
 from recon.model.listed import Columns
 from recon.model.selection import Filter
-from recon.model.tally import Change, KindTally, Sample
+from recon.model.tally import Change, Sample
 from recon.model.vocabulary import FindingState
 
 _OLDEST_FIRST = findings.c.first_day, findings.c.kind, findings.c.key, findings.c.line, findings.c.id
@@ -73,18 +72,6 @@ def _in_parts(connection: sa.Connection, chosen: Conditions, limit: int | None) 
     nulls_first = connection.dialect.name == "sqlite"
     is_early = sa.func.coalesce(sa.tuple_(*place) <= tuple(end), nulls_first, type_=sa.Boolean)
     return [query.where(is_early), query.where(~is_early).limit(limit)]
-
-
-def tallies(connection: sa.Connection, interface_id: str, wanted: Filter) -> list[KindTally]:
-    query = sa.select(
-        findings.c.kind,
-        sa.func.count().label("findings"),
-        sa.func.sum(RECORDS).label("records"),
-        sa.func.min(findings.c.first_seen).label("first_seen"),
-        sa.func.min(findings.c.day).label("first_day"),
-        sa.func.max(findings.c.day).label("last_day"),
-    ).where(*_own(interface_id, wanted))
-    return all_records(connection, KindTally, query.group_by(findings.c.kind).order_by(findings.c.kind))
 
 
 def changed_since(

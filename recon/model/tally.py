@@ -1,5 +1,6 @@
 """Many findings, summed up."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -16,11 +17,22 @@ class KindTally:
     """One interface's findings of one kind."""
 
     kind: Kind
-    findings: int
+    per_day: Mapping[date | None, int]  # how many; a line without a date has no day
     records: int  # more than `findings` where one of them stands for many unreadable lines
     first_seen: int  # of the oldest
-    first_day: date | None = None  # with `last_day`: none if no finding has a day
-    last_day: date | None = None
+    money: Money  # that they put in doubt
+
+    @property
+    def findings(self) -> int:
+        return sum(self.per_day.values())
+
+    @property
+    def first_day(self) -> date | None:
+        return min(filter(None, self.per_day), default=None)
+
+    @property
+    def last_day(self) -> date | None:
+        return max(filter(None, self.per_day), default=None)
 
 
 class Change(StrEnum):

@@ -89,9 +89,12 @@ def kind_views(
     clock: int,
 ) -> list[KindView]:
     """Gaps, which may hide anything, then the worst kind. `tallies` count what is `wanted`, by interface id."""
-    counts = {(tally.kind, owner): tally.findings for owner, own in tallies.items() for tally in own}
+    days = {(tally.kind, owner): tally.per_day for owner, own in tallies.items() for tally in own}
+    counts = {name: sum(per_day.values()) for name, per_day in days.items()}
     listed = {
-        (kind, owner): finding_choice.leading(workspace.ledger, owner, replace(wanted, kind=kind, limit=limit))
+        (kind, owner): finding_choice.leading(
+            workspace.ledger, owner, replace(wanted, kind=kind, limit=limit), days[kind, owner]
+        )
         for (kind, owner), limit in _shares(counts, MOST_LISTED).items()
     }
     kinds = [kind for kind in sorted(Kind, key=lambda kind: kind is not Kind.GAP) if any(kind is k for k, _ in counts)]

@@ -6,7 +6,8 @@ from datetime import date
 import sqlalchemy as sa
 
 from recon.config.settings import Config, Interface
-from recon.ledger import finding_search, flows
+from recon.ledger import flows
+from recon.ledger.tallies import tallies
 from recon.model.selection import Filter
 from recon.model.vocabulary import FindingState, Kind
 
@@ -47,7 +48,7 @@ def funnels(ledger: sa.Connection, config: Config, scope: Filter, first: date, l
                 booked=booked,
                 not_sent=max(0, steps[-1].booked - sent) if steps else 0,
                 not_booked=max(0, sent - booked),
-                open_stuck=sum(each.findings for each in finding_search.tallies(ledger, interface.id, stuck)),
+                open_stuck=sum(each.findings for each in tallies(ledger, interface.id, stuck)),
             )
             steps.append(step)
         if any(scope.interface in (None, step.interface.name) for step in steps):

@@ -7,7 +7,8 @@ from sqlalchemy import Connection
 
 from recon.alerts.messages import worded
 from recon.config.settings import Config, Interface
-from recon.ledger import alerts, finding_search, interfaces, overview, queue, sources
+from recon.ledger import alerts, interfaces, overview, queue, sources
+from recon.ledger.tallies import tallies
 from recon.model.alert import Alert
 from recon.model.message import MessageGroup
 from recon.model.run import InterfaceState, SourceStatus
@@ -66,7 +67,7 @@ def standing_of(ledger: Connection, interface: Interface, wanted: Filter, langua
         interface=interface,
         state=interfaces.state_of(ledger, interface.id),
         sources=sources.statuses(ledger, interface.id),
-        tallies=finding_search.tallies(ledger, interface.id, wanted),
+        tallies=tallies(ledger, interface.id, wanted),
         alerts=newest_first([alert_view(alert, language) for alert in open_alerts if _is_covered(alert, wanted)]),
         queue=queue.groups_of(ledger, interface.id),
         pending=overview.pending_keys(ledger, interface.id),

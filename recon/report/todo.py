@@ -13,7 +13,8 @@ from recon.alerts.decided import QUEUE_RULES
 from recon.alerts.watch import GAPS, LINES
 from recon.config.actions import Rule
 from recon.config.settings import Config, Interface
-from recon.ledger import decisions, finding_search, overview, stakes
+from recon.ledger import decisions, overview
+from recon.ledger.tallies import tallies
 from recon.model.clock import ONE_DAY, day_end, day_of
 from recon.model.message import MessageGroup
 from recon.model.selection import Filter
@@ -91,13 +92,12 @@ class Todo:
         alerts = [view for view in standing.alerts if view.alert.rule not in _COVERED_RULES]
         # An alert about the whole queue tells of the same outage as the missing messages.
         outage = [view for view in alerts if standing.has(Kind.MISSING) and _is_about_whole_queue(view)]
-        money = stakes.money_at_stake(self.ledger, interface.id, self.wanted)
 
         tasks = []
         for tally in standing.tallies:
             own = outage if tally.kind is Kind.MISSING else []
             notes = [self._sentence(standing, view) for view in own]
-            task = self._findings_task(interface, tally, money.get(tally.kind, {}), notes)
+            task = self._findings_task(interface, tally, notes)
             task = replace(task, acknowledged=_acknowledged(own + _alerts_about(standing, tally)))
             tasks.append(self._as_in_queue(task, standing, standing.queue) if tally.kind in _QUEUED_KINDS else task)
         unchecked = self._unchecked_task(standing)
@@ -147,7 +147,7 @@ class Todo:
         when = f"{language.day(day, 'EEEE')} {language.clock(since)}" if is_recent else language.time(since)
         return language.say("The oldest unbooked record has waited since {when}", when=when)
 
-    def _findings_task(self, interface: Interface, tally: KindTally, money: Money, notes: list[str]) -> Task:
+    def _findings_task(self, interface: Interface, tally: KindTally, notes: list[str]) -> Task:
         unreadable = tally.kind in UNSEEN
         rule = self.config.rule(Rule, AlertRule.SOURCE_FAILED if unreadable else AlertRule.DAILY_DIFFERENCE, interface)
         return Task(
@@ -158,7 +158,7 @@ class Todo:
             owner=rule.owner,
             due=None if rule.deadline is None else tally.first_seen + rule.deadline,
             count=tally.records,
-            money=money,
+            money=tally.money,
             notes=self._days(tally) + notes,
             way_out=self._before_start(interface, tally.kind),
         )
@@ -171,7 +171,7 @@ class Todo:
         if interface.start is None:
             return None
         last_day = min(interface.start - ONE_DAY, self.wanted.last_day or date.max)
-        early = finding_search.tallies(self.ledger, interface.id, replace(self.wanted, kind=kind, last_day=last_day))
+        early = tallies(self.ledger, interface.id, replace(self.wanted, kind=kind, last_day=last_day))
         if not early:
             return None
         return self.language.say(
@@ -182,7 +182,6 @@ class Todo:
         )
 
     def _unconfigured_tasks(self, interface: Unconfigured) -> list[Task]:
-        money = stakes.money_at_stake(self.ledger, interface.id, self.wanted)
         return [
             Task(
                 rank=Rank.FINDINGS,
@@ -191,7 +190,7 @@ class Todo:
                 anchor=f"kind-{tally.kind}",
                 owner=None,
                 count=tally.records,
-                money=money.get(tally.kind, {}),
+                money=tally.money,
                 notes=self._days(tally),
                 way_out=self.language.say(
                     "This interface is no longer configured. If it was renamed, give its successor `{setting}`."

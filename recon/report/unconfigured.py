@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from recon.config.settings import Config
-from recon.ledger import finding_search, interfaces
+from recon.ledger import interfaces
+from recon.ledger.tallies import tallies
 from recon.model.selection import Filter
 from recon.model.tally import KindTally
 
@@ -27,7 +28,7 @@ def unconfigured_interfaces(ledger: Connection, config: Config, wanted: Filter) 
     """Those with a finding that is `wanted`."""
     configured = {interface.id for interface in config.interface}
     found = [
-        Unconfigured(state.id, state.name, state.direction, finding_search.tallies(ledger, state.id, wanted))
+        Unconfigured(state.id, state.name, state.direction, tallies(ledger, state.id, wanted))
         for state in interfaces.all_states(ledger)
         if state.id not in configured and wanted.interface in (None, state.name)
     ]

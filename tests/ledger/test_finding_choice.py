@@ -1,7 +1,9 @@
 """The short ways to the first and the largest findings give what sorting all of them gives."""
 
 import random
+from collections import Counter
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 
@@ -9,6 +11,7 @@ from recon.config.load import load
 from recon.ledger import finding_choice, finding_search
 from recon.ledger.database import connected, ledger_url, migrate
 from recon.ledger.tables import findings
+from recon.ledger.tallies import tallies
 from recon.model.selection import Filter
 from recon.model.vocabulary import FindingState, Kind
 
@@ -35,7 +38,11 @@ def ledger(request, job):
             "last_day": day,
             "first_at": dice.randrange(9),
             "line": dice.randrange(9),
+            "first_seen": dice.randrange(9),
             "sent_value": dice.choice([None, f"{dice.randint(-20, 20)}.00"]),
+            "booked_value": dice.choice([None, None, "0.00", "-0.00000001", "99999999999999999999.25"]),
+            "sent_currency": dice.choice([None, "EUR", "USD"]),
+            "booked_currency": dice.choice([None, "EUR"]),
         }
 
     with connected(ledger_url(load(job.folder / "recon.toml"))) as connection:
@@ -54,7 +61,9 @@ def test_the_first_findings_do_not_depend_on_the_sample(ledger, monkeypatch, sam
         assert [each for block in blocks for each in block["id"]] == every[:limit]
 
 
-def test_each_days_largest_lead_and_then_the_largest_of_the_rest(ledger):
+@pytest.mark.parametrize("quiet_day", [0, 50, 1000])
+def test_each_days_largest_lead_and_then_the_largest_of_the_rest(ledger, monkeypatch, quiet_day):
+    monkeypatch.setattr(finding_choice, "_QUIET_DAY", quiet_day)
     wanted = replace(OPEN, kind=Kind.MISSING)
     every = list(finding_search.oldest_first(ledger, "i", wanted))
     every.sort(key=lambda each: (-finding_choice.size_of(each), each.first_at, each.line, each.id))
@@ -64,5 +73,21 @@ def test_each_days_largest_lead_and_then_the_largest_of_the_rest(ledger):
         return min(place, 5), -finding_choice.size_of(finding), place, -finding.day.toordinal() if finding.day else 0
 
     ranked = sorted(every, key=rank)
+    (tally,) = tallies(ledger, "i", wanted)
     for limit in (0, 3, 25, 60, 1000):
-        assert finding_choice.leading(ledger, "i", replace(wanted, limit=limit)) == ranked[:limit]
+        assert finding_choice.leading(ledger, "i", replace(wanted, limit=limit), tally.per_day) == ranked[:limit]
+
+
+def test_a_tally_is_the_exact_sum_of_its_findings(ledger):
+    wanted = replace(OPEN, kind=Kind.MISSING)
+    every = list(finding_search.oldest_first(ledger, "i", wanted))
+    money = Counter()
+    for each in every:
+        values = [Fraction(value) for value in (each.sent_value, each.booked_value) if value is not None]
+        comparable = len(values) == 2 and (each.sent_currency, each.booked_currency) != ("USD", "EUR")
+        if values:
+            money[each.currency] += abs(values[0] - values[1] if comparable else values[0])
+    (tally,) = tallies(ledger, "i", wanted)
+    assert tally.money == money
+    assert tally.per_day == Counter(each.day for each in every)
+    assert tally.first_seen == min(each.first_seen for each in every)
