@@ -43,7 +43,7 @@ def leading(
 def _leading_ids(
     connection: sa.Connection, interface_id: str, wanted: Filter, per_day: Mapping[date | None, int]
 ) -> list[str]:
-    """A busy day has a query of its own: the database finds the first few of many much faster than it ranks them all."""
+    """A busy day has a query of its own: the database finds the first few of many faster than it ranks them all."""
     table = findings.c
     sent, booked = (sa.func.coalesce(sa.cast(each, sa.Float), 0) for each in (table.sent_value, table.booked_value))
     size = sa.func.abs(sent if wanted.kind in _SIZED_AS_SENT else sent - booked).label("size")

@@ -7,8 +7,6 @@ from contextlib import closing
 import pytest
 import sqlalchemy as sa
 from alembic import command
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from harness import T
 
@@ -24,14 +22,30 @@ def stored(job):
     return job
 
 
+def layout(connection):
+    built = sa.MetaData()
+    built.reflect(connection, only=list(tables.metadata.tables))
+    return {
+        name: (
+            {column.name: (str(column.type), column.nullable, column.primary_key) for column in table.c},
+            {str(sa.schema.CreateIndex(index).compile(connection)) for index in table.indexes},
+        )
+        for name, table in built.tables.items()
+    }
+
+
 @pytest.mark.parametrize("backend", ["sqlite", "postgres"])
 def test_the_migrations_build_what_a_new_ledger_gets(backend, request, tmp_path):
-    url = f"sqlite:///{tmp_path}/ledger" if backend == "sqlite" else request.getfixturevalue(backend).new_database()
-    with database.connected(sa.make_url(url.replace("postgresql:", "postgresql+psycopg:"))) as connection:
+    def empty(name):
+        url = f"sqlite:///{tmp_path}/{name}" if backend == "sqlite" else request.getfixturevalue(backend).new_database()
+        return database.connected(sa.make_url(url.replace("postgresql:", "postgresql+psycopg:")))
+
+    with empty("migrated") as connection, empty("new") as new:
         settings = database.alembic_config(connection)
         command.upgrade(settings, "head")
-        context = MigrationContext.configure(connection, opts={"version_table": "recon_version"})
-        assert compare_metadata(context, tables.metadata) == []
+        database.migrate(new)
+        assert layout(connection) == layout(new)
+        assert sorted(sa.inspect(connection).get_table_names()) == sorted(sa.inspect(new).get_table_names())
         assert len(connection.execute(sa.select(tables.identity)).all()) == 1
         revisions = [script.revision for script in ScriptDirectory.from_config(settings).walk_revisions()]
         assert tuple(reversed(revisions)) == database.REVISIONS

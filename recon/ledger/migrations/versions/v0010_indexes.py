@@ -13,7 +13,7 @@ _GROUPS = {
 
 
 def upgrade() -> None:
-    twinned = sa.text("twin is not null")
+    twinned = sa.column("twin").is_not(None)
     op.create_index("findings_twins", "findings", ["interface_id"], sqlite_where=twinned, postgresql_where=twinned)
     if op.get_bind().dialect.name == "sqlite":
         for table, columns in _GROUPS.items():
