@@ -30,6 +30,7 @@ _LARGEST_PART = 2**22  # entries, which are sorted in memory
 _DAY_MASK = 2**16 - 1
 _HASH = "(hash(key) >> 16 << 16)"  # records without a key share one
 _ENTRY = f"{_HASH} | ((day - date '0001-01-01' + 1) & {_DAY_MASK})::ubigint"
+_STRIDE = 2**7  # a power of two
 _CONTENTS = "contents.json"
 
 
@@ -62,7 +63,7 @@ class KeyIndex:
         self._duck.register("sought_keys", pa.table({"key": pa.array(list(keys), pa.string())}))
         sought = " union all ".join(f"select {_HASH} from {each}" for each in ["sought_keys", *(e.sql for e in events)])
         found = np.zeros(_DAY_MASK + 1, bool)
-        for hashes in map(_sorted_once, self._numbers(sought)):
+        for hashes in map(_sorted_once, _gathered(self._numbers(sought))):
             for _, _, entries in self._known.parts:
                 for hits in _entries_of(hashes, entries):
                     found[hits & _DAY_MASK] = True
@@ -155,9 +156,19 @@ def _sorted_once(numbers: Entries) -> Entries:
     return ordered.compress(np.append(True, ordered[1:] != ordered[:-1]))
 
 
+def _places(hashes: Entries, entries: Entries) -> NDArray[np.int64]:
+    """As `np.searchsorted`, which waits for memory at each step of each search. Here all take a step together."""
+    smaller = np.searchsorted(entries[::_STRIDE].copy(), hashes)
+    before = np.maximum((smaller - 1) * _STRIDE, -1)  # the last entry that is known to be smaller
+    step = _STRIDE
+    while step := step // 2:
+        before += step * (entries.take(before + step, mode="clip") < hashes)
+    return np.minimum(before + 1, len(entries))
+
+
 def _entries_of(hashes: Entries, entries: Entries) -> Iterator[Entries]:
     """The first entry of each hash, then the second of each, and so on."""
-    places = np.searchsorted(entries, hashes)
+    places = _places(hashes, entries)
     while len(places):
         met = entries.take(places, mode="clip")
         fits = (places < len(entries)) & ((met ^ hashes) <= _DAY_MASK)

@@ -4,6 +4,7 @@ import json
 import random
 import shutil
 
+import numpy as np
 import pytest
 
 from recon.archive import key_index
@@ -84,3 +85,11 @@ def test_events_that_are_not_indexed_yet_are_found(job, monkeypatch):
     assert stored and stored == {path: path.read_bytes() for path in job.folder.glob("state/archive/*/keys/*")}
     assert "duplicate (K15-1" in dry.output
     assert dry.output.splitlines()[1:] == job.run(at=f"2026-05-{DAYS + 2}T06:00").output.splitlines()[:-1]
+
+
+def test_the_search_in_steps_finds_what_numpy_s_does(monkeypatch):
+    monkeypatch.setattr(key_index, "_STRIDE", 4)
+    dice, sought = random.Random(1), np.arange(42, dtype=np.uint64)
+    for _ in range(200):
+        entries = np.array(sorted(dice.sample(range(40), dice.randint(1, 30))), np.uint64)
+        assert key_index._places(sought, entries).tolist() == np.searchsorted(entries, sought).tolist()
