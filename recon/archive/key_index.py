@@ -163,7 +163,7 @@ def _places(hashes: Entries, entries: Entries) -> NDArray[np.int64]:
     step = _STRIDE
     while step := step // 2:
         before += step * (entries.take(before + step, mode="clip") < hashes)
-    return np.minimum(before + 1, len(entries))
+    return np.asarray(np.minimum(before + 1, len(entries)))
 
 
 def _entries_of(hashes: Entries, entries: Entries) -> Iterator[Entries]:
