@@ -16,7 +16,7 @@ POINTS = [
     "pyarrow.parquet.ParquetWriter.write_table after 1",
     "recon.archive.segments.publish before 1",
     "recon.archive.segments.publish after 2",
-    "recon.store.stage.store_queue before 1",
+    "recon.store.stage.queued_messages before 1",
     "recon.ledger.catalog.save after 1",
     "sqlalchemy.Connection.commit before 3",
     "sqlalchemy.Connection.commit after 3",
