@@ -10,10 +10,9 @@ from recon.archive.archive import Archive
 from recon.archive.compaction import compact
 from recon.flows.journeys import Reconciled
 from recon.gaps.stage import find_gaps
-from recon.ledger import catalog, days, interfaces, results, twins
+from recon.ledger import catalog, days, findings, interfaces, results, twins
 from recon.match import lookups
 from recon.match.engine import Engine
-from recon.match.matcher import Matcher
 from recon.match.plan import Plan, Stored, plan
 from recon.match.stage import KnownFindings, Matched, match
 from recon.match.together import answered_together
@@ -21,7 +20,7 @@ from recon.match.twins import find_twins
 from recon.model.run import InterfaceState, Scope
 from recon.model.vocabulary import Match, Side
 from recon.read.stage import read
-from recon.read.task import Changes, ReadTask
+from recon.read.task import ReadTask
 from recon.report.summary import Summary, summarise
 from recon.store.stage import store
 from recon.workspace import Workspace
@@ -71,12 +70,13 @@ def conclude(workspace: Workspace, reconciled: Reconciled, scope: Scope) -> Summ
     ledger, interface, archive = workspace.ledger, task.interface, matcher.archive
     state = interfaces.state_of(ledger, interface.id)
     assert state, "`store` has saved it"
-    alerts = update_alerts(ledger, task.config, interface, _observed(matcher, changes, planned, state, scope))
+    counts = findings.open_counts(ledger, interface.id)
+    alerts = update_alerts(ledger, task.config, interface, _observed(reconciled, state, counts, scope))
     matcher.engine.clear()
 
     compact(archive)
     catalog.save(ledger, archive.catalog)
-    return summarise(ledger, task, archive.catalog, changes, planned, alerts, scope.ranged)
+    return summarise(ledger, task, archive.catalog, changes, planned, alerts, counts, scope.ranged)
 
 
 def _stored(ledger: sa.Connection, task: ReadTask) -> Stored:
@@ -89,7 +89,10 @@ def _known_findings(ledger: sa.Connection, task: ReadTask, planned: Plan) -> Kno
     return KnownFindings(task.unseen, results.standing_findings(ledger, task.interface.id, planned.review, they_move))
 
 
-def _observed(matcher: Matcher, changes: Changes, planned: Plan, state: InterfaceState, scope: Scope) -> Observation:
+def _observed(
+    reconciled: Reconciled, state: InterfaceState, counts: list[findings.OpenCount], scope: Scope
+) -> Observation:
+    changes, matcher, planned = reconciled.changes, reconciled.matcher, reconciled.plan
     failed = [source.label for source in changes.failed_sources]
     known_until = changes.known_until(Side.BOOKED) or matcher.clock
     marks = backlog_marks(matcher.config, matcher.interface, known_until, state.last_sent)
@@ -98,6 +101,7 @@ def _observed(matcher: Matcher, changes: Changes, planned: Plan, state: Interfac
         clock=matcher.clock,
         first_day=planned.first_day,
         last_day=planned.last_day,
+        open_counts=counts,
         ranged=scope.ranged,
         failed_sources=failed,
         booked_known_until=known_until,

@@ -1,6 +1,6 @@
 """After an interface is judged: gathers what the rules look at, and raises and resolves its alerts."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -13,11 +13,12 @@ from recon.alerts.life import Firing
 from recon.config import actions
 from recon.config.settings import Config, Interface
 from recon.ledger import alerts, days, findings, interfaces, metrics, queue
+from recon.ledger.findings import OpenCount
 from recon.ledger.queue import TimedGroup
 from recon.model.alert import Alert, Wording
 from recon.model.clock import HOUR, ONE_DAY, day_of, day_start, whole_seconds
 from recon.model.day import DayRow
-from recon.model.vocabulary import AlertRule, AlertState, DayStatus
+from recon.model.vocabulary import UNSEEN, AlertRule, AlertState, DayStatus
 
 LINES = "lines"  # a subject of its own, so that a failure on top of unreadable lines is still announced
 GAPS = "gaps"
@@ -30,6 +31,7 @@ class Observation:
     clock: int
     first_day: date  # with `last_day`: the days that it covered
     last_day: date
+    open_counts: Sequence[OpenCount]  # of all days
     ranged: bool  # it was asked for certain days only, so the others may be out of date
     failed_sources: Sequence[str]  # such as "sent" or "booked erp"
     booked_known_until: int  # a periodic export says nothing about the time since it was written
@@ -63,7 +65,7 @@ def backlog_marks(config: Config, interface: Interface, booked_known_until: int,
 def update_alerts(ledger: sa.Connection, config: Config, interface: Interface, observation: Observation) -> list[Alert]:
     """Returns the open alerts that concern the days covered."""
     stored = alerts.alerts_of(ledger, interface.id)
-    covered = _covered_days(ledger, interface, observation.first_day, observation.last_day)
+    covered = _covered_days(ledger, interface, observation.open_counts, observation.first_day, observation.last_day)
     earlier = defaultdict(list)
     for alert in stored:
         earlier[alert.rule, alert.subject].append(alert)
@@ -93,7 +95,7 @@ def of_open_work(
     ledger: sa.Connection, config: Config, interface: Interface, clock: int
 ) -> tuple[list[Firing], set[str]]:
     """What the open findings and the queue alone make fire, and the days whose silence proves nothing."""
-    every_day = _covered_days(ledger, interface, date.min, date.max)
+    every_day = _covered_days(ledger, interface, findings.open_counts(ledger, interface.id), date.min, date.max)
     firings = [
         *_of_unseen(ledger, config, interface),
         *_of_days(config, interface, every_day),
@@ -117,10 +119,14 @@ def _is_covered(alert: Alert, observation: Observation) -> bool:
     return alert.rule is AlertRule.SOURCE_FAILED
 
 
-def _covered_days(ledger: sa.Connection, interface: Interface, first: date, last: date) -> list[_Day]:
-    counts = findings.per_day(ledger, interface.id)
-    rows = days.rows_of(ledger, interface.id, first, last)
-    return [_Day(row, counts.open[row.day]) for row in rows]
+def _covered_days(
+    ledger: sa.Connection, interface: Interface, counts: Sequence[OpenCount], first: date, last: date
+) -> list[_Day]:
+    about_keys: Counter[date] = Counter()
+    for each in counts:
+        if each.kind not in UNSEEN:
+            about_keys[each.day] += each.count
+    return [_Day(row, about_keys[row.day]) for row in days.rows_of(ledger, interface.id, first, last)]
 
 
 def _firings(

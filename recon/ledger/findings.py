@@ -80,20 +80,18 @@ def per_day(connection: sa.Connection, interface_id: str) -> PerDay:
     return counts
 
 
-def open_counts(connection: sa.Connection, interface_id: str, first: date, last: date) -> list[OpenCount]:
-    return all_records(connection, OpenCount, _open_counts(), owner=interface_id, first=str(first), last=str(last))
+def open_counts(connection: sa.Connection, interface_id: str) -> list[OpenCount]:
+    return all_records(connection, OpenCount, _open_counts(), owner=interface_id)
 
 
 @cache
 def _open_counts() -> sa.Executable:
     own = findings.c.interface_id == sa.bindparam("owner"), _IS_OPEN
-    span = sa.bindparam("first", type_=sa.Text), sa.bindparam("last", type_=sa.Text)
     # Those about keys are the many, and the index alone counts them.
     keys = sa.select(findings.c.day, findings.c.kind, sa.func.count().label("count"))
-    keys = keys.where(*own, _IS_ABOUT_KEY, findings.c.day.between(*span)).group_by(findings.c.kind, findings.c.day)
+    keys = keys.where(*own, _IS_ABOUT_KEY).group_by(findings.c.kind, findings.c.day)
     unseen = sa.select(_NAMED_ON, findings.c.kind, sa.func.sum(RECORDS))
-    unseen = unseen.where(*own, IS_UNSEEN, _NAMED_ON.between(*span)).group_by(_NAMED_ON, findings.c.kind)
-    return sa.union_all(keys, unseen)
+    return sa.union_all(keys, unseen.where(*own, IS_UNSEEN).group_by(_NAMED_ON, findings.c.kind))
 
 
 def first_open(connection: sa.Connection, interface_id: str, of: OpenCount, limit: int) -> list[Finding]:

@@ -45,7 +45,7 @@ def of_findings(connection: sa.Connection, search: Search, skip: int, size: int)
     # Within one group the index has the order, so nothing is sorted however many there are.
     group = findings.c.interface_id, findings.c.state, findings.c.kind
     counts = connection.execute(sa.select(*group, sa.func.count()).where(*_narrowed(search)).group_by(*group)).all()
-    newest_first = [column.desc() for column in _as_indexed(connection, findings, FINDINGS_ORDER[3:])]
+    newest_first = [column.desc() for column in _as_indexed(connection, findings, FINDINGS_ORDER[1:])]
     ids: list[str] = []
     for *values, count in sorted(counts, key=_rank):
         if skip < count and len(ids) < size:
@@ -89,7 +89,7 @@ def of_queue(connection: sa.Connection, interface_ids: Sequence[str], skip: int,
     ids: list[str] = []
     total = 0
     for interface_id in interface_ids:
-        query = queued(interface_id, queue.c.id).order_by(*_as_indexed(connection, queue, QUEUE_ORDER[1:]))
+        query = queued(interface_id, queue.c.id).order_by(*_as_indexed(connection, queue, QUEUE_ORDER))
         ids += connection.scalars(query.offset(max(skip - total, 0)).limit(size - len(ids)))
         total += connection.execute(queued(interface_id, sa.func.count())).scalar_one()
     return Page(ids, total)

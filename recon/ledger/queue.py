@@ -23,7 +23,8 @@ def queued(interface_id: str, *columns: Any) -> Query:
     """Selects from an interface's queue, less what a person has closed. For the ledger's own modules."""
     is_closed = findings.c.state == FindingState.CLOSED.value
     closed = sa.select(findings.c.id).where(findings.c.interface_id == interface_id, is_closed)
-    return sa.select(*columns).select_from(queue).where(queue.c.interface_id == interface_id, queue.c.id.not_in(closed))
+    still_due = ~closed.exists() | queue.c.id.not_in(closed)  # the first spares reading a million ids
+    return sa.select(*columns).select_from(queue).where(queue.c.interface_id == interface_id, still_due)
 
 
 def messages_of(

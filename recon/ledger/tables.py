@@ -152,12 +152,12 @@ queue = _table(
 
 # SQLite groups a million rows quickly only in the order of an index. PostgreSQL needs none for it, and could not
 # index a long currency or error type.
-FINDINGS_ORDER = findings.c["interface_id", "state", "kind", "day", "first_seen", "sent_currency", "booked_currency"]
-QUEUE_ORDER = queue.c["interface_id", "day", "cause", "error_type", "code", "attempts", "varied"]
-sa.Index("findings_groups", *FINDINGS_ORDER).ddl_if(dialect="sqlite")
-sa.Index("queue_groups", *QUEUE_ORDER).ddl_if(dialect="sqlite")
-sa.Index("findings_lookup", *FINDINGS_ORDER[:4]).ddl_if(dialect="postgresql")
-sa.Index("queue_lookup", *QUEUE_ORDER[:2]).ddl_if(dialect="postgresql")
+FINDINGS_ORDER = findings.c["kind", "day", "first_seen", "sent_currency", "booked_currency"]  # within one state
+QUEUE_ORDER = queue.c["day", "cause", "error_type", "code", "attempts", "varied"]
+sa.Index("findings_groups", *findings.c["interface_id", "state"], *FINDINGS_ORDER).ddl_if(dialect="sqlite")
+sa.Index("queue_groups", queue.c.interface_id, *QUEUE_ORDER).ddl_if(dialect="sqlite")
+sa.Index("findings_lookup", *findings.c["interface_id", "state", "kind", "day"]).ddl_if(dialect="postgresql")
+sa.Index("queue_lookup", *queue.c["interface_id", "day"]).ddl_if(dialect="postgresql")
 
 # Append-only. `attempts` and `last_at` say which attempts of a message were confirmed.
 decisions = _table(

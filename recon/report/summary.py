@@ -43,13 +43,14 @@ def summarise(
     changes: Changes,
     plan: Plan,
     alerts: Sequence[Alert],
+    open_counts: Sequence[OpenCount],
     ranged: bool,
 ) -> Summary:
     interface = task.interface
     rows = days.rows_of(ledger, interface.id, plan.first_day, plan.last_day)
-    counts = findings.open_counts(ledger, interface.id, plan.first_day, plan.last_day)
+    counts = [each for each in open_counts if plan.first_day <= each.day <= plan.last_day]
     found = [each for each in counts if each.kind is not Kind.GAP]
-    outside = [] if ranged else list(_outside(ledger, interface.id, plan))
+    outside = [] if ranged else list(_outside(open_counts, plan))
     incomplete = [row.day for row in rows if row.status is DayStatus.INCOMPLETE]
     lines = [line for source in changes.sources for line in _source_lines(source, task.reread)]
     lines += _gap_lines([gap for gap in plan.open_gaps if not ranged or _touches_run(gap, plan)])
@@ -114,15 +115,15 @@ def _gap_lines(gaps: Sequence[Gap]) -> Iterator[str]:
         yield f"and {counted(len(gaps) - len(newest), 'earlier gap')}: recon findings --kind gap"
 
 
-def _outside(ledger: sa.Connection, interface_id: str, plan: Plan) -> Iterator[str]:
+def _outside(counts: Sequence[OpenCount], plan: Plan) -> Iterator[str]:
     """Open findings on days that are no longer judged."""
     before, after = plan.start - ONE_DAY, max(plan.last_day, plan.start - ONE_DAY) + ONE_DAY
-    if count := sum(each.count for each in findings.open_counts(ledger, interface_id, date.min, before)):
+    if count := sum(each.count for each in counts if each.day <= before):
         yield (
             f"{counted(count, 'finding')} still open before `start`. Move `start` back to check them,"
             f" or: recon close --to {before} --reason ..."
         )
-    if count := sum(each.count for each in findings.open_counts(ledger, interface_id, after, date.max)):
+    if count := sum(each.count for each in counts if each.day >= after):
         yield f"{counted(count, 'finding')} still open after today. Check this machine's clock"
 
 
