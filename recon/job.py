@@ -1,7 +1,6 @@
 """The interfaces' way through a run. commands/run.py is the frame around it, and publishes the report."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable
 
 import sqlalchemy as sa
 
@@ -15,7 +14,7 @@ from recon.match import lookups
 from recon.match.engine import Engine
 from recon.match.plan import Plan, Stored, plan
 from recon.match.stage import KnownFindings, Matched, match
-from recon.match.together import answered_together
+from recon.match.together import Pending, resolved
 from recon.match.twins import find_twins
 from recon.model.run import InterfaceState, Scope
 from recon.model.vocabulary import Match, Side
@@ -26,43 +25,42 @@ from recon.store.stage import store
 from recon.workspace import Workspace
 
 
-@dataclass(frozen=True)
-class _Begun:
-    """An interface that is read and planned, and whose engine knows what to match."""
-
-    reconciled: Reconciled
-    matched: Callable[[], Matched]
-
-
 def reconcile_interfaces(
     workspace: Workspace, spark: Engine | None, tasks: Iterable[tuple[Archive, ReadTask]], scope: Scope
 ) -> list[Reconciled]:
-    """Up to the stored results, in order. Flows add to them before `conclude`."""
-    begun = (_begin(workspace, spark, archive, task, scope) for archive, task in tasks)
-    memory = workspace.config.memory_bytes
-    ready = answered_together(workspace.duck, memory, begun, lambda each: each.reconciled.matcher.engine)
-    return [_finish(workspace, each) for each in ready]
+    """Up to the stored results. Flows add to them before `conclude`.
+
+    Each stage takes them in order. Small ones wait for each other, so that the engine answers many at once.
+    """
+    duck, memory = workspace.duck, workspace.config.memory_bytes
+    planned = resolved(duck, memory, (_planned(workspace, spark, archive, task, scope) for archive, task in tasks))
+    matched = resolved(duck, memory, (_matched(workspace, each) for each in planned))
+    return [_store(workspace, *each) for each in matched]
 
 
-def _begin(workspace: Workspace, spark: Engine | None, archive: Archive, task: ReadTask, scope: Scope) -> _Begun:
+def _planned(
+    workspace: Workspace, spark: Engine | None, archive: Archive, task: ReadTask, scope: Scope
+) -> Pending[Reconciled]:
     # These two add to the archive's catalog, the one thing that is changed in place.
     changes = read(task, archive, workspace.duck)
     seen = find_gaps(task, archive, workspace.duck, changes)
     matcher = workspace.matcher(task.interface, archive, task.clock, spark)
     planned = plan(matcher, _stored(workspace.ledger, task), changes, seen, scope)
-    matcher.engine.clear()
-    matched = match(matcher, workspace.duck, planned, _known_findings(workspace.ledger, task, planned))
-    return _Begun(Reconciled(task, changes, matcher, planned), matched)
+    return Pending(matcher.engine, lambda: Reconciled(task, changes, matcher, planned()))
 
 
-def _finish(workspace: Workspace, begun: _Begun) -> Reconciled:
-    ledger, reconciled = workspace.ledger, begun.reconciled
-    task, changes, matcher, planned = reconciled.task, reconciled.changes, reconciled.matcher, reconciled.plan
-    store(ledger, workspace.duck, task, matcher.archive.catalog, changes, planned, begun.matched())
-    if not planned.source_failed:
-        twins.replace(ledger, task.interface.id, find_twins(matcher, *twins.singles(ledger, task.interface.id)))
-    matcher.engine.clear()
-    return reconciled
+def _matched(workspace: Workspace, each: Reconciled) -> Pending[tuple[Reconciled, Matched]]:
+    matched = match(each.matcher, workspace.duck, each.plan, _known_findings(workspace.ledger, each.task, each.plan))
+    return Pending(each.matcher.engine, lambda: (each, matched()))
+
+
+def _store(workspace: Workspace, each: Reconciled, matched: Matched) -> Reconciled:
+    ledger, matcher, interface = workspace.ledger, each.matcher, each.interface
+    store(ledger, workspace.duck, each.task, matcher.archive.catalog, each.changes, each.plan, matched)
+    if not each.plan.source_failed:
+        twins.replace(ledger, interface.id, find_twins(matcher, *twins.singles(ledger, interface.id)))
+        matcher.engine.clear()
+    return each
 
 
 def conclude(workspace: Workspace, reconciled: Reconciled, scope: Scope) -> Summary:

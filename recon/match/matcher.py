@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 
 import pyarrow as pa
 
@@ -18,7 +18,7 @@ from recon.ledger.results import STANDING_FINDINGS
 from recon.match import groups, offer
 from recon.match.answers import has_answers, tie_answers
 from recon.match.criteria import Criteria
-from recon.match.engine import DuckEngine, Engine
+from recon.match.engine import Answer, DuckEngine, Engine
 from recon.match.sieve import Sieve, Sifted
 from recon.match.sql import sql_file
 from recon.match.statements import Parameters
@@ -59,16 +59,16 @@ class Matcher:
     pairs: Sequence[Pair] = ()
     found_before_reuse: Sequence[tuple[str, int]] = ()  # see ledger/subjects.py
 
-    def touched_days(self, changed: Sequence[Selection]) -> set[date]:
+    def touched_days(self, changed: Sequence[Selection]) -> Callable[[], set[date]]:
         if self.goes_by_key:
             self.index.update()
         self._offer_changes(changed, self.days_with(changed))
-        days = self._ask("lookups/touched_days")["day"].to_pylist()
+        answers = [self.engine.ask(sql_file("lookups/touched_days"), {})]
         if self.rules.groups:
             self.offer_links()
             self.engine.files("changed_links", [("other_keys", selection) for selection in changed])
-            days += self._ask("groups/touched_days")["day"].to_pylist()
-        return set(days)
+            answers.append(self.engine.ask(sql_file("groups/touched_days"), {}))
+        return partial(_days_in, answers)
 
     def touched_keys(self, changed: Sequence[Selection], days: Collection[date]) -> pa.Table:
         self._offer_changes(changed, days)
@@ -77,12 +77,12 @@ class Matcher:
 
     def touched_days_of_states(
         self, changed: Sequence[Selection], unsettled: Collection[date], missing_before: int
-    ) -> set[date]:
+    ) -> Callable[[], set[date]]:
         """For `latest`. `missing_before` is the last run's."""
         self._offer_changes(changed or [self.archive.select([])])
         self.engine.table("unsettled_days", _day_table(unsettled))
         then = {"missing_before": missing_before, "missing_before_day": day_of(missing_before - 1, self.config.zone)}
-        return set(self._ask("latest/touched_days", then)["day"].to_pylist())
+        return partial(_days_in, [self.engine.ask(sql_file("latest/touched_days"), then)])
 
     def verdicts(
         self,
@@ -264,6 +264,10 @@ def _results_wanted(rules: Rules, premises: Premises) -> list[str]:
     if len(premises.standing_findings):
         names.append("no_longer_found")
     return names
+
+
+def _days_in(answers: Iterable[Answer]) -> set[date]:
+    return {day for answer in answers for day in answer()["day"].to_pylist()}
 
 
 def _day_table(days: Collection[date]) -> pa.Table:

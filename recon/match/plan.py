@@ -1,6 +1,6 @@
 """The third stage: which days can have changed, and by what criteria they are judged."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
@@ -64,19 +64,40 @@ class Plan:
     review: Review  # what may heal: on the days to match, and on those whose last events were withdrawn
 
 
-def plan(matcher: Matcher, stored: Stored, changes: Changes, seen: Seen, scope: Scope) -> Plan:
+@dataclass(frozen=True)
+class _Change:
+    """What differs from the last run."""
+
+    criteria: Criteria
+    settings_hash: str
+    of_all_days: bool
+    events: Sequence[Selection]  # that came or went
+    days: set[date]
+
+
+def plan(matcher: Matcher, stored: Stored, changes: Changes, seen: Seen, scope: Scope) -> Callable[[], Plan]:
+    """The engine may put its work off until the result is called for."""
     config, interface, clock = matcher.config, matcher.interface, matcher.clock
-    today, failed = day_of(clock, config.zone), bool(changes.failed_sources)
+    criteria = criteria_for(config, interface, clock, changes.known_until(Side.SENT), changes.known_until(Side.BOOKED))
+    settings_hash = _settings_hash(matcher, criteria, seen)
+    all_have_changed = scope.reread or _all_have_changed(stored.state, changes, clock, criteria, settings_hash)
+    events = [] if all_have_changed else _changed_events(matcher, stored, changes)
+    touched = None if all_have_changed else _touched_days(matcher, stored, events)
+
+    def planned() -> Plan:
+        change = _Change(criteria, settings_hash, all_have_changed, events, touched() if touched else set(stored.days))
+        return _plan(matcher, stored, change, seen, scope, failed=bool(changes.failed_sources))
+
+    return planned
+
+
+def _plan(matcher: Matcher, stored: Stored, change: _Change, seen: Seen, scope: Scope, failed: bool) -> Plan:
+    config, interface, clock, criteria = matcher.config, matcher.interface, matcher.clock, change.criteria
+    today = day_of(clock, config.zone)
     start = _start(matcher, stored, scope.first_day)
     first, last = max(scope.first_day or start, start), min(scope.last_day or today, today)
     covered = set(days_between(first, last)) - (_long_pauses(matcher, seen) - stored.days.keys())
-    criteria = criteria_for(config, interface, clock, changes.known_until(Side.SENT), changes.known_until(Side.BOOKED))
-    settings_hash = _settings_hash(matcher, criteria, seen)
-
-    all_have_changed = scope.reread or _all_have_changed(stored.state, changes, clock, criteria, settings_hash)
-    events = [] if all_have_changed else _changed_events(matcher, stored, changes)
-    changed = set(stored.days) if all_have_changed else _touched_days(matcher, stored, events)
-    changed = {max(day, start) for day in changed}
+    changed = {max(day, start) for day in change.days}
     if failed:
         to_match = covered - {day for day, row in stored.days.items() if row.final}
     else:
@@ -85,7 +106,7 @@ def plan(matcher: Matcher, stored: Stored, changes: Changes, seen: Seen, scope: 
     to_drop = set() if scope.ranged or failed else outside
     looks_back_to = first if interface.start or scope.first_day else date.min
     reviewed = to_match | {day for day in to_drop if looks_back_to <= day < start}
-    is_routine = not (all_have_changed or scope.ranged or failed or seen.open_gaps)
+    is_routine = not (change.of_all_days or scope.ranged or failed or seen.open_gaps)
     rematched = [row for day, row in stored.days.items() if is_routine and day in to_match]
     settled = [row for row in rematched if not (_is_unsettled(row) or row.withheld_keys)]
     return Plan(
@@ -98,13 +119,13 @@ def plan(matcher: Matcher, stored: Stored, changes: Changes, seen: Seen, scope: 
         source_failed=failed,
         open_gaps=seen.open_gaps,
         criteria=criteria,
-        settings_hash=settings_hash,
+        settings_hash=change.settings_hash,
         resends_seen=max((each.id for each in matcher.resent if each.at <= clock), default=0),
         to_match=frozenset(to_match),
         postponed=frozenset(changed - to_match),
         to_drop=frozenset(to_drop),
         final=frozenset(day for day in covered if day_end(day, config.zone) < criteria.missing_before),
-        review=narrowed(matcher, criteria, reviewed, settled, events),
+        review=narrowed(matcher, criteria, reviewed, settled, change.events),
     )
 
 
@@ -181,13 +202,13 @@ def _changed_events(matcher: Matcher, stored: Stored, changes: Changes) -> list[
     return changed
 
 
-def _touched_days(matcher: Matcher, stored: Stored, changed: Sequence[Selection]) -> set[date]:
+def _touched_days(matcher: Matcher, stored: Stored, changed: Sequence[Selection]) -> Callable[[], set[date]]:
     """The days on which a key of these events has any."""
     if stored.state and matcher.interface.match is Match.LATEST:
         unsettled = [day for day, row in stored.days.items() if _is_unsettled(row)]
         if changed or unsettled:
             return matcher.touched_days_of_states(changed, unsettled, stored.state.missing_before or 0)
-    return matcher.touched_days(changed) if changed else set()
+    return matcher.touched_days(changed) if changed else set
 
 
 def _is_unsettled(row: DayRow | None) -> bool:

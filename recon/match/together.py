@@ -8,8 +8,9 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
+from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -28,22 +29,34 @@ FEWEST = 4  # fewer are as quick one by one
 _MEMORY_A_BYTE = 256  # what a byte of Parquet may grow to on its way through the steps
 
 
-def answered_together(duck: Duck, memory: int, items: Iterable[T], engine_of: Callable[[T], Engine]) -> Iterator[T]:
-    """The same items in the same order. Small ones wait for the next, and the engines that are alike work as one.
+@dataclass(frozen=True)
+class Pending(Generic[T]):
+    """A result that needs the answers to what an engine has been asked."""
 
-    Such an engine has its answers and is cleared. Any other still has its work to do.
-    """
-    batch: list[T] = []
-    room = memory // _MEMORY_A_BYTE
-    for item in items:
-        batch.append(item)
-        size = _size_if_small(engine_of(item))
+    engine: Engine
+    result: Callable[[], T]
+
+
+def resolved(duck: Duck, memory: int, pending: Iterable[Pending[T]]) -> Iterator[T]:
+    """The results in order, each with its engine cleared. Engines with small archives and the same work share it."""
+    for batch in _batches(pending, memory // _MEMORY_A_BYTE):
+        _answer(duck, [each.engine for each in batch])
+        for each in batch:
+            result = each.result()
+            each.engine.clear()
+            yield result
+
+
+def _batches(pending: Iterable[Pending[T]], most_bytes: int) -> Iterator[list[Pending[T]]]:
+    """Only a small archive waits for the next."""
+    batch, room = [], most_bytes
+    for each in pending:
+        batch.append(each)
+        size = _size_if_small(each.engine)
         if size is None or (room := room - size) <= 0:
-            _answer(duck, map(engine_of, batch))
-            yield from batch
-            batch, room = [], memory // _MEMORY_A_BYTE
-    _answer(duck, map(engine_of, batch))
-    yield from batch
+            yield batch
+            batch, room = [], most_bytes
+    yield batch
 
 
 def _size_if_small(engine: Engine) -> int | None:
@@ -80,12 +93,11 @@ def _shape(statement: Statement) -> Hashable:
 
 
 def _work_as_one(duck: Duck, group: Sequence[DuckEngine]) -> None:
+    """Fills in the answer to each question."""
     with closing(duck.session()) as session:
         shared = _Shared(session, len(group))
         for statements in zip(*(engine.waiting for engine in group), strict=True):
             shared.carry_out(statements)
-    for engine in group:
-        engine.clear()
 
 
 class _Shared:

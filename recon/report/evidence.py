@@ -3,17 +3,15 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
-from operator import attrgetter
 
 from recon.config.settings import Interface
 from recon.errors import ReconError
 from recon.match import lookups
 from recon.match.answers import has_answers
-from recon.match.engine import Engine
 from recon.match.matcher import Matcher
-from recon.match.together import answered_together
+from recon.match.together import Pending, resolved
 from recon.model.clock import FOREVER, days_between
 from recon.model.event import Event
 from recon.model.finding import Finding
@@ -26,15 +24,6 @@ Evidence = Mapping[str, list[Event]]  # by finding id
 Sample = tuple[Interface, Sequence[Finding]]
 
 
-@dataclass(frozen=True)
-class _Search:
-    """For the events of some findings of one interface."""
-
-    engine: Engine
-    ids_by_member: Mapping[str, list[str]]
-    events: Callable[[], list[Event]]
-
-
 def events_of(workspace: Workspace, interface: Interface, keys: Collection[str]) -> list[Event]:
     """With those of their groups. In order of time, and redacted."""
     return _asked(_matcher(workspace, interface, FOREVER), keys, None)()
@@ -42,29 +31,33 @@ def events_of(workspace: Workspace, interface: Interface, keys: Collection[str])
 
 def evidence_for(workspace: Workspace, samples: Iterable[Sample], clock: int) -> Evidence:
     """A line that could not be read and a record without a key have none."""
-    evidence, searches = defaultdict(list), _searches(workspace, samples, clock)
-    for search in answered_together(workspace.duck, workspace.config.memory_bytes, searches, attrgetter("engine")):
-        for event in search.events():
-            for finding_id in search.ids_by_member.get(event.member, ()):
-                evidence[finding_id].append(event)
-        search.engine.clear()
-    return evidence
+    found = resolved(workspace.duck, workspace.config.memory_bytes, _searches(workspace, samples, clock))
+    return {finding_id: events for evidence in found for finding_id, events in evidence.items()}
 
 
-def _searches(workspace: Workspace, samples: Iterable[Sample], clock: int) -> Iterator[_Search]:
+def _searches(workspace: Workspace, samples: Iterable[Sample], clock: int) -> Iterator[Pending[Evidence]]:
     for interface, findings in samples:
         if keyed := [each for each in findings if each.shown_key and each.kind is not Kind.UNREADABLE]:
             with suppress(ReconError):  # a damaged archive is reported with the sources
                 yield _search(_matcher(workspace, interface, clock), keyed)
 
 
-def _search(matcher: Matcher, findings: Sequence[Finding]) -> _Search:
+def _search(matcher: Matcher, findings: Sequence[Finding]) -> Pending[Evidence]:
     days = {day for span in {(each.first_day, each.last_day) for each in findings} for day in days_between(*span)}
     ids_by_member = defaultdict(list)
     for finding in findings:
         for member in members_of(finding.key or ""):
             ids_by_member[member].append(finding.id)
-    return _Search(matcher.engine, ids_by_member, _asked(matcher, set(map(logged_key, ids_by_member)), days))
+    events = _asked(matcher, set(map(logged_key, ids_by_member)), days)
+
+    def by_finding() -> Evidence:
+        evidence = defaultdict(list)
+        for event in events():
+            for finding_id in ids_by_member[event.member]:
+                evidence[finding_id].append(event)
+        return evidence
+
+    return Pending(matcher.engine, by_finding)
 
 
 def _matcher(workspace: Workspace, interface: Interface, clock: int) -> Matcher:

@@ -59,6 +59,7 @@ def groups(monkeypatch):
 
 def configure(job, each_own, sent=None, booked=None, **rule):
     sent, booked = COLUMNS | (sent or {}), COLUMNS | (booked or {}) | {"statuses": {"booked": "B", "reversal": "R"}}
+    rule["expect_traffic"] = False
     tables = [
         interface(sent | {"path": f"{n}/sent*"}, booked | {"path": f"{n}/booked*"}, name=f"no {n}", **rule, **own)
         for n, own in enumerate(each_own)
@@ -81,19 +82,20 @@ def test_interfaces_with_the_same_keys_and_their_own_settings_get_their_own_answ
     dice = random.Random(rule)
     configure(job, OWN_SETTINGS, **RULES[rule])
     logs = [traffic(dice, dice.choices(FAULTS + HARMLESS, k=60))[:2] for _ in OWN_SETTINGS]
-    for night in NIGHTS[1], NIGHTS[3]:
+    # The verdicts and the evidence, and from the second night on the days that have changed.
+    for night, passes in (NIGHTS[1], 2), (NIGHTS[3], 3):
         for number, sides in enumerate(logs):
             for side, rows in zip(("sent", "booked"), sides, strict=True):
                 recent = [row for row in rows if -timedelta(days=3) < row[0] - night < timedelta(hours=5)]
                 write(job, dice, f"{number}/{side}-{night.day}.csv", recent)
         groups.clear()
         run = job.run(at=night.isoformat())
-        assert groups == [2, 2], run  # the verdicts and the evidence
+        assert groups == [2] * passes, run
 
 
 def five_interfaces(job):
     """Number n has lost n messages. The first has nothing at all."""
-    configure(job, [{"expect_traffic": False}] * 5)
+    configure(job, [{}] * 5)
     for number in range(5):
         job.sent(*(f"K{n},{T},1,200,€" for n in range(number)), more="status,currency", file=f"{number}/sent.csv")
         job.booked(more="status,currency", file=f"{number}/booked.csv")
