@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import replace
 from datetime import date
 from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -75,7 +77,8 @@ class SegmentWriter:
     def _joined(self) -> pa.Table:
         fields = (field for field in SCHEMA if field.name in self._columns)
         schema = pa.schema({field.name: self._types.get(field.name, field.type) for field in fields})
-        return pa.concat_tables(complete(each, schema) for each in self._waiting).unify_dictionaries()
+        alike = (pa.concat_tables(tables) for _, tables in groupby(self._waiting, attrgetter("schema")))
+        return pa.concat_tables(complete(each, schema) for each in alike).unify_dictionaries()
 
 
 def _opened(path: Path, schema: pa.Schema) -> pq.ParquetWriter:

@@ -80,10 +80,8 @@ class OpenSource:
         return is_alike and (self.side, file.source, self.location) in last
 
     def new_file(self, name: str) -> LogFile:
-        own = (self.side, self.name, bool(self.settings.url))
-        siblings = (
-            file for file in list(self.catalog.files.values()) if (file.side, file.source, file.is_query) == own
-        )
+        of_side = (file for file in list(self.catalog.files.values()) if file.side is self.side)
+        siblings = (file for file in of_side if (file.source, file.is_query) == (self.name, bool(self.settings.url)))
         return LogFile(
             id=next(self.archive.ids),
             side=self.side,
