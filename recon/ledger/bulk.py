@@ -14,7 +14,7 @@ from recon.ledger.records import as_stored, stored_name
 from recon.ledger.rows import Query, insert_of
 from recon.support.arrays import is_constant
 
-_ROWS_AT_ONCE = 50_000
+_ROWS_AT_ONCE = 2000  # few enough to stay in the processor's cache
 _ROWS_A_STATEMENT = 250
 _ROWS_A_FETCH = 500  # too few to wake Python's garbage collector
 

@@ -65,7 +65,8 @@ def _in_parts(connection: sa.Connection, chosen: Conditions, limit: int | None) 
     if limit is None:
         return [query]
     place = _OLDEST_FIRST[:3]
-    sample = sa.select(*place).where(*chosen, findings.c.id < _SAMPLED_BELOW, findings.c.key.is_not(None))
+    is_chosen = sa.case((sa.and_(*chosen), 1), else_=0) == 1  # so that SQLite goes by the ids, and by no other index
+    sample = sa.select(*place).where(is_chosen, findings.c.id < _SAMPLED_BELOW, findings.c.key.is_not(None))
     end = connection.execute(sample.order_by(*place).offset(limit // _ONE_SAMPLE_IN + _SPARE_SAMPLES).limit(1)).first()
     if end is None:
         return [query]
