@@ -1,7 +1,7 @@
 """Delivers each step of each alert once per channel. A step is recorded only after it has gone out."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import sqlalchemy as sa
 
@@ -15,9 +15,8 @@ from recon.config.settings import Config
 from recon.errors import ReconError
 from recon.ledger import deliveries, runs
 from recon.model.clock import DAY, now
+from recon.model.run import Say
 from recon.model.vocabulary import Exit
-
-Say = Callable[[str], None]
 
 
 def deliver(ledger: sa.Connection, config: Config, language: Translator, say: Say, apply: bool, trial: bool) -> Exit:

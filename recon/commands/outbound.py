@@ -11,6 +11,7 @@ from recon.ledger import runs
 from recon.model.clock import now
 from recon.model.keys import logged_key, members_of
 from recon.model.message import AdvisedMessage
+from recon.model.run import Say
 from recon.model.vocabulary import Exit
 from recon.support.safe_text import printable
 from recon.workspace import Workspace, read_only, writing
@@ -18,7 +19,6 @@ from recon.workspace import Workspace, read_only, writing
 if TYPE_CHECKING:  # each command loads only the libraries that it needs
     from recon.retry.receiver import Receiver
 
-Say = Callable[[str], None]
 _PLAN_ONLY = "This is a plan. --apply carries it out."
 
 

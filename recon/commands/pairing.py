@@ -1,6 +1,7 @@
-"""Groups that people make and undo. Each function returns what to say; its caller commits."""
+"""Groups that people make and undo. The caller commits."""
 
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from recon.alerts.decided import follow_decision
@@ -25,7 +26,26 @@ Meanings = Callable[[Interface, str], list[str]]
 _NEXT_RUN = "The next `recon run` updates the findings and the days."
 
 
+@dataclass(frozen=True)
+class Paired:
+    interface: Interface
+    subject: str
+    differing_sums: GroupSums | None
+
+
 def pair(workspace: Workspace, signature: Signature, names: Sequence[str], where: Filter) -> list[str]:
+    made = make_pair(workspace, signature, names, where)
+    sentences = [f"Paired {shown_key(made.subject)} in {made.interface.label}.", _NEXT_RUN]
+    if made.differing_sums:
+        sent, booked = made.differing_sums.shown()
+        sentences.append(
+            f"The two sides do not agree: {sent} sent, {booked} booked. Unless more arrives, the group is a"
+            " value_mismatch. Pair it with what is absent, or undo this with `recon unpair`."
+        )
+    return [" ".join(sentences)]
+
+
+def make_pair(workspace: Workspace, signature: Signature, names: Sequence[str], where: Filter) -> Paired:
     """A name is a key, the `A + B` of a group, or a finding's id."""
     if not names:
         raise UsageError("name two or more keys, or accept every twin with --twins")
@@ -40,7 +60,7 @@ def pair(workspace: Workspace, signature: Signature, names: Sequence[str], where
         raise UsageError(f"{shown_key(subject)} is paired already. `recon unpair` undoes that")
     _make(workspace, signature, interface, [subject])
     sums = sums_of(_matcher(workspace, interface), members)
-    return [f"Paired {shown_key(subject)} in {interface.label}. {_NEXT_RUN}", *_warnings(sums)]
+    return Paired(interface, subject, sums if sums and sums.differs else None)
 
 
 def pair_twins(workspace: Workspace, signature: Signature, where: Filter) -> list[str]:
@@ -196,13 +216,3 @@ def _ambiguous(workspace: Workspace, interface: Interface, name: str, meant: Seq
     choices = ", ".join(f"{each.id} ({each.kind} on {each.day})" for each in found)
     advice = f"Name the id of its finding instead: {choices}" if found else "Wait for its finding, and name that id"
     return f"{name} stands for {len(meant)} records. {advice}"
-
-
-def _warnings(sums: GroupSums | None) -> list[str]:
-    if sums is None or not sums.differs:
-        return []
-    sent, booked = sums.shown()
-    return [
-        f"The two sides do not agree: {sent} sent, {booked} booked. Unless more arrives, the group is a"
-        " value_mismatch. Pair it with what is absent, or undo this with `recon unpair`."
-    ]

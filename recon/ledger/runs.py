@@ -118,3 +118,8 @@ def last_reconciliation(connection: sa.Connection, unranged: bool = False, until
     """The last run whose results are stored, with a clock no later than `until`."""
     query = _RECORD.where(runs.c.committed, runs.c.clock <= until, *(UNRANGED if unranged else ()))
     return first_record(connection, Run, query.order_by(runs.c.id.desc()))
+
+
+def shown_run(connection: sa.Connection) -> Run | None:
+    """The morning's. A run of a range is shown only if there is no other."""
+    return last_reconciliation(connection, unranged=True) or last_reconciliation(connection)

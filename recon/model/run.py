@@ -1,9 +1,12 @@
 """A command that wrote, and how far the runs have got with an interface and its sources."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 
 from recon.model.vocabulary import Exit, RunState, Side, SourceState
+
+Say = Callable[[str], None]  # takes each line of a command as soon as it is known
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -41,7 +41,7 @@ def publish(workspace: Workspace, run_id: int) -> Path:
 
 def publish_again(workspace: Workspace) -> Path:
     """The morning's report, with the decisions made since. Kept reports stay as they were."""
-    run = runs.last_reconciliation(workspace.ledger, unranged=True) or runs.last_reconciliation(workspace.ledger)
+    run = runs.shown_run(workspace.ledger)
     if run is None:
         raise UsageError("there is nothing to report yet: `recon run` comes first")
     index = _folder(workspace.config) / "index.html"

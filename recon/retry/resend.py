@@ -1,6 +1,6 @@
 """Sends due retries and asks about accepted messages. Every attempt is recorded before it is made."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import httpx
@@ -9,13 +9,13 @@ import sqlalchemy as sa
 from recon.ledger import resends
 from recon.model.clock import now
 from recon.model.message import AdvisedMessage, Answer, Poll, QueuedMessage
+from recon.model.run import Say
 from recon.model.vocabulary import Action, Exit
 from recon.retry.queue import circumstances
 from recon.retry.receiver import Receiver, ask_status, client_for, poll_result, send_again
 from recon.retry.rules import next_step
 from recon.support.safe_text import without_secrets
 
-Say = Callable[[str], None]
 _MOST_SILENCES = 3  # in a row; a receiver that is down must not use up every message's retries
 
 

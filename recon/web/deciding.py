@@ -107,7 +107,7 @@ def _decide(workspace: Workspace, language: Language, action: str, signature: Si
         case "pair":
             if count < 2 or len({each.interface_id for each in found}) > 1 or any_unseen:
                 raise Refused(language.say("To pair, tick two or more records of the same interface."))
-            _, *warnings = pairing.pair(workspace, signature, ids, Filter())
+            made = pairing.make_pair(workspace, signature, ids, Filter())
             paired = language.say("Paired. The next run judges them as one record.")
-            return f"{paired} {language.say('Their amounts do not agree.')}" if warnings else paired
+            return f"{paired} {language.say('Their amounts do not agree.')}" if made.differing_sums else paired
     raise BadRequest

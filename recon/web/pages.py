@@ -13,7 +13,7 @@ from werkzeug.exceptions import BadRequest, HTTPException, NotFound
 
 from recon.commands import trace as tracing
 from recon.errors import ReconError
-from recon.ledger import paging
+from recon.ledger import paging, runs
 from recon.ledger.alerts import alerts_of
 from recon.model.keys import shown_key
 from recon.model.message import MessageFilter
@@ -49,7 +49,7 @@ def _stored_page(template: str, workspace: Workspace, ids: list[str], **values: 
     """`ids` are what can be decided on."""
     ticks = {each: f"{each}:{stamp}" for each, stamp in paging.stamps(workspace.ledger, ids).items()}
     shared = {"config": workspace.config, "interfaces": views.known_interfaces(workspace), "ticks": ticks}
-    run = views.shown_run(workspace)
+    run = runs.shown_run(workspace.ledger)
     is_incomplete = run is not None and (run.exit_status == Exit.INCOMPLETE or views.has_unchecked(workspace))
     doubts = {"is_incomplete": is_incomplete, "unchecked_since": views.unchecked_since(workspace)}
     return _page(template, run=run, **doubts, **shared, **values)
@@ -139,7 +139,7 @@ def trace() -> str:
 def report() -> str:
     """It sums every open finding, so it is drawn once for each state of the ledger."""
     with _drawing, read_only(g.config) as workspace:
-        run = views.shown_run(workspace)
+        run = runs.shown_run(workspace.ledger)
         if run is None:
             return _stored_page("base", workspace, [])
         state = (paging.version(workspace.ledger), repr(g.config))

@@ -7,11 +7,10 @@ from datetime import date
 from werkzeug.exceptions import BadRequest
 
 from recon.config.settings import Interface
-from recon.ledger import interfaces, metrics, overview, paging, readings, runs, sources
+from recon.ledger import interfaces, metrics, overview, paging, readings, sources
 from recon.model.clock import DAY, now
 from recon.model.finding import Finding
 from recon.model.message import MessageFilter
-from recon.model.run import Run
 from recon.model.selection import Filter
 from recon.model.vocabulary import FindingState, Kind, SourceState
 from recon.read.parse.keys import spellings
@@ -34,11 +33,6 @@ def known_interfaces(workspace: Workspace) -> dict[str, Interface | Unconfigured
     for state in interfaces.all_states(workspace.ledger):
         known.setdefault(state.id, Unconfigured(state.id, state.name, state.direction, []))
     return known
-
-
-def shown_run(workspace: Workspace) -> Run | None:
-    """A run of a range is shown only if there is no other."""
-    return runs.last_reconciliation(workspace.ledger, unranged=True) or runs.last_reconciliation(workspace.ledger)
 
 
 def has_unchecked(workspace: Workspace) -> bool:

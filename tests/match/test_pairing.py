@@ -137,3 +137,13 @@ def test_a_pair_outlasts_a_change_of_key_reuse_after(job, before, after):
     assert job.recon("pair", "RE-140", "RE-104", *REASON).status == 0
     job.configure(key_reuse_after=after)
     assert job.run().status == 0
+
+
+def test_a_dry_run_says_what_would_be_paired_and_that_it_does_not_agree(job):
+    job.sent(f"RE-140,{T},5")
+    job.booked(f"RE-104,{LATER},6")
+    job.run()
+    said = job.recon("pair", "RE-140", "RE-104", *REASON, "--dry-run").output
+    assert "it would say: Paired RE-104 + RE-140" in said
+    assert "5.00 sent, 6.00 booked" in said
+    assert job.list("queue", "key") == ["RE-140"]
