@@ -110,10 +110,14 @@ def complete(events: pa.Table, schema: pa.Schema = SCHEMA) -> pa.Table:
     """Columns that `events` lacks are null."""
     given = set(events.column_names)
     columns = [
-        events[field.name].cast(field.type) if field.name in given else pa.nulls(len(events), field.type)
+        _as(field.type, events[field.name]) if field.name in given else pa.nulls(len(events), field.type)
         for field in schema
     ]
     return pa.table(columns, schema=schema)
+
+
+def _as(kind: pa.DataType, column: pa.ChunkedArray) -> pa.ChunkedArray:
+    return column if column.type == kind else column.cast(kind)  # even a cast that changes nothing takes time
 
 
 def constant(value: str | int, size: int) -> pa.Array:

@@ -1,11 +1,12 @@
 """The alerts, open and resolved."""
 
 from collections.abc import Collection, Sequence
+from functools import cache
 
 import sqlalchemy as sa
 
 from recon.ledger.records import all_records, as_stored
-from recon.ledger.rows import upsert
+from recon.ledger.rows import OWNER, Query, upsert
 from recon.ledger.tables import alerts, interfaces
 from recon.model.alert import Alert
 from recon.model.vocabulary import AlertRule, AlertState
@@ -15,12 +16,17 @@ def alerts_of(
     connection: sa.Connection, interface_id: str, state: AlertState | None = None, rule: AlertRule | None = None
 ) -> list[Alert]:
     """The oldest first."""
-    query = sa.select(alerts).where(alerts.c.interface_id == interface_id)
+    return all_records(connection, Alert, _alerts(state, rule), owner=interface_id)
+
+
+@cache
+def _alerts(state: AlertState | None, rule: AlertRule | None) -> Query:
+    query = sa.select(alerts).where(alerts.c.interface_id == OWNER)
     if state:
         query = query.where(alerts.c.state == state.value)
     if rule:
         query = query.where(alerts.c.rule == rule.value)
-    return all_records(connection, Alert, query.order_by(alerts.c.raised_at, alerts.c.rule, alerts.c.subject))
+    return query.order_by(alerts.c.raised_at, alerts.c.rule, alerts.c.subject)
 
 
 def open_or_resolved_since(connection: sa.Connection, since: int) -> list[Alert]:

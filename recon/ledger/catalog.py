@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from recon.archive.catalog import Catalog, EventSet, FailedFile, FileState, LogFile, Segment
 from recon.ledger.records import all_records, as_stored
-from recon.ledger.rows import Query, chunks, upsert
+from recon.ledger.rows import OWNER, Query, chunks, upsert
 from recon.ledger.tables import files, gaps, portions, readings, segments
 from recon.model.gap import Gap
 
@@ -16,7 +16,7 @@ _HAS_FAILED = files.c.state.in_([FileState.FAILED.value, FileState.MENDED.value,
 
 
 def _owned(table: sa.Table) -> Query:
-    return sa.select(table).where(table.c.interface_id == sa.bindparam("owner")).order_by(table.c.id)
+    return sa.select(table).where(table.c.interface_id == OWNER).order_by(table.c.id)
 
 
 _ENTRIES: dict[type, Query] = {

@@ -8,13 +8,15 @@ import sqlalchemy as sa
 
 from recon.ledger import findings
 from recon.ledger.records import all_records, as_stored, from_json
-from recon.ledger.rows import on_days, upsert
+from recon.ledger.rows import FIRST_DAY, LAST_DAY, OWNER, Query, on_days, upsert
 from recon.ledger.tables import days, restatements
 from recon.model.day import DayDetail, DayRow, Restatement, status_of
 
 _PLAIN = [column for column in days.c if column.name not in ("detail", "pruned")]
-_WITHIN = days.c.interface_id == sa.bindparam("owner"), days.c.day.between(sa.bindparam("first"), sa.bindparam("last"))
+_WITHIN = days.c.interface_id == OWNER, days.c.day.between(FIRST_DAY, LAST_DAY)
 _ROWS = sa.select(*_PLAIN).where(*_WITHIN).order_by(days.c.day)
+_DETAILS = sa.select(days.c.day, days.c.detail).where(*_WITHIN).order_by(days.c.day)
+_PRUNED = sa.select(days.c.day, days.c.pruned).where(*_WITHIN, days.c.pruned.is_not(None)).order_by(days.c.day)
 
 
 def rows_of(
@@ -25,20 +27,17 @@ def rows_of(
 
 
 def details_of(connection: sa.Connection, interface_id: str, first: date, last: date) -> dict[date, DayDetail]:
-    within = days.c.interface_id == interface_id, days.c.day.between(str(first), str(last))
-    return _details(connection, days.c.detail, *within)
+    return _details(connection, _DETAILS, interface_id, first, last)
 
 
 def pruned_details(connection: sa.Connection, interface_id: str) -> dict[date, DayDetail]:
     """The share of each day that comes from keys whose events are pruned."""
-    return _details(connection, days.c.pruned, days.c.interface_id == interface_id, days.c.pruned.is_not(None))
+    return _details(connection, _PRUNED, interface_id, date.min, date.max)
 
 
-def _details(
-    connection: sa.Connection, column: sa.Column[object], *conditions: sa.ColumnElement[bool]
-) -> dict[date, DayDetail]:
-    query = sa.select(days.c.day, column).where(*conditions).order_by(days.c.day)
-    return {date.fromisoformat(day): from_json(DayDetail, detail) for day, detail in connection.execute(query)}
+def _details(connection: sa.Connection, query: Query, owner: str, first: date, last: date) -> dict[date, DayDetail]:
+    rows = connection.execute(query, {"owner": owner, "first": str(first), "last": str(last)})
+    return {date.fromisoformat(day): from_json(DayDetail, detail) for day, detail in rows}
 
 
 def save(connection: sa.Connection, rows: Sequence[tuple[DayRow, DayDetail]], restated: Sequence[Restatement]) -> None:

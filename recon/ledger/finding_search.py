@@ -2,11 +2,14 @@
 
 import sys
 from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import lru_cache
 
 import sqlalchemy as sa
 
 from recon.ledger.filters import Conditions, equal, with_key, within_times
 from recon.ledger.records import all_records, each_record
+from recon.ledger.rows import OWNER, Query
 from recon.ledger.tables import finding_changes, findings
 from recon.model.finding import Finding
 from recon.model.listed import Columns
@@ -15,6 +18,7 @@ from recon.model.tally import Change, Sample
 from recon.model.vocabulary import FindingState
 
 _OLDEST_FIRST = findings.c.first_day, findings.c.kind, findings.c.key, findings.c.line, findings.c.id
+_PLACE = _OLDEST_FIRST[:3]
 _ROWS_IN_A_BLOCK = 500
 _SAMPLED_BELOW = "01"  # ids are hashes, so these are an even sample
 _ONE_SAMPLE_IN = 256
@@ -43,36 +47,48 @@ def conditions(wanted: Filter) -> Conditions:
 def oldest_first(
     connection: sa.Connection, interface_id: str, wanted: Filter, spellings: Collection[str] = ()
 ) -> Iterator[Finding]:
-    query = sa.select(findings).where(*_own(interface_id, wanted), *with_key(findings.c.key, wanted.key, spellings))
-    return each_record(connection, Finding, query.order_by(*_OLDEST_FIRST).limit(wanted.limit))
+    return each_record(connection, Finding, _oldest_first(wanted, tuple(spellings)), owner=interface_id)
+
+
+@lru_cache
+def _oldest_first(wanted: Filter, spellings: tuple[str, ...]) -> Query:
+    query = sa.select(findings).where(*_own(wanted), *with_key(findings.c.key, wanted.key, spellings))
+    return query.order_by(*_OLDEST_FIRST).limit(wanted.limit)
 
 
 def stored_columns(connection: sa.Connection, interface_id: str, wanted: Filter) -> Iterator[Columns]:
     """The oldest first, in blocks. The cells are as stored."""
     room = sys.maxsize if wanted.limit is None else wanted.limit
-    for part in _in_parts(connection, _own(interface_id, wanted), wanted.limit):
+    for part in _in_parts(connection, interface_id, wanted):
         if not room:
             return
-        with connection.execute(part) as result:
+        with connection.execute(part, {"owner": interface_id}) as result:
             while room and (rows := result.fetchmany(min(room, _ROWS_IN_A_BLOCK))):
                 room -= len(rows)
                 yield dict(zip(result.keys(), zip(*rows, strict=True), strict=True))
 
 
-def _in_parts(connection: sa.Connection, chosen: Conditions, limit: int | None) -> list[sa.Executable]:
+def _in_parts(connection: sa.Connection, interface_id: str, wanted: Filter) -> list[sa.Executable]:
     """Sorting all findings takes long. A sample tells where the first `limit` end, so the rest is rarely asked for."""
-    query = sa.select(*_LISTED).where(*chosen).order_by(*_OLDEST_FIRST)
+    limit = wanted.limit
+    query, sample = _listed_and_sampled(replace(wanted, limit=None))
     if limit is None:
         return [query]
-    place = _OLDEST_FIRST[:3]
-    is_chosen = sa.case((sa.and_(*chosen), 1), else_=0) == 1  # so that SQLite goes by the ids, and by no other index
-    sample = sa.select(*place).where(is_chosen, findings.c.id < _SAMPLED_BELOW, findings.c.key.is_not(None))
-    end = connection.execute(sample.order_by(*place).offset(limit // _ONE_SAMPLE_IN + _SPARE_SAMPLES).limit(1)).first()
+    skipped = limit // _ONE_SAMPLE_IN + _SPARE_SAMPLES
+    end = connection.execute(sample, {"owner": interface_id, "skipped": skipped}).first()
     if end is None:
         return [query]
     nulls_first = connection.dialect.name == "sqlite"
-    is_early = sa.func.coalesce(sa.tuple_(*place) <= tuple(end), nulls_first, type_=sa.Boolean)
+    is_early = sa.func.coalesce(sa.tuple_(*_PLACE) <= tuple(end), nulls_first, type_=sa.Boolean)
     return [query.where(is_early), query.where(~is_early).limit(limit)]
+
+
+@lru_cache
+def _listed_and_sampled(wanted: Filter) -> tuple[Query, Query]:
+    is_chosen = sa.case((sa.and_(*_own(wanted)), 1), else_=0) == 1  # so that SQLite goes by the ids alone
+    sample = sa.select(*_PLACE).where(is_chosen, findings.c.id < _SAMPLED_BELOW, findings.c.key.is_not(None))
+    listed = sa.select(*_LISTED).where(*_own(wanted)).order_by(*_OLDEST_FIRST)
+    return listed, sample.order_by(*_PLACE).offset(sa.bindparam("skipped")).limit(1)
 
 
 def changed_since(
@@ -124,5 +140,5 @@ def _has_changed(change: Change, since: int) -> sa.ColumnElement[bool]:
     return (findings.c.state == state.value) & condition
 
 
-def _own(interface_id: str, wanted: Filter) -> Conditions:
-    return [findings.c.interface_id == interface_id, *conditions(wanted)]
+def _own(wanted: Filter) -> Conditions:
+    return [findings.c.interface_id == OWNER, *conditions(wanted)]

@@ -9,7 +9,7 @@ from functools import cache
 import sqlalchemy as sa
 
 from recon.ledger.records import all_records
-from recon.ledger.rows import chunks
+from recon.ledger.rows import FIRST_DAY, OWNER, Query, chunks
 from recon.ledger.tables import finding_changes, findings
 from recon.model.clock import days_between
 from recon.model.finding import Finding
@@ -25,6 +25,12 @@ _IS_ABOUT_KEY = findings.c.kind.in_([kind.value for kind in Kind if kind not in 
 RECORDS = sa.case((findings.c.kind == Kind.UNREADABLE.value, sa.func.coalesce(findings.c.lines, 1)), else_=1)
 _CHANGES = {FindingState.OPEN: "reopened", FindingState.HEALED: "healed", FindingState.CLOSED: "closed"}
 _NAMED_ON = sa.func.coalesce(findings.c.day, findings.c.last_day)  # a line without a date: on its file's last day
+
+_OWN_STANDING = findings.c.interface_id == OWNER, STANDING
+_ABOUT_UNSEEN = sa.select(findings).where(*_OWN_STANDING, IS_UNSEEN).order_by(findings.c.id)
+_UNSEEN_SPANS = sa.select(*findings.c["first_day", "last_day", "state"]).distinct().where(*_OWN_STANDING, IS_UNSEEN)
+_ALIKE = findings.c.state, findings.c.kind, findings.c.day
+_PER_DAY = sa.select(*_ALIKE, sa.func.count()).where(*_OWN_STANDING).group_by(*_ALIKE)
 
 
 @dataclass(frozen=True)
@@ -61,20 +67,15 @@ def change_state(
 
 def about_unseen(connection: sa.Connection, interface_id: str) -> list[Finding]:
     """The open and the closed findings about lines, files and gaps."""
-    query = sa.select(findings).where(findings.c.interface_id == interface_id, STANDING, IS_UNSEEN)
-    return all_records(connection, Finding, query.order_by(findings.c.id))
+    return all_records(connection, Finding, _ABOUT_UNSEEN, owner=interface_id)
 
 
 def per_day(connection: sa.Connection, interface_id: str) -> PerDay:
-    counts, own = PerDay(Counter(), Counter(), Counter()), (findings.c.interface_id == interface_id, STANDING)
-    groups = findings.c.state, findings.c.kind, findings.c.day
-    for state, kind, day, count in connection.execute(
-        sa.select(*groups, sa.func.count()).where(*own).group_by(*groups)
-    ):
+    counts, bound = PerDay(Counter(), Counter(), Counter()), {"owner": interface_id}
+    for state, kind, day, count in connection.execute(_PER_DAY, bound):
         if kind not in UNSEEN:
             (counts.open if state == FindingState.OPEN else counts.closed)[date.fromisoformat(day)] += count
-    lines = sa.select(findings.c.first_day, findings.c.last_day, findings.c.state).distinct().where(*own, IS_UNSEEN)
-    for first, last, state in connection.execute(lines):
+    for first, last, state in connection.execute(_UNSEEN_SPANS, bound):
         days = days_between(date.fromisoformat(first), date.fromisoformat(last))
         (counts.open_unseen if state == FindingState.OPEN else counts.closed).update(days)
     return counts
@@ -86,7 +87,7 @@ def open_counts(connection: sa.Connection, interface_id: str) -> list[OpenCount]
 
 @cache
 def _open_counts() -> sa.Executable:
-    own = findings.c.interface_id == sa.bindparam("owner"), _IS_OPEN
+    own = findings.c.interface_id == OWNER, _IS_OPEN
     # Those about keys are the many, and the index alone counts them.
     keys = sa.select(findings.c.day, findings.c.kind, sa.func.count().label("count"))
     keys = keys.where(*own, _IS_ABOUT_KEY).group_by(findings.c.kind, findings.c.day)
@@ -95,11 +96,11 @@ def _open_counts() -> sa.Executable:
 
 
 def first_open(connection: sa.Connection, interface_id: str, of: OpenCount, limit: int) -> list[Finding]:
-    chosen = (
-        findings.c.interface_id == interface_id,
-        _IS_OPEN,
-        findings.c.kind == of.kind.value,
-        (_NAMED_ON if of.kind in UNSEEN else findings.c.day) == str(of.day),
-    )
-    query = sa.select(findings).where(*chosen).order_by(findings.c.key, findings.c.line)
-    return all_records(connection, Finding, query.limit(limit))
+    return all_records(connection, Finding, _first_open(of.kind, limit), owner=interface_id, first=str(of.day))
+
+
+@cache
+def _first_open(kind: Kind, limit: int) -> Query:
+    day = _NAMED_ON if kind in UNSEEN else findings.c.day
+    chosen = findings.c.interface_id == OWNER, _IS_OPEN, findings.c.kind == kind.value, day == FIRST_DAY
+    return sa.select(findings).where(*chosen).order_by(findings.c.key, findings.c.line).limit(limit)

@@ -6,17 +6,18 @@ import sqlalchemy as sa
 
 from recon.config.settings import Config, Interface
 from recon.ledger.records import all_records, as_stored, first_record
-from recon.ledger.rows import upsert
+from recon.ledger.rows import OWNER, upsert
 from recon.ledger.tables import interfaces
 from recon.model.ids import stable_id
 from recon.model.run import InterfaceState
 
-_BY_ID = sa.select(interfaces).where(interfaces.c.id == sa.bindparam("id"))
+_BY_ID = sa.select(interfaces).where(interfaces.c.id == OWNER)
+_IDS = sa.select(interfaces.c.id)
 
 
 def state_of(connection: sa.Connection, interface_id: str) -> InterfaceState | None:
     """Nothing before its first run."""
-    return next(iter(all_records(connection, InterfaceState, _BY_ID, id=interface_id)), None)
+    return next(iter(all_records(connection, InterfaceState, _BY_ID, owner=interface_id)), None)
 
 
 def all_states(connection: sa.Connection) -> list[InterfaceState]:
@@ -25,8 +26,8 @@ def all_states(connection: sa.Connection) -> list[InterfaceState]:
 
 
 def unconfigured_states(connection: sa.Connection, config: Config) -> list[InterfaceState]:
-    others = interfaces.c.id.not_in([each.id for each in config.interface])
-    return all_records(connection, InterfaceState, sa.select(interfaces).where(others))
+    others = set(connection.scalars(_IDS)) - {each.id for each in config.interface}
+    return [each for each in all_states(connection) if each.id in others] if others else []
 
 
 def save(connection: sa.Connection, state: InterfaceState) -> None:

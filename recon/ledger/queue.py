@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
 
 from recon.ledger.filters import with_key, within_times
 from recon.ledger.records import all_records, each_record
-from recon.ledger.rows import Query
+from recon.ledger.rows import OWNER, Query
 from recon.ledger.tables import QUEUE_ORDER, findings, queue
 from recon.model.message import WHOLE_QUEUE, MessageFilter, MessageGroup, QueuedMessage
 from recon.model.vocabulary import FindingState
@@ -19,7 +20,7 @@ class TimedGroup(MessageGroup):
     entry_times: str  # when each message entered the queue, with commas between them: there may be a million
 
 
-def queued(interface_id: str, *columns: Any) -> Query:
+def queued(interface_id: str | sa.BindParameter[str], *columns: Any) -> Query:
     """Selects from an interface's queue, less what a person has closed. For the ledger's own modules."""
     is_closed = findings.c.state == FindingState.CLOSED.value
     closed = sa.select(findings.c.id).where(findings.c.interface_id == interface_id, is_closed)
@@ -41,22 +42,25 @@ def length_of(connection: sa.Connection, interface_id: str) -> int:
 
 def groups_of(connection: sa.Connection, interface_id: str) -> list[MessageGroup]:
     """A few rows a day, however long the queue is."""
-    return all_records(connection, MessageGroup, _grouped(interface_id))
+    return all_records(connection, MessageGroup, _grouped(timed=False), owner=interface_id)
 
 
 def timed_groups_of(connection: sa.Connection, interface_id: str) -> list[TimedGroup]:
-    times = sa.func.aggregate_strings(sa.cast(queue.c.entered_at, sa.Text), ",")
-    return all_records(connection, TimedGroup, _grouped(interface_id).add_columns(times.label("entry_times")))
+    return all_records(connection, TimedGroup, _grouped(timed=True), owner=interface_id)
 
 
-def _grouped(interface_id: str) -> Query:
+@cache
+def _grouped(timed: bool) -> Query:
     query = queued(
-        interface_id,
+        OWNER,
         *QUEUE_ORDER,
         sa.func.count().label("messages"),
         sa.func.min(queue.c.first_at).label("first_at"),
         sa.func.min(queue.c.entered_at).label("entered_at"),
     )
+    if timed:
+        times = sa.func.aggregate_strings(sa.cast(queue.c.entered_at, sa.Text), ",")
+        query = query.add_columns(times.label("entry_times"))
     return query.group_by(*QUEUE_ORDER).order_by(*QUEUE_ORDER)
 
 

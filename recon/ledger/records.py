@@ -36,10 +36,7 @@ def stored_name(field: str) -> str:
 
 
 def each_record(connection: sa.Connection, kind: type[T], query: sa.Executable, **bound: object) -> Iterator[T]:
-    """A null gives the field its default, and a column without a field is ignored.
-
-    Building a query takes longer than running it on a few rows. One that is frequent is built once, and given `bound`.
-    """
+    """A null gives the field its default, and a column without a field is ignored. `bound` has the parameters."""
     result = connection.execute(query, bound)
     names = list(result.keys())
     for rows in result.partitions(_ROWS_AT_ONCE):

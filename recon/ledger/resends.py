@@ -6,16 +6,25 @@ import sqlalchemy as sa
 
 from recon.ledger.queue import queued
 from recon.ledger.records import all_records, as_stored, each_record
+from recon.ledger.rows import OWNER
 from recon.ledger.tables import findings, polls, queue, resends
 from recon.model.keys import state_subject
 from recon.model.message import Poll, QueuedMessage, ResentAttempt
 from recon.model.vocabulary import FindingState, Kind
 
+_ATTEMPTS = sa.select(resends).where(resends.c.interface_id == OWNER).order_by(resends.c.id)
+_POLLS = sa.select(polls).where(polls.c.message_id.in_(queued(OWNER, queue.c.id))).order_by(polls.c.id)
+_BOOKED_TWICE = sa.select(sa.func.min(findings.c.key)).where(
+    findings.c.interface_id == OWNER,
+    findings.c.state == FindingState.OPEN.value,
+    findings.c.kind == Kind.DUPLICATE.value,
+    findings.c.attempts > 1,
+)
+
 
 def attempts_of(connection: sa.Connection, interface_id: str) -> list[ResentAttempt]:
     """The oldest first."""
-    query = sa.select(resends).where(resends.c.interface_id == interface_id)
-    return all_records(connection, ResentAttempt, query.order_by(resends.c.id))
+    return all_records(connection, ResentAttempt, _ATTEMPTS, owner=interface_id)
 
 
 def newest_id(connection: sa.Connection, interface_id: str, until: int) -> int:
@@ -51,19 +60,12 @@ def add_poll(connection: sa.Connection, poll: Poll) -> None:
 
 def last_polls(connection: sa.Connection, interface_id: str) -> dict[str, Poll]:
     """By the id of the queued message."""
-    query = sa.select(polls).where(polls.c.message_id.in_(queued(interface_id, queue.c.id))).order_by(polls.c.id)
-    return {poll.message_id: poll for poll in each_record(connection, Poll, query)}
+    return {poll.message_id: poll for poll in each_record(connection, Poll, _POLLS, owner=interface_id)}
 
 
 def repeat_booked_twice(connection: sa.Connection, interface_id: str) -> str | None:
     """A key that was sent more than once and is an open duplicate. It disproves that repeats are safe."""
-    query = sa.select(sa.func.min(findings.c.key)).where(
-        findings.c.interface_id == interface_id,
-        findings.c.state == FindingState.OPEN.value,
-        findings.c.kind == Kind.DUPLICATE.value,
-        findings.c.attempts > 1,
-    )
-    key: str | None = connection.scalar(query)
+    key: str | None = connection.scalar(_BOOKED_TWICE, {"owner": interface_id})
     return key
 
 

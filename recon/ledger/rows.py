@@ -15,6 +15,11 @@ Query = sa.Select[*tuple[Any, ...]]
 _MOST_SPANS = 100
 MOST_BOUND = 10_000  # well below the databases' limits on bound parameters
 
+# Building a query takes longer than running it on a few rows. So one that a run asks of every interface is built once,
+# with these in place of the interface's id and of the days.
+OWNER = sa.bindparam("owner", type_=sa.Text)
+FIRST_DAY, LAST_DAY = sa.bindparam("first", type_=sa.Text), sa.bindparam("last", type_=sa.Text)
+
 
 def chunks(items: Iterable[T]) -> Iterator[list[T]]:
     remaining = iter(items)

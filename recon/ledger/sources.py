@@ -5,8 +5,11 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 
 from recon.ledger.records import all_records, as_stored
+from recon.ledger.rows import OWNER
 from recon.ledger.tables import sources
 from recon.model.run import SourceStatus
+
+_STATUSES = sa.select(sources).where(sources.c.interface_id == OWNER).order_by(sources.c.side.desc(), sources.c.name)
 
 
 def replace(connection: sa.Connection, interface_id: str, statuses: Sequence[SourceStatus]) -> None:
@@ -16,5 +19,4 @@ def replace(connection: sa.Connection, interface_id: str, statuses: Sequence[Sou
 
 def statuses(connection: sa.Connection, interface_id: str) -> list[SourceStatus]:
     """The sent side first."""
-    query = sa.select(sources).where(sources.c.interface_id == interface_id)
-    return all_records(connection, SourceStatus, query.order_by(sources.c.side.desc(), sources.c.name))
+    return all_records(connection, SourceStatus, _STATUSES, owner=interface_id)

@@ -7,19 +7,23 @@ import sqlalchemy as sa
 
 from recon.ledger.findings import IS_UNSEEN
 from recon.ledger.records import all_records
-from recon.ledger.rows import chunks
+from recon.ledger.rows import OWNER, chunks
 from recon.ledger.tables import decisions, findings, queue
 from recon.model.decision import PAIRING, DecisionKind
 from recon.model.finding import Finding
 from recon.model.keys import AND, MADE_UP, USED_ON, Pair, group_subject, members_of
 from recon.model.vocabulary import Kind
 
+_PAIRINGS = (
+    sa.select(decisions.c.subject, decisions.c.action)
+    .where(decisions.c.interface_id == OWNER, decisions.c.action.in_(PAIRING))
+    .order_by(decisions.c.id)
+)
+
 
 def pairs_of(connection: sa.Connection, interface_id: str) -> list[Pair]:
     """Those that were made and not undone. An `unpair` has the subject of its `pair`."""
-    is_pairing = decisions.c.action.in_(PAIRING)
-    query = sa.select(decisions.c.subject, decisions.c.action).where(decisions.c.interface_id == interface_id)
-    newest = dict(connection.execute(query.where(is_pairing).order_by(decisions.c.id)).all())
+    newest = dict(connection.execute(_PAIRINGS, {"owner": interface_id}).all())
     standing = sorted(subject for subject, action in newest.items() if action == DecisionKind.PAIR)
     days = _keyless_days(connection, interface_id) if any(MADE_UP in subject for subject in standing) else {}
     return [

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,6 +14,7 @@ import sqlalchemy as sa
 from recon.ledger.finding_search import conditions
 from recon.ledger.findings import RECORDS
 from recon.ledger.records import all_records
+from recon.ledger.rows import OWNER, Query
 from recon.ledger.tables import FINDINGS_ORDER, findings
 from recon.model.selection import Filter
 from recon.model.tally import KindTally, Money
@@ -55,10 +57,14 @@ _GROUPS = sa.select(
 ).group_by(*FINDINGS_ORDER)
 
 
+@lru_cache
+def _groups(wanted: Filter) -> Query:
+    return _GROUPS.where(findings.c.interface_id == OWNER, *conditions(wanted))
+
+
 def tallies(connection: sa.Connection, interface_id: str, wanted: Filter) -> list[KindTally]:
     by_kind = defaultdict(list)
-    query = _GROUPS.where(findings.c.interface_id == interface_id, *conditions(wanted))
-    for group in all_records(connection, _Group, query):
+    for group in all_records(connection, _Group, _groups(wanted), owner=interface_id):
         by_kind[group.kind].append(group)
     return [_tally(kind, by_kind[kind]) for kind in sorted(by_kind)]
 

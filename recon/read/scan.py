@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import pyarrow as pa
 
 from recon.archive.catalog import EventSet, LogFile, Presence, Reading, WrittenEvents
-from recon.archive.schema import HASHED
+from recon.archive.schema import HASHED, SCHEMA
 from recon.archive.segments import complete, with_constant
 from recon.errors import SourceError
 from recon.model.ids import stable_id
@@ -17,6 +17,8 @@ from recon.read.parse.events import EventParser
 from recon.read.pruned import LeftOut
 from recon.read.source import OpenSource
 from recon.support.safe_text import counted
+
+_HASHED = pa.schema(map(SCHEMA.field, HASHED))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,7 +88,7 @@ def _first_record(events: pa.Table) -> str:
 
 def first_records(events: pa.Table) -> list[str]:
     """The hash of each, as it is kept of a file's first."""
-    return [stable_id(*row.values()) for row in complete(events).select(HASHED).to_pylist()]
+    return [stable_id(*row.values()) for row in complete(events, _HASHED).to_pylist()]
 
 
 def _first_problem(events: pa.Table) -> str:

@@ -1,6 +1,7 @@
 """The retry rules, as pure functions. docs/retry-rules.md says the same in words."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from recon.config.actions import Retry
 from recon.model.message import Poll, QueuedMessage, Step
@@ -73,14 +74,18 @@ class Circumstances:
 
 def meaning_of(code: int, policy: Retry) -> Cause:
     override = policy.codes.get(code)
-    if override and override.cause:
-        return Cause(override.cause)
+    return Cause(override.cause) if override and override.cause else _usual_meaning(code)
+
+
+@cache
+def _usual_meaning(code: int) -> Cause:
     return next((cause for codes, cause in ANSWERS if code in codes), OTHER_ANSWERS)
 
 
 def refusals(policy: Retry) -> list[int]:
     """The codes after which the receiver has certainly applied nothing."""
-    return [code for code in range(1000) if meaning_of(code, policy) in (Cause.REFUSED, Cause.CONFLICT)]
+    refusing = Cause.REFUSED, Cause.CONFLICT
+    return [code for code in range(1000) if meaning_of(code, policy) in refusing]
 
 
 def cause_of(policy: Retry, receiver_outcome: str | None, outcome: str, code: int | None, maybe_applied: bool) -> Cause:

@@ -20,9 +20,12 @@ _ID = "left(sha256(concat($interface_id, chr(0), kind, chr(0), key)), 16)"
 def ready_to_store(duck: Duck, interface_id: str, rows: pa.Table) -> pa.Table:
     """The id follows from `kind` and `key`. Many rows come in its order, in which the ledger's index grows fastest."""
     values = [column.name for column in rows.schema if pa.types.is_decimal(column.type)]
-    convert = _in_duckdb if len(rows) >= MANY_ROWS else _in_python
-    converted = convert(duck, interface_id, rows.select(["kind", "key", *values]))
-    ready = _reordered(rows.drop_columns(values), converted["place"])
+    given, ready = rows.select(["kind", "key", *values]), rows.drop_columns(values)
+    if len(rows) < MANY_ROWS:
+        converted = _in_python(interface_id, given)
+    else:
+        converted = _in_duckdb(duck, interface_id, given)
+        ready = _reordered(ready, converted["place"])
     for name in ("id", *values):
         ready = ready.append_column(name, converted[name])
     return ready
@@ -33,12 +36,12 @@ def _reordered(rows: pa.Table, places: pa.ChunkedArray) -> pa.Table:
     return pa.table([each if is_constant(each) else each.take(places) for each in rows.columns], rows.schema)
 
 
-def _in_python(_duck: Duck, interface_id: str, rows: pa.Table) -> pa.Table:
+def _in_python(interface_id: str, rows: pa.Table) -> pa.Table:
     values = rows.to_pydict()
     subjects = zip(values.pop("kind"), values.pop("key"), strict=True)
     texts = {name: list(map(decimal_text, column)) for name, column in values.items()}
     texts["id"] = [finding_id(interface_id, kind, key) for kind, key in subjects]
-    return _numbered(pa.table({name: pa.array(column, pa.string()) for name, column in texts.items()}))
+    return pa.table({name: pa.array(column, pa.string()) for name, column in texts.items()})
 
 
 def _in_duckdb(duck: Duck, interface_id: str, rows: pa.Table) -> pa.Table:

@@ -26,4 +26,4 @@ def is_among(words: pa.Array, wanted: Sequence[str]) -> NDArray[np.bool_]:
 def is_constant(column: pa.ChunkedArray) -> bool:
     if column.null_count:
         return bool(column.null_count == len(column))
-    return not len(column) or bool(pc.all(pc.equal(column, column[0])).as_py())
+    return len(column) < 2 or bool(pc.all(pc.equal(column, column[0])).as_py())
