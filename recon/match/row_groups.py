@@ -1,6 +1,6 @@
 """The archive's files in the pieces in which sieve.py reads them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from recon.archive.schema import SCHEMA
 from recon.model.vocabulary import Side
 from recon.support.arrays import run_starts
+
+_BYTES_A_CELL = 8  # of a number or a short word, which a file may store in far fewer
 
 
 @dataclass(frozen=True)
@@ -26,11 +28,11 @@ class RowGroup:
     def rows(self) -> slice:
         return slice(self.first_row, self.first_row + self.metadata.row_group(self.number).num_rows)
 
-    @property
-    def text_bytes(self) -> int:
+    def size(self, names: Collection[str]) -> int:
+        """About how many bytes these columns take in memory."""
         group = self.metadata.row_group(self.number)
-        columns = map(group.column, range(group.num_columns))
-        return sum(each.total_uncompressed_size for each in columns if each.path_in_schema in ("key", "field_values"))
+        columns = (each for each in map(group.column, range(group.num_columns)) if each.path_in_schema in names)
+        return sum(max(each.total_uncompressed_size, group.num_rows * _BYTES_A_CELL) for each in columns)
 
     def read(self, names: Iterable[str]) -> pa.Table:
         """Those of them that its file has."""

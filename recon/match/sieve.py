@@ -27,7 +27,8 @@ from recon.support.arrays import is_among, run_starts
 
 FEWEST_ROWS = 100_000  # a side; below that it saves nothing
 _THREADS = 2
-_BYTES_A_ROW = 40  # of a booking in memory, without its key and fields
+_BYTES_A_ROW = 10  # for finding partners
+_MOST_BYTES = 2**33  # so that rows can be numbered in 31 bits
 _FOR_PROPOSING = ("key", "instant", "day", "outcome", "portion")
 _COMPARED = ("key", "instant", "vagueness", "value", "currency", "type", "field_values")
 _MAY_PAIR = {Side.SENT: [Outcome.OK.value, Outcome.ACCEPTED.value], Side.BOOKED: [Outcome.BOOKED.value]}
@@ -62,10 +63,14 @@ class Sieve:
             return None
         try:
             sent, booked = (list(row_groups(side, self.archive.select(self._sets(side)).paths)) for side in Side)
-            needed = booked[-1].rows.stop * _BYTES_A_ROW + sum(each.text_bytes for each in booked)
-            return self._sift(sent, booked, spared_keys) if needed <= min(self.memory // 2, 2**30) else None
+            rows = sent[-1].rows.stop + booked[-1].rows.stop
+            if rows * _BYTES_A_ROW + sum(each.size(_COMPARED) for each in booked) > min(self.memory, _MOST_BYTES):
+                return None
+            sifted = self._sift(sent, booked, spared_keys)
         except OSError as error:  # as pyarrow reports some damage
             raise pa.ArrowInvalid(str(error)) from error
+        pa.default_memory_pool().release_unused()  # the engine may need as much again
+        return sifted
 
     def _sift(self, sent: list[RowGroup], booked: list[RowGroup], spared_keys: pa.Array) -> Sifted:
         with ThreadPoolExecutor(_THREADS) as pool:
