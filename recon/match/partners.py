@@ -47,8 +47,8 @@ def _hashes(length: int, words_at: Callable[[int], Marks]) -> Marks:
     for at in range(0, length, _WORD):
         hashes ^= words_at(at) & _FIRST_BYTES[min(length - at, _WORD)]
         hashes *= _ODD
-        hashes.byteswap(inplace=True)  # the well-mixed high bits come down for the next round
-    hashes *= _ODD
+        hashes.byteswap(inplace=True)  # a product carries a change only upwards
+        hashes *= _ODD
     return hashes
 
 

@@ -123,3 +123,10 @@ def test_held_rows_are_taken_as_from_one_table():
     for _ in range(50):
         rows = dice.choices(range(5), k=dice.randint(1, 6))
         assert complete(held.take(np.array(rows))).to_pylist() == [whole[row] for row in rows]
+
+
+@pytest.mark.parametrize("prefix", range(2, 9))
+def test_running_numbers_get_different_hashes(prefix):
+    """Keys that share one take the long way."""
+    hashes = partners.key_hashes(pa.array([f"{'K' * prefix}{number:05}" for number in range(20_000)]))
+    assert len(set((hashes >> np.uint64(26)).tolist())) == len(hashes)
