@@ -1,7 +1,7 @@
 """Opens the ledger: connection, format version and lock."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from functools import lru_cache
@@ -172,14 +172,32 @@ def committed(connection: sa.Connection) -> Iterator[None]:
         return
     connection.exec_driver_sql("pragma wal_autocheckpoint = 0")
     connection.commit()
-    with ThreadPoolExecutor(1) as beside:
-        beside.submit(_copy_log, connection.engine)  # if it fails, the log stays valid and is copied later
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(_copy_log, connection.engine)  # if it fails, the log stays valid and is copied later
         yield
 
 
 def _copy_log(engine: sa.Engine) -> None:
     with closing(engine.raw_connection()) as connection:
         connection.cursor().execute("pragma wal_checkpoint(passive)")
+
+
+@contextmanager
+def beside(connection: sa.Connection, read: Callable[[sa.Connection], None]) -> Iterator[None]:
+    """Carries out `read`, on SQLite while the caller goes on. All must be committed, and the lock held."""
+    if connection.dialect.name != "sqlite":
+        read(connection)  # a server may refuse a second one: a role has a limit, or its password has expired since
+        yield
+        return
+
+    def read_apart() -> None:
+        with connection.engine.connect() as own:
+            read(own)
+
+    with ThreadPoolExecutor(1) as pool:
+        done = pool.submit(read_apart)
+        yield
+    done.result()
 
 
 def ledger_id(connection: sa.Connection) -> str:

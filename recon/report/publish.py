@@ -1,15 +1,16 @@
 """Puts the report, its workbook and its JSON in place, each by a rename."""
 
 import shutil
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 from markupsafe import Markup
+from sqlalchemy import Connection
 
 from recon.config.settings import Config
 from recon.errors import UsageError
-from recon.ledger import runs
+from recon.ledger import database, runs
 from recon.model.run import Run
 from recon.model.vocabulary import VERDICTS
 from recon.report import exports
@@ -77,25 +78,20 @@ def _write(workspace: Workspace, run: Run, pages: list[Path]) -> None:
     language = Language(workspace.config.language, workspace.config.zone)
     # A page's links differ by where it lies, and no escaped text can hold these marks.
     links = {"stem": Markup("<stem>"), "root": Markup("<root>"), "unless_kept": Markup("<unless-kept>")}
-    # While one of the two waits for the database, the other can work.
-    with ThreadPoolExecutor(1) as beside:
-        exported = beside.submit(_write_exports, workspace, run, pages)
+    with database.beside(workspace.ledger, partial(_write_exports, workspace.config, run, pages)):
         view = report_view(workspace, run, language)
         text = render("report.html", language, **vars(view), **links, in_workbook=exports.MOST_IN_WORKBOOK)
-    exported.result()
     for page in pages:
         is_kept = page.parent != _folder(workspace.config)
         linked = text.replace("<stem>", page.stem).replace("<root>", "../" if is_kept else "")
         publish_text(page, linked.replace("<unless-kept>", "" if is_kept else "hidden"))
 
 
-def _write_exports(workspace: Workspace, run: Run, pages: list[Path]) -> None:
+def _write_exports(config: Config, run: Run, pages: list[Path], ledger: Connection) -> None:
     """The morning's files are never shared: people open them, and may save them."""
-    config = workspace.config
     folder, language = _folder(config), Language(config.language, config.zone)
-    with workspace.ledger.engine.connect() as ledger:  # it sees the same: all is committed, and the lock is held
-        export = exports.exported(Listings(config, ledger), scope_of(run), config.report_payloads)
-        reported = runs.latest(ledger, _MOST_COMPARED, with_report=True)
+    export = exports.exported(Listings(config, ledger), scope_of(run), config.report_payloads)
+    reported = runs.latest(ledger, _MOST_COMPARED, with_report=True)
     about = {"id": run.id, "clock": language.stamp(run.clock), "timezone": config.timezone}
     for page in pages:
         earlier = [folder / each.report for each in reported if each.report and page.parent != folder]

@@ -48,6 +48,16 @@ def test_a_postgresql_ledger_holds_the_lock_across_machines(job, twin, postgres)
     assert "holds the lock" in run.output
 
 
+def test_one_connection_to_postgresql_is_enough(job, postgres):
+    postgres.execute("create role frugal login connection limit 1", "create database frugal owner frugal")
+    job.configure({"database": postgres.url.replace("admin@", "frugal@") + "/frugal"})
+    job.sent(f"LOST,{T},1", f"A,{T},1")
+    job.booked(f"A,{T},1")
+    run = job.run()
+    assert run.status == 1, run.output
+    assert "LOST" in job.page("index.json")
+
+
 def test_a_database_with_other_tables_is_not_taken_over(job):
     with closing(sqlite3.connect(job.folder / "app.sqlite")) as other:
         other.execute("create table runs (distance)")
