@@ -86,7 +86,8 @@ def update_alerts(ledger: sa.Connection, config: Config, interface: Interface, o
             kept.append(alert)
         else:
             resolved.append(life.resolved(alert, observation.clock))
-    alerts.save(ledger, firing + resolved)
+    changed = [alert for alert in firing if alert not in earlier[alert.rule, alert.subject]]
+    alerts.save(ledger, changed + resolved)
     # Within a range, an unreadable line or a gap shows in its day's status.
     return [alert for alert in firing + kept if not (observation.ranged and alert.subject in (LINES, GAPS))]
 
