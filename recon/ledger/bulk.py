@@ -27,6 +27,8 @@ def fetched(connection: sa.Connection, query: Query, schema: pa.Schema) -> pa.Ta
     with _as_ledger_errors(connection), connection.execute(query) as result:
         while rows := result.cursor.fetchmany(_ROWS_A_FETCH):
             parts.append(pa.array(rows, row))
+    if not parts:
+        return pa.Table.from_batches([], schema)
     return pa.Table.from_struct_array(pa.chunked_array(parts, row).combine_chunks()).cast(schema)
 
 

@@ -15,6 +15,7 @@ from recon.model.values import decimal_text
 
 T = TypeVar("T")
 _ROWS_AT_ONCE = 100  # few enough to stay in the processor's cache
+_PLAIN = {type(None), str, int, bool}  # stored as they are
 _validators: dict[type, TypeAdapter[Any]] = {}
 
 # The exceptions: names that are part of a released format.
@@ -59,7 +60,7 @@ def from_json(kind: type[T], stored: object) -> T:
 
 def as_stored(value: Any) -> Any:
     """A record as a row, and any of its fields as a cell."""
-    if value is None or type(value) in (str, int, bool):
+    if type(value) in _PLAIN:
         return value
     if isinstance(value, Enum):
         return value.value
@@ -73,7 +74,8 @@ def as_stored(value: Any) -> Any:
         return {as_stored(key): as_stored(each) for key, each in value.items()}
     if is_dataclass(value):
         kind: Any = type(value)
-        return {column: as_stored(getattr(value, name)) for name, column in _columns(kind)}
+        cells = ((column, getattr(value, name)) for name, column in _columns(kind))
+        return {column: cell if type(cell) in _PLAIN else as_stored(cell) for column, cell in cells}
     return value
 
 

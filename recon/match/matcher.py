@@ -1,7 +1,7 @@
 """Puts one interface's archive before an engine, and asks the questions in sql/."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property, partial
 
@@ -95,7 +95,7 @@ class Matcher:
     ) -> Callable[[], Verdicts]:
         """The engine may put its work off until the result is called for."""
         engine, rules = self.engine, self.rules
-        parameters = asdict(criteria) | {"first_day": min(days), "last_day": max(days), "compare_fields": rules.fields}
+        parameters = vars(criteria) | {"first_day": min(days), "last_day": max(days), "compare_fields": rules.fields}
         self.offer_archive(event_sets, self._days_in_scope(days, event_sets) if narrow else None)
         engine.table("days", _day_table(days))
         for name, table in vars(premises).items():

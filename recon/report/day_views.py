@@ -1,5 +1,6 @@
 """The calendar, with a chart and a bridge for the days that matter most."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -61,11 +62,14 @@ def calendar(ledger: Connection, config: Config, interfaces: list[Interface], fo
     }
     charted = _worth_a_chart(list(stored.values()), focus)[: max(_MOST_CHARTS, len(interfaces))]
     details = {(row.interface_id, row.day): _detail(ledger, row) for row in charted}
+    charted_of = defaultdict(list)
+    for row in charted:
+        charted_of[row.interface_id].append(row)
 
     def views(number: int, interface: Interface) -> list[DayView]:
         restated = restatements.restated_days(ledger, interface.id, first, last)
         unseen = _unseen(ledger, interface, first, last)
-        losses = _hours_with_losses(ledger, [row for row in charted if row.interface_id == interface.id])
+        losses = _hours_with_losses(ledger, charted_of[interface.id])
         own = []
         for day in shown:
             detail = details.get((interface.id, day))

@@ -26,11 +26,10 @@ class Unconfigured:
 
 def unconfigured_interfaces(ledger: Connection, config: Config, wanted: Filter) -> list[Unconfigured]:
     """Those with a finding that is `wanted`."""
-    configured = {interface.id for interface in config.interface}
     found = [
         Unconfigured(state.id, state.name, state.direction, tallies(ledger, state.id, wanted))
-        for state in interfaces.all_states(ledger)
-        if state.id not in configured and wanted.interface in (None, state.name)
+        for state in interfaces.unconfigured_states(ledger, config)
+        if wanted.interface in (None, state.name)
     ]
     return sorted((each for each in found if each.tallies), key=lambda each: each.label)
 

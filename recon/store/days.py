@@ -1,7 +1,7 @@
 """Turns what was matched into daily rows, and keeps a final day's old figures."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import date
 
 import sqlalchemy as sa
@@ -55,7 +55,7 @@ def _row(interface: Interface, day: date, detail: DayDetail, newest: Newest, sou
         last_hour=max((hour.hour for hour in detail.hours), default=None),
         source_failed=source_failed,
         stale=source_failed,
-        **asdict(figures),
+        **vars(figures),
     )
 
 
