@@ -55,7 +55,7 @@ class _Line:
 def bad_lines(matcher: Matcher, duck: Duck, start: date, known: Sequence[Finding]) -> BadLines:
     archive, zone, clock = matcher.archive, matcher.config.zone, matcher.clock
     catalog = archive.catalog
-    closed = {each.id for each in known if each.state is FindingState.CLOSED}
+    closed = {each.id: each.lines for each in known if each.state is FindingState.CLOSED}
     event_sets = [each for each in catalog.counted() if each.bad_rows]
     if not event_sets:
         return NO_BAD_LINES
@@ -96,15 +96,16 @@ def bad_lines(matcher: Matcher, duck: Duck, start: date, known: Sequence[Finding
         if line.key and own.id not in closed:
             keys.update([line.key, *members_of(line.other_keys or line.key)])
 
-    open_groups = []
+    groups = []
     rest = f"select portion, day, min(line), count(*) from {lines} where text is null group by all order by all"
     for group in (_Line(*row) for row in duck.run(rest)):
         own = finding(group, f"more {catalog.event_sets[group.event_set].file_id} {group.day}")
         count = group.lines + ((found[own.id].lines or 0) if own.id in found else 0)
         reason = f"{counted(count, 'more unreadable line')} after the file's first {SAMPLES_PER_FILE}"
         found[own.id] = replace(found.get(own.id, own), lines=count, reason=reason)
-        if own.id not in closed:
-            open_groups.append(group)
+        groups.append((own.id, group))
+    # A closed finding opens again when the number of its lines changes.
+    open_groups = [group for id_, group in groups if closed.get(id_) != found[id_].lines]
     all_keys = pa.chunked_array([pa.array(keys, pa.string()), *_keys_of(open_groups, duck, lines)])
     return BadLines(list(found.values()), all_keys.unique())
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
-from recon.archive.archive import Selection
+from recon.archive.archive import Archive, Selection
 from recon.archive.catalog import day_span
 from recon.errors import UsageError
 from recon.gaps.coverage import LONG_PAUSE
@@ -19,6 +19,7 @@ from recon.model.gap import Gap
 from recon.model.ids import stable_id
 from recon.model.run import InterfaceState, Review, Scope
 from recon.model.vocabulary import Match, Side
+from recon.read.parse.events import SAMPLES_PER_FILE
 from recon.read.task import Changes
 
 _LONGEST_WAIT = 31 * ONE_DAY
@@ -192,6 +193,7 @@ def _changed_events(matcher: Matcher, stored: Stored, changes: Changes) -> list[
     changed = list(changes.changed_events)
     if changes.changed_sets:
         changed.append(archive.select(changes.changed_sets))
+    changed += _unsampled_lines(archive, changes)
     # Events that were read before the clock had reached them.
     fresh = {each.id for each in changes.changed_sets}
     older = [each for each in archive.catalog.counted() if each.id not in fresh]
@@ -200,6 +202,15 @@ def _changed_events(matcher: Matcher, stored: Stored, changes: Changes) -> list[
     if matcher.resent_events and matcher.resent[-1].id > state.resends_seen:
         changed.append(matcher.resent_events.where(f"line > {state.resends_seen}"))
     return changed
+
+
+def _unsampled_lines(archive: Archive, changes: Changes) -> list[Selection]:
+    """The unreadable lines that share a finding. One more opens it again, and then all of their keys wait."""
+    with_bad_lines = [each for each in archive.catalog.counted() if each.bad_rows]
+    may_have_changed = changes.changed_events or any(each.bad_rows for each in changes.changed_sets)
+    if not may_have_changed or sum(each.bad_rows for each in with_bad_lines) <= SAMPLES_PER_FILE:
+        return []
+    return [archive.select(with_bad_lines).where("outcome = 'unreadable' and text is null and key is not null")]
 
 
 def _touched_days(matcher: Matcher, stored: Stored, changed: Sequence[Selection]) -> Callable[[], set[date]]:

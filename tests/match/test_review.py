@@ -7,8 +7,11 @@ import pytest
 from harness import DAY, T
 from test_planted_faults import COLUMNS, FAULTS, HARMLESS, NIGHTS, configure, details, traffic, write
 
-from recon.ledger import results
+from recon.config.load import load
+from recon.ledger import queue, results
 from recon.match import review
+from recon.read.parse.events import SAMPLES_PER_FILE
+from recon.workspace import read_only
 
 
 @pytest.fixture
@@ -82,3 +85,30 @@ def test_a_record_without_a_key_has_its_whole_day_looked_at(job, reviews):
     job.run()
     assert not reviews[-1].days_of_keys
     assert job.findings() == [("LOST", "missing"), (None, "no_key")]
+
+
+def test_a_key_that_is_only_spelled_anew_is_looked_at(job, twin, reviews):
+    def queue_after(each, *keys):
+        each.configure(sent={"key_strip_zeros": True}, booked={"key_strip_zeros": True})
+        each.booked(f"1,{T},1")
+        for key in keys:
+            each.sent(f"1,{T},1", f"{key},{T},1")
+            each.run()
+        with read_only(config := load(each.folder / "recon.toml")) as workspace:
+            return [message.wire_key for message in queue.messages_of(workspace.ledger, config.interface[0].id)]
+
+    assert queue_after(job, "07", "007") == queue_after(twin, "007") == ["007"]
+
+
+def test_keys_wait_at_once_when_the_finding_of_their_unreadable_lines_opens_again(job, reviews):
+    job.sent(f"OLD,{T},1", f"NEW,{T},1", f"LOST,{T},1", f"FINE,{T},1")
+    job.booked(f"FINE,{T},1", *(f"{key},2026-06-02 10:00,much" for key in (*range(SAMPLES_PER_FILE), "OLD")))
+    job.run()
+    job.recon("close", "--kind", "unreadable", "--reason", "test data")
+    job.run()
+    assert job.day("missing pending") == (3, 0)
+    job.append("booked.csv", "NEW,2026-06-02 11:00,much")
+    job.run()
+    assert reviews[-1].keys == {"OLD", "NEW"}
+    assert job.day("missing pending") == (1, 2)
+    assert job.list("queue", "key") == ["LOST"]
