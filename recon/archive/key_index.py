@@ -38,16 +38,23 @@ _CONTENTS = "contents.json"
 class _Contents:
     method: str  # another version of DuckDB may hash in another way
     segments: frozenset[str]  # their hashes
-    parts: dict[str, int]  # by file name, the sum of its entries
+    parts: dict[str, int]  # each one's checksum, by its name
 
 
 _STORED = TypeAdapter(_Contents)
 
 
+@dataclass(frozen=True)
+class _Part:
+    name: str  # of its file
+    checksum: int  # the sum of its entries when it was written
+    entries: Entries
+
+
 @dataclass
 class _Known:
     segments: set[str]
-    parts: list[tuple[str, int, Entries]]  # as in _Contents, with the entries
+    parts: list[_Part]
 
 
 class KeyIndex:
@@ -64,8 +71,8 @@ class KeyIndex:
         sought = " union all ".join(f"select {_HASH} from {each}" for each in ["sought_keys", *(e.sql for e in events)])
         found = np.zeros(_DAY_MASK + 1, bool)
         for hashes in map(_sorted_once, _gathered(self._numbers(sought))):
-            for _, _, entries in self._known.parts:
-                for hits in _entries_of(hashes, entries):
+            for part in self._known.parts:
+                for hits in _entries_of(hashes, part.entries):
                     found[hits & _DAY_MASK] = True
         return {
             day
@@ -80,7 +87,7 @@ class KeyIndex:
         if archive.dry or not _is_worth_it(event_sets):
             return
         known = self._known
-        if sum(len(entries) for _, _, entries in known.parts) > 2 * sum(each.rows for each in event_sets):
+        if sum(len(part.entries) for part in known.parts) > 2 * sum(each.rows for each in event_sets):
             known.segments, known.parts = set(), []  # most are of events that are gone
         names = {each.segment for each in event_sets}
         new = [name for name in sorted(names) if not (self._knows(name) or archive.fault(name, thorough=True))]
@@ -90,7 +97,8 @@ class KeyIndex:
         for entries in _gathered(self._numbers(f"select {_ENTRY} from {events.sql}")):
             self._add(entries)
         known.segments = {archive.catalog.segments[name].sha256 for name in names if name in new or self._knows(name)}
-        contents = _Contents(self._method, frozenset(known.segments), {name: sum_ for name, sum_, _ in known.parts})
+        checksums = {part.name: part.checksum for part in known.parts}
+        contents = _Contents(self._method, frozenset(known.segments), checksums)
         publish_text(self._folder / _CONTENTS, _STORED.dump_json(contents).decode())
         for path in list(self._folder.iterdir()):
             if path.name not in (_CONTENTS, *contents.parts):
@@ -99,21 +107,21 @@ class KeyIndex:
     def _add(self, entries: Entries) -> None:
         """Parts of like size are merged, so that there are few and each entry is seldom written again."""
         parts = self._known.parts
-        while parts and len(parts[-1][2]) <= min(2 * len(entries), _LARGEST_PART - len(entries)):
-            entries = np.concatenate([parts.pop()[2], entries])
+        while parts and len(parts[-1].entries) <= min(2 * len(entries), _LARGEST_PART - len(entries)):
+            entries = np.concatenate([parts.pop().entries, entries])
         entries, name = _sorted_once(entries), f"{uuid4().hex}.u64"
         self._folder.mkdir(parents=True, exist_ok=True)
         (self._folder / name).write_bytes(entries.data)
-        parts.append((name, int(entries.sum()), self._mapped(name)))
+        parts.append(_Part(name, int(entries.sum()), self._mapped(name)))
 
     @cached_property
     def _known(self) -> _Known:
         try:
             contents = _STORED.validate_json((self._folder / _CONTENTS).read_bytes())
-            parts = [(name, sum_, self._mapped(name)) for name, sum_ in contents.parts.items()]
+            parts = [_Part(name, checksum, self._mapped(name)) for name, checksum in contents.parts.items()]
         except (OSError, ValueError):
             return _Known(set(), [])
-        is_sound = contents.method == self._method and all(int(entries.sum()) == sum_ for _, sum_, entries in parts)
+        is_sound = contents.method == self._method and all(int(part.entries.sum()) == part.checksum for part in parts)
         return _Known(set(contents.segments), parts) if is_sound else _Known(set(), [])
 
     @cached_property

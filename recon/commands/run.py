@@ -20,7 +20,7 @@ from recon.config.settings import Config, Interface
 from recon.errors import ReconError, UsageError
 from recon.flows.stage import follow_flows
 from recon.job import conclude, reconcile_interfaces
-from recon.ledger import catalog, database, days, findings, interfaces, runs, sources
+from recon.ledger import catalog, days, findings, interfaces, meanwhile, runs, sources
 from recon.match.spark import SparkEngine, require_spark
 from recon.model.clock import MINUTE, day_of, day_start, now, rfc3339, whole_seconds
 from recon.model.run import Scope
@@ -85,7 +85,8 @@ def reconcile(workspace: Workspace, options: Options) -> RunResult:
         summary = _all_interfaces(workspace, options, run_id, clock, dry=False)
         runs.mark_committed(ledger, run_id, summary.status)
         runs.append_output(ledger, run_id, list(map(printable, summary.lines)))
-        with database.committed(ledger):  # the one commit point
+        meanwhile.commit_to_log(ledger)  # the one commit point
+        with meanwhile.copying_log(ledger):
             report = publish(workspace, run_id)
         runs.finish(ledger, run_id, summary.status)
         closing = health.write_metrics(config, ledger, summary.status, clock) if options.watched else []

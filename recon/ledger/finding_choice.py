@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import date
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -15,12 +15,20 @@ from recon.model.finding import Finding
 from recon.model.selection import Filter
 from recon.model.vocabulary import Kind
 
-_Rank = tuple[int, float, int, int, str]  # the lowest leads; it ends in the id
-
 _LEADERS_OF_A_DAY = 5
 _QUIET_DAY = 100  # findings
 # Their two values agree or say nothing, so the sent value is their size.
 _SIZED_AS_SENT = (Kind.FIELD_MISMATCH, Kind.OUTDATED, Kind.KEY_CONFLICT, Kind.STUCK)
+
+
+class _Rank(NamedTuple):
+    """The lowest leads."""
+
+    turn: int  # its place on its day, but all after the day's leaders share one
+    negative_size: float
+    place: int
+    age: int  # of its day
+    id: str
 
 
 def size_of(finding: Finding) -> float:
@@ -57,11 +65,16 @@ def _leading_ids(
         best += _ranks(connection.execute(largest.where(table.day.in_(days))).all(), ages)
     best = sorted(best)[: wanted.limit]
     for day in sorted(per_day.keys() - quiet, key=lambda day: ages[as_stored(day)]):
-        is_full = bool(best) and len(best) == wanted.limit
         with connection.execute(largest.where(table.day == as_stored(day)).limit(wanted.limit)) as rows:
             ranks = _ranks(rows, ages)
-            best = sorted([*best, *(takewhile(best[-1].__gt__, ranks) if is_full else ranks)])[: wanted.limit]
-    return [rank[-1] for rank in best]
+            if best and len(best) == wanted.limit:
+                ranks = _ahead_of(best[-1], ranks)
+            best = sorted([*best, *ranks])[: wanted.limit]
+    return [rank.id for rank in best]
+
+
+def _ahead_of(last: _Rank, ranks: Iterable[_Rank]) -> Iterator[_Rank]:
+    return takewhile(lambda rank: rank < last, ranks)
 
 
 def _ranks(largest_first: Iterable[Any], ages: Mapping[str | None, int]) -> Iterator[_Rank]:
@@ -69,7 +82,7 @@ def _ranks(largest_first: Iterable[Any], ages: Mapping[str | None, int]) -> Iter
     for finding_id, day, size in largest_first:
         place = places[day]
         places[day] += 1
-        yield min(place, _LEADERS_OF_A_DAY), -float(size), place, ages[day], finding_id
+        yield _Rank(min(place, _LEADERS_OF_A_DAY), -float(size), place, ages[day], finding_id)
 
 
 def last_closed(connection: sa.Connection, interface_ids: Collection[str], wanted: Filter) -> tuple[int, list[Finding]]:

@@ -29,7 +29,8 @@ class Engine(Protocol):
     def keep(self, name: str, query: str, parameters: Parameters) -> None:
         """Computes a query's result once, for later queries to use."""
 
-    def fetch(self, query: str, parameters: Parameters) -> pa.Table: ...
+    def fetch(self, query: str, parameters: Parameters) -> pa.Table:
+        """The rows come in any order."""
 
     def ask(self, query: str, parameters: Parameters) -> Answer:
         """As `fetch`, but the work may wait until the answer is called for. That must be before `clear`."""

@@ -94,8 +94,9 @@ def events_of(matcher: Matcher, keys: Collection[str], days: Collection[date] | 
     return lambda: [_event(matcher, row) for row in sorted(answer().to_pylist(), key=_in_order_of_time)]
 
 
-def _in_order_of_time(row: dict[str, Any]) -> tuple[int, bool, int, int]:
-    return row["instant"], row["side"] != Side.SENT, row["file_id"], row["line"] or 0
+def _in_order_of_time(row: dict[str, Any]) -> tuple[object, ...]:
+    within_a_line = row["key"] or "", str(row["content"]), row["copy"]  # it may hold a batch
+    return row["instant"], row["side"] != Side.SENT, row["file_id"], row["line"] or 0, *within_a_line
 
 
 def _event(matcher: Matcher, row: dict[str, Any]) -> Event:

@@ -34,7 +34,6 @@ from recon.read.parse.statuses import http_answer
 
 GIVEN_VERDICTS = pa.schema({"key": pa.string(), "verdict": pa.string()})
 
-_EVERYTHING = Review(frozenset())
 _FOUND_BEFORE_REUSE = pa.schema({"key": pa.string(), "first_at": pa.int64()})
 
 
@@ -91,7 +90,7 @@ class Matcher:
         criteria: Criteria,
         premises: Premises,
         narrow: bool,
-        review: Review = _EVERYTHING,
+        review: Review | None = None,
     ) -> Callable[[], Verdicts]:
         """The engine may put its work off until the result is called for."""
         engine, rules = self.engine, self.rules
@@ -113,15 +112,12 @@ class Matcher:
         sifted = None if narrow else self._sift(event_sets, criteria, premises)
         self._take(to_verdicts(rules), parameters)
         if sifted:
-            engine.table("sifted_pairs", sifted.pairs)
-            engine.view("matched_pairs", sql_file("prepare/matched_or_sifted_pairs"))
-            engine.table("newest_of_sifted", sifted.newest)
-            engine.view("events", sql_file("prepare/sifted_newest"))
+            self._offer_sifted(sifted)
         answers = {"newest": engine.ask(sql_file("results/newest"), parameters)}
         if sifted:
-            engine.view("events", "select * from archive")
+            engine.view("events", "select * from archive")  # a finding may heal because its key was sifted out
         for name in _results_wanted(rules, premises):
-            answers[name] = engine.ask(self._result(name, review), parameters)
+            answers[name] = self._ask_result(name, parameters, review)
         return lambda: verdicts_from({name: answer() for name, answer in answers.items()})
 
     def days_with(self, events: Sequence[Selection] = (), keys: Iterable[str | None] = ()) -> set[date] | None:
@@ -228,14 +224,22 @@ class Matcher:
     def _ask(self, question: str, parameters: Parameters | None = None) -> pa.Table:
         return self.engine.fetch(sql_file(question), parameters or {})
 
-    def _result(self, name: str, review: Review) -> str:
+    def _offer_sifted(self, sifted: Sifted) -> None:
+        """Adds what the sieve took out to `matched_pairs`, and its newest rows to `events`."""
+        self.engine.table("sifted_pairs", sifted.pairs)
+        self.engine.view("matched_pairs", sql_file("prepare/matched_or_sifted_pairs"))
+        self.engine.table("newest_of_sifted", sifted.newest)
+        self.engine.view("events", sql_file("prepare/sifted_newest"))
+
+    def _ask_result(self, name: str, parameters: Parameters, review: Review | None) -> Answer:
+        """Of findings and the queue, only the rows under review."""
         query = sql_file(f"{self.rules.results}/{name}")
-        if not (review.days_of_keys and name in ("findings", "queue")):
-            return query
+        if not (review and review.days_of_keys and name in ("findings", "queue")):
+            return self.engine.ask(query, parameters)
         self.engine.table("days_of_keys", _day_table(review.days_of_keys))
         self.engine.table("changed_keys", pa.table({"key": pa.array(review.keys, pa.string())}))
         self.engine.view("results", query)
-        return sql_file("results/under_review")
+        return self.engine.ask(sql_file("results/under_review"), parameters)
 
     def offer_archive(self, event_sets: Sequence[EventSet], days: Collection[date] | None = None) -> None:
         """Names the tables `archive` and `event_sets`. With `days`, the events of other days may be left out."""

@@ -71,8 +71,7 @@ class _Change:
 
     criteria: Criteria
     settings_hash: str
-    of_all_days: bool
-    events: Sequence[Selection]  # that came or went
+    events: Sequence[Selection] | None  # that came or went; nothing if more than events has changed
     days: set[date]
 
 
@@ -81,15 +80,16 @@ def plan(matcher: Matcher, stored: Stored, changes: Changes, seen: Seen, scope: 
     config, interface, clock = matcher.config, matcher.interface, matcher.clock
     criteria = criteria_for(config, interface, clock, changes.known_until(Side.SENT), changes.known_until(Side.BOOKED))
     settings_hash = _settings_hash(matcher, criteria, seen)
-    all_have_changed = scope.reread or _all_have_changed(stored.state, changes, clock, criteria, settings_hash)
-    events = [] if all_have_changed else _changed_events(matcher, stored, changes)
-    touched = None if all_have_changed else _touched_days(matcher, stored, events)
 
-    def planned() -> Plan:
-        change = _Change(criteria, settings_hash, all_have_changed, events, touched() if touched else set(stored.days))
+    def planned(events: Sequence[Selection] | None, days: set[date]) -> Plan:
+        change = _Change(criteria, settings_hash, events, days)
         return _plan(matcher, stored, change, seen, scope, failed=bool(changes.failed_sources))
 
-    return planned
+    if scope.reread or _all_have_changed(stored.state, changes, clock, criteria, settings_hash):
+        return lambda: planned(None, set(stored.days))
+    events = _changed_events(matcher, stored, changes)
+    touched = _touched_days(matcher, stored, events)
+    return lambda: planned(events, touched())
 
 
 def _plan(matcher: Matcher, stored: Stored, change: _Change, seen: Seen, scope: Scope, failed: bool) -> Plan:
@@ -107,9 +107,12 @@ def _plan(matcher: Matcher, stored: Stored, change: _Change, seen: Seen, scope: 
     to_drop = set() if scope.ranged or failed else outside
     looks_back_to = first if interface.start or scope.first_day else date.min
     reviewed = to_match | {day for day in to_drop if looks_back_to <= day < start}
-    is_routine = not (change.of_all_days or scope.ranged or failed or seen.open_gaps)
-    rematched = [row for day, row in stored.days.items() if is_routine and day in to_match]
-    settled = [row for row in rematched if not (_is_unsettled(row) or row.withheld_keys)]
+    # A range is asked for to have all of it judged. A failed source or a gap bears on keys that have not changed.
+    if change.events is None or scope.ranged or failed or seen.open_gaps:
+        review = Review(frozenset(reviewed))
+    else:
+        settled = [row for day, row in stored.days.items() if day in to_match and not _is_unsettled(row)]
+        review = narrowed(matcher, criteria, reviewed, settled, change.events)
     return Plan(
         stored=stored,
         start=start,
@@ -126,7 +129,7 @@ def _plan(matcher: Matcher, stored: Stored, change: _Change, seen: Seen, scope: 
         postponed=frozenset(changed - to_match),
         to_drop=frozenset(to_drop),
         final=frozenset(day for day in covered if day_end(day, config.zone) < criteria.missing_before),
-        review=narrowed(matcher, criteria, reviewed, settled, change.events),
+        review=review,
     )
 
 
@@ -219,7 +222,11 @@ def _touched_days(matcher: Matcher, stored: Stored, changed: Sequence[Selection]
         unsettled = [day for day, row in stored.days.items() if _is_unsettled(row)]
         if changed or unsettled:
             return matcher.touched_days_of_states(changed, unsettled, stored.state.missing_before or 0)
-    return matcher.touched_days(changed) if changed else set
+    return matcher.touched_days(changed) if changed else _no_days
+
+
+def _no_days() -> set[date]:
+    return set()
 
 
 def _is_unsettled(row: DayRow | None) -> bool:

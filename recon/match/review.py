@@ -25,10 +25,12 @@ def narrowed(
     settled: Sequence[DayRow],
     changed: Sequence[Selection],
 ) -> Review:
-    """`settled` are those of the `days` that only the `changed` events can alter."""
+    """`settled` are those of the `days` that the passing of time cannot alter."""
     # From these days on, a finding that stands has a say in its key's verdict, so all must be read.
     doubtful_from = min(criteria.missing_before_day, criteria.sent_unknown_from)
-    crowded = [row for row in settled if row.keys_at_fault >= CROWDED and row.day < doubtful_from]
+    # A withheld key gets its verdict when a line is mended or closed, with no change to the key itself.
+    certain = [row for row in settled if row.day < doubtful_from and not row.withheld_keys]
+    crowded = [row for row in certain if row.keys_at_fault >= CROWDED]
     if not crowded or not matcher.goes_by_key or matcher.rules.reuse:
         return Review(frozenset(days))
     touched = matcher.touched_keys(changed, [row.day for row in crowded])

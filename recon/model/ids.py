@@ -8,5 +8,8 @@ def stable_id(*parts: object) -> str:
 
 
 def finding_id(interface_id: str, kind: str, subject: str) -> str:
-    """`subject` is what the finding is about: a key, or a line. A queued message has the id of its `missing`."""
+    """`subject` is what the finding is about: a key, or a line. A queued message has the id of its `missing`.
+
+    store/many_rows.py has the same in SQL.
+    """
     return stable_id(interface_id, kind, subject)

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from recon.config.settings import Config
 from recon.errors import UsageError
-from recon.ledger import database, runs
+from recon.ledger import meanwhile, runs
 from recon.model.run import Run
 from recon.model.vocabulary import VERDICTS
 from recon.report import exports
@@ -78,7 +78,7 @@ def _write(workspace: Workspace, run: Run, pages: list[Path]) -> None:
     language = Language(workspace.config.language, workspace.config.zone)
     # A page's links differ by where it lies, and no escaped text can hold these marks.
     links = {"stem": Markup("<stem>"), "root": Markup("<root>"), "unless_kept": Markup("<unless-kept>")}
-    with database.beside(workspace.ledger, partial(_write_exports, workspace.config, run, pages)):
+    with meanwhile.reading(workspace.ledger, partial(_write_exports, workspace.config, run, pages)):
         view = report_view(workspace, run, language)
         text = render("report.html", language, **vars(view), **links, in_workbook=exports.MOST_IN_WORKBOOK)
     for page in pages:

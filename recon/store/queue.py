@@ -16,7 +16,7 @@ from recon.support.duck import Duck
 
 def queued_messages(duck: Duck, config: Config, interface: Interface, rows: pa.Table) -> pa.Table:
     """As the ledger stores them."""
-    if not len(rows):
+    if not len(rows):  # most small interfaces' case; completing nothing would still take milliseconds
         return pa.table({"id": pa.array([], pa.string())})
     return ready_to_store(duck, interface.id, _completed(config, interface, rows)).drop_columns("kind")
 

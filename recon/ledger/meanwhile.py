@@ -1,0 +1,45 @@
+"""Work on an SQLite ledger that goes on in a second thread, while the caller does its own."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+
+import sqlalchemy as sa
+
+
+def commit_to_log(connection: sa.Connection) -> None:
+    """Commits for good. Copying SQLite's log into the database is left to `copying_log`."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("pragma wal_autocheckpoint = 0")
+    connection.commit()
+
+
+@contextmanager
+def copying_log(connection: sa.Connection) -> Iterator[None]:
+    with ThreadPoolExecutor(1) as pool:
+        if connection.dialect.name == "sqlite":
+            pool.submit(_copy_log, connection.engine)  # if it fails, the log stays valid and is copied later
+        yield
+
+
+def _copy_log(engine: sa.Engine) -> None:
+    with closing(engine.raw_connection()) as connection:
+        connection.cursor().execute("pragma wal_checkpoint(passive)")
+
+
+@contextmanager
+def reading(connection: sa.Connection, read: Callable[[sa.Connection], None]) -> Iterator[None]:
+    """Carries out `read`, on SQLite while the caller goes on. All must be committed, and the lock held."""
+    if connection.dialect.name != "sqlite":
+        read(connection)  # a server may refuse a second one: a role has a limit, or its password has expired since
+        yield
+        return
+
+    def read_apart() -> None:
+        with connection.engine.connect() as own:
+            read(own)
+
+    with ThreadPoolExecutor(1) as pool:
+        done = pool.submit(read_apart)
+        yield
+    done.result()
