@@ -1,6 +1,7 @@
 """The interfaces' way through a run. commands/run.py is the frame around it, and publishes the report."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import sqlalchemy as sa
 
@@ -9,20 +10,27 @@ from recon.archive.archive import Archive
 from recon.archive.compaction import compact
 from recon.flows.journeys import Reconciled
 from recon.gaps.stage import find_gaps
-from recon.ledger import catalog, days, findings, interfaces, results, twins
+from recon.ledger import catalog, days, findings, interfaces, queue, results, twins
 from recon.match import lookups
 from recon.match.engine import Engine
 from recon.match.plan import Plan, Stored, plan
 from recon.match.stage import KnownFindings, Matched, match
 from recon.match.together import Pending, resolved
 from recon.match.twins import find_twins
-from recon.model.run import InterfaceState, Scope
+from recon.model.message import MessageGroup
+from recon.model.run import Scope
 from recon.model.vocabulary import Match, Side
 from recon.read.stage import read
 from recon.read.task import ReadTask
 from recon.report.summary import Summary, summarise
 from recon.store.stage import store
 from recon.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    summary: Summary
+    queue: Sequence[MessageGroup]  # for the report: after an outage, summing it up again would take long
 
 
 def reconcile_interfaces(
@@ -63,18 +71,17 @@ def _store(workspace: Workspace, each: Reconciled, matched: Matched) -> Reconcil
     return each
 
 
-def conclude(workspace: Workspace, reconciled: Reconciled, scope: Scope) -> Summary:
+def conclude(workspace: Workspace, reconciled: Reconciled, scope: Scope) -> Conclusion:
     task, changes, matcher, planned = reconciled.task, reconciled.changes, reconciled.matcher, reconciled.plan
     ledger, interface, archive = workspace.ledger, task.interface, matcher.archive
-    state = interfaces.state_of(ledger, interface.id)
-    assert state, "`store` has saved it"
-    counts = findings.open_counts(ledger, interface.id)
-    alerts = update_alerts(ledger, task.config, interface, _observed(reconciled, state, counts, scope))
+    observed = _observed(ledger, reconciled, scope)
+    alerts = update_alerts(ledger, task.config, interface, observed)
     matcher.engine.clear()
 
     compact(archive)
     catalog.save(ledger, archive.catalog)
-    return summarise(ledger, task, archive.catalog, changes, planned, alerts, counts, scope.ranged)
+    summary = summarise(ledger, task, archive.catalog, changes, planned, alerts, observed.open_counts, scope.ranged)
+    return Conclusion(summary, observed.queue)
 
 
 def _stored(ledger: sa.Connection, task: ReadTask) -> Stored:
@@ -87,10 +94,10 @@ def _known_findings(ledger: sa.Connection, task: ReadTask, planned: Plan) -> Kno
     return KnownFindings(task.unseen, results.standing_findings(ledger, task.interface.id, planned.review, they_move))
 
 
-def _observed(
-    reconciled: Reconciled, state: InterfaceState, counts: list[findings.OpenCount], scope: Scope
-) -> Observation:
+def _observed(ledger: sa.Connection, reconciled: Reconciled, scope: Scope) -> Observation:
     changes, matcher, planned = reconciled.changes, reconciled.matcher, reconciled.plan
+    state = interfaces.state_of(ledger, matcher.interface.id)
+    assert state, "`store` has saved it"
     failed = [source.label for source in changes.failed_sources]
     known_until = changes.known_until(Side.BOOKED) or matcher.clock
     marks = backlog_marks(matcher.config, matcher.interface, known_until, state.last_sent)
@@ -99,7 +106,8 @@ def _observed(
         clock=matcher.clock,
         first_day=planned.first_day,
         last_day=planned.last_day,
-        open_counts=counts,
+        open_counts=findings.open_counts(ledger, state.id),
+        queue=queue.timed_groups_of(ledger, state.id),
         ranged=scope.ranged,
         failed_sources=failed,
         booked_known_until=known_until,

@@ -32,6 +32,7 @@ class Observation:
     first_day: date  # with `last_day`: the days that it covered
     last_day: date
     open_counts: Sequence[OpenCount]  # of all days
+    queue: Sequence[TimedGroup]
     ranged: bool  # it was asked for certain days only, so the others may be out of date
     failed_sources: Sequence[str]  # such as "sent" or "booked erp"
     booked_known_until: int  # a periodic export says nothing about the time since it was written
@@ -100,7 +101,7 @@ def of_open_work(
     firings = [
         *_of_unseen(ledger, config, interface),
         *_of_days(config, interface, every_day),
-        *_of_queue(ledger, config, interface, clock),
+        *_of_queue(config, interface, queue.timed_groups_of(ledger, interface.id), clock),
     ]
     return firings, {day.row.day.isoformat() for day in every_day if day.undecided}
 
@@ -141,7 +142,7 @@ def _firings(
     yield from _of_unseen(ledger, config, interface)
     yield from _of_days(config, interface, covered)
     if not observation.ranged:  # these need every day to be up to date
-        yield from _of_queue(ledger, config, interface, observation.clock)
+        yield from _of_queue(config, interface, observation.queue, observation.clock)
         yield from _of_last_booking(ledger, config, interface, observation.booked_known_until)
         yield from _of_recent_traffic(ledger, config, interface, observation.clock)
         yield from _of_backlog(config, interface, observation.backlog)
@@ -168,11 +169,11 @@ def _of_days(config: Config, interface: Interface, covered: Sequence[_Day]) -> I
         yield from _if_firing(rule, settings, wording, day.row.day.isoformat())
 
 
-def _of_queue(ledger: sa.Connection, config: Config, interface: Interface, clock: int) -> Iterator[Firing]:
+def _of_queue(config: Config, interface: Interface, queued: Sequence[TimedGroup], clock: int) -> Iterator[Firing]:
     """Messages of a configured error type are watched apart, since other people answer for them."""
     configured = config.errors.keys() | interface.errors.keys()
     groups: dict[str | None, list[TimedGroup]] = defaultdict(list)
-    for group in queue.timed_groups_of(ledger, interface.id):
+    for group in queued:
         groups[group.error_type if group.error_type in configured else None].append(group)
     for error_type, own in groups.items():
         for firing in _of_messages(config, interface, error_type, own, clock):

@@ -17,6 +17,7 @@ from recon.support.safe_text import first_line, without_secrets
 def main() -> None:
     sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115 (started with stdout closed)
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # its own pool keeps a tenth more memory
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start threads that spin, and are never needed
     sys.meta_path.insert(0, _NoPandas())
     # Imports and big result sets make many objects and hardly any cycles; searching them costs a fifth of a run.
     gc.set_threshold(200_000, 50, 100)

@@ -32,6 +32,7 @@ from recon.read.places.remote import require_remote
 from recon.read.task import Progress, ReadTask
 from recon.report.pages import warm_up
 from recon.report.publish import publish
+from recon.report.standing import Queues
 from recon.report.summary import Summary, summarise_unconfigured
 from recon.report.unconfigured import unconfigured_interfaces
 from recon.support.duck import DuckError
@@ -78,16 +79,16 @@ def run(config: Config, options: Options) -> RunResult:
 def reconcile(workspace: Workspace, options: Options) -> RunResult:
     config, ledger, clock = workspace.config, workspace.ledger, options.as_of or now()
     if why_dry := _why_dry(workspace, options, clock):
-        summary = _all_interfaces(workspace, options, runs.next_id(ledger), clock, dry=True)
+        summary, _ = _all_interfaces(workspace, options, runs.next_id(ledger), clock, dry=True)
         ledger.rollback()
         return RunResult(summary.status, [why_dry, *summary.lines])
     with workspace.recorded("run", clock, options) as run_id:
-        summary = _all_interfaces(workspace, options, run_id, clock, dry=False)
+        summary, queues = _all_interfaces(workspace, options, run_id, clock, dry=False)
         runs.mark_committed(ledger, run_id, summary.status)
         runs.append_output(ledger, run_id, list(map(printable, summary.lines)))
         meanwhile.commit_to_log(ledger)  # the one commit point
         with meanwhile.copying_log(ledger):
-            report = publish(workspace, run_id)
+            report = publish(workspace, run_id, queues)
         runs.finish(ledger, run_id, summary.status)
         closing = health.write_metrics(config, ledger, summary.status, clock) if options.watched else []
         closing.append(f"Report: {report}")
@@ -96,7 +97,9 @@ def reconcile(workspace: Workspace, options: Options) -> RunResult:
     return RunResult(summary.status, [*summary.lines, *closing], report)
 
 
-def _all_interfaces(workspace: Workspace, options: Options, run_id: int, clock: int, dry: bool) -> Summary:
+def _all_interfaces(
+    workspace: Workspace, options: Options, run_id: int, clock: int, dry: bool
+) -> tuple[Summary, Queues]:
     config, ids = workspace.config, id_sequence(run_id)
     spark = SparkEngine(config.spark) if config.engine == "spark" else None
     tasks = (
@@ -109,7 +112,8 @@ def _all_interfaces(workspace: Workspace, options: Options, run_id: int, clock: 
     with _engine_errors_explained(workspace, dry):
         reconciled = reconcile_interfaces(workspace, spark, tasks, options)
         follow_flows(workspace.ledger, workspace.duck, config, {each.interface.id: each for each in reconciled})
-        summaries = [conclude(workspace, each, options) for each in reconciled]
+        conclusions = {each.interface.id: conclude(workspace, each, options) for each in reconciled}
+    summaries = [each.summary for each in conclusions.values()]
     left = unconfigured_interfaces(workspace.ledger, config, Filter(state=FindingState.OPEN))
     resolve_unconfigured(workspace.ledger, config, [each.id for each in left], clock)
     wanted = Filter(options.interface, None, options.first_day, options.last_day, FindingState.OPEN)
@@ -119,7 +123,8 @@ def _all_interfaces(workspace: Workspace, options: Options, run_id: int, clock: 
         status = Exit.INCOMPLETE
     if options.inspect:
         options.inspect(workspace)
-    return Summary(status, [*(line for summary in summaries for line in summary.lines), f"{VERDICTS[status]}."])
+    lines = [*(line for summary in summaries for line in summary.lines), f"{VERDICTS[status]}."]
+    return Summary(status, lines), {interface_id: each.queue for interface_id, each in conclusions.items()}
 
 
 def _read_task(workspace: Workspace, interface: Interface, options: Options, run_id: int, clock: int) -> ReadTask:

@@ -8,13 +8,13 @@ import pyarrow.compute as pc
 import sqlalchemy as sa
 
 from recon.flows.journeys import Reconciled
-from recon.ledger import days, findings, flows
+from recon.ledger import days, findings, flows, results
 from recon.match.engine import Engine
 from recon.model.finding import Finding
 from recon.model.keys import shown_key
 from recon.model.run import Moment
 from recon.model.vocabulary import FindingState, Kind, Side
-from recon.store.findings import store_key_findings
+from recon.store.rows import ready_to_store
 from recon.support.duck import Duck
 
 _OF_A_FINDING = (
@@ -43,7 +43,7 @@ def store_stuck(
     resting = engine.fetch("select * from resting where step = $step", {"step": number})
     judged = pa.array(plan.covered.intersection(chosen), pa.date32())
     stuck = resting.filter(pc.and_(pc.equal(resting["state"], "stuck"), pc.is_in(resting["day"], judged)))
-    store_key_findings(ledger, duck, interface_id, moment, _as_findings(stuck, later))
+    results.save_findings(ledger, interface_id, moment, ready_to_store(duck, interface_id, _as_findings(stuck, later)))
 
     states = dict(zip(resting["subject"].to_pylist(), resting["state"].to_pylist(), strict=True))
     healed = [each.id for each in known if _has_evidence(each, states.get(each.key), earlier)]

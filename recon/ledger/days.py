@@ -82,13 +82,13 @@ def refresh(
     connection: sa.Connection, interface_id: str, first: date = date.min, last: date = date.max
 ) -> list[DayRow]:
     """From `first` to `last`, sets what follows from the findings and from other days. Returns all rows."""
-    counts = findings.per_day(connection, interface_id)
+    troubled = findings.troubled_days(connection, interface_id)
     rows, changed, newest_booking = [], [], None
     for stored in rows_of(connection, interface_id):
         row, day = stored, stored.day
         newest_booking = stored.newest_booking or newest_booking
         if first <= day <= last:
-            status = status_of(stored, counts.open[day], counts.closed[day], counts.open_unseen[day])
+            status = status_of(stored, day in troubled.open, day in troubled.closed, day in troubled.open_unseen)
             row = replace(stored, status=status, last_success=stored.last_booked or newest_booking)
         rows.append(row)
         if row != stored:

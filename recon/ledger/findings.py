@@ -1,6 +1,5 @@
 """The life of a finding: it opens, heals or is closed, and may open again. None is ever dropped."""
 
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
@@ -10,7 +9,7 @@ import sqlalchemy as sa
 
 from recon.ledger.records import all_records
 from recon.ledger.rows import FIRST_DAY, OWNER, Query, chunks
-from recon.ledger.tables import finding_changes, findings
+from recon.ledger.tables import days, finding_changes, findings
 from recon.model.clock import days_between
 from recon.model.finding import Finding
 from recon.model.run import Moment
@@ -29,17 +28,24 @@ _NAMED_ON = sa.func.coalesce(findings.c.day, findings.c.last_day)  # a line with
 _OWN_STANDING = findings.c.interface_id == OWNER, STANDING
 _ABOUT_UNSEEN = sa.select(findings).where(*_OWN_STANDING, IS_UNSEEN).order_by(findings.c.id)
 _UNSEEN_SPANS = sa.select(*findings.c["first_day", "last_day", "state"]).distinct().where(*_OWN_STANDING, IS_UNSEEN)
-_ALIKE = findings.c.state, findings.c.kind, findings.c.day
-_PER_DAY = sa.select(*_ALIKE, sa.func.count()).where(*_OWN_STANDING).group_by(*_ALIKE)
+
+
+def _days_with_keys(state: FindingState) -> Query:
+    """Asked of each day, so that the index is searched and a million findings are not counted."""
+    own = findings.c.interface_id == OWNER, findings.c.state == state.value, _IS_ABOUT_KEY, findings.c.day == days.c.day
+    return sa.select(days.c.day, sa.literal(state.value)).where(days.c.interface_id == OWNER, sa.exists().where(*own))
+
+
+_DAYS_WITH_KEYS = sa.union_all(_days_with_keys(FindingState.OPEN), _days_with_keys(FindingState.CLOSED))
 
 
 @dataclass(frozen=True)
-class PerDay:
-    """How many findings each day has. A line without a date counts on every day of its file."""
+class TroubledDays:
+    """Which days have findings. A line without a date counts on every day of its file."""
 
-    open: Counter[date]  # about keys
-    open_unseen: Counter[date]  # unreadable lines and gaps
-    closed: Counter[date]
+    open: set[date]  # about keys
+    open_unseen: set[date]  # unreadable lines and gaps
+    closed: set[date]
 
 
 @dataclass(frozen=True)
@@ -70,15 +76,15 @@ def about_unseen(connection: sa.Connection, interface_id: str) -> list[Finding]:
     return all_records(connection, Finding, _ABOUT_UNSEEN, owner=interface_id)
 
 
-def per_day(connection: sa.Connection, interface_id: str) -> PerDay:
-    counts, bound = PerDay(Counter(), Counter(), Counter()), {"owner": interface_id}
-    for state, kind, day, count in connection.execute(_PER_DAY, bound):
-        if kind not in UNSEEN:
-            (counts.open if state == FindingState.OPEN else counts.closed)[date.fromisoformat(day)] += count
+def troubled_days(connection: sa.Connection, interface_id: str) -> TroubledDays:
+    """At least those that have a daily row."""
+    found, bound = TroubledDays(set(), set(), set()), {"owner": interface_id}
+    for day, state in connection.execute(_DAYS_WITH_KEYS, bound):
+        (found.open if state == FindingState.OPEN else found.closed).add(date.fromisoformat(day))
     for first, last, state in connection.execute(_UNSEEN_SPANS, bound):
-        days = days_between(date.fromisoformat(first), date.fromisoformat(last))
-        (counts.open_unseen if state == FindingState.OPEN else counts.closed).update(days)
-    return counts
+        span = days_between(date.fromisoformat(first), date.fromisoformat(last))
+        (found.open_unseen if state == FindingState.OPEN else found.closed).update(span)
+    return found
 
 
 def open_counts(connection: sa.Connection, interface_id: str) -> list[OpenCount]:

@@ -6,6 +6,9 @@ from contextlib import closing, contextmanager
 
 import sqlalchemy as sa
 
+# With fewer, queries are short, and two threads would only hand the interpreter to and fro at each row.
+MANY_FINDINGS = 200_000
+
 
 def commit_to_log(connection: sa.Connection) -> None:
     """Commits for good. Copying SQLite's log into the database is left to `copying_log`."""
@@ -29,9 +32,10 @@ def _copy_log(engine: sa.Engine) -> None:
 
 @contextmanager
 def reading(connection: sa.Connection, read: Callable[[sa.Connection], None]) -> Iterator[None]:
-    """Carries out `read`, on SQLite while the caller goes on. All must be committed, and the lock held."""
-    if connection.dialect.name != "sqlite":
-        read(connection)  # a server may refuse a second one: a role has a limit, or its password has expired since
+    """Carries out `read`, on a large ledger while the caller goes on. All must be committed, and the lock held."""
+    # A server may refuse a second connection: a role has a limit, or its password has expired since.
+    if connection.dialect.name != "sqlite" or _findings_in(connection) < MANY_FINDINGS:
+        read(connection)
         yield
         return
 
@@ -43,3 +47,7 @@ def reading(connection: sa.Connection, read: Callable[[sa.Connection], None]) ->
         done = pool.submit(read_apart)
         yield
     done.result()
+
+
+def _findings_in(connection: sa.Connection) -> int:
+    return connection.exec_driver_sql("select max(rowid) from findings").scalar() or 0

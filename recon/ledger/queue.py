@@ -20,19 +20,20 @@ class TimedGroup(MessageGroup):
     entry_times: str  # when each message entered the queue, with commas between them: there may be a million
 
 
-def queued(interface_id: str | sa.BindParameter[str], *columns: Any) -> Query:
+def queued(interface_id: str | sa.BindParameter[str], *columns: Any, by_id: bool = False) -> Query:
     """Selects from an interface's queue, less what a person has closed. For the ledger's own modules."""
     is_closed = findings.c.state == FindingState.CLOSED.value
     closed = sa.select(findings.c.id).where(findings.c.interface_id == interface_id, is_closed)
     still_due = ~closed.exists() | queue.c.id.not_in(closed)  # the first spares reading a million ids
-    return sa.select(*columns).select_from(queue).where(queue.c.interface_id == interface_id, still_due)
+    owner = queue.c.interface_id + "" if by_id else queue.c.interface_id  # or SQLite would go through the whole queue
+    return sa.select(*columns).select_from(queue).where(owner == interface_id, still_due)
 
 
 def messages_of(
     connection: sa.Connection, interface_id: str, wanted: MessageFilter = WHOLE_QUEUE
 ) -> Iterator[QueuedMessage]:
     """The oldest first."""
-    query = queued(interface_id, queue).where(*_conditions(wanted))
+    query = queued(interface_id, queue, by_id=wanted.ids is not None).where(*_conditions(wanted))
     return each_record(connection, QueuedMessage, query.order_by(queue.c.first_at, queue.c.id).limit(wanted.limit))
 
 

@@ -189,7 +189,7 @@ def _currencies(totals: Sequence[Total]) -> set[str]:
     return {currency for total in totals for currency in (total.sent_currency, total.booked_currency) if currency}
 
 
-def status_of(row: DayRow, open_findings: int, closed_findings: int, open_unseen: int) -> DayStatus:
+def status_of(row: DayRow, open_findings: bool, closed_findings: bool, open_unseen: bool) -> DayStatus:
     if row.source_failed or row.withheld_keys or open_unseen:
         return DayStatus.INCOMPLETE
     if open_findings:

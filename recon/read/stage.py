@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -27,6 +28,7 @@ from recon.support.safe_text import redacted
 _FILES_NAMED = 5
 _TEXTS_KEPT = 20
 _PROBLEMS_KEPT = 5
+_HEAD_START = 0.05  # seconds
 
 
 def read(task: ReadTask, archive: Archive, duck: Duck) -> Changes:
@@ -52,14 +54,25 @@ def read(task: ReadTask, archive: Archive, duck: Duck) -> Changes:
     def read_side(side: Side) -> list[ReadResult]:
         return [_read_source(source) for source in sources if source.side is side]
 
-    with ThreadPoolExecutor(len(Side)) as pool:
-        try:
-            results = [result for own in pool.map(read_side, Side) for result in own]
-        finally:
-            stop.set()
+    results = _both_sides(read_side, stop)
     note_lost_events(task, archive)
     whole = combined(results)
     return Changes(list(map(_result, sources, results)), whole.changed_sets, whole.changed_events)
+
+
+def _both_sides(read_side: Callable[[Side], list[ReadResult]], stop: Event) -> list[ReadResult]:
+    """At the same time, unless the first is quickly done: small files are read faster by one thread than by two."""
+    sent_is_read = Event()
+    with ThreadPoolExecutor(1) as pool:
+        beside = pool.submit(lambda: None if sent_is_read.wait(_HEAD_START) else read_side(Side.BOOKED))
+        try:
+            sent = read_side(Side.SENT)
+            sent_is_read.set()
+            booked = beside.result()
+            return sent + (read_side(Side.BOOKED) if booked is None else booked)
+        finally:
+            sent_is_read.set()
+            stop.set()
 
 
 def _read_source(source: OpenSource) -> ReadResult:

@@ -17,6 +17,7 @@ from recon.report import exports
 from recon.report.language import Language
 from recon.report.listings import Listings
 from recon.report.pages import render
+from recon.report.standing import Queues
 from recon.report.view import report_view, scope_of
 from recon.support.files import publish_text, published
 from recon.workspace import Workspace
@@ -26,7 +27,7 @@ _MOST_IN_HISTORY = 3000
 _MOST_COMPARED = 5  # earlier reports; some may be of a range
 
 
-def publish(workspace: Workspace, run_id: int) -> Path:
+def publish(workspace: Workspace, run_id: int, queues: Queues) -> Path:
     """Keeps the run's report. Unless the run was of a range, it also becomes the morning's."""
     folder = _folder(workspace.config)
     run = runs.by_id(workspace.ledger, run_id)
@@ -34,7 +35,7 @@ def publish(workspace: Workspace, run_id: int) -> Path:
     kept = folder / name
     index = folder / "index.html"
     leads = not run.ranged or not index.exists()
-    _write(workspace, run, [kept, index] if leads else [kept])
+    _write(workspace, run, [kept, index] if leads else [kept], queues)
     runs.set_report(workspace.ledger, run_id, name)
     write_history(workspace)
     return index if leads else kept
@@ -46,7 +47,7 @@ def publish_again(workspace: Workspace) -> Path:
     if run is None:
         raise UsageError("there is nothing to report yet: `recon run` comes first")
     index = _folder(workspace.config) / "index.html"
-    _write(workspace, run, [index])
+    _write(workspace, run, [index], {})
     write_history(workspace)
     return index
 
@@ -73,13 +74,13 @@ def _folder(config: Config) -> Path:
     return config.resolve(config.report_dir)
 
 
-def _write(workspace: Workspace, run: Run, pages: list[Path]) -> None:
+def _write(workspace: Workspace, run: Run, pages: list[Path], queues: Queues) -> None:
     """Everything is made once, however many places it is put in."""
     language = Language(workspace.config.language, workspace.config.zone)
     # A page's links differ by where it lies, and no escaped text can hold these marks.
     links = {"stem": Markup("<stem>"), "root": Markup("<root>"), "unless_kept": Markup("<unless-kept>")}
     with meanwhile.reading(workspace.ledger, partial(_write_exports, workspace.config, run, pages)):
-        view = report_view(workspace, run, language)
+        view = report_view(workspace, run, language, queues)
         text = render("report.html", language, **vars(view), **links, in_workbook=exports.MOST_IN_WORKBOOK)
     for page in pages:
         is_kept = page.parent != _folder(workspace.config)

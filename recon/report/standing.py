@@ -1,5 +1,6 @@
 """Where one interface stands: its sources, and what is open."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -16,6 +17,8 @@ from recon.model.selection import Filter
 from recon.model.tally import KindTally
 from recon.model.vocabulary import AlertState, Kind
 from recon.report.language import Language
+
+Queues = Mapping[str, Sequence[MessageGroup]]  # by interface id: those that a run has just summed up
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Standing:
     sources: list[SourceStatus]
     tallies: list[KindTally]  # of its open findings
     alerts: list[AlertView]  # the open ones, the newest first
-    queue: list[MessageGroup]
+    queue: Sequence[MessageGroup]
     pending: int  # keys that wait for a verdict
 
     @property
@@ -60,7 +63,9 @@ class Standing:
         return QueueDuty(duty.owner, None if duty.deadline is None else entered_at + duty.deadline)
 
 
-def standing_of(ledger: Connection, interface: Interface, wanted: Filter, language: Language) -> Standing:
+def standing_of(
+    ledger: Connection, interface: Interface, wanted: Filter, language: Language, queues: Queues
+) -> Standing:
     """`wanted` selects the findings. Its days also narrow the alerts."""
     open_alerts = alerts.alerts_of(ledger, interface.id, AlertState.OPEN)
     return Standing(
@@ -69,7 +74,7 @@ def standing_of(ledger: Connection, interface: Interface, wanted: Filter, langua
         sources=sources.statuses(ledger, interface.id),
         tallies=tallies(ledger, interface.id, wanted),
         alerts=newest_first([alert_view(alert, language) for alert in open_alerts if _is_covered(alert, wanted)]),
-        queue=queue.groups_of(ledger, interface.id),
+        queue=queues[interface.id] if interface.id in queues else queue.groups_of(ledger, interface.id),
         pending=overview.pending_keys(ledger, interface.id),
     )
 

@@ -1,6 +1,7 @@
 """The to-do list: one entry per thing to do, however many records it concerns."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
@@ -105,7 +106,7 @@ class Todo:
             tasks.append(unchecked)
         return tasks + [self._alert_task(standing, view) for view in alerts if view not in outage]
 
-    def _as_in_queue(self, task: Task, standing: Standing, groups: list[MessageGroup]) -> Task:
+    def _as_in_queue(self, task: Task, standing: Standing, groups: Sequence[MessageGroup]) -> Task:
         """Queued records have the queue's owners, each with their earliest deadline."""
         duties = {standing.queue_duty(self.config, each) for each in {group.error_type for group in groups}}
         by_owner: dict[str | None, QueueDuty] = {}

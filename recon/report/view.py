@@ -17,7 +17,7 @@ from recon.report.maintenance import Window, windows
 from recon.report.packed_rows import ClosedView, closed_view, key_rules, packed_rows
 from recon.report.queue_view import BookedAnywayView, QueueView, booked_anyway, queue_view
 from recon.report.sight import Doubt, Sight
-from recon.report.standing import AlertView, Standing, newest_first, standing_of
+from recon.report.standing import AlertView, Queues, Standing, newest_first, standing_of
 from recon.report.todo import Rank, Task, Todo
 from recon.report.unconfigured import Unconfigured, unconfigured_interfaces
 from recon.workspace import Workspace
@@ -61,7 +61,7 @@ def scope_of(run: Run) -> Filter:
     return Filter(run.interface, first_day=run.first_day, last_day=run.last_day) if run.ranged else Filter()
 
 
-def report_view(workspace: Workspace, run: Run, language: Language) -> ReportView:
+def report_view(workspace: Workspace, run: Run, language: Language, queues: Queues | None = None) -> ReportView:
     config = workspace.config
     ledger = workspace.ledger
     scope = scope_of(run)
@@ -74,7 +74,7 @@ def report_view(workspace: Workspace, run: Run, language: Language) -> ReportVie
     days = calendar(ledger, config, interfaces, focus, last)
     focus_days = sorted(days.on(focus), key=lambda day: _WORST_FIRST.index(day.row.status if day.row else None))
 
-    standings = [standing_of(ledger, interface, still_open, language) for interface in interfaces]
+    standings = [standing_of(ledger, interface, still_open, language, queues or {}) for interface in interfaces]
     unconfigured = unconfigured_interfaces(ledger, config, still_open)
     shown: list[Interface | Unconfigured] = [*interfaces, *unconfigured]
     tallies = {standing.interface.id: standing.tallies for standing in standings}

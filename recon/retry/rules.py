@@ -85,7 +85,13 @@ def _usual_meaning(code: int) -> Cause:
 def refusals(policy: Retry) -> list[int]:
     """The codes after which the receiver has certainly applied nothing."""
     refusing = Cause.REFUSED, Cause.CONFLICT
-    return [code for code in range(1000) if meaning_of(code, policy) in refusing]
+    candidates = {*_usually(refusing), *policy.codes}
+    return sorted(code for code in candidates if meaning_of(code, policy) in refusing)
+
+
+@cache
+def _usually(causes: tuple[Cause, ...]) -> list[int]:
+    return [code for code in range(1000) if _usual_meaning(code) in causes]
 
 
 def cause_of(policy: Retry, receiver_outcome: str | None, outcome: str, code: int | None, maybe_applied: bool) -> Cause:

@@ -1,4 +1,4 @@
-"""Stores the findings of a run."""
+"""Stores the findings about lines, files and gaps."""
 
 from collections.abc import Sequence
 
@@ -9,8 +9,6 @@ from recon.ledger import results
 from recon.ledger.records import as_stored
 from recon.model.finding import Finding
 from recon.model.run import Moment
-from recon.store.rows import ready_to_store
-from recon.support.duck import Duck
 
 _OF_THE_UNSEEN = (
     *("id", "kind", "key", "day", "first_day", "last_day", "side", "file_id"),
@@ -22,7 +20,3 @@ def store_unseen(ledger: sa.Connection, interface_id: str, moment: Moment, found
     rows = as_stored(list(found))
     table = pa.table({name: [row[name] for row in rows] for name in _OF_THE_UNSEEN})
     results.save_findings(ledger, interface_id, moment, table)
-
-
-def store_key_findings(ledger: sa.Connection, duck: Duck, interface_id: str, moment: Moment, found: pa.Table) -> None:
-    results.save_findings(ledger, interface_id, moment, ready_to_store(duck, interface_id, found))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 import sqlalchemy as sa
 
@@ -18,8 +19,9 @@ from recon.model.run import InterfaceState, Moment
 from recon.model.vocabulary import FindingState
 from recon.read.task import Changes, ReadTask
 from recon.store.days import store_days
-from recon.store.findings import store_key_findings, store_unseen
+from recon.store.findings import store_unseen
 from recon.store.queue import queued_messages
+from recon.store.rows import MANY_ROWS, ready_to_store
 from recon.support.duck import Duck
 
 
@@ -49,10 +51,12 @@ def store(
 
 def _store_verdicts(ledger: sa.Connection, duck: Duck, task: ReadTask, plan: Plan, verdicts: Verdicts) -> None:
     interface = task.interface
+    found = ready_to_store(duck, interface.id, verdicts.findings)
+    messages = partial(queued_messages, duck, task.config, interface, verdicts.queue)
     with ThreadPoolExecutor(1) as beside:  # the ledger keeps only one core busy
-        messages = beside.submit(queued_messages, duck, task.config, interface, verdicts.queue)
-        store_key_findings(ledger, duck, interface.id, Moment(task.run, task.clock), verdicts.findings)
-    results.replace_queue(ledger, interface.id, plan.review, messages.result())
+        ready = beside.submit(messages).result if len(verdicts.queue) >= MANY_ROWS else messages
+        results.save_findings(ledger, interface.id, Moment(task.run, task.clock), found)
+    results.replace_queue(ledger, interface.id, plan.review, ready())
 
 
 def _drop_days(ledger: sa.Connection, interface_id: str, plan: Plan) -> None:

@@ -46,7 +46,7 @@ def run_fetch(source: Source, folder: Path, window: Mapping[str, str], stop: Eve
     try:
         while listener.is_alive():
             listener.join(deadline.next_wait(f"`fetch` ({program})"))
-    except SourceError:
+    except BaseException:  # the time is up, or the run is interrupted
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
