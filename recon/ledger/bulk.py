@@ -19,12 +19,12 @@ _ROWS_A_STATEMENT = 250
 _ROWS_A_FETCH = 500  # too few to wake Python's garbage collector
 
 
-def fetched(connection: sa.Connection, query: Query, schema: pa.Schema) -> pa.Table:
+def fetched(connection: sa.Connection, query: Query, schema: pa.Schema, **bound: object) -> pa.Table:
     """Straight from the driver, which gives days as text and flags as numbers."""
     plain = {pa.date32(): pa.string(), pa.bool_(): pa.int8()}
     row = pa.struct([(column.name, plain.get(column.type, column.type)) for column in schema])
     parts = []
-    with _as_ledger_errors(connection), connection.execute(query) as result:
+    with _as_ledger_errors(connection), connection.execute(query, bound) as result:
         while rows := result.cursor.fetchmany(_ROWS_A_FETCH):
             parts.append(pa.array(rows, row))
     if not parts:

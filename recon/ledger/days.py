@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from recon.ledger import findings
 from recon.ledger.records import all_records, as_stored, from_json
-from recon.ledger.rows import FIRST_DAY, LAST_DAY, OWNER, Query, on_days, upsert
+from recon.ledger.rows import FIRST_DAY, LAST_DAY, OWNER, Query, on_days, span_of, upsert
 from recon.ledger.tables import days, restatements
 from recon.model.day import DayDetail, DayRow, Restatement, status_of
 
@@ -23,7 +23,7 @@ def rows_of(
     connection: sa.Connection, interface_id: str, first: date = date.min, last: date = date.max
 ) -> list[DayRow]:
     """In order of their days."""
-    return all_records(connection, DayRow, _ROWS, owner=interface_id, first=str(first), last=str(last))
+    return all_records(connection, DayRow, _ROWS, **span_of(interface_id, first, last))
 
 
 def details_of(connection: sa.Connection, interface_id: str, first: date, last: date) -> dict[date, DayDetail]:
@@ -36,7 +36,7 @@ def pruned_details(connection: sa.Connection, interface_id: str) -> dict[date, D
 
 
 def _details(connection: sa.Connection, query: Query, owner: str, first: date, last: date) -> dict[date, DayDetail]:
-    rows = connection.execute(query, {"owner": owner, "first": str(first), "last": str(last)})
+    rows = connection.execute(query, span_of(owner, first, last))
     return {date.fromisoformat(day): from_json(DayDetail, detail) for day, detail in rows}
 
 

@@ -6,13 +6,18 @@ import sqlalchemy as sa
 
 from recon.ledger.finding_search import conditions
 from recon.ledger.records import all_records, as_stored
-from recon.ledger.rows import chunks, upsert
+from recon.ledger.rows import OWNER, chunks, upsert
 from recon.ledger.tables import alerts, decisions, findings, queue, runs
 from recon.model.decision import PAIRING, ChosenFinding, Decision, DecisionKind, Touched
 from recon.model.finding import Comment
 from recon.model.message import QueuedMessage
 from recon.model.selection import Filter
 from recon.model.vocabulary import FindingState
+
+_OWN = decisions.c.interface_id == OWNER
+_CONFIRMATIONS = sa.select(decisions).where(_OWN, decisions.c.action == DecisionKind.CONFIRM.value)
+_NEEDS_A_RUN = decisions.c.action.in_([*PAIRING, DecisionKind.READMIT.value])
+_NEWEST_FOR_A_RUN = sa.select(sa.func.max(decisions.c.at)).where(_OWN, _NEEDS_A_RUN)
 
 
 def add(connection: sa.Connection, made: Iterable[Decision]) -> None:
@@ -21,8 +26,7 @@ def add(connection: sa.Connection, made: Iterable[Decision]) -> None:
 
 
 def confirmations_of(connection: sa.Connection, interface_id: str) -> list[Decision]:
-    confirmations = sa.select(decisions).where(decisions.c.action == DecisionKind.CONFIRM.value)
-    return all_records(connection, Decision, confirmations.where(decisions.c.interface_id == interface_id))
+    return all_records(connection, Decision, _CONFIRMATIONS, owner=interface_id)
 
 
 def newest_id(connection: sa.Connection) -> int:
@@ -45,9 +49,7 @@ def touched_after(connection: sa.Connection, decision_id: int) -> list[Touched]:
 
 def await_a_run(connection: sa.Connection, interface_id: str, name: str) -> bool:
     """Whether keys were paired or unpaired, or a file was readmitted, since the interface's last full run began."""
-    actions = [*PAIRING, DecisionKind.READMIT.value]
-    own = decisions.c.interface_id == interface_id, decisions.c.action.in_(actions)
-    newest = connection.scalar(sa.select(sa.func.max(decisions.c.at)).where(*own))
+    newest = connection.scalar(_NEWEST_FOR_A_RUN, {"owner": interface_id})
     if newest is None:
         return False
     is_full = runs.c.first_day.is_(None), runs.c.last_day.is_(None), sa.func.coalesce(runs.c.interface, name) == name

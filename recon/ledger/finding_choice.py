@@ -1,7 +1,9 @@
 """Chooses the findings that a page has room for."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 from datetime import date
+from functools import lru_cache
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -9,7 +11,7 @@ import sqlalchemy as sa
 
 from recon.ledger.finding_search import conditions
 from recon.ledger.records import all_records, as_stored
-from recon.ledger.rows import chunks
+from recon.ledger.rows import IDS, OWNER, Query, chunks
 from recon.ledger.tables import findings
 from recon.model.finding import Finding
 from recon.model.selection import Filter
@@ -19,6 +21,8 @@ _LEADERS_OF_A_DAY = 5
 _QUIET_DAY = 100  # findings
 # Their two values agree or say nothing, so the sent value is their size.
 _SIZED_AS_SENT = (Kind.FIELD_MISMATCH, Kind.OUTDATED, Kind.KEY_CONFLICT, Kind.STUCK)
+_BY_IDS = sa.select(findings).where(findings.c.id.in_(IDS))
+_DAYS = sa.bindparam("days", expanding=True, type_=sa.Text)
 
 
 class _Rank(NamedTuple):
@@ -42,9 +46,7 @@ def leading(
 ) -> list[Finding]:
     """Of one kind: each day's largest few, then the largest of the rest. `per_day` counts all that are wanted."""
     ids = _leading_ids(connection, interface_id, wanted, per_day)
-    found = {
-        each.id: each for each in all_records(connection, Finding, sa.select(findings).where(findings.c.id.in_(ids)))
-    }
+    found = {each.id: each for each in all_records(connection, Finding, _BY_IDS, ids=ids)}
     return [found[each] for each in ids]
 
 
@@ -52,25 +54,33 @@ def _leading_ids(
     connection: sa.Connection, interface_id: str, wanted: Filter, per_day: Mapping[date | None, int]
 ) -> list[str]:
     """A busy day has a query of its own: the database finds the first few of many faster than it ranks them all."""
-    table = findings.c
-    sent, booked = (sa.func.coalesce(sa.cast(each, sa.Float), 0) for each in (table.sent_value, table.booked_value))
-    size = sa.func.abs(sent if wanted.kind in _SIZED_AS_SENT else sent - booked).label("size")
-    largest = sa.select(table.id, table.day, size).where(table.interface_id == interface_id, *conditions(wanted))
-    largest = largest.order_by(size.desc(), table.first_at, table.line, table.id)
+    largest, of_days = _largest_first(replace(wanted, limit=None))
     ages = {as_stored(day): age for age, day in enumerate(sorted(per_day, key=lambda day: day or date.min)[::-1])}
     quiet = {day for day, count in per_day.items() if day and count <= _QUIET_DAY}
 
     best: list[_Rank] = []
     for days in chunks(map(str, quiet)):
-        best += _ranks(connection.execute(largest.where(table.day.in_(days))).all(), ages)
+        best += _ranks(connection.execute(of_days, {"owner": interface_id, "days": days}).all(), ages)
     best = sorted(best)[: wanted.limit]
     for day in sorted(per_day.keys() - quiet, key=lambda day: ages[as_stored(day)]):
-        with connection.execute(largest.where(table.day == as_stored(day)).limit(wanted.limit)) as rows:
+        of_day = largest.where(findings.c.day == as_stored(day)).limit(wanted.limit)
+        with connection.execute(of_day, {"owner": interface_id}) as rows:
             ranks = _ranks(rows, ages)
             if best and len(best) == wanted.limit:
                 ranks = _ahead_of(best[-1], ranks)
             best = sorted([*best, *ranks])[: wanted.limit]
     return [rank.id for rank in best]
+
+
+@lru_cache
+def _largest_first(wanted: Filter) -> tuple[Query, Query]:
+    """Of all days, and of some."""
+    table = findings.c
+    sent, booked = (sa.func.coalesce(sa.cast(each, sa.Float), 0) for each in (table.sent_value, table.booked_value))
+    size = sa.func.abs(sent if wanted.kind in _SIZED_AS_SENT else sent - booked).label("size")
+    largest = sa.select(table.id, table.day, size).where(table.interface_id == OWNER, *conditions(wanted))
+    largest = largest.order_by(size.desc(), table.first_at, table.line, table.id)
+    return largest, largest.where(table.day.in_(_DAYS))
 
 
 def _ahead_of(last: _Rank, ranks: Iterable[_Rank]) -> Iterator[_Rank]:

@@ -5,12 +5,18 @@ from datetime import date
 
 import sqlalchemy as sa
 
-from recon.ledger.filters import within_days
 from recon.ledger.records import from_json
+from recon.ledger.rows import FIRST_DAY, LAST_DAY, OWNER, span_of
 from recon.ledger.tables import days
 from recon.model.day import BookedAnyway
 from recon.model.selection import Filter
 from recon.model.vocabulary import DayStatus
+
+_WITHIN = days.c.interface_id == OWNER, days.c.day.between(FIRST_DAY, LAST_DAY)
+_PENDING = sa.select(sa.func.sum(days.c.pending)).where(days.c.interface_id == OWNER)
+_INCOMPLETE = sa.select(sa.func.count()).where(*_WITHIN, days.c.status == DayStatus.INCOMPLETE.value)
+_HAS_STALE = sa.select(sa.exists().where(*_WITHIN, days.c.stale))
+_BOOKED_ANYWAY = sa.select(days.c.detail["booked_anyway"]).where(*_WITHIN).order_by(days.c.day)
 
 
 def first_day(connection: sa.Connection, interface_ids: Collection[str]) -> date | None:
@@ -19,22 +25,18 @@ def first_day(connection: sa.Connection, interface_ids: Collection[str]) -> date
 
 
 def pending_keys(connection: sa.Connection, interface_id: str) -> int:
-    query = sa.select(sa.func.sum(days.c.pending)).where(days.c.interface_id == interface_id)
-    return int(connection.scalar(query) or 0)
+    return int(connection.scalar(_PENDING, {"owner": interface_id}) or 0)
 
 
 def incomplete_days(connection: sa.Connection, interface_id: str, wanted: Filter) -> int:
-    incomplete = days.c.interface_id == interface_id, days.c.status == DayStatus.INCOMPLETE.value
-    return connection.scalar(sa.select(sa.func.count()).where(*incomplete, *within_days(days.c.day, wanted))) or 0
+    return connection.scalar(_INCOMPLETE, span_of(interface_id, wanted.first_day, wanted.last_day)) or 0
 
 
 def has_stale_days(connection: sa.Connection, interface_id: str, wanted: Filter) -> bool:
-    stale = sa.exists().where(days.c.interface_id == interface_id, days.c.stale, *within_days(days.c.day, wanted))
-    return bool(connection.scalar(sa.select(stale)))
+    return bool(connection.scalar(_HAS_STALE, span_of(interface_id, wanted.first_day, wanted.last_day)))
 
 
 def booked_anyway(connection: sa.Connection, interface_id: str, first: date, last: date) -> list[list[BookedAnyway]]:
     """One list for each day that has any."""
-    within = days.c.interface_id == interface_id, days.c.day.between(str(first), str(last))
-    query = sa.select(days.c.detail["booked_anyway"]).where(*within).order_by(days.c.day)
-    return [[from_json(BookedAnyway, each) for each in day] for day in connection.scalars(query) if day]
+    stored = connection.scalars(_BOOKED_ANYWAY, span_of(interface_id, first, last))
+    return [[from_json(BookedAnyway, each) for each in day] for day in stored if day]

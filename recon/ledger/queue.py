@@ -33,8 +33,13 @@ def messages_of(
     connection: sa.Connection, interface_id: str, wanted: MessageFilter = WHOLE_QUEUE
 ) -> Iterator[QueuedMessage]:
     """The oldest first."""
-    query = queued(interface_id, queue, by_id=wanted.ids is not None).where(*_conditions(wanted))
-    return each_record(connection, QueuedMessage, query.order_by(queue.c.first_at, queue.c.id).limit(wanted.limit))
+    query = _oldest_first(by_id=wanted.ids is not None).where(*_conditions(wanted)).limit(wanted.limit)
+    return each_record(connection, QueuedMessage, query, owner=interface_id)
+
+
+@cache
+def _oldest_first(by_id: bool) -> Query:
+    return queued(OWNER, queue, by_id=by_id).order_by(queue.c.first_at, queue.c.id)
 
 
 def length_of(connection: sa.Connection, interface_id: str) -> int:

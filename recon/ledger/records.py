@@ -62,6 +62,8 @@ def as_stored(value: Any) -> Any:
     """A record as a row, and any of its fields as a cell."""
     if type(value) in _PLAIN:
         return value
+    if is_dataclass(value):
+        return _as_row(value)
     if isinstance(value, Enum):
         return value.value
     if isinstance(value, Decimal):
@@ -72,11 +74,15 @@ def as_stored(value: Any) -> Any:
         return [as_stored(each) for each in value]
     if isinstance(value, dict):
         return {as_stored(key): as_stored(each) for key, each in value.items()}
-    if is_dataclass(value):
-        kind: Any = type(value)
-        cells = ((column, getattr(value, name)) for name, column in _columns(kind))
-        return {column: cell if type(cell) in _PLAIN else as_stored(cell) for column, cell in cells}
     return value
+
+
+def _as_row(record: Any) -> dict[str, Any]:
+    row = {}
+    for name, column in _columns(record.__class__):
+        cell = getattr(record, name)
+        row[column] = cell if type(cell) in _PLAIN else as_stored(cell)
+    return row
 
 
 @cache

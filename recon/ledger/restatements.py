@@ -6,8 +6,13 @@ from datetime import date
 import sqlalchemy as sa
 
 from recon.ledger.records import all_records
+from recon.ledger.rows import FIRST_DAY, LAST_DAY, OWNER, span_of
 from recon.ledger.tables import restatements
 from recon.model.day import Restatement
+
+_WITHIN = restatements.c.interface_id == OWNER, restatements.c.day.between(FIRST_DAY, LAST_DAY)
+_OF_DAYS = sa.select(restatements).where(*_WITHIN).order_by(restatements.c.day, restatements.c.id)
+_DAYS = sa.select(restatements.c.day).distinct().where(*_WITHIN)
 
 
 def made_since(connection: sa.Connection, interface_ids: Collection[str], since: int) -> list[Restatement]:
@@ -17,14 +22,8 @@ def made_since(connection: sa.Connection, interface_ids: Collection[str], since:
 
 
 def of_days(connection: sa.Connection, interface_id: str, first: date, last: date) -> list[Restatement]:
-    query = sa.select(restatements).where(*_within(interface_id, first, last))
-    return all_records(connection, Restatement, query.order_by(restatements.c.day, restatements.c.id))
+    return all_records(connection, Restatement, _OF_DAYS, **span_of(interface_id, first, last))
 
 
 def restated_days(connection: sa.Connection, interface_id: str, first: date, last: date) -> set[date]:
-    query = sa.select(restatements.c.day).distinct().where(*_within(interface_id, first, last))
-    return {date.fromisoformat(day) for day in connection.scalars(query)}
-
-
-def _within(interface_id: str, first: date, last: date) -> tuple[sa.ColumnElement[bool], ...]:
-    return restatements.c.interface_id == interface_id, restatements.c.day.between(str(first), str(last))
+    return {date.fromisoformat(day) for day in connection.scalars(_DAYS, span_of(interface_id, first, last))}

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from datetime import date
+from functools import lru_cache
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,7 +10,7 @@ import sqlalchemy as sa
 
 from recon.ledger.bulk import fetched, merge, staged
 from recon.ledger.findings import IS_UNSEEN, STANDING, change_state
-from recon.ledger.rows import MOST_BOUND, Query, chunks, on_days
+from recon.ledger.rows import IDS, MOST_BOUND, OWNER, Query, chunks, on_days
 from recon.ledger.tables import findings, queue
 from recon.model.ids import finding_id
 from recon.model.run import Moment, Review
@@ -23,28 +24,32 @@ STANDING_FINDINGS = pa.schema(
     | dict.fromkeys(("first_day", "last_day"), pa.date32())
     | {"first_at": pa.int64(), "reviewed": pa.bool_()}
 )
+_IS_VERDICT = ~IS_UNSEEN & (findings.c.kind != Kind.STUCK.value)  # that is a flow's to find, beside the key's verdict
+_STANDING = sa.select(*(findings.c[name] for name in STANDING_FINDINGS.names[:-1]))
+_STANDING = _STANDING.where(STANDING, _IS_VERDICT, ~findings.c.pruned)
+_REVIEWED = _STANDING.add_columns(sa.literal(1))
+_RESTING = sa.select(findings.c.id).where(findings.c.state.in_([FindingState.HEALED.value, FindingState.CLOSED.value]))
+_OWN_RESTING, _RESTING_AMONG = _RESTING.where(findings.c.interface_id == OWNER), _RESTING.where(findings.c.id.in_(IDS))
+_ID_COLUMN = pa.schema({"id": pa.string()})
+_QUEUED = sa.select(queue.c.id)
 
 
 def standing_findings(
     connection: sa.Connection, interface_id: str, review: Review, others_too: bool = False
 ) -> pa.Table:
     """The open and the closed findings about keys, less the pruned ones. Those under review are `reviewed`."""
-    is_verdict = findings.c.kind != Kind.STUCK.value  # that is a flow's to find, beside the key's verdict
-    chosen = STANDING, ~IS_UNSEEN, is_verdict, ~findings.c.pruned
-    columns = [findings.c[name] for name in STANDING_FINDINGS.names[:-1]]
     if others_too:
-        query = sa.select(*columns, sa.case((on_days(findings.c.day, review.whole_days), 1), else_=0))
-        return fetched(connection, query.where(findings.c.interface_id == interface_id, *chosen), STANDING_FINDINGS)
-    query = sa.select(*columns, sa.literal(1)).where(*chosen)
-    parts = _under_review(findings, interface_id, review)
-    return pa.concat_tables(fetched(connection, query.where(part), STANDING_FINDINGS) for part in parts)
+        query = _STANDING.add_columns(sa.case((on_days(findings.c.day, review.whole_days), 1), else_=0))
+        return fetched(connection, query.where(findings.c.interface_id == interface_id), STANDING_FINDINGS)
+    parts = _under_review(_REVIEWED, findings, interface_id, review)
+    return pa.concat_tables(fetched(connection, part, STANDING_FINDINGS, owner=interface_id) for part in parts)
 
 
 def save_findings(connection: sa.Connection, interface_id: str, moment: Moment, found: pa.Table) -> None:
     if not len(found):
         return
-    resting = found.filter(pc.is_in(found["id"], _resting_ids(connection, interface_id, found["id"])))
-    if len(resting):
+    resting_ids = _resting_ids(connection, interface_id, found["id"])
+    if len(resting_ids) and len(resting := found.filter(pc.is_in(found["id"], resting_ids))):
         with staged(connection, findings, resting) as rows:
             _bring_back(connection, moment, rows)
     first = {"state": FindingState.OPEN, "first_seen": moment.clock, "first_run": moment.run}
@@ -54,10 +59,9 @@ def save_findings(connection: sa.Connection, interface_id: str, moment: Moment, 
 
 def _resting_ids(connection: sa.Connection, interface_id: str, among: pa.ChunkedArray) -> pa.Array:
     """Of the healed and the closed findings, at least those `among` these ids."""
-    few = len(among) <= MOST_BOUND
-    chosen = findings.c.id.in_(among.to_pylist()) if few else findings.c.interface_id == interface_id
-    resting = findings.c.state.in_([FindingState.HEALED.value, FindingState.CLOSED.value])
-    return _ids(connection, sa.select(findings.c.id).where(chosen, resting))
+    if len(among) <= MOST_BOUND:
+        return _ids(connection, _RESTING_AMONG, ids=among.to_pylist())
+    return _ids(connection, _OWN_RESTING, owner=interface_id)
 
 
 def _bring_back(connection: sa.Connection, moment: Moment, rows: sa.Table) -> None:
@@ -90,8 +94,8 @@ def _has_changed(rows: sa.Table) -> sa.ColumnElement[bool]:
 
 def replace_queue(connection: sa.Connection, interface_id: str, review: Review, messages: pa.Table) -> None:
     """`messages` take the place of those under review."""
-    for part in _under_review(queue, interface_id, review):
-        stored = _ids(connection, sa.select(queue.c.id).where(part))
+    for part in _under_review(_QUEUED, queue, interface_id, review):
+        stored = _ids(connection, part, owner=interface_id)
         gone = stored.filter(pc.invert(pc.is_in(stored, messages["id"]))) if len(stored) else stored
         for chunk in chunks(gone.to_pylist()):
             connection.execute(queue.delete().where(queue.c.id.in_(chunk)))
@@ -102,12 +106,17 @@ def empty_queue(connection: sa.Connection, interface_id: str, days: Collection[d
     connection.execute(queue.delete().where(queue.c.interface_id == interface_id, on_days(queue.c.day, days)))
 
 
-def _under_review(table: sa.Table, interface_id: str, review: Review) -> Iterator[sa.ColumnElement[bool]]:
+def _under_review(query: Query, table: sa.Table, interface_id: str, review: Review) -> Iterator[Query]:
     """In parts that share no row."""
-    yield (table.c.interface_id == interface_id) & on_days(table.c.day, review.whole_days)
+    yield _of_days(query, table, review.whole_days)
     for ids in chunks(finding_id(interface_id, kind, key) for key in review.keys for kind in _VERDICTS):
-        yield table.c.id.in_(ids) & on_days(table.c.day, review.days_of_keys)
+        yield query.where(table.c.id.in_(ids), on_days(table.c.day, review.days_of_keys))
 
 
-def _ids(connection: sa.Connection, query: Query) -> pa.Array:
-    return fetched(connection, query, pa.schema({"id": pa.string()}))["id"].combine_chunks()
+@lru_cache
+def _of_days(query: Query, table: sa.Table, days: frozenset[date]) -> Query:
+    return query.where(table.c.interface_id == OWNER, on_days(table.c.day, days))
+
+
+def _ids(connection: sa.Connection, query: Query, **bound: object) -> pa.Array:
+    return fetched(connection, query, _ID_COLUMN, **bound)["id"].combine_chunks()

@@ -16,9 +16,15 @@ _MOST_SPANS = 100
 MOST_BOUND = 10_000  # well below the databases' limits on bound parameters
 
 # Building a query takes longer than running it on a few rows. So one that a run asks of every interface is built once,
-# with these in place of the interface's id and of the days.
+# with these in place of the interface's id, of the days and of a list of ids.
 OWNER = sa.bindparam("owner", type_=sa.Text)
 FIRST_DAY, LAST_DAY = sa.bindparam("first", type_=sa.Text), sa.bindparam("last", type_=sa.Text)
+IDS = sa.bindparam("ids", expanding=True, type_=sa.Text)
+
+
+def span_of(interface_id: str, first: date | None, last: date | None) -> dict[str, str]:
+    """What to bind to OWNER, FIRST_DAY and LAST_DAY."""
+    return {"owner": interface_id, "first": str(first or date.min), "last": str(last or date.max)}
 
 
 def chunks(items: Iterable[T]) -> Iterator[list[T]]:

@@ -10,11 +10,12 @@ from recon.ledger.tables import sources
 from recon.model.run import SourceStatus
 
 _STATUSES = sa.select(sources).where(sources.c.interface_id == OWNER).order_by(sources.c.side.desc(), sources.c.name)
+_DELETE, _INSERT = sources.delete().where(sources.c.interface_id == OWNER), sources.insert()
 
 
 def replace(connection: sa.Connection, interface_id: str, statuses: Sequence[SourceStatus]) -> None:
-    connection.execute(sources.delete().where(sources.c.interface_id == interface_id))
-    connection.execute(sources.insert(), as_stored(statuses))
+    connection.execute(_DELETE, {"owner": interface_id})
+    connection.execute(_INSERT, as_stored(statuses))
 
 
 def statuses(connection: sa.Connection, interface_id: str) -> list[SourceStatus]:

@@ -61,7 +61,10 @@ def verdicts_from(results: Mapping[str, pa.Table]) -> Verdicts:
 
 def _by_day(kind: type[T], rows: pa.Table, order: Callable[[Any], Any] = str) -> dict[date, list[T]]:
     """In an order that no engine changes."""
-    by_day = defaultdict(list)
-    for row in sorted(rows.to_pylist(), key=order):
-        by_day[row.pop("day")].append(kind(**row))
+    by_day: dict[date, list[T]] = defaultdict(list)
+    if len(rows):
+        days = rows["day"].to_numpy().tolist()  # pyarrow takes twenty times as long over a date
+        dated = zip(days, rows.drop_columns("day").to_pylist(), strict=True)
+        for day, row in sorted(dated, key=lambda each: (each[0], order(each[1]))):
+            by_day[day].append(kind(**row))
     return by_day

@@ -261,7 +261,8 @@ def _alerts_about(standing: Standing, tally: KindTally) -> list[AlertView]:
             if (each.alert.rule, each.alert.subject) == (AlertRule.SOURCE_FAILED, subject)
         ]
     daily = [view for view in standing.alerts if view.alert.rule is AlertRule.DAILY_DIFFERENCE]
-    return [view for view in daily if str(tally.first_day) <= view.alert.subject <= str(tally.last_day)]
+    first, last = str(tally.first_day), str(tally.last_day)
+    return [view for view in daily if first <= view.alert.subject <= last]
 
 
 def _acknowledged(views: list[AlertView]) -> list[AlertView]:
