@@ -110,14 +110,15 @@ class Matcher:
             links = self._ask("reuse/links")
         engine.table("members", groups.members(links, self.pairs))
         sifted = None if narrow else self._sift(event_sets, criteria, premises)
-        self._take(to_verdicts(rules), parameters)
+        by_key = self._offer_review(review)
+        self._take(to_verdicts(rules, by_key), parameters)
         if sifted:
             self._offer_sifted(sifted)
         answers = {"newest": engine.ask(sql_file("results/newest"), parameters)}
         if sifted:
             engine.view("events", "select * from archive")  # a finding may heal because its key was sifted out
         for name in _results_wanted(rules, premises):
-            answers[name] = self._ask_result(name, parameters, review)
+            answers[name] = self._ask_result(name, parameters, by_key)
         return lambda: verdicts_from({name: answer() for name, answer in answers.items()})
 
     def days_with(self, events: Sequence[Selection] = (), keys: Iterable[str | None] = ()) -> set[date] | None:
@@ -231,15 +232,21 @@ class Matcher:
         self.engine.table("newest_of_sifted", sifted.newest)
         self.engine.view("events", sql_file("prepare/sifted_newest"))
 
-    def _ask_result(self, name: str, parameters: Parameters, review: Review | None) -> Answer:
-        """Of findings and the queue, only the rows under review."""
-        query = sql_file(f"{self.rules.results}/{name}")
-        if not (review and review.days_of_keys and name in ("findings", "queue")):
-            return self.engine.ask(query, parameters)
+    def _offer_review(self, review: Review | None) -> bool:
+        """Names the tables `days_of_keys` and `changed_keys`, if there are such days."""
+        if not (review and review.days_of_keys):
+            return False
         self.engine.table("days_of_keys", _day_table(review.days_of_keys))
         self.engine.table("changed_keys", pa.table({"key": pa.array(review.keys, pa.string())}))
-        self.engine.view("results", query)
-        return self.engine.ask(sql_file("results/under_review"), parameters)
+        return True
+
+    def _ask_result(self, name: str, parameters: Parameters, by_key: bool) -> Answer:
+        """Of findings and the queue, only the rows under review."""
+        query = sql_file(f"{self.rules.results}/{name}")
+        if by_key and name in ("findings", "queue"):
+            self.engine.view("results", query)
+            query = sql_file("review/under_review")
+        return self.engine.ask(query, parameters)
 
     def offer_archive(self, event_sets: Sequence[EventSet], days: Collection[date] | None = None) -> None:
         """Names the tables `archive` and `event_sets`. With `days`, the events of other days may be left out."""

@@ -54,6 +54,12 @@ class Step:
             engine.view(self.name, self.query)
 
 
+_NO_LONE_ATTEMPTS = Step(
+    "lone_attempts",
+    "select cast(null as date) as day, 0 as instant, '' as type, '' as currency, 0 as value, 0 as code where false",
+)
+
+
 def view(file: str) -> Step:
     return Step(file.partition("/")[2], sql_file(file))
 
@@ -84,8 +90,8 @@ def to_subjects(rules: Rules, narrow: bool) -> list[Step]:
     ]
 
 
-def to_verdicts(rules: Rules) -> list[Step]:
-    """From `events` and `members`."""
+def to_verdicts(rules: Rules, by_key: bool) -> list[Step]:
+    """From `events` and `members`. `by_key` says that of some days only the `changed_keys` are under review."""
     if rules.match is Match.LATEST:
         return [
             kept("latest/heads"),
@@ -104,6 +110,7 @@ def to_verdicts(rules: Rules) -> list[Step]:
         view(f"{own}/plain_bookings"),
         kept("prepare/plain_pairs"),
         view("prepare/matched_pairs"),
+        *([kept("review/lone_attempts"), kept("review/irregular_keys")] if by_key else [_NO_LONE_ATTEMPTS]),
         view("prepare/examined_keys"),
     ]
     records = [

@@ -17,6 +17,10 @@ with counted as (
     from records
     inner join counted_keys on records.key = counted_keys.key
     where records.side = 'sent'
+    union all
+    select
+        day, instant - (instant + $hour_shift) % 3600000000, 1, 0, 1, instant, 1, case when code = 429 then 1 else 0 end
+    from lone_attempts
 )
 
 select

@@ -10,6 +10,8 @@ with keys as (
         day, type, sent_currency, booked_currency, verdict, has_bad_line or in_gap,
         1, case when attempts > 0 then 1 else 0 end, attempts, bookings, sent_value, booked_value, last_booked
     from counted_keys
+    union all
+    select day, type, currency, null, 'missing', false, 1, 1, 1, 0, value, null, null from lone_attempts
 )
 
 select

@@ -10,9 +10,12 @@ import pytest
 from recon.config.load import load
 from recon.ledger import finding_choice, finding_search
 from recon.ledger.database import connected, ledger_url, migrate
+from recon.ledger.findings import change_state
 from recon.ledger.tables import findings
 from recon.ledger.tallies import tallies
+from recon.model.run import Moment
 from recon.model.selection import Filter
+from recon.model.tally import Change
 from recon.model.vocabulary import FindingState, Kind
 
 OPEN = Filter(state=FindingState.OPEN)
@@ -91,3 +94,20 @@ def test_a_tally_is_the_exact_sum_of_its_findings(ledger):
     assert tally.money == money
     assert tally.per_day == Counter(each.day for each in every)
     assert tally.first_seen == min(each.first_seen for each in every)
+
+
+@pytest.mark.parametrize("since", [0, 4, 9])
+def test_changes_are_counted_as_they_are_listed(ledger, since):
+    dice = random.Random(since)
+    ids = [each.id for each in finding_search.oldest_first(ledger, "i", OPEN)]
+    for clock in range(9):
+        change_state(ledger, dice.sample(ids, 40), dice.choice(list(FindingState)), Moment(1, clock))
+    changes = finding_search.changed_since(ledger, ["i"], since, limit=len(ids))
+    assert {change: each.count for change, each in changes.items()} == {
+        change: len(each.findings) for change, each in changes.items()
+    }
+    assert changes[Change.NEW].count + changes[Change.STILL_OPEN].count == tallied_open(ledger)
+
+
+def tallied_open(ledger):
+    return sum(tally.findings for tally in tallies(ledger, "i", OPEN))

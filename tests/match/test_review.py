@@ -1,17 +1,20 @@
 """Looking again only at a crowded day's changed keys leaves the ledger as looking at all of them would."""
 
+import os
 import random
 from datetime import timedelta
 
 import pytest
 from harness import DAY, T
-from test_planted_faults import COLUMNS, FAULTS, HARMLESS, NIGHTS, configure, details, traffic, write
+from test_planted_faults import COLUMNS, FAULTS, HARMLESS, NIGHTS, details, traffic, write
 
 from recon.config.load import load
 from recon.ledger import queue, results
 from recon.match import review
 from recon.read.parse.events import SAMPLES_PER_FILE
 from recon.workspace import read_only
+
+RULES = [{}, {"match": "sum"}, {"fields": {"unit": "currency"}}]
 
 
 @pytest.fixture
@@ -29,36 +32,50 @@ def reviews(monkeypatch):
     return made
 
 
-def stragglers(job, seed, **top):
-    """A third of the rows come days late. Meanwhile lines break, findings are closed and a file is withdrawn."""
+def configure(job, fields=None, **rule):
+    both = {"status": "status", "currency": "currency"} | ({"fields": fields} if fields else {})
+    booked = both | {"statuses": {"booked": "B", "reversal": "R"}}
+    job.configure(sent=both, booked=booked, start="2026-10-23", expect_traffic=False, **rule)
+
+
+def stragglers(job, seed, **rule):
+    """A third of the rows come days late. Meanwhile lines break, a source fails, and people close findings."""
     dice = random.Random(seed)
     sent, booked, _ = traffic(dice, dice.choices(FAULTS + HARMLESS + ("missing",) * 5, k=120))
-    configure(job, **top)
-    turns = {side: [dice.choice([0] * 6 + [1, 2, 3]) for _ in rows] for side, rows in enumerate((sent, booked))}
+    configure(job, **rule)
+    turns = {side: [dice.choice([0] * 8 + [1, 2, 4, 5]) for _ in rows] for side, rows in enumerate((sent, booked))}
     seen = []
-    for turn in range(5):
+    for turn in range(6):
         for side, (name, rows) in enumerate((("sent", sent), ("booked", booked))):
             due = [row for row, own in zip(rows, turns[side], strict=True) if (own if row[1] else 0) == turn]
             write(job, f"{name}-{turn}.csv", due)
         if turn == 1:
             job.append("booked-1.csv", f"K{dice.randrange(120)},2026-10-24 10:00,much,B,€")
+        if turn == 2:
+            (job.folder / "booked-9.csv").symlink_to("an unmounted share")
         if turn == 3:
-            for finding in dice.sample(job.list("findings", "id"), 4):
-                job.recon("close", finding, "--reason", "agreed")
+            (job.folder / "booked-9.csv").unlink()
+            write(job, "booked-9.csv", [])
+            closed = dice.sample(job.list("findings", "id"), 4)
+            job.recon("close", *closed, "--reason", "agreed")
         if turn == 4:
+            job.recon("reopen", closed[0], "--reason", "not agreed")
             job.sent(f"K1,{booked[0][0].isoformat()},1,B,€", more=COLUMNS, file="booked-2.csv")
         job.run(at=(NIGHTS[-1] + timedelta(minutes=turn)).isoformat())
         states = job.list("findings", "id state day first_day last_day file line", "--state", "all")
-        seen.append((job.figures(), states, [detail for _, detail in details(job)]))
+        seen.append(
+            (job.figures(), states, job.list("queue", "key attempts action"), [detail for _, detail in details(job)])
+        )
     return seen
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("RECON_EXAMPLES", "3"))))
 def test_changed_keys_give_what_whole_days_give(job, twin, monkeypatch, reviews, seed):
-    by_key = stragglers(job, seed)
+    rule = RULES[seed % len(RULES)]
+    by_key = stragglers(job, seed, **rule)
     assert sum(bool(each.days_of_keys) for each in reviews) >= 2
     monkeypatch.setattr(review, "CROWDED", 10_000)
-    assert by_key == stragglers(twin, seed)
+    assert by_key == stragglers(twin, seed, **rule)
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
