@@ -23,7 +23,7 @@ from recon.support.files import draft_of, publish
 
 _GROUP_ROWS = 100_000
 _GROUP_BYTES = 64 * 2**20
-_REPETITIVE = ["day", "currency", "type", "status", "code", "outcome", "method", "time_form", "portion"]
+_REPETITIVE = ["currency", "type", "status", "code", "outcome", "method", "time_form"]
 _WORDS = pa.dictionary(pa.int32(), pa.string())  # as the parser gives them, and as Parquet stores them
 # Any batch may be the first to bring these, and a column that comes late has the file written again.
 _OCCASIONAL = ("written_key", "reason", "text")
