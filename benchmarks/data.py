@@ -27,13 +27,14 @@ _OPTIONS = {"csv": "header", "jsonl": "format json", "log": "header false, delim
 _PATTERN = r"pattern = '^(?P<key>\S+) (?P<time>\S+) (?P<value>\S+)'"
 
 
-def logs(per_day: int, days: range) -> dict[str, str]:
+def logs(per_day: int, days: range, faults: bool = True) -> dict[str, str]:
     """Each side as a query. Of every 4000 messages one is lost, one doubled, one changed and one has a stray twin."""
+    dice = "i * 2654435761 % 1000003 % 4000" if faults else "-1"
     base = f"""
         select
             i, 'ORD-' || lpad(i::varchar, 10, '0') as key,
             timestamp '{FIRST_DAY}' + to_seconds(i * 86400 // {per_day}) as sent_at,
-            ((i * 7919 % 99991 + 1) * 0.01)::decimal(12, 2) as value, i * 2654435761 % 1000003 % 4000 as dice
+            ((i * 7919 % 99991 + 1) * 0.01)::decimal(12, 2) as value, {dice} as dice
         from range({days.start * per_day}, {days.stop * per_day}) numbers(i)"""
     stamp = "strftime({}, '%Y-%m-%dT%H:%M:%SZ') as time"
     booked_at = stamp.format("sent_at + to_seconds(1 + i % 50)")
@@ -46,9 +47,11 @@ def logs(per_day: int, days: range) -> dict[str, str]:
     }
 
 
-def write_logs(folder: Path, per_day: int, days: range, ending: str = "csv", outage: bool = False) -> None:
+def write_logs(
+    folder: Path, per_day: int, days: range, ending: str = "csv", outage: bool = False, faults: bool = True
+) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for side, query in logs(per_day, days).items():
+    for side, query in logs(per_day, days, faults).items():
         kept = "limit 0" if outage and side == "booked" else ""
         path = folder / f"{side}-{days.start:03}.{ending}"
         duckdb.sql(f"copy (from ({query}) {kept}) to '{path}' ({_OPTIONS[ending]})")

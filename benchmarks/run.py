@@ -94,12 +94,13 @@ def rivals() -> None:
 
 
 def nights() -> None:
+    """Nobody closes the faults, so a longer history also has a longer report. The third one has as short a report."""
     contenders = {}
-    for days in (30, 300):
-        folder = WORK / f"nights-{days}"
+    for days, with_faults in ((30, 30), (300, 300), (300, 30)):
+        folder = WORK / f"nights-{days}-{with_faults}"
         shutil.rmtree(folder, ignore_errors=True)
         for day in range(days):
-            write_logs(folder, 50_000, range(day, day + 1))
+            write_logs(folder, 50_000, range(day, day + 1), faults=day >= days - with_faults)
         first_run(folder, days)
 
         def night(folder: Path = folder, counter=iter(range(days, 1000))) -> Measure:  # noqa: B008
@@ -107,7 +108,11 @@ def nights() -> None:
             write_logs(folder, 50_000, range(day, day + 1))
             return run(folder, day + 1)
 
-        contenders[f"on top of {days} days"] = night
+        night()  # the first builds the index of keys
+        contenders[f"on top of {days} days, {with_faults} with faults"] = night
+        contenders[f"its report alone, {days} and {with_faults}"] = lambda folder=folder: once(
+            [*RECON, "report"], folder
+        )
     compare("One night of 50,000 records a side", contenders)
 
 
