@@ -14,6 +14,8 @@ from recon.ledger import database, tables
 from recon.ledger.bulk import merge
 from recon.model.ids import finding_id
 from recon.model.values import decimal_text
+from recon.retry.rules import cause_of
+from recon.store.queue import _causes
 from recon.store.rows import ready_to_store
 from recon.support.duck import Duck
 
@@ -32,6 +34,20 @@ def test_ids_and_values_are_those_of_the_model(monkeypatch, many_rows):
     assert stored["key"].to_pylist() == keys
     assert stored["id"].to_pylist() == [finding_id("orders", "missing", key) for key in keys]
     assert stored["value"].to_pylist() == list(map(decimal_text, values))
+
+
+def test_each_message_gets_the_cause_of_its_own_answer(job):
+    job.configure()
+    interface, dice = load(job.folder / "recon.toml").interface[0], random.Random(0)
+    choices = {
+        "receiver_outcome": [None, "waiting", "failed"],
+        "outcome": ["ok", "accepted", "failed"],
+        "code": [None, 200, 409, 422, 504],
+        "maybe_applied": [True, False],
+    }
+    answers = [{name: dice.choice(own) for name, own in choices.items()} for _ in range(300)]
+    causes = _causes(interface, pa.Table.from_pylist(answers)).to_pylist()
+    assert causes == [cause_of(interface.retry, **answer) for answer in answers]
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

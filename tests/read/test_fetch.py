@@ -3,9 +3,12 @@
 import fcntl
 import json
 import re
+import signal
 import sys
+import time
 
-from harness import ROOT, T
+import pytest
+from harness import ROOT, T, finished
 from partners import Endpoint
 
 
@@ -32,6 +35,29 @@ def test_timeout_ends_the_program_s_children(job):
     assert "took longer than `timeout`" in job.run().output
     with (job.folder / "held").open() as file:
         fcntl.flock(file, fcntl.LOCK_EX)  # waits for as long as a child lives
+
+
+@pytest.mark.parametrize("side", ["sent", "booked"])
+def test_ctrl_c_ends_the_program_s_children(job, side):
+    job.sent()
+    job.booked()
+    job.configure(**{side: {"fetch": ["sh", "-c", "flock held sh -c 'touch begun; sleep 900' & wait"]}})
+    # A test that was itself started in the background would pass on that it ignores the signal.
+    process = job.start("run", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    while process.poll() is None and not (job.folder / "begun").exists():
+        time.sleep(0.05)
+    process.send_signal(signal.SIGINT)
+    assert finished(process).status not in (0, 1)
+    with (job.folder / "held").open() as file:
+        fcntl.flock(file, fcntl.LOCK_EX)  # waits for as long as a child lives
+
+
+def test_the_sides_are_read_at_the_same_time(job):
+    job.sent(f"A,{T},1")
+    job.booked(f"A,{T},1")
+    waits = {"fetch": ["sh", "-c", "until test -e other; do sleep 0.05; done"], "timeout": "1m"}
+    job.configure(sent=waits, booked={"fetch": ["touch", "other"]})
+    assert job.run().status == 0
 
 
 def test_the_recipe_pages_through_an_api(job, stack, monkeypatch):

@@ -14,8 +14,10 @@ from recon.read.formats import delimited
 from recon.read.formats.batch import Request
 from recon.read.formats.lines import blocks
 from recon.read.formats.plain_csv import PlainLines, PlainReader
+from recon.read.formats.unquoted_csv import cut
 from recon.read.parse.columns import fits_shape, flags, is_ascii, longest, trimmed
 from recon.read.places.content import Content
+from recon.support.arrays import is_among
 
 ODD_CELLS = ["", " ", " a", "a ", '" a"', '"a,b"', '"a\nb"', '"a\nk,1,x\nb"', '"a""b"', '"a', 'a"', ' "a"', "\0", "é"]
 ODD_CELLS += ["\ufeffa", "\xa0", "\x1c", "a,b", '""', "key", "time"]
@@ -56,6 +58,27 @@ def test_plain_lines_are_read_in_columns_as_csv_reads_them(tmp_path, monkeypatch
         with monkeypatch.context() as patch:
             patch.setattr(PlainReader, "read", lambda _, block: PlainLines(block, np.zeros(0, int), {}))
             assert quick == all_read(path, asked), path.read_bytes()
+
+
+def test_unquoted_lines_are_cut_as_split_cuts_them():
+    chance = random.Random(2)
+    for _ in range(300):
+        delimiter, width = chance.choice(",;\t|"), chance.randint(1, 6)
+        widths = [width + chance.choice([0] * 30 + [1, -1]) or 1 for _ in range(chance.randint(1, 8))]
+        rows = [chance.choices(["", "a", " é", "12.5"], k=count) for count in widths]
+        data = "".join(delimiter.join(row) + chance.choice(["\n", "\r\n"]) for row in rows).encode()
+        cells = cut(data, len(rows), delimiter, width, range(width))
+        found = cells and [list(row) for row in zip(*(cells[at].to_pylist() for at in range(width)), strict=True)]
+        assert found == (rows if set(widths) == {width} else None), data
+
+
+def test_words_are_found_with_and_without_a_dictionary():
+    chance = random.Random(3)
+    for _ in range(100):
+        words = chance.choices(chance.sample(["ok", "failed", "booked", None], chance.randint(1, 4)), k=5)
+        plain = pa.array(words, pa.string())
+        for column in (plain, plain.dictionary_encode()):
+            assert is_among(column, ["ok", "booked"]).tolist() == [word in ("ok", "booked") for word in words]
 
 
 def test_only_the_odd_records_of_a_block_go_through_csv(tmp_path, monkeypatch):

@@ -99,3 +99,14 @@ def test_a_share_without_hard_links_gets_whole_files(lost, monkeypatch):
     lost.run()
     lost.run()
     assert lost.page("runs/000002.json") == lost.page("index.json")
+
+
+def test_a_large_ledger_s_threads_give_the_same_exports(varied, monkeypatch):
+    before = json.loads(varied.page("index.json")) | {"run": None}
+    monkeypatch.setattr("recon.ledger.meanwhile.MANY_FINDINGS", 0)
+    monkeypatch.setattr("recon.store.stage.MANY_ROWS", 0)
+    queue = varied.rows("queue")
+    varied.run("--from", DAY)
+    varied.run()
+    assert json.loads(varied.page("index.json")) | {"run": None} == before
+    assert varied.rows("queue") == queue

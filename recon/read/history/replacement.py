@@ -84,8 +84,9 @@ class Replacement:
         self._view("old_events", last)
         both = "select *, 1 as sign from new_events union all select *, -1 from old_events"
         # Besides its identity, all that a finding or a queued message takes from a row.
-        rows = f"select {ROW}, day, line, vagueness, written_key from ({both})"
-        return self._changed(f"({rows} group by all having sum(sign) <> 0)")
+        return self._changed(
+            f"(select {ROW}, day, line, vagueness, written_key from ({both}) group by all having sum(sign) <> 0)"
+        )
 
     def _changed(self, relation: str) -> ReadResult:
         path = self.source.archive.scratch_file()
