@@ -46,11 +46,31 @@ def datacompy_polars() -> dict[str, int]:
 
 
 def pyarrow_parse() -> None:
-    """The floor: it only reads the files."""
+    """It only reads the files."""
     import pyarrow.csv
 
     for path in (SENT, BOOKED):
         pyarrow.csv.read_csv(path)
+
+
+def archiving_only() -> None:
+    """recon's floor: its imports, and each file hashed, parsed and written as Parquet. No check, match or report."""
+    from concurrent.futures import ThreadPoolExecutor
+    from pathlib import Path
+
+    import pyarrow.csv
+    import pyarrow.parquet
+
+    import recon.commands.run  # noqa: F401
+    from recon.support.files import sha256_of
+
+    def archive(name: str) -> None:
+        sha256_of(Path(name))
+        rows = pyarrow.csv.read_csv(name)
+        pyarrow.parquet.write_table(rows, pyarrow.MockOutputStream(), use_dictionary=False, compression="lz4")
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(archive, (SENT, BOOKED)))
 
 
 if __name__ == "__main__":

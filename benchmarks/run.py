@@ -90,7 +90,7 @@ def against(records: int, rivals: dict[str, str]) -> None:
 
 def rivals() -> None:
     labels = {"bare DuckDB query": "duckdb_query", "datacompy on Polars": "datacompy_polars"}
-    against(5_000_000, labels | {"pyarrow, parsing only": "pyarrow_parse"})
+    against(5_000_000, labels | {"pyarrow, parsing only": "pyarrow_parse", "archiving only": "archiving_only"})
 
 
 def nights() -> None:
