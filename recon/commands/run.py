@@ -112,7 +112,8 @@ def _all_interfaces(
     with _engine_errors_explained(workspace, dry):
         reconciled = reconcile_interfaces(workspace, spark, tasks, options)
         follow_flows(workspace.ledger, workspace.duck, config, {each.interface.id: each for each in reconciled})
-        conclusions = {each.interface.id: conclude(workspace, each, options) for each in reconciled}
+        with meanwhile.flushing_log(workspace.ledger):
+            conclusions = {each.interface.id: conclude(workspace, each, options) for each in reconciled}
     summaries = [each.summary for each in conclusions.values()]
     left = unconfigured_interfaces(workspace.ledger, config, Filter(state=FindingState.OPEN))
     resolve_unconfigured(workspace.ledger, config, [each.id for each in left], clock)

@@ -1,13 +1,33 @@
 """Work on an SQLite ledger that goes on in a second thread, while the caller does its own."""
 
+import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 
 import sqlalchemy as sa
 
 # With fewer, queries are short, and two threads would only hand the interpreter to and fro at each row.
 MANY_FINDINGS = 200_000
+
+
+@contextmanager
+def flushing_log(connection: sa.Connection) -> Iterator[None]:
+    """An outage leaves half a gigabyte in SQLite's log. What reaches the disk now, the commit need not wait for."""
+    if connection.dialect.name != "sqlite":
+        yield
+        return
+    with ThreadPoolExecutor(1) as pool:
+        flushed = pool.submit(_flush, Path(f"{Path(connection.engine.url.database or '').resolve()}-wal"))
+        yield
+    flushed.result()  # a system may tell only the first who asks of a failed write
+
+
+def _flush(log: Path) -> None:
+    # Closing a file drops a process's locks on it, but SQLite has none on this one.
+    with suppress(FileNotFoundError), log.open("rb") as file:
+        os.fsync(file.fileno())
 
 
 def commit_to_log(connection: sa.Connection) -> None:
