@@ -5,8 +5,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 import sqlalchemy as sa
+
+T = TypeVar("T")
 
 # With fewer, queries are short, and two threads would only hand the interpreter to and fro at each row.
 MANY_FINDINGS = 200_000
@@ -50,24 +53,14 @@ def _copy_log(engine: sa.Engine) -> None:
         connection.cursor().execute("pragma wal_checkpoint(passive)")
 
 
-@contextmanager
-def reading(connection: sa.Connection, read: Callable[[sa.Connection], None]) -> Iterator[None]:
-    """Carries out `read`, on a large ledger while the caller goes on. All must be committed, and the lock held."""
+def is_worth_reading_apart(connection: sa.Connection) -> bool:
     # A server may refuse a second connection: a role has a limit, or its password has expired since.
-    if connection.dialect.name != "sqlite" or _findings_in(connection) < MANY_FINDINGS:
-        read(connection)
-        yield
-        return
-
-    def read_apart() -> None:
-        with connection.engine.connect() as own:
-            read(own)
-
-    with ThreadPoolExecutor(1) as pool:
-        done = pool.submit(read_apart)
-        yield
-    done.result()
+    if connection.dialect.name != "sqlite":
+        return False
+    return (connection.exec_driver_sql("select max(rowid) from findings").scalar() or 0) >= MANY_FINDINGS
 
 
-def _findings_in(connection: sa.Connection) -> int:
-    return connection.exec_driver_sql("select max(rowid) from findings").scalar() or 0
+def read_apart(engine: sa.Engine, read: Callable[[sa.Connection], T]) -> T:
+    """For a second thread. All must be committed, and the lock held."""
+    with engine.connect() as own:
+        return read(own)

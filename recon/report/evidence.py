@@ -29,10 +29,10 @@ def events_of(workspace: Workspace, interface: Interface, keys: Collection[str])
     return _asked(_matcher(workspace, interface, FOREVER), keys, None)()
 
 
-def evidence_for(workspace: Workspace, samples: Iterable[Sample], clock: int) -> Evidence:
-    """A line that could not be read and a record without a key have none."""
-    found = resolved(workspace.duck, workspace.config.memory_bytes, _searches(workspace, samples, clock))
-    return {finding_id: events for evidence in found for finding_id, events in evidence.items()}
+def evidence_search(workspace: Workspace, samples: Iterable[Sample], clock: int) -> Callable[[], Evidence]:
+    """Any thread may carry it out. A line that could not be read and a record without a key have no evidence."""
+    found = resolved(workspace.duck, workspace.config.memory_bytes, list(_searches(workspace, samples, clock)))
+    return lambda: {finding_id: events for evidence in found for finding_id, events in evidence.items()}
 
 
 def _searches(workspace: Workspace, samples: Iterable[Sample], clock: int) -> Iterator[Pending[Evidence]]:

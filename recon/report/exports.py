@@ -26,6 +26,12 @@ _LONGEST_RUN = 300  # bytes, of the JSON's first field
 
 
 @dataclass(frozen=True)
+class Listing:
+    days: list[Listed]
+    findings: list[Columns]  # in blocks; one more than the JSON holds, if there are more
+
+
+@dataclass(frozen=True)
 class Export:
     content: list[bytes]  # the JSON that follows `run`, in pieces
     sheets: dict[str, list[Columns]]
@@ -33,23 +39,32 @@ class Export:
     digest: str  # of all that the workbook holds
 
 
-def exported(listings: Listings, scope: Filter, with_text: bool) -> Export:
-    days = list(listings.days(scope))
+def listed(listings: Listings, scope: Filter) -> Listing:
+    findings: list[Columns] = []
+    room = MOST_IN_JSON + 1
+    # Open findings come first, so that a limit cuts off history.
+    for state in (FindingState.OPEN, FindingState.CLOSED, FindingState.HEALED):
+        for block in listings.finding_columns(replace(scope, state=state, limit=room)):
+            findings.append(block)
+            room -= len(block["id"])
+    return Listing(list(listings.days(scope)), findings)
+
+
+def exported(listing: Listing, with_text: bool) -> Export:
+    days = listing.days
     content = [f'"days": {json.dumps(days)}, "findings": ['.encode()]
     digest = hashlib.sha256(content[0])
     in_workbook = []
     count = 0
-    # Open findings come first, so that a limit cuts off history.
-    for state in (FindingState.OPEN, FindingState.CLOSED, FindingState.HEALED):
-        for found in listings.finding_columns(replace(scope, state=state, limit=MOST_IN_JSON + 1 - count)):
-            size = len(found["id"])
-            block = found if with_text else found | {"text": [None] * size}
-            if count < MOST_IN_JSON:
-                content.append(_as_json(_first(block, MOST_IN_JSON - count)).removeprefix(b"" if count else b", "))
-            if count < MOST_IN_WORKBOOK:
-                in_workbook.append(_first(block, MOST_IN_WORKBOOK - count))
-                digest.update(content[-1])
-            count += size
+    for found in listing.findings:
+        size = len(found["id"])
+        block = found if with_text else found | {"text": [None] * size}
+        if count < MOST_IN_JSON:
+            content.append(_as_json(_first(block, MOST_IN_JSON - count)).removeprefix(b"" if count else b", "))
+        if count < MOST_IN_WORKBOOK:
+            in_workbook.append(_first(block, MOST_IN_WORKBOOK - count))
+            digest.update(content[-1])
+        count += size
     content.append(f'], "complete": {json.dumps(count <= MOST_IN_JSON)}}}\n'.encode())
     by_field: Columns = {field: [day[field] for day in days] for field in FIELDS["days"]}
     sheets = {"days": [by_field], "findings": in_workbook}

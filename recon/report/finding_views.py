@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from sqlalchemy import Connection
+
 from recon.config.settings import Interface
 from recon.ledger import finding_choice, readings
 from recon.model.event import Event
@@ -14,7 +16,7 @@ from recon.model.message import MessageFilter
 from recon.model.selection import Filter
 from recon.model.tally import KindTally
 from recon.model.vocabulary import Kind, Side
-from recon.report.evidence import Evidence, evidence_for
+from recon.report.evidence import Evidence, evidence_search
 from recon.report.twin_views import TwinView, twin_views
 from recon.report.unconfigured import Unconfigured
 from recon.retry.queue import advised_messages
@@ -76,55 +78,59 @@ class FindingView:
 class KindView:
     kind: Kind
     count: int
-    samples: list[FindingView]
-    others: list[Finding]  # listed without evidence, and not yet redacted
+    # Neither is redacted yet.
+    samples: list[Finding]  # shown with their evidence
+    others: list[Finding]  # listed without evidence
     places: dict[str, int]  # of the samples among all that are listed, the largest first
 
 
-def kind_views(
-    workspace: Workspace,
-    interfaces: list[Interface | Unconfigured],
-    tallies: dict[str, list[KindTally]],
-    wanted: Filter,
-    clock: int,
-) -> list[KindView]:
+def kind_views(ledger: Connection, tallies: dict[str, list[KindTally]], wanted: Filter) -> list[KindView]:
     """Gaps, which may hide anything, then the worst kind. `tallies` count what is `wanted`, by interface id."""
     days = {(tally.kind, owner): tally.per_day for owner, own in tallies.items() for tally in own}
     counts = {name: sum(per_day.values()) for name, per_day in days.items()}
     listed = {
-        (kind, owner): finding_choice.leading(
-            workspace.ledger, owner, replace(wanted, kind=kind, limit=limit), days[kind, owner]
-        )
+        (kind, owner): finding_choice.leading(ledger, owner, replace(wanted, kind=kind, limit=limit), days[kind, owner])
         for (kind, owner), limit in _shares(counts, MOST_LISTED).items()
     }
     kinds = [kind for kind in sorted(Kind, key=lambda kind: kind is not Kind.GAP) if any(kind is k for k, _ in counts)]
-    sampled: dict[str, list[Finding]] = defaultdict(list)
+    sampled: set[str] = set()
     for kind in kinds:
         sizes = {owner: len(found) for (own, owner), found in listed.items() if own is kind}
         for owner, limit in _shares(sizes, SAMPLES_PER_KIND).items():
-            sampled[owner] += _worth_evidence(listed[kind, owner], limit)
-    configured = [each for each in interfaces if isinstance(each, Interface)]
-    evidence = evidence_for(workspace, [(each, sampled[each.id]) for each in configured], clock)
-    views = {
-        view.finding.id: view for each in interfaces for view in _views(workspace, each, sampled[each.id], evidence)
-    }
+            sampled.update(each.id for each in _worth_evidence(listed[kind, owner], limit))
 
     def kind_view(kind: Kind) -> KindView:
         found = _largest_first([each for (own, _), findings in listed.items() if own is kind for each in findings])
         return KindView(
             kind,
             count=sum(count for (own, _), count in counts.items() if own is kind),
-            samples=[views[each.id] for each in found if each.id in views],
-            others=[each for each in found if each.id not in views],
-            places={each.id: place for place, each in enumerate(found) if each.id in views},
+            samples=[each for each in found if each.id in sampled],
+            others=[each for each in found if each.id not in sampled],
+            places={each.id: place for place, each in enumerate(found) if each.id in sampled},
         )
 
     return [kind_view(kind) for kind in kinds]
 
 
+def samples_by_interface(kinds: list[KindView]) -> dict[str, list[Finding]]:
+    sampled: dict[str, list[Finding]] = {}
+    for finding in (finding for kind in kinds for finding in kind.samples):
+        sampled.setdefault(finding.interface_id, []).append(finding)
+    return sampled
+
+
 def finding_views(workspace: Workspace, interface: Interface, findings: list[Finding], clock: int) -> list[FindingView]:
     """Any of one interface's findings, as a page shows them."""
-    return _configured_views(workspace, interface, findings, evidence_for(workspace, [(interface, findings)], clock))
+    evidence = evidence_search(workspace, [(interface, findings)], clock)()
+    return _configured_views(workspace, interface, findings, evidence)
+
+
+def views_with(
+    workspace: Workspace, interface: Interface | Unconfigured, findings: list[Finding], evidence: Evidence
+) -> list[FindingView]:
+    if isinstance(interface, Unconfigured):
+        return _unconfigured_views(workspace, interface, findings)
+    return _configured_views(workspace, interface, findings, evidence)
 
 
 def _configured_views(
@@ -185,14 +191,6 @@ def _worth_evidence(leading: list[Finding], limit: int) -> list[Finding]:
         return each.id not in largest, max((newest_days[0] - each.first_day).days, 0)
 
     return sorted(leading, key=turn)[:limit]
-
-
-def _views(
-    workspace: Workspace, interface: Interface | Unconfigured, findings: list[Finding], evidence: Evidence
-) -> list[FindingView]:
-    if isinstance(interface, Unconfigured):
-        return _unconfigured_views(workspace, interface, findings)
-    return _configured_views(workspace, interface, findings, evidence)
 
 
 def _unconfigured_views(workspace: Workspace, interface: Unconfigured, findings: list[Finding]) -> list[FindingView]:

@@ -1,6 +1,7 @@
 """Puts the report, its workbook and its JSON in place, each by a rename."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -18,7 +19,7 @@ from recon.report.language import Language
 from recon.report.listings import Listings
 from recon.report.pages import render
 from recon.report.standing import Queues
-from recon.report.view import report_view, scope_of
+from recon.report.view import page_values, report_view, scope_of, search_for_samples
 from recon.support.files import publish_text, published
 from recon.workspace import Workspace
 
@@ -76,23 +77,36 @@ def _folder(config: Config) -> Path:
 
 def _write(workspace: Workspace, run: Run, pages: list[Path], queues: Queues) -> None:
     """Everything is made once, however many places it is put in."""
-    language = Language(workspace.config.language, workspace.config.zone)
+    config, ledger = workspace.config, workspace.ledger
+    language = Language(config.language, config.zone)
     # A page's links differ by where it lies, and no escaped text can hold these marks.
     links = {"stem": Markup("<stem>"), "root": Markup("<root>"), "unless_kept": Markup("<unless-kept>")}
-    with meanwhile.reading(workspace.ledger, partial(_write_exports, workspace.config, run, pages)):
+    reported = runs.latest(ledger, _MOST_COMPARED, with_report=True)
+    listed, write_exports = partial(_listed, config, run), partial(_write_exports, config, run, pages, reported)
+    with ThreadPoolExecutor(2) as beside:
+        exported = None
+        if meanwhile.is_worth_reading_apart(ledger):
+            exported = beside.submit(lambda: write_exports(meanwhile.read_apart(ledger.engine, listed)))
         view = report_view(workspace, run, language, queues)
-        text = render("report.html", language, **vars(view), **links, in_workbook=exports.MOST_IN_WORKBOOK)
+        evidence = beside.submit(search_for_samples(workspace, view))
+        exported = exported or beside.submit(write_exports, listed(ledger))
+        values = page_values(workspace, view, evidence.result())
+        text = render("report.html", language, **values, **links, in_workbook=exports.MOST_IN_WORKBOOK)
+    exported.result()
     for page in pages:
-        is_kept = page.parent != _folder(workspace.config)
+        is_kept = page.parent != _folder(config)
         linked = text.replace("<stem>", page.stem).replace("<root>", "../" if is_kept else "")
         publish_text(page, linked.replace("<unless-kept>", "" if is_kept else "hidden"))
 
 
-def _write_exports(config: Config, run: Run, pages: list[Path], ledger: Connection) -> None:
+def _listed(config: Config, run: Run, ledger: Connection) -> exports.Listing:
+    return exports.listed(Listings(config, ledger), scope_of(run))
+
+
+def _write_exports(config: Config, run: Run, pages: list[Path], reported: list[Run], listing: exports.Listing) -> None:
     """The morning's files are never shared: people open them, and may save them."""
     folder, language = _folder(config), Language(config.language, config.zone)
-    export = exports.exported(Listings(config, ledger), scope_of(run), config.report_payloads)
-    reported = runs.latest(ledger, _MOST_COMPARED, with_report=True)
+    export = exports.exported(listing, config.report_payloads)
     about = {"id": run.id, "clock": language.stamp(run.clock), "timezone": config.timezone}
     for page in pages:
         earlier = [folder / each.report for each in reported if each.report and page.parent != folder]

@@ -1,5 +1,6 @@
 """Everything that the report shows, read from the ledger."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -10,7 +11,8 @@ from recon.model.selection import Filter
 from recon.model.vocabulary import DayStatus, FindingState
 from recon.report.changes import Changes, changes
 from recon.report.day_views import Calendar, DayView, calendar
-from recon.report.finding_views import KindView, kind_views
+from recon.report.evidence import Evidence, evidence_search
+from recon.report.finding_views import KindView, kind_views, samples_by_interface, views_with
 from recon.report.funnels import Funnel, funnels
 from recon.report.language import Language
 from recon.report.maintenance import Window, windows
@@ -82,7 +84,7 @@ def report_view(workspace: Workspace, run: Run, language: Language, queues: Queu
     alerts = newest_first([alert for standing in standings for alert in standing.alerts])
     tasks = Todo(ledger, config, language, still_open, focus).tasks(standings, unconfigured)
     by_id = {interface.id: interface for interface in shown}
-    kinds = kind_views(workspace, shown, tallies, still_open, run.clock)
+    kinds = kind_views(ledger, tallies, still_open)
     closed = closed_view(ledger, by_id, scope)
     return ReportView(
         run=run,
@@ -110,6 +112,22 @@ def report_view(workspace: Workspace, run: Run, language: Language, queues: Queu
         maintenance=windows(config, interfaces, _shown_since(config, scope, run.clock), run.clock),
         changes=changes(ledger, [each.id for each in shown], run.clock),
     )
+
+
+def search_for_samples(workspace: Workspace, view: ReportView) -> Callable[[], Evidence]:
+    samples = [(view.interfaces[owner], own) for owner, own in samples_by_interface(view.kinds).items()]
+    configured = [(interface, own) for interface, own in samples if isinstance(interface, Interface)]
+    return evidence_search(workspace, configured, view.run.clock)
+
+
+def page_values(workspace: Workspace, view: ReportView, evidence: Evidence) -> dict[str, object]:
+    """For the templates: the view, and its samples by id."""
+    samples = {
+        each.finding.id: each
+        for owner, own in samples_by_interface(view.kinds).items()
+        for each in views_with(workspace, view.interfaces[owner], own, evidence)
+    }
+    return vars(view) | {"samples": samples}
 
 
 def _verdict(tasks: list[Task], focus_days: list[DayView]) -> DayStatus:
