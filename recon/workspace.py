@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -39,6 +40,12 @@ class Workspace:
         duck = Duck.open(self.scratch, self.config.memory_limit)
         self._stack.callback(duck.close)
         return duck
+
+    @cached_property
+    def beside(self) -> ThreadPoolExecutor:
+        """A second thread for work in `duck`, which stays open until that is done."""
+        _ = self.duck
+        return self._stack.enter_context(ThreadPoolExecutor(1))
 
     def archive(self, interface_id: str, ids: Iterator[int] | None = None, dry: bool = False) -> "Archive":
         """Adding to it takes `ids`: see catalog.id_sequence."""

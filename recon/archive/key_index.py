@@ -26,7 +26,7 @@ Entries = NDArray[np.uint64]
 
 _FEWEST_ROWS = 500_000  # fewer are searched as quickly as they are looked up
 _FEWEST_DAYS = 10
-_LARGEST_PART = 2**22  # entries, which are sorted in memory
+_LARGEST_PART = 2**24  # entries, which are sorted in memory
 _DAY_MASK = 2**16 - 1
 _HASH = "(hash(key) >> 16 << 16)"  # records without a key share one
 _ENTRY = f"{_HASH} | ((day - date '0001-01-01' + 1) & {_DAY_MASK})::ubigint"
@@ -93,7 +93,9 @@ class KeyIndex:
         new = [name for name in sorted(names) if not (self._knows(name) or archive.fault(name, thorough=True))]
         if not new:
             return
-        events = Selection([archive.path(name) for name in new], "day is not null")
+        # By day, so that the two sides' entries meet in one part, where each is kept once.
+        first_days = {each.segment: each.first_day or date.min for each in event_sets}
+        events = Selection([archive.path(name) for name in sorted(new, key=first_days.__getitem__)], "day is not null")
         for entries in _gathered(self._numbers(f"select {_ENTRY} from {events.sql}")):
             self._add(entries)
         known.segments = {archive.catalog.segments[name].sha256 for name in names if name in new or self._knows(name)}

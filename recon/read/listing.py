@@ -80,9 +80,10 @@ def _on_both_sides(source: OpenSource, folder: Path, names: Sequence[str]) -> It
     for other in source.task.interface.sources(Side.SENT):
         if other.scheme != own.scheme or _way_of_reading(other) != _way_of_reading(own):
             continue
-        may_share = stored_files(own, folder) & stored_files(other, folder)
-        theirs = {os.path.realpath(folder / name) for name in matching_files(other, folder)} if may_share else set()
-        shared = [name for name in names if os.path.realpath(folder / name) in theirs]
+        shared = []
+        if stored_files(own, folder) & stored_files(other, folder):
+            theirs = {os.path.realpath(folder / name) for name in matching_files(other, folder)}
+            shared = [name for name in names if os.path.realpath(folder / name) in theirs]
         if own.url and (own.url, own.query) == (other.url, other.query):
             shared = [f"the query on {source.location}"]
         if shared:

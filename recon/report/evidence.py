@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -29,10 +30,11 @@ def events_of(workspace: Workspace, interface: Interface, keys: Collection[str])
     return _asked(_matcher(workspace, interface, FOREVER), keys, None)()
 
 
-def evidence_search(workspace: Workspace, samples: Iterable[Sample], clock: int) -> Callable[[], Evidence]:
-    """Any thread may carry it out. A line that could not be read and a record without a key have no evidence."""
-    found = resolved(workspace.duck, workspace.config.memory_bytes, list(_searches(workspace, samples, clock)))
-    return lambda: {finding_id: events for evidence in found for finding_id, events in evidence.items()}
+def evidence_for(workspace: Workspace, samples: Iterable[Sample], clock: int) -> Future[Evidence]:
+    """A line that could not be read and a record without a key have none."""
+    searches = list(_searches(workspace, samples, clock))  # they read the ledger, which the other thread must not
+    found = resolved(workspace.duck, workspace.config.memory_bytes, searches)
+    return workspace.beside.submit(lambda: {id_: events for evidence in found for id_, events in evidence.items()})
 
 
 def _searches(workspace: Workspace, samples: Iterable[Sample], clock: int) -> Iterator[Pending[Evidence]]:

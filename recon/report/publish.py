@@ -19,7 +19,7 @@ from recon.report.language import Language
 from recon.report.listings import Listings
 from recon.report.pages import render
 from recon.report.standing import Queues
-from recon.report.view import page_values, report_view, scope_of, search_for_samples
+from recon.report.view import page_values, report_view, scope_of
 from recon.support.files import publish_text, published
 from recon.workspace import Workspace
 
@@ -83,14 +83,13 @@ def _write(workspace: Workspace, run: Run, pages: list[Path], queues: Queues) ->
     links = {"stem": Markup("<stem>"), "root": Markup("<root>"), "unless_kept": Markup("<unless-kept>")}
     reported = runs.latest(ledger, _MOST_COMPARED, with_report=True)
     listed, write_exports = partial(_listed, config, run), partial(_write_exports, config, run, pages, reported)
-    with ThreadPoolExecutor(2) as beside:
+    with ThreadPoolExecutor(1) as beside:
         exported = None
         if meanwhile.is_worth_reading_apart(ledger):
             exported = beside.submit(lambda: write_exports(meanwhile.read_apart(ledger.engine, listed)))
         view = report_view(workspace, run, language, queues)
-        evidence = beside.submit(search_for_samples(workspace, view))
         exported = exported or beside.submit(write_exports, listed(ledger))
-        values = page_values(workspace, view, evidence.result())
+        values = page_values(workspace, view)
         text = render("report.html", language, **values, **links, in_workbook=exports.MOST_IN_WORKBOOK)
     exported.result()
     for page in pages:

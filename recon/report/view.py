@@ -1,6 +1,6 @@
 """Everything that the report shows, read from the ledger."""
 
-from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -11,12 +11,12 @@ from recon.model.selection import Filter
 from recon.model.vocabulary import DayStatus, FindingState
 from recon.report.changes import Changes, changes
 from recon.report.day_views import Calendar, DayView, calendar
-from recon.report.evidence import Evidence, evidence_search
+from recon.report.evidence import Evidence, Sample, evidence_for
 from recon.report.finding_views import KindView, kind_views, samples_by_interface, views_with
 from recon.report.funnels import Funnel, funnels
 from recon.report.language import Language
 from recon.report.maintenance import Window, windows
-from recon.report.packed_rows import ClosedView, closed_view, key_rules, packed_rows
+from recon.report.packed_rows import ClosedView, Interfaces, closed_view, key_rules, packed_rows
 from recon.report.queue_view import BookedAnywayView, QueueView, booked_anyway, queue_view
 from recon.report.sight import Doubt, Sight
 from recon.report.standing import AlertView, Queues, Standing, newest_first, standing_of
@@ -46,6 +46,7 @@ class ReportView:
     calendar: Calendar
     funnels: list[Funnel]
     kinds: list[KindView]
+    evidence: Future[Evidence]  # for their samples; the archive is searched while the rest is made
     closed: ClosedView
     packed: str  # the rest of `kinds` and `closed`
     key_rules: dict[str, list[dict[str, object]]]
@@ -73,18 +74,20 @@ def report_view(workspace: Workspace, run: Run, language: Language, queues: Queu
     today = day_of(run.clock, config.zone)
     last = min(scope.last_day or today, today)
     focus = max(min(last, today - ONE_DAY), scope.first_day or date.min)
-    days = calendar(ledger, config, interfaces, focus, last)
-    focus_days = sorted(days.on(focus), key=lambda day: _WORST_FIRST.index(day.row.status if day.row else None))
 
     standings = [standing_of(ledger, interface, still_open, language, queues or {}) for interface in interfaces]
     unconfigured = unconfigured_interfaces(ledger, config, still_open)
     shown: list[Interface | Unconfigured] = [*interfaces, *unconfigured]
     tallies = {standing.interface.id: standing.tallies for standing in standings}
     tallies |= {each.id: each.tallies for each in unconfigured}
-    alerts = newest_first([alert for standing in standings for alert in standing.alerts])
-    tasks = Todo(ledger, config, language, still_open, focus).tasks(standings, unconfigured)
     by_id = {interface.id: interface for interface in shown}
     kinds = kind_views(ledger, tallies, still_open)
+    evidence = evidence_for(workspace, _configured_samples(by_id, kinds), run.clock)
+
+    days = calendar(ledger, config, interfaces, focus, last)
+    focus_days = sorted(days.on(focus), key=lambda day: _WORST_FIRST.index(day.row.status if day.row else None))
+    alerts = newest_first([alert for standing in standings for alert in standing.alerts])
+    tasks = Todo(ledger, config, language, still_open, focus).tasks(standings, unconfigured)
     closed = closed_view(ledger, by_id, scope)
     return ReportView(
         run=run,
@@ -101,6 +104,7 @@ def report_view(workspace: Workspace, run: Run, language: Language, queues: Queu
         calendar=days,
         funnels=funnels(ledger, config, scope, scope.first_day or focus - 6 * ONE_DAY, focus),
         kinds=kinds,
+        evidence=evidence,
         closed=closed,
         packed=packed_rows(ledger, by_id, kinds, closed, language, run.clock),
         key_rules=key_rules(by_id),
@@ -114,20 +118,19 @@ def report_view(workspace: Workspace, run: Run, language: Language, queues: Queu
     )
 
 
-def search_for_samples(workspace: Workspace, view: ReportView) -> Callable[[], Evidence]:
-    samples = [(view.interfaces[owner], own) for owner, own in samples_by_interface(view.kinds).items()]
-    configured = [(interface, own) for interface, own in samples if isinstance(interface, Interface)]
-    return evidence_search(workspace, configured, view.run.clock)
-
-
-def page_values(workspace: Workspace, view: ReportView, evidence: Evidence) -> dict[str, object]:
+def page_values(workspace: Workspace, view: ReportView) -> dict[str, object]:
     """For the templates: the view, and its samples by id."""
     samples = {
         each.finding.id: each
         for owner, own in samples_by_interface(view.kinds).items()
-        for each in views_with(workspace, view.interfaces[owner], own, evidence)
+        for each in views_with(workspace, view.interfaces[owner], own, view.evidence.result())
     }
     return vars(view) | {"samples": samples}
+
+
+def _configured_samples(interfaces: Interfaces, kinds: list[KindView]) -> list[Sample]:
+    samples = [(interfaces[owner], own) for owner, own in samples_by_interface(kinds).items()]
+    return [(interface, own) for interface, own in samples if isinstance(interface, Interface)]
 
 
 def _verdict(tasks: list[Task], focus_days: list[DayView]) -> DayStatus:

@@ -30,6 +30,7 @@ _PLAIN, _HEAD, _DAY, _TIME, _VALUE, _KEY = range(6)  # the styles, in the order 
 _NEEDS_ESCAPE = re.compile(r"_(?=x[0-9a-fA-F]{4}_)|[\ufffe\uffff]")
 _HARMLESS = re.compile(r"[-0-9A-Za-z./:]{1,255}").fullmatch
 
+_EMPTY = '"/>'
 _XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
@@ -78,9 +79,19 @@ def _rows(titles: dict[str, str], blocks: list[Columns], language: Language) -> 
         parts: list[str | Sequence[str]] = ['<row r="', numbers, '">']
         for letter, field in zip(_LETTERS, titles, strict=False):
             if not (is_uniform(block[field]) and block[field][0] in (None, [])):
-                parts += [f'<c r="{letter}', numbers, converted(block[field], partial(_cell, field, language))]
+                parts += [f'<c r="{letter}', numbers, _cells(field, language, block[field])]
         yield woven([*parts, "</row>"], count)
         first += count
+
+
+def _cells(field: str, language: Language, column: Sequence[Any]) -> Sequence[str]:
+    """What `_cell` gives for each. The columns in which every row differs are checked as a whole."""
+    if field in VALUE_FIELDS and max(map(len, filter(None, column)), default=0) <= _EXACT_DIGITS:
+        return [_EMPTY if cell is None else f'" s="{_VALUE}"><v>{cell}</v></c>' for cell in column]
+    if field in ("id", "key") and all(column) and all(map(_HARMLESS, column)):
+        start = f'" s="{_KEY if field == "key" else _PLAIN}" t="inlineStr"><is><t>'
+        return [f"{start}{cell}</t></is></c>" for cell in column]
+    return converted(column, partial(_cell, field, language))
 
 
 def _cell(field: str, language: Language, cell: Any) -> str:
@@ -88,7 +99,7 @@ def _cell(field: str, language: Language, cell: Any) -> str:
     if isinstance(cell, list):
         cell = readable(field, cell)
     if cell is None:
-        return '"/>'
+        return _EMPTY
     if isinstance(cell, int):
         return f'"><v>{cell}</v></c>'
     if field in VALUE_FIELDS and len(cell.replace(".", "").strip("-0")) <= _EXACT_DIGITS:
