@@ -20,7 +20,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start threads that spin, and are never needed
     sys.meta_path.insert(0, _NoPandas())
     # Imports and big result sets make many objects and hardly any cycles; searching them costs a fifth of a run.
-    gc.set_threshold(700_000, 50, 100)
+    gc.set_threshold(200_000, 50, 100)
     atexit.register(gc.freeze)
     sys.exit(invoke(sys.argv[1:]))
 

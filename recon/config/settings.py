@@ -143,7 +143,7 @@ class Config(Duty):
     engine: Literal["duckdb", "spark"] = "duckdb"
     spark: dict[str, Any] = Field(default_factory=dict, repr=False)
     memory_limit: Annotated[str, Field(pattern=r"(?i)^[0-9]{1,6}(\.[0-9]+)? ?[MGT]i?B$")] = "1GB"
-    chunk_size: Annotated[int, Field(ge=1, strict=True)] = 100_000
+    chunk_size: Annotated[int, Field(ge=1, strict=True)] = 150_000
     language: Literal["en", "de"] = "en"
     report_payloads: bool = False
     heartbeat_url: Text | None = Field(None, repr=False)

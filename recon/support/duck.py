@@ -53,7 +53,8 @@ class Duck:
     @classmethod
     def open(cls, scratch: Path, memory_limit: str) -> "Duck":
         settings = {"temp_directory": str(scratch / "spill"), "memory_limit": memory_limit}
-        return cls._connect(settings | {"preserve_insertion_order": "false"})
+        # A join with up to this many keys skips the row groups that can hold none. A report's evidence has hundreds.
+        return cls._connect(settings | {"preserve_insertion_order": "false", "dynamic_or_filter_threshold": "500"})
 
     @classmethod
     def sealed(cls) -> "Duck":
