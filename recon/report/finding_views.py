@@ -112,13 +112,6 @@ def kind_views(ledger: Connection, tallies: dict[str, list[KindTally]], wanted: 
     return [kind_view(kind) for kind in kinds]
 
 
-def samples_by_interface(kinds: list[KindView]) -> dict[str, list[Finding]]:
-    sampled: dict[str, list[Finding]] = {}
-    for finding in (finding for kind in kinds for finding in kind.samples):
-        sampled.setdefault(finding.interface_id, []).append(finding)
-    return sampled
-
-
 def finding_views(workspace: Workspace, interface: Interface, findings: list[Finding], clock: int) -> list[FindingView]:
     """Any of one interface's findings, as a page shows them."""
     evidence = evidence_for(workspace, [(interface, findings)], clock).result()

@@ -17,9 +17,10 @@ from recon.model.vocabulary import VERDICTS
 from recon.report import exports
 from recon.report.language import Language
 from recon.report.listings import Listings
+from recon.report.outstanding import outstanding, scope_of
 from recon.report.pages import render
 from recon.report.standing import Queues
-from recon.report.view import page_values, report_view, scope_of
+from recon.report.view import report_view
 from recon.support.files import publish_text, published
 from recon.workspace import Workspace
 
@@ -87,10 +88,10 @@ def _write(workspace: Workspace, run: Run, pages: list[Path], queues: Queues) ->
         exported = None
         if meanwhile.is_worth_reading_apart(ledger):
             exported = beside.submit(lambda: write_exports(meanwhile.read_apart(ledger.engine, listed)))
-        view = report_view(workspace, run, language, queues)
+        found = outstanding(workspace, run, language, queues)
         exported = exported or beside.submit(write_exports, listed(ledger))
-        values = page_values(workspace, view)
-        text = render("report.html", language, **values, **links, in_workbook=exports.MOST_IN_WORKBOOK)
+        view = report_view(workspace, run, language, found)
+        text = render("report.html", language, **vars(view), **links, in_workbook=exports.MOST_IN_WORKBOOK)
     exported.result()
     for page in pages:
         is_kept = page.parent != _folder(config)

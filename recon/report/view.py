@@ -1,6 +1,5 @@
 """Everything that the report shows, read from the ledger."""
 
-from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -11,17 +10,17 @@ from recon.model.selection import Filter
 from recon.model.vocabulary import DayStatus, FindingState
 from recon.report.changes import Changes, changes
 from recon.report.day_views import Calendar, DayView, calendar
-from recon.report.evidence import Evidence, Sample, evidence_for
-from recon.report.finding_views import KindView, kind_views, samples_by_interface, views_with
+from recon.report.finding_views import FindingView, KindView
 from recon.report.funnels import Funnel, funnels
 from recon.report.language import Language
 from recon.report.maintenance import Window, windows
-from recon.report.packed_rows import ClosedView, Interfaces, closed_view, key_rules, packed_rows
+from recon.report.outstanding import Outstanding, sample_views, scope_of
+from recon.report.packed_rows import ClosedView, closed_view, key_rules, packed_rows
 from recon.report.queue_view import BookedAnywayView, QueueView, booked_anyway, queue_view
 from recon.report.sight import Doubt, Sight
-from recon.report.standing import AlertView, Queues, Standing, newest_first, standing_of
+from recon.report.standing import AlertView, Standing, newest_first
 from recon.report.todo import Rank, Task, Todo
-from recon.report.unconfigured import Unconfigured, unconfigured_interfaces
+from recon.report.unconfigured import Unconfigured
 from recon.workspace import Workspace
 
 _WORST_FIRST = [None, *DayStatus]  # ends with idle and ok, which the page may fold away
@@ -46,7 +45,7 @@ class ReportView:
     calendar: Calendar
     funnels: list[Funnel]
     kinds: list[KindView]
-    evidence: Future[Evidence]  # for their samples; the archive is searched while the rest is made
+    samples: dict[str, FindingView]  # those of `kinds`, by id
     closed: ClosedView
     packed: str  # the rest of `kinds` and `closed`
     key_rules: dict[str, list[dict[str, object]]]
@@ -59,41 +58,28 @@ class ReportView:
     maintenance: list[Window]
 
 
-def scope_of(run: Run) -> Filter:
-    """A rerun of a range reports on that range. Any other run reports on everything."""
-    return Filter(run.interface, first_day=run.first_day, last_day=run.last_day) if run.ranged else Filter()
-
-
-def report_view(workspace: Workspace, run: Run, language: Language, queues: Queues | None = None) -> ReportView:
+def report_view(workspace: Workspace, run: Run, language: Language, found: Outstanding) -> ReportView:
     config = workspace.config
     ledger = workspace.ledger
     scope = scope_of(run)
     still_open = replace(scope, state=FindingState.OPEN)
     interfaces = config.named(scope.interface)
+    standings, unconfigured = found.standings, found.unconfigured
 
     today = day_of(run.clock, config.zone)
     last = min(scope.last_day or today, today)
     focus = max(min(last, today - ONE_DAY), scope.first_day or date.min)
 
-    standings = [standing_of(ledger, interface, still_open, language, queues or {}) for interface in interfaces]
-    unconfigured = unconfigured_interfaces(ledger, config, still_open)
-    shown: list[Interface | Unconfigured] = [*interfaces, *unconfigured]
-    tallies = {standing.interface.id: standing.tallies for standing in standings}
-    tallies |= {each.id: each.tallies for each in unconfigured}
-    by_id = {interface.id: interface for interface in shown}
-    kinds = kind_views(ledger, tallies, still_open)
-    evidence = evidence_for(workspace, _configured_samples(by_id, kinds), run.clock)
-
     days = calendar(ledger, config, interfaces, focus, last)
     focus_days = sorted(days.on(focus), key=lambda day: _WORST_FIRST.index(day.row.status if day.row else None))
     alerts = newest_first([alert for standing in standings for alert in standing.alerts])
     tasks = Todo(ledger, config, language, still_open, focus).tasks(standings, unconfigured)
-    closed = closed_view(ledger, by_id, scope)
+    closed = closed_view(ledger, found.interfaces, scope)
     return ReportView(
         run=run,
         config=config,
         scope=scope,
-        interfaces=by_id,
+        interfaces=found.interfaces,
         focus=focus,
         verdict=_verdict(tasks, focus_days),
         tasks=tasks,
@@ -103,34 +89,19 @@ def report_view(workspace: Workspace, run: Run, language: Language, queues: Queu
         focus_days=focus_days,
         calendar=days,
         funnels=funnels(ledger, config, scope, scope.first_day or focus - 6 * ONE_DAY, focus),
-        kinds=kinds,
-        evidence=evidence,
+        kinds=found.kinds,
         closed=closed,
-        packed=packed_rows(ledger, by_id, kinds, closed, language, run.clock),
-        key_rules=key_rules(by_id),
+        packed=packed_rows(ledger, found.interfaces, found.kinds, closed, language, run.clock),
+        key_rules=key_rules(found.interfaces),
         queue=queue_view(ledger, config, standings),
         booked_anyway=booked_anyway(ledger, interfaces, scope.first_day or focus, last),
         alerts=alerts[:_MOST_ALERTS],
         alert_count=len(alerts),
         unassigned=_unassigned(config, interfaces),
         maintenance=windows(config, interfaces, _shown_since(config, scope, run.clock), run.clock),
-        changes=changes(ledger, [each.id for each in shown], run.clock),
+        changes=changes(ledger, list(found.interfaces), run.clock),
+        samples=sample_views(workspace, found),
     )
-
-
-def page_values(workspace: Workspace, view: ReportView) -> dict[str, object]:
-    """For the templates: the view, and its samples by id."""
-    samples = {
-        each.finding.id: each
-        for owner, own in samples_by_interface(view.kinds).items()
-        for each in views_with(workspace, view.interfaces[owner], own, view.evidence.result())
-    }
-    return vars(view) | {"samples": samples}
-
-
-def _configured_samples(interfaces: Interfaces, kinds: list[KindView]) -> list[Sample]:
-    samples = [(interfaces[owner], own) for owner, own in samples_by_interface(kinds).items()]
-    return [(interface, own) for interface, own in samples if isinstance(interface, Interface)]
 
 
 def _verdict(tasks: list[Task], focus_days: list[DayView]) -> DayStatus:

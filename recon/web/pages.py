@@ -19,9 +19,10 @@ from recon.model.keys import shown_key
 from recon.model.message import MessageFilter
 from recon.model.vocabulary import AlertState, Exit, FindingState, Kind
 from recon.report import exports
+from recon.report.outstanding import outstanding
 from recon.report.pages import render
 from recon.report.standing import alert_view, newest_first
-from recon.report.view import page_values, report_view
+from recon.report.view import report_view
 from recon.retry.queue import advised_messages
 from recon.support.safe_text import printable, without_secrets
 from recon.web import views
@@ -144,7 +145,7 @@ def report() -> str:
             return _stored_page("base", workspace, [])
         state = (paging.version(workspace.ledger), repr(g.config))
         if state not in _drawn:
-            view = page_values(workspace, report_view(workspace, run, g.language))
+            view = vars(report_view(workspace, run, g.language, outstanding(workspace, run, g.language, {})))
             links = {"stem": "reports/index", "root": "reports/", "link": _link}
             _drawn.clear()
             _drawn[state] = render("web_report.html", g.language, **view, **links, in_workbook=exports.MOST_IN_WORKBOOK)

@@ -1,0 +1,68 @@
+"""What is open in a report. It comes first, so that the archive is searched for evidence while the rest is made."""
+
+from collections import defaultdict
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+
+from recon.config.settings import Interface
+from recon.model.finding import Finding
+from recon.model.run import Run
+from recon.model.selection import Filter
+from recon.model.vocabulary import FindingState
+from recon.report.evidence import Evidence, evidence_for
+from recon.report.finding_views import FindingView, KindView, kind_views, views_with
+from recon.report.language import Language
+from recon.report.standing import Queues, Standing, standing_of
+from recon.report.unconfigured import Unconfigured, unconfigured_interfaces
+from recon.workspace import Workspace
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outstanding:
+    standings: list[Standing]
+    unconfigured: list[Unconfigured]
+    interfaces: dict[str, Interface | Unconfigured]  # of both, by id
+    kinds: list[KindView]
+    evidence: Future[Evidence]  # for their samples
+
+
+def scope_of(run: Run) -> Filter:
+    """A rerun of a range reports on that range. Any other run reports on everything."""
+    return Filter(run.interface, first_day=run.first_day, last_day=run.last_day) if run.ranged else Filter()
+
+
+def outstanding(workspace: Workspace, run: Run, language: Language, queues: Queues) -> Outstanding:
+    config, ledger = workspace.config, workspace.ledger
+    wanted = replace(scope_of(run), state=FindingState.OPEN)
+    configured = config.named(wanted.interface)
+    standings = [standing_of(ledger, interface, wanted, language, queues) for interface in configured]
+    unconfigured = unconfigured_interfaces(ledger, config, wanted)
+    shown: list[Interface | Unconfigured] = [*configured, *unconfigured]
+    tallies = {standing.interface.id: standing.tallies for standing in standings}
+    tallies |= {each.id: each.tallies for each in unconfigured}
+    kinds = kind_views(ledger, tallies, wanted)
+    samples = _samples_by_interface(kinds)
+    return Outstanding(
+        standings=standings,
+        unconfigured=unconfigured,
+        interfaces={each.id: each for each in shown},
+        kinds=kinds,
+        evidence=evidence_for(workspace, [(each, samples[each.id]) for each in configured], run.clock),
+    )
+
+
+def sample_views(workspace: Workspace, found: Outstanding) -> dict[str, FindingView]:
+    """By id. It waits for the evidence."""
+    return {
+        view.finding.id: view
+        for owner, samples in _samples_by_interface(found.kinds).items()
+        for view in views_with(workspace, found.interfaces[owner], samples, found.evidence.result())
+    }
+
+
+def _samples_by_interface(kinds: list[KindView]) -> dict[str, list[Finding]]:
+    samples = defaultdict(list)
+    for kind in kinds:
+        for finding in kind.samples:
+            samples[finding.interface_id].append(finding)
+    return samples
