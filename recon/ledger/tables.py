@@ -134,7 +134,14 @@ findings = _table(
     _flag("pruned"),
 )
 _TWINNED = findings.c.twin.is_not(None)
-sa.Index("findings_twins", findings.c.interface_id, sqlite_where=_TWINNED, postgresql_where=_TWINNED)
+_TWINS = sa.Index("findings_twins", findings.c.interface_id)
+
+
+@sa.event.listens_for(_TWINS, "before_create")
+def _index_only_twins(index: sa.Index, connection: sa.Connection, **_: object) -> None:
+    """Naming a dialect imports it, which every command would wait for."""
+    index.dialect_kwargs[f"{connection.dialect.name}_where"] = _TWINNED
+
 
 # What happened to a finding after it first opened. Append-only.
 finding_changes = _table(

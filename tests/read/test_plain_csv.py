@@ -60,7 +60,9 @@ def test_plain_lines_are_read_in_columns_as_csv_reads_them(tmp_path, monkeypatch
             assert quick == all_read(path, asked), path.read_bytes()
 
 
-def test_unquoted_lines_are_cut_as_split_cuts_them():
+@pytest.mark.parametrize("at_once", [5, 2**20])
+def test_unquoted_lines_are_cut_as_split_cuts_them(monkeypatch, at_once):
+    monkeypatch.setattr("recon.read.formats.unquoted_csv._BYTES_AT_ONCE", at_once)
     chance = random.Random(2)
     for _ in range(300):
         delimiter, width = chance.choice(",;\t|"), chance.randint(1, 6)

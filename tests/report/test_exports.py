@@ -3,6 +3,7 @@
 import errno
 import json
 import random
+from datetime import UTC
 from pathlib import Path
 
 import openpyxl
@@ -11,7 +12,8 @@ from harness import DAY
 from openpyxl.utils.escape import unescape
 
 from recon.model.listed import readable
-from recon.report import exports
+from recon.report import exports, workbook
+from recon.report.language import Language
 from recon.support.safe_text import printable
 
 PIECES = ["A", "7", "ä", "<r>", "&", "]]>", "_x0041_", "%s", "\\", "\x01", "\uffff", "=", "|", "😀", "a b", "secret"]
@@ -56,6 +58,16 @@ def test_the_exports_hold_what_the_listing_holds(varied):
                 assert str(cell.date()) == wanted
             else:
                 assert cell == (wanted and float(wanted))
+
+
+@pytest.mark.parametrize("field", ["id", "key", "sent_value"])
+def test_a_column_checked_as_a_whole_has_the_cells_of_one_checked_by_cell(field):
+    dice, language = random.Random(3), Language("de", UTC)
+    values = ["0.00", "-12.50", "123456789012.45", "1234567890123.45", "1234567890123456.78"]
+    cells = [None, *(values if field == "sent_value" else [*PIECES, "", "ORD-1", "a\n", "7" * 300])]
+    for _ in range(300):
+        column = dice.choices(cells, k=dice.randint(1, 2))
+        assert workbook._cells(field, language, column) == [workbook._cell(field, language, each) for each in column]
 
 
 @pytest.fixture

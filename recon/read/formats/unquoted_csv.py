@@ -9,16 +9,16 @@ from numpy.typing import NDArray
 
 Positions = NDArray[np.int32]
 
+_BYTES_AT_ONCE = 2**20  # few enough to stay in the processor's cache
+
 
 def cut(data: bytes, lines: int, delimiter: str, width: int, wanted: Collection[int]) -> dict[int, pa.Array] | None:
     """The cells at the wanted positions. Nothing, unless each of the lines has `width` cells and a line feed."""
     codes = np.frombuffer(data, np.uint8)
-    is_end = codes == ord("\n")
-    is_end |= codes == ord(delimiter)
-    found = np.flatnonzero(is_end)
-    if not lines or len(found) != lines * width:
+    found = [_cell_ends(codes, start, delimiter) for start in range(0, len(codes), _BYTES_AT_ONCE)]
+    if not lines or sum(map(len, found)) != lines * width:
         return None
-    ends = found.astype(np.int32).reshape(lines, width)
+    ends = np.concatenate(found).reshape(lines, width)
     line_ends = ends[:, -1].copy()
     if (codes.take(line_ends) != ord("\n")).any():
         return None
@@ -26,6 +26,13 @@ def cut(data: bytes, lines: int, delimiter: str, width: int, wanted: Collection[
         ends[:, -1] -= codes.take(line_ends - 1) == ord("\r")
     line_starts = np.concatenate([np.zeros(1, np.int32), line_ends[:-1] + 1])
     return {at: _between(data, ends[:, at - 1] + 1 if at else line_starts, ends[:, at]) for at in wanted}
+
+
+def _cell_ends(codes: NDArray[np.uint8], start: int, delimiter: str) -> Positions:
+    some = codes[start : start + _BYTES_AT_ONCE]
+    is_end = some == ord("\n")
+    is_end |= some == ord(delimiter)
+    return np.flatnonzero(is_end).astype(np.int32) + np.int32(start)
 
 
 def _between(data: bytes, starts: Positions, ends: Positions) -> pa.Array:
