@@ -5,7 +5,8 @@ import random
 from datetime import timedelta
 
 import pytest
-from harness import DAY, T
+from harness import DAY, T, ago
+from partners import Receiver
 from test_planted_faults import COLUMNS, FAULTS, HARMLESS, NIGHTS, details, traffic, write
 
 from recon.config.load import load
@@ -92,6 +93,35 @@ def test_a_late_booking_has_only_the_changed_keys_looked_at(job, request, review
     assert job.findings() == [("AGAIN", "missing"), ("LOST", "missing")]
     assert sorted(job.list("queue", "key attempts")) == [("AGAIN", 2), ("LOST", 1)]
     assert job.day("sent booked missing attempts") == (3, 1, 2, 4)
+
+
+def test_resends_and_decisions_give_what_whole_days_give(job, twin, monkeypatch, reviews):
+    sent_at = ago(days=3)
+
+    def after_resends(each):
+        with Receiver(each) as receiver:
+            retry = {"waits": ["0s"], "give_up_after": "7d"}
+            sent = {"status": "http", "payload": "body"}
+            each.configure(sent=sent, retry=retry, resend={"url": receiver.url}, expect_traffic=False)
+            keys = "BOOKED", "REFUSED", "CLOSED", "LATE", "LOST"
+            each.sent(*(f"{key},{sent_at},1,504,order" for key in keys), more="http,body")
+            each.run(at=None)
+            ids = dict(each.list("queue", "key id"))
+            each.recon("close", ids["CLOSED"], "--reason", "cancelled")
+            each.append("booked.csv", f"LATE,{sent_at},1")
+            for key, code in ("BOOKED", 201), ("REFUSED", 400):
+                receiver.reply = code, "", {}
+                each.recon("confirm", ids[key], "--reason", "never applied")
+                each.recon("resend", "--apply")
+        assert receiver.keys == ["BOOKED", "REFUSED"]
+        assert each.list("queue", "key attempts action") == [("LOST", 1, "decide"), ("REFUSED", 2, "check")]
+        days = each.list("days", "day status sent booked missing attempts", "--day", each.list("findings", "day")[0])
+        return days, each.list("findings", "key kind state attempts", "--state", "all")
+
+    by_key = after_resends(job)
+    assert [each.keys for each in reviews if each.days_of_keys] == [{"LATE"}, {"BOOKED"}, {"REFUSED"}]
+    monkeypatch.setattr(review, "CROWDED", 10_000)
+    assert by_key == after_resends(twin)
 
 
 def test_a_record_without_a_key_has_its_whole_day_looked_at(job, reviews):
