@@ -42,9 +42,9 @@ class Workspace:
         return duck
 
     @cached_property
-    def beside(self) -> ThreadPoolExecutor:
-        """A second thread for work in `duck`, which stays open until that is done."""
-        _ = self.duck
+    def duck_thread(self) -> ThreadPoolExecutor:
+        """For work in `duck`. Until that is done, the caller leaves `duck` alone."""
+        _ = self.duck  # opened first, so closed last
         return self._stack.enter_context(ThreadPoolExecutor(1))
 
     def archive(self, interface_id: str, ids: Iterator[int] | None = None, dry: bool = False) -> "Archive":

@@ -26,7 +26,7 @@ Entries = NDArray[np.uint64]
 
 _FEWEST_ROWS = 500_000  # fewer are searched as quickly as they are looked up
 _FEWEST_DAYS = 10
-_LARGEST_PART = 2**24  # entries, which are sorted in memory
+_LARGEST_PART = 2**24  # entries; sorting them takes half a GiB
 _DAY_MASK = 2**16 - 1
 _HASH = "(hash(key) >> 16 << 16)"  # records without a key share one
 _ENTRY = f"{_HASH} | ((day - date '0001-01-01' + 1) & {_DAY_MASK})::ubigint"

@@ -86,8 +86,8 @@ def reconcile(workspace: Workspace, options: Options) -> RunResult:
         summary, queues = _all_interfaces(workspace, options, run_id, clock, dry=False)
         runs.mark_committed(ledger, run_id, summary.status)
         runs.append_output(ledger, run_id, list(map(printable, summary.lines)))
-        meanwhile.commit_to_log(ledger)  # the one commit point
-        with meanwhile.copying_log(ledger):
+        meanwhile.commit_to_wal(ledger)  # the one commit point
+        with meanwhile.copying_wal(ledger):
             report = publish(workspace, run_id, queues)
         runs.finish(ledger, run_id, summary.status)
         closing = health.write_metrics(config, ledger, summary.status, clock) if options.watched else []
@@ -112,7 +112,7 @@ def _all_interfaces(
     with _engine_errors_explained(workspace, dry):
         reconciled = reconcile_interfaces(workspace, spark, tasks, options)
         follow_flows(workspace.ledger, workspace.duck, config, {each.interface.id: each for each in reconciled})
-        with meanwhile.flushing_log(workspace.ledger):
+        with meanwhile.flushing_wal(workspace.ledger):
             conclusions = {each.interface.id: conclude(workspace, each, options) for each in reconciled}
     summaries = [each.summary for each in conclusions.values()]
     left = unconfigured_interfaces(workspace.ledger, config, Filter(state=FindingState.OPEN))

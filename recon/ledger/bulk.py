@@ -71,7 +71,7 @@ def _merge_in_sqlite(
     connection: sa.Connection, table: sa.Table, cells: pa.Table, shared: Mapping[str, Any], compared: Sequence[str]
 ) -> None:
     """Many rows a statement, since starting one costs more than a row."""
-    shared = {name: value for name, value in shared.items() if value is not None}  # no column has another default
+    shared = {name: value for name, value in shared.items() if value is not None}  # what is left out is null
     names = ", ".join(f'"{name}"' for name in (*cells.column_names, *shared))
     changes = ", ".join(f'"{name}" = excluded."{name}"' for name in compared)
     differs = " or ".join(f'"{name}" is not excluded."{name}"' for name in compared)

@@ -88,7 +88,7 @@ def _prepare_sqlite(connection: Any, _record: object) -> None:
     connection.isolation_level = None  # the driver's own transactions would leave out reads and migrations
     for pragma in (
         "busy_timeout = 10000",
-        "page_size = 65536",  # the largest: the log is written, checked and copied page by page
+        "page_size = 65536",  # the largest: the WAL is written, checked and copied page by page
         "journal_mode = wal",
         "synchronous = full",
         "cache_size = -16384",  # KiB; with more, scanning and storing a million rows is slower

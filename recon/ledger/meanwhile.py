@@ -16,39 +16,39 @@ MANY_FINDINGS = 200_000
 
 
 @contextmanager
-def flushing_log(connection: sa.Connection) -> Iterator[None]:
-    """An outage leaves half a gigabyte in SQLite's log. What reaches the disk now, the commit need not wait for."""
+def flushing_wal(connection: sa.Connection) -> Iterator[None]:
+    """An outage leaves half a gigabyte in SQLite's WAL. What reaches the disk now, the commit need not wait for."""
     if connection.dialect.name != "sqlite":
         yield
         return
     with ThreadPoolExecutor(1) as pool:
         flushed = pool.submit(_flush, Path(f"{Path(connection.engine.url.database or '').resolve()}-wal"))
         yield
-    flushed.result()  # a system may tell only the first who asks of a failed write
+    flushed.result()  # a failed write may be reported to one fsync only, so SQLite's own might miss it
 
 
-def _flush(log: Path) -> None:
+def _flush(wal: Path) -> None:
     # Closing a file drops a process's locks on it, but SQLite has none on this one.
-    with suppress(FileNotFoundError), log.open("rb") as file:
+    with suppress(FileNotFoundError), wal.open("rb") as file:
         os.fsync(file.fileno())
 
 
-def commit_to_log(connection: sa.Connection) -> None:
-    """Commits for good. Copying SQLite's log into the database is left to `copying_log`."""
+def commit_to_wal(connection: sa.Connection) -> None:
+    """Commits for good. Copying SQLite's WAL into the database is left to `copying_wal`."""
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("pragma wal_autocheckpoint = 0")
     connection.commit()
 
 
 @contextmanager
-def copying_log(connection: sa.Connection) -> Iterator[None]:
+def copying_wal(connection: sa.Connection) -> Iterator[None]:
     with ThreadPoolExecutor(1) as pool:
         if connection.dialect.name == "sqlite":
-            pool.submit(_copy_log, connection.engine)  # if it fails, the log stays valid and is copied later
+            pool.submit(_copy_wal, connection.engine)  # if it fails, the WAL stays valid and is copied later
         yield
 
 
-def _copy_log(engine: sa.Engine) -> None:
+def _copy_wal(engine: sa.Engine) -> None:
     with closing(engine.raw_connection()) as connection:
         connection.cursor().execute("pragma wal_checkpoint(passive)")
 

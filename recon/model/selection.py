@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import date
 
+from recon.model.run import Run
+
 
 @dataclass(frozen=True)
 class Filter:
@@ -19,3 +21,8 @@ class Filter:
     flow: str | None = None
     since: int | None = None  # with `until`: the time of the first attempt, both included
     until: int | None = None
+
+
+def scope_of(run: Run) -> Filter:
+    """A rerun of a range reports on that range. Any other run reports on everything."""
+    return Filter(run.interface, first_day=run.first_day, last_day=run.last_day) if run.ranged else Filter()

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 from recon.config.settings import Interface
 from recon.errors import ReconError
@@ -18,6 +18,7 @@ from recon.model.event import Event
 from recon.model.finding import Finding
 from recon.model.keys import logged_key, members_of
 from recon.model.vocabulary import Kind
+from recon.support.duck import Duck
 from recon.support.safe_text import redacted
 from recon.workspace import Workspace
 
@@ -30,11 +31,13 @@ def events_of(workspace: Workspace, interface: Interface, keys: Collection[str])
     return _asked(_matcher(workspace, interface, FOREVER), keys, None)()
 
 
-def evidence_for(workspace: Workspace, samples: Iterable[Sample], clock: int) -> Future[Evidence]:
-    """A line that could not be read and a record without a key have none."""
-    searches = list(_searches(workspace, samples, clock))  # they read the ledger, which the other thread must not
-    found = resolved(workspace.duck, workspace.config.memory_bytes, searches)
-    return workspace.beside.submit(lambda: {id_: events for evidence in found for id_, events in evidence.items()})
+def evidence_search(workspace: Workspace, samples: Iterable[Sample], clock: int) -> Callable[[], Evidence]:
+    """The search needs no ledger, so any thread may do it. Unreadable lines and records without a key have none."""
+    return partial(_gathered, workspace.duck, workspace.config.memory_bytes, list(_searches(workspace, samples, clock)))
+
+
+def _gathered(duck: Duck, memory: int, searches: Iterable[Pending[Evidence]]) -> Evidence:
+    return {finding_id: events for found in resolved(duck, memory, searches) for finding_id, events in found.items()}
 
 
 def _searches(workspace: Workspace, samples: Iterable[Sample], clock: int) -> Iterator[Pending[Evidence]]:

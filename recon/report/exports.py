@@ -26,7 +26,7 @@ _LONGEST_RUN = 300  # bytes, of the JSON's first field
 
 
 @dataclass(frozen=True)
-class Listing:
+class ExportRows:
     days: list[Listed]
     findings: list[Columns]  # in blocks; one more than the JSON holds, if there are more
 
@@ -39,7 +39,7 @@ class Export:
     digest: str  # of all that the workbook holds
 
 
-def listed(listings: Listings, scope: Filter) -> Listing:
+def rows_to_export(listings: Listings, scope: Filter) -> ExportRows:
     findings: list[Columns] = []
     room = MOST_IN_JSON + 1
     # Open findings come first, so that a limit cuts off history.
@@ -47,16 +47,16 @@ def listed(listings: Listings, scope: Filter) -> Listing:
         for block in listings.finding_columns(replace(scope, state=state, limit=room)):
             findings.append(block)
             room -= len(block["id"])
-    return Listing(list(listings.days(scope)), findings)
+    return ExportRows(list(listings.days(scope)), findings)
 
 
-def exported(listing: Listing, with_text: bool) -> Export:
-    days = listing.days
+def exported(rows: ExportRows, with_text: bool) -> Export:
+    days = rows.days
     content = [f'"days": {json.dumps(days)}, "findings": ['.encode()]
     digest = hashlib.sha256(content[0])
     in_workbook = []
     count = 0
-    for found in listing.findings:
+    for found in rows.findings:
         size = len(found["id"])
         block = found if with_text else found | {"text": [None] * size}
         if count < MOST_IN_JSON:

@@ -16,7 +16,7 @@ from recon.model.message import MessageFilter
 from recon.model.selection import Filter
 from recon.model.tally import KindTally
 from recon.model.vocabulary import Kind, Side
-from recon.report.evidence import Evidence, evidence_for
+from recon.report.evidence import Evidence, evidence_search
 from recon.report.twin_views import TwinView, twin_views
 from recon.report.unconfigured import Unconfigured
 from recon.retry.queue import advised_messages
@@ -114,7 +114,7 @@ def kind_views(ledger: Connection, tallies: dict[str, list[KindTally]], wanted: 
 
 def finding_views(workspace: Workspace, interface: Interface, findings: list[Finding], clock: int) -> list[FindingView]:
     """Any of one interface's findings, as a page shows them."""
-    evidence = evidence_for(workspace, [(interface, findings)], clock).result()
+    evidence = evidence_search(workspace, [(interface, findings)], clock)()
     return _configured_views(workspace, interface, findings, evidence)
 
 

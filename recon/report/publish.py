@@ -13,11 +13,12 @@ from recon.config.settings import Config
 from recon.errors import UsageError
 from recon.ledger import meanwhile, runs
 from recon.model.run import Run
+from recon.model.selection import scope_of
 from recon.model.vocabulary import VERDICTS
 from recon.report import exports
 from recon.report.language import Language
 from recon.report.listings import Listings
-from recon.report.outstanding import outstanding, scope_of
+from recon.report.open_items import open_items
 from recon.report.pages import render
 from recon.report.standing import Queues
 from recon.report.view import report_view
@@ -83,30 +84,32 @@ def _write(workspace: Workspace, run: Run, pages: list[Path], queues: Queues) ->
     # A page's links differ by where it lies, and no escaped text can hold these marks.
     links = {"stem": Markup("<stem>"), "root": Markup("<root>"), "unless_kept": Markup("<unless-kept>")}
     reported = runs.latest(ledger, _MOST_COMPARED, with_report=True)
-    listed, write_exports = partial(_listed, config, run), partial(_write_exports, config, run, pages, reported)
+    read_rows = partial(_export_rows, config, run)
+    write_exports = partial(_write_exports, config, run, pages, reported)
     with ThreadPoolExecutor(1) as beside:
-        exported = None
         if meanwhile.is_worth_reading_apart(ledger):
-            exported = beside.submit(lambda: write_exports(meanwhile.read_apart(ledger.engine, listed)))
-        found = outstanding(workspace, run, language, queues)
-        exported = exported or beside.submit(write_exports, listed(ledger))
-        view = report_view(workspace, run, language, found)
+            exports_written = beside.submit(lambda: write_exports(meanwhile.read_apart(ledger.engine, read_rows)))
+            items = open_items(workspace, run, language, queues)
+        else:
+            items = open_items(workspace, run, language, queues)  # first, since it starts the search for evidence
+            exports_written = beside.submit(write_exports, read_rows(ledger))
+        view = report_view(workspace, run, language, items)
         text = render("report.html", language, **vars(view), **links, in_workbook=exports.MOST_IN_WORKBOOK)
-    exported.result()
+    exports_written.result()
     for page in pages:
         is_kept = page.parent != _folder(config)
         linked = text.replace("<stem>", page.stem).replace("<root>", "../" if is_kept else "")
         publish_text(page, linked.replace("<unless-kept>", "" if is_kept else "hidden"))
 
 
-def _listed(config: Config, run: Run, ledger: Connection) -> exports.Listing:
-    return exports.listed(Listings(config, ledger), scope_of(run))
+def _export_rows(config: Config, run: Run, ledger: Connection) -> exports.ExportRows:
+    return exports.rows_to_export(Listings(config, ledger), scope_of(run))
 
 
-def _write_exports(config: Config, run: Run, pages: list[Path], reported: list[Run], listing: exports.Listing) -> None:
+def _write_exports(config: Config, run: Run, pages: list[Path], reported: list[Run], rows: exports.ExportRows) -> None:
     """The morning's files are never shared: people open them, and may save them."""
     folder, language = _folder(config), Language(config.language, config.zone)
-    export = exports.exported(listing, config.report_payloads)
+    export = exports.exported(rows, config.report_payloads)
     about = {"id": run.id, "clock": language.stamp(run.clock), "timezone": config.timezone}
     for page in pages:
         earlier = [folder / each.report for each in reported if each.report and page.parent != folder]

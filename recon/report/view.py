@@ -6,7 +6,7 @@ from datetime import date
 from recon.config.settings import Config, Interface
 from recon.model.clock import ONE_DAY, day_of, day_start
 from recon.model.run import Run, SourceStatus
-from recon.model.selection import Filter
+from recon.model.selection import Filter, scope_of
 from recon.model.vocabulary import DayStatus, FindingState
 from recon.report.changes import Changes, changes
 from recon.report.day_views import Calendar, DayView, calendar
@@ -14,7 +14,7 @@ from recon.report.finding_views import FindingView, KindView
 from recon.report.funnels import Funnel, funnels
 from recon.report.language import Language
 from recon.report.maintenance import Window, windows
-from recon.report.outstanding import Outstanding, sample_views, scope_of
+from recon.report.open_items import OpenItems, sample_views
 from recon.report.packed_rows import ClosedView, closed_view, key_rules, packed_rows
 from recon.report.queue_view import BookedAnywayView, QueueView, booked_anyway, queue_view
 from recon.report.sight import Doubt, Sight
@@ -45,7 +45,7 @@ class ReportView:
     calendar: Calendar
     funnels: list[Funnel]
     kinds: list[KindView]
-    samples: dict[str, FindingView]  # those of `kinds`, by id
+    sample_views: dict[str, FindingView]  # of the samples of `kinds`, by id
     closed: ClosedView
     packed: str  # the rest of `kinds` and `closed`
     key_rules: dict[str, list[dict[str, object]]]
@@ -58,13 +58,13 @@ class ReportView:
     maintenance: list[Window]
 
 
-def report_view(workspace: Workspace, run: Run, language: Language, found: Outstanding) -> ReportView:
+def report_view(workspace: Workspace, run: Run, language: Language, items: OpenItems) -> ReportView:
     config = workspace.config
     ledger = workspace.ledger
     scope = scope_of(run)
     still_open = replace(scope, state=FindingState.OPEN)
     interfaces = config.named(scope.interface)
-    standings, unconfigured = found.standings, found.unconfigured
+    standings, unconfigured = items.standings, items.unconfigured
 
     today = day_of(run.clock, config.zone)
     last = min(scope.last_day or today, today)
@@ -74,12 +74,12 @@ def report_view(workspace: Workspace, run: Run, language: Language, found: Outst
     focus_days = sorted(days.on(focus), key=lambda day: _WORST_FIRST.index(day.row.status if day.row else None))
     alerts = newest_first([alert for standing in standings for alert in standing.alerts])
     tasks = Todo(ledger, config, language, still_open, focus).tasks(standings, unconfigured)
-    closed = closed_view(ledger, found.interfaces, scope)
+    closed = closed_view(ledger, items.interfaces, scope)
     return ReportView(
         run=run,
         config=config,
         scope=scope,
-        interfaces=found.interfaces,
+        interfaces=items.interfaces,
         focus=focus,
         verdict=_verdict(tasks, focus_days),
         tasks=tasks,
@@ -89,18 +89,18 @@ def report_view(workspace: Workspace, run: Run, language: Language, found: Outst
         focus_days=focus_days,
         calendar=days,
         funnels=funnels(ledger, config, scope, scope.first_day or focus - 6 * ONE_DAY, focus),
-        kinds=found.kinds,
+        kinds=items.kinds,
         closed=closed,
-        packed=packed_rows(ledger, found.interfaces, found.kinds, closed, language, run.clock),
-        key_rules=key_rules(found.interfaces),
+        packed=packed_rows(ledger, items.interfaces, items.kinds, closed, language, run.clock),
+        key_rules=key_rules(items.interfaces),
         queue=queue_view(ledger, config, standings),
         booked_anyway=booked_anyway(ledger, interfaces, scope.first_day or focus, last),
         alerts=alerts[:_MOST_ALERTS],
         alert_count=len(alerts),
         unassigned=_unassigned(config, interfaces),
         maintenance=windows(config, interfaces, _shown_since(config, scope, run.clock), run.clock),
-        changes=changes(ledger, list(found.interfaces), run.clock),
-        samples=sample_views(workspace, found),
+        changes=changes(ledger, list(items.interfaces), run.clock),
+        sample_views=sample_views(workspace, items),  # last, because it waits for the evidence
     )
 
 

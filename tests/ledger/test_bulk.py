@@ -81,3 +81,7 @@ def test_unchanged_rows_are_not_written_again(tmp_path):
         merge(ledger, tables.queue, rows, when_new={"code": 1})
         merge(ledger, tables.queue, rows, when_new={"code": 2})
         assert ledger.scalar(sa.text("select total_changes()")) == 2
+
+
+def test_a_column_that_a_merge_leaves_out_is_null():
+    assert not [column for table in tables.metadata.tables.values() for column in table.c if column.server_default]

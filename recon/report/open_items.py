@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from recon.config.settings import Interface
 from recon.model.finding import Finding
 from recon.model.run import Run
-from recon.model.selection import Filter
+from recon.model.selection import scope_of
 from recon.model.vocabulary import FindingState
-from recon.report.evidence import Evidence, evidence_for
+from recon.report.evidence import Evidence, evidence_search
 from recon.report.finding_views import FindingView, KindView, kind_views, views_with
 from recon.report.language import Language
 from recon.report.standing import Queues, Standing, standing_of
@@ -18,7 +18,7 @@ from recon.workspace import Workspace
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outstanding:
+class OpenItems:
     standings: list[Standing]
     unconfigured: list[Unconfigured]
     interfaces: dict[str, Interface | Unconfigured]  # of both, by id
@@ -26,12 +26,7 @@ class Outstanding:
     evidence: Future[Evidence]  # for their samples
 
 
-def scope_of(run: Run) -> Filter:
-    """A rerun of a range reports on that range. Any other run reports on everything."""
-    return Filter(run.interface, first_day=run.first_day, last_day=run.last_day) if run.ranged else Filter()
-
-
-def outstanding(workspace: Workspace, run: Run, language: Language, queues: Queues) -> Outstanding:
+def open_items(workspace: Workspace, run: Run, language: Language, queues: Queues) -> OpenItems:
     config, ledger = workspace.config, workspace.ledger
     wanted = replace(scope_of(run), state=FindingState.OPEN)
     configured = config.named(wanted.interface)
@@ -42,21 +37,22 @@ def outstanding(workspace: Workspace, run: Run, language: Language, queues: Queu
     tallies |= {each.id: each.tallies for each in unconfigured}
     kinds = kind_views(ledger, tallies, wanted)
     samples = _samples_by_interface(kinds)
-    return Outstanding(
+    search = evidence_search(workspace, [(each, samples[each.id]) for each in configured], run.clock)
+    return OpenItems(
         standings=standings,
         unconfigured=unconfigured,
         interfaces={each.id: each for each in shown},
         kinds=kinds,
-        evidence=evidence_for(workspace, [(each, samples[each.id]) for each in configured], run.clock),
+        evidence=workspace.duck_thread.submit(search),
     )
 
 
-def sample_views(workspace: Workspace, found: Outstanding) -> dict[str, FindingView]:
+def sample_views(workspace: Workspace, items: OpenItems) -> dict[str, FindingView]:
     """By id. It waits for the evidence."""
     return {
         view.finding.id: view
-        for owner, samples in _samples_by_interface(found.kinds).items()
-        for view in views_with(workspace, found.interfaces[owner], samples, found.evidence.result())
+        for owner, samples in _samples_by_interface(items.kinds).items()
+        for view in views_with(workspace, items.interfaces[owner], samples, items.evidence.result())
     }
 
 
