@@ -46,8 +46,10 @@ def draft(sent: Path, booked: Path, folder: Path, timezone: str | None, encoding
         _line(Guess("timezone", zone, "where a business day begins and ends", bool(timezone))),
         "",
         "[[interface]]",
-        _line(Guess("name", "interface", "what is exchanged, such as orders")),
-        _line(Guess("direction", "sender->receiver", "name and direction identify the history: settle them first")),
+        _line(Guess("name", "interface", "what is exchanged, such as orders", False)),
+        _line(
+            Guess("direction", "sender->receiver", "name and direction identify the history: settle them first", False)
+        ),
         _line(Guess("grace", "2h", "how long a message may stay unbooked")),
         _line(Guess("# cadence", "1h", "how often it normally books; without this, a silent day is only idle", False)),
         *map(_line, guess_match(samples, guesses)),
