@@ -1,8 +1,9 @@
 """Opens the ledger: connection, format version and lock."""
 
 import os
+import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -155,9 +156,10 @@ def upgraded_view(connection: sa.Connection, scratch: Path) -> Iterator[sa.Conne
         migrate(connection)  # in a transaction that is never committed
         yield connection
         return
+    stored: Any = connection.connection.driver_connection
+    with closing(sqlite3.connect(scratch / "upgraded")) as blank:  # only a blank file takes pages of any size
+        stored.backup(blank)
     with connected(sa.URL.create("sqlite", database=str(scratch / "upgraded"))) as copy:
-        stored: Any = connection.connection.driver_connection
-        stored.backup(copy.connection.driver_connection)
         migrate(copy)
         yield copy
 
