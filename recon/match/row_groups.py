@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from recon.archive.schema import SCHEMA
 from recon.model.vocabulary import Side
-from recon.support.arrays import run_starts
 
+_SAMPLE_STEP = 64
 _BYTES_A_CELL = 8  # of a number or a short word, which a file may store in far fewer
 
 
@@ -59,15 +59,28 @@ class HeldRows:
         self._first_rows = np.cumsum([0, *map(len, tables[:-1])])
 
     def take(self, rows: NDArray[np.int32]) -> pa.Table:
-        owners = np.searchsorted(self._first_rows, rows, "right") - 1
-        order = np.argsort(owners, kind="stable")
-        pieces = []
-        for places in np.split(order, run_starts(owners[order])[1:]):
-            owner = owners[places[0]]
-            pieces.append(self.tables[owner].take(rows[places] - self._first_rows[owner]))
-        back = np.empty_like(order)
-        back[order] = np.arange(len(order))
-        return pa.concat_tables(pieces, promote_options="permissive").take(back)
+        """Most lie close together, and that stretch is copied whole. Only the others are picked out."""
+        middle = int(np.median(rows[::_SAMPLE_STEP]))
+        start = max(middle - len(rows) * 2 // 3, 0)
+        pieces = list(self._stretch(start, middle + len(rows) * 2 // 3 + 1))
+        count = sum(map(len, pieces))
+        places = rows - start
+        far = np.flatnonzero((places < 0) | (places >= count))
+        far = far[np.argsort(rows[far])]
+        places[far] = np.arange(count, count + len(far))
+        pieces += self._picked(rows[far])
+        return pa.concat_tables(pieces, promote_options="permissive").take(places)
+
+    def _stretch(self, start: int, stop: int) -> Iterator[pa.Table]:
+        for first, table in zip(self._first_rows, self.tables, strict=True):
+            if start < first + len(table) and first < stop:
+                yield table[max(start - first, 0) : stop - first]
+
+    def _picked(self, ascending: NDArray[np.int32]) -> Iterator[pa.Table]:
+        by_table = np.split(ascending, np.searchsorted(ascending, self._first_rows[1:]))
+        for first, table, rows in zip(self._first_rows, self.tables, by_table, strict=True):
+            if len(rows):
+                yield table.take(rows - first)
 
 
 @dataclass(frozen=True)

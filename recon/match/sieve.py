@@ -69,7 +69,8 @@ class Sieve:
             sifted = self._sift(sent, booked, spared_keys)
         except OSError as error:  # as pyarrow reports some damage
             raise pa.ArrowInvalid(str(error)) from error
-        pa.default_memory_pool().release_unused()  # the engine may need as much again
+        if 2 * (pc.sum(sifted.pairs["keys"]).as_py() or 0) < rows - FEWEST_ROWS:
+            pa.default_memory_pool().release_unused()  # the engine may need as much again for the rest
         return sifted
 
     def _sift(self, sent: list[RowGroup], booked: list[RowGroup], spared_keys: pa.Array) -> Sifted:

@@ -130,3 +130,13 @@ def test_running_numbers_get_different_hashes(prefix):
     """Keys that share one take the long way."""
     hashes = partners.key_hashes(pa.array([f"{'K' * prefix}{number:05}" for number in range(20_000)]))
     assert len(set((hashes >> np.uint64(26)).tolist())) == len(hashes)
+
+
+def test_held_rows_are_taken_as_from_one_table():
+    dice = random.Random(4)
+    for _ in range(300):
+        sizes = [dice.randint(1, 30) for _ in range(dice.randint(1, 6))]
+        whole = pa.table({"number": range(sum(sizes))})
+        held = HeldRows([whole[sum(sizes[:place]) :][:size] for place, size in enumerate(sizes)])
+        rows = dice.choices(range(len(whole)), k=dice.randint(1, 40))
+        assert held.take(np.array(rows, np.int32))["number"].to_pylist() == rows
