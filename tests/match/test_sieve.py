@@ -132,7 +132,7 @@ def test_running_numbers_get_different_hashes(prefix):
     assert len(set((hashes >> np.uint64(26)).tolist())) == len(hashes)
 
 
-def test_held_rows_are_taken_as_from_one_table():
+def test_held_rows_are_found_within_and_around_the_stretch_that_is_copied():
     dice = random.Random(4)
     for _ in range(300):
         sizes = [dice.randint(1, 30) for _ in range(dice.randint(1, 6))]
