@@ -16,6 +16,7 @@ from recon.model.run import Run
 from recon.model.selection import scope_of
 from recon.model.vocabulary import VERDICTS
 from recon.report import exports
+from recon.report.changes import changes
 from recon.report.language import Language
 from recon.report.listings import Listings
 from recon.report.open_items import open_items
@@ -90,10 +91,13 @@ def _write(workspace: Workspace, run: Run, pages: list[Path], queues: Queues) ->
         if meanwhile.is_worth_reading_apart(ledger):
             exports_written = beside.submit(lambda: write_exports(meanwhile.read_apart(ledger.engine, read_rows)))
             items = open_items(workspace, run, language, queues)
+            read_news = partial(changes, ids=list(items.interfaces), clock=run.clock)
+            news = beside.submit(meanwhile.read_apart, ledger.engine, read_news).result
+            view = report_view(workspace, run, language, items, news)
         else:
             items = open_items(workspace, run, language, queues)  # first, since it starts the search for evidence
             exports_written = beside.submit(write_exports, read_rows(ledger))
-        view = report_view(workspace, run, language, items)
+            view = report_view(workspace, run, language, items)
         text = render("report.html", language, **vars(view), **links, in_workbook=exports.MOST_IN_WORKBOOK)
     exports_written.result()
     for page in pages:

@@ -1,5 +1,6 @@
 """Everything that the report shows, read from the ledger."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -58,7 +59,10 @@ class ReportView:
     maintenance: list[Window]
 
 
-def report_view(workspace: Workspace, run: Run, language: Language, items: OpenItems) -> ReportView:
+def report_view(
+    workspace: Workspace, run: Run, language: Language, items: OpenItems, news: Callable[[], Changes] | None = None
+) -> ReportView:
+    """`news` gives the changes, if another thread reads them."""
     config = workspace.config
     ledger = workspace.ledger
     scope = scope_of(run)
@@ -99,7 +103,7 @@ def report_view(workspace: Workspace, run: Run, language: Language, items: OpenI
         alert_count=len(alerts),
         unassigned=_unassigned(config, interfaces),
         maintenance=windows(config, interfaces, _shown_since(config, scope, run.clock), run.clock),
-        changes=changes(ledger, list(items.interfaces), run.clock),
+        changes=news() if news else changes(ledger, list(items.interfaces), run.clock),
         sample_views=sample_views(workspace, items),  # last, because it waits for the evidence
     )
 

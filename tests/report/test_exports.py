@@ -122,3 +122,12 @@ def test_a_large_ledger_s_threads_give_the_same_exports(varied, monkeypatch):
     varied.run()
     assert json.loads(varied.page("index.json")) | {"run": None} == before
     assert varied.rows("queue") == queue
+
+
+def test_a_large_ledger_s_threads_give_the_same_page(varied, monkeypatch):
+    varied.recon("report")
+    before = varied.page("index.html")
+    monkeypatch.setattr("recon.ledger.meanwhile.MANY_FINDINGS", 0)
+    (varied.folder / "out/index.html").unlink()
+    varied.recon("report")
+    assert varied.page("index.html") == before
