@@ -1,6 +1,5 @@
 """Work on an SQLite ledger that goes on in a second thread, while the caller does its own."""
 
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
@@ -8,6 +7,8 @@ from pathlib import Path
 from typing import TypeVar
 
 import sqlalchemy as sa
+
+from recon.support.files import sync_to_disk
 
 T = TypeVar("T")
 
@@ -29,8 +30,8 @@ def flushing_wal(connection: sa.Connection) -> Iterator[None]:
 
 def _flush(wal: Path) -> None:
     # Closing a file drops a process's locks on it, but SQLite has none on this one.
-    with suppress(FileNotFoundError), wal.open("rb") as file:
-        os.fsync(file.fileno())
+    with suppress(FileNotFoundError):
+        sync_to_disk(wal)
 
 
 def commit_to_wal(connection: sa.Connection) -> None:

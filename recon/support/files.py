@@ -13,9 +13,9 @@ def draft_of(path: Path) -> Path:
 
 
 def publish(draft: Path, path: Path) -> None:
-    _sync(draft)
+    sync_to_disk(draft)
     draft.replace(path)
-    _sync(path.parent)
+    sync_to_disk(path.parent)
 
 
 @contextmanager
@@ -40,7 +40,7 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _sync(path: Path) -> None:
+def sync_to_disk(path: Path) -> None:
     handle = os.open(path, os.O_RDONLY)
     try:
         os.fsync(handle)
