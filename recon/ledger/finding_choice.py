@@ -1,6 +1,6 @@
 """Chooses the findings that a page has room for."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import lru_cache
@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from recon.ledger.finding_search import conditions
+from recon.ledger.columns import columns_of
+from recon.ledger.finding_search import COMMENTS, conditions
 from recon.ledger.records import all_records, as_stored
 from recon.ledger.rows import IDS, OWNER, Query, chunks
 from recon.ledger.tables import findings
-from recon.model.finding import Finding
+from recon.model.finding import Finding, FindingRow
 from recon.model.selection import Filter
 from recon.model.vocabulary import Kind
 
@@ -22,6 +23,7 @@ _QUIET_DAY = 100  # findings
 # Their two values agree or say nothing, so the sent value is their size.
 _SIZED_AS_SENT = (Kind.FIELD_MISMATCH, Kind.OUTDATED, Kind.KEY_CONFLICT, Kind.STUCK)
 _BY_IDS = sa.select(findings).where(findings.c.id.in_(IDS))
+_ROWS_BY_IDS = sa.select(*findings.c[FindingRow._fields[:-1]], COMMENTS).where(findings.c.id.in_(IDS))
 _DAYS = sa.bindparam("days", expanding=True, type_=sa.Text)
 
 
@@ -35,7 +37,7 @@ class _Rank(NamedTuple):
     id: str
 
 
-def size_of(finding: Finding) -> float:
+def size_of(finding: FindingRow) -> float:
     """Only for ordering. `leading` has the same in SQL."""
     booked = 0 if finding.kind in _SIZED_AS_SENT else finding.booked_value
     return abs(float(finding.sent_value or 0) - float(booked or 0))
@@ -43,10 +45,20 @@ def size_of(finding: Finding) -> float:
 
 def leading(
     connection: sa.Connection, interface_id: str, wanted: Filter, per_day: Mapping[date | None, int]
-) -> list[Finding]:
+) -> list[FindingRow]:
     """Of one kind: each day's largest few, then the largest of the rest. `per_day` counts all that are wanted."""
-    ids = _leading_ids(connection, interface_id, wanted, per_day)
-    found = {each.id: each for each in all_records(connection, Finding, _BY_IDS, ids=ids)}
+    return _rows(connection, _leading_ids(connection, interface_id, wanted, per_day))
+
+
+def in_full(connection: sa.Connection, rows: Sequence[FindingRow]) -> list[Finding]:
+    ids = [row.id for row in rows]
+    found = {each.id: each for each in all_records(connection, Finding, _BY_IDS, ids=ids)} if ids else {}
+    return [found[each] for each in ids]
+
+
+def _rows(connection: sa.Connection, ids: Sequence[str]) -> list[FindingRow]:
+    columns = columns_of(connection, _ROWS_BY_IDS, ids=ids)
+    found = {row.id: row for row in map(FindingRow._make, zip(*columns.values(), strict=True))}
     return [found[each] for each in ids]
 
 
@@ -95,7 +107,9 @@ def _ranks(largest_first: Iterable[Any], ages: Mapping[str | None, int]) -> Iter
         yield _Rank(min(place, _LEADERS_OF_A_DAY), -float(size), place, ages[day], finding_id)
 
 
-def last_closed(connection: sa.Connection, interface_ids: Collection[str], wanted: Filter) -> tuple[int, list[Finding]]:
+def last_closed(
+    connection: sa.Connection, interface_ids: Collection[str], wanted: Filter
+) -> tuple[int, list[FindingRow]]:
     """How many there are, and the last closed. Days take turns, so that one bulk close crowds out no other day."""
     table = findings.c
     chosen = table.interface_id.in_(interface_ids), *conditions(wanted)
@@ -105,7 +119,5 @@ def last_closed(connection: sa.Connection, interface_ids: Collection[str], wante
     place = sa.func.row_number().over(
         partition_by=(table.interface_id, table.day), order_by=(table.closed_at.desc(), table.id)
     )
-    placed = sa.select(table.id, place.label("place")).where(*chosen)
-    first = placed.order_by("place", table.closed_at.desc(), table.id).limit(wanted.limit).subquery()
-    query = sa.select(findings).join(first, first.c.id == table.id)
-    return count, all_records(connection, Finding, query.order_by(first.c.place, table.closed_at.desc(), table.id))
+    first = sa.select(table.id).where(*chosen).order_by(place, table.closed_at.desc(), table.id).limit(wanted.limit)
+    return count, _rows(connection, connection.scalars(first).all())

@@ -1,12 +1,11 @@
 """Selects and counts findings. The caller turns a Filter's interface and direction into ids."""
 
-import sys
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from functools import lru_cache
 
 import sqlalchemy as sa
 
+from recon.ledger.columns import columns_of
 from recon.ledger.filters import Conditions, equal, with_key, within_times
 from recon.ledger.records import all_records, each_record
 from recon.ledger.rows import OWNER, Query
@@ -19,16 +18,17 @@ from recon.model.vocabulary import FindingState
 
 _OLDEST_FIRST = findings.c.first_day, findings.c.kind, findings.c.key, findings.c.line, findings.c.id
 _PLACE = _OLDEST_FIRST[:3]
-_ROWS_IN_A_BLOCK = 500
+_ROWS_IN_A_BLOCK = 2500
 _SAMPLED_BELOW = "01"  # ids are hashes, so these are an even sample
 _ONE_SAMPLE_IN = 256
 _SPARE_SAMPLES = 60
+COMMENTS = sa.cast(findings.c.comments, sa.Text).label("comments")  # not parsed
 _LISTED = (
     *findings.c["id", "day", "kind", "key", "state", "attempts", "bookings", "sent_value", "booked_value", "type"],
     *findings.c["first_seen", "file_id", "line", "reason", "text", "closed_by", "closed_at", "closed_reason"],
     *findings.c["side", "first_day", "last_day", "differences", "twin", "origin", "assignee"],
     sa.func.coalesce(sa.func.nullif(findings.c.sent_currency, ""), findings.c.booked_currency).label("currency"),
-    sa.cast(findings.c.comments, sa.Text).label("comments"),
+    COMMENTS,
 )
 
 
@@ -56,38 +56,36 @@ def _oldest_first(wanted: Filter, spellings: tuple[str, ...]) -> Query:
     return query.order_by(*_OLDEST_FIRST).limit(wanted.limit)
 
 
-def stored_columns(connection: sa.Connection, interface_id: str, wanted: Filter) -> Iterator[Columns]:
+def stored_columns(connection: sa.Connection, interface_id: str, wanted: Filter, limit: int) -> Iterator[Columns]:
     """The oldest first, in blocks. The cells are as stored."""
-    room = sys.maxsize if wanted.limit is None else wanted.limit
-    for part in _in_parts(connection, interface_id, wanted):
+    room = limit
+    for part in _in_parts(connection, interface_id, wanted, limit):
         if not room:
             return
-        with connection.execute(part, {"owner": interface_id}) as result:
-            while room and (rows := result.fetchmany(min(room, _ROWS_IN_A_BLOCK))):
-                room -= len(rows)
-                yield dict(zip(result.keys(), zip(*rows, strict=True), strict=True))
+        columns = columns_of(connection, part, owner=interface_id, room=room)
+        count = len(columns["id"])
+        room -= count
+        for first in range(0, count, _ROWS_IN_A_BLOCK):
+            yield {name: cells[first : first + _ROWS_IN_A_BLOCK] for name, cells in columns.items()}
 
 
-def _in_parts(connection: sa.Connection, interface_id: str, wanted: Filter) -> list[sa.Executable]:
+def _in_parts(connection: sa.Connection, interface_id: str, wanted: Filter, limit: int) -> list[Query]:
     """Sorting all findings takes long. A sample tells where the first `limit` end, so the rest is rarely asked for."""
-    limit = wanted.limit
-    query, sample = _listed_and_sampled(replace(wanted, limit=None))
-    if limit is None:
-        return [query]
+    query, sample = _listed_and_sampled(wanted)
     skipped = limit // _ONE_SAMPLE_IN + _SPARE_SAMPLES
     end = connection.execute(sample, {"owner": interface_id, "skipped": skipped}).first()
     if end is None:
         return [query]
     nulls_first = connection.dialect.name == "sqlite"
     is_early = sa.func.coalesce(sa.tuple_(*_PLACE) <= tuple(end), nulls_first, type_=sa.Boolean)
-    return [query.where(is_early), query.where(~is_early).limit(limit)]
+    return [query.where(is_early), query.where(~is_early)]
 
 
 @lru_cache
 def _listed_and_sampled(wanted: Filter) -> tuple[Query, Query]:
     is_chosen = sa.case((sa.and_(*_own(wanted)), 1), else_=0) == 1  # so that SQLite goes by the ids alone
     sample = sa.select(*_PLACE).where(is_chosen, findings.c.id < _SAMPLED_BELOW, findings.c.key.is_not(None))
-    listed = sa.select(*_LISTED).where(*_own(wanted)).order_by(*_OLDEST_FIRST)
+    listed = sa.select(*_LISTED).where(*_own(wanted)).order_by(*_OLDEST_FIRST).limit(sa.bindparam("room"))
     return listed, sample.order_by(*_PLACE).offset(sa.bindparam("skipped")).limit(1)
 
 

@@ -1,7 +1,7 @@
 """Work on an SQLite ledger that goes on in a second thread, while the caller does its own."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
@@ -13,7 +13,7 @@ from recon.support.files import sync_to_disk
 T = TypeVar("T")
 
 # With fewer, queries are short, and two threads would only hand the interpreter to and fro at each row.
-MANY_FINDINGS = 200_000
+MANY_FINDINGS = 2000
 
 
 @contextmanager
@@ -54,14 +54,21 @@ def _copy_wal(engine: sa.Engine) -> None:
         connection.cursor().execute("pragma wal_checkpoint(passive)")
 
 
-def is_worth_reading_apart(connection: sa.Connection) -> bool:
+def reading(connection: sa.Connection, thread: Executor, read: Callable[[sa.Connection], T]) -> Callable[[], T]:
+    """Starts `read`, and returns what waits for its result. All must be committed, and the lock held."""
+    if _is_worth_a_thread(connection):
+        return thread.submit(_read_apart, connection.engine, read).result
+    result = read(connection)
+    return lambda: result
+
+
+def _is_worth_a_thread(connection: sa.Connection) -> bool:
     # A server may refuse a second connection: a role has a limit, or its password has expired since.
     if connection.dialect.name != "sqlite":
         return False
     return (connection.exec_driver_sql("select max(rowid) from findings").scalar() or 0) >= MANY_FINDINGS
 
 
-def read_apart(engine: sa.Engine, read: Callable[[sa.Connection], T]) -> T:
-    """For a second thread. All must be committed, and the lock held."""
+def _read_apart(engine: sa.Engine, read: Callable[[sa.Connection], T]) -> T:
     with engine.connect() as own:
         return read(own)

@@ -1,6 +1,6 @@
 """One day, hour by hour."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, tzinfo
 
@@ -41,8 +41,8 @@ class Chart:
     delay: Delay | None
 
 
-def chart(day: date, detail: DayDetail, zone: tzinfo, around: Sequence[HourCount]) -> Chart:
-    """`around` are the interface's hours with missing messages, on this day and on others, in order."""
+def chart(day: date, detail: DayDetail, zone: tzinfo, losses: Callable[[], Sequence[HourCount]]) -> Chart:
+    """`losses` gives the interface's hours with missing messages, on this day and on others, in order."""
     # A partly pruned day has two counts for one hour.
     counts: dict[int, list[HourCount]] = {}
     for count in detail.hours:
@@ -50,7 +50,7 @@ def chart(day: date, detail: DayDetail, zone: tzinfo, around: Sequence[HourCount
     starts = range(day_start(day, zone), day_end(day, zone), HOUR)
     return Chart(
         hours=[_hour(start, counts.get(start, [])) for start in starts],
-        cluster=_cluster([count for count in detail.hours if count.missing], around),
+        cluster=_cluster([count for count in detail.hours if count.missing], losses),
         delay=next(iter(detail.delays), None),
     )
 
@@ -59,7 +59,7 @@ def _hour(start: int, counts: list[HourCount]) -> Hour:
     return Hour(start, sum(each.sent for each in counts), sum(each.booked for each in counts), _missing(counts))
 
 
-def _cluster(counts: list[HourCount], around: Sequence[HourCount]) -> Cluster | None:
+def _cluster(counts: list[HourCount], losses: Callable[[], Sequence[HourCount]]) -> Cluster | None:
     """The shortest stretch of hours that holds most of the day's missing messages, followed to its true ends."""
     total = _missing(counts)
     if not total:
@@ -70,6 +70,7 @@ def _cluster(counts: list[HourCount], around: Sequence[HourCount]) -> Cluster | 
     is_unbroken = len(core) > _length(core) // HOUR and _missing(core) >= _CLUSTER_SHARE * sum(c.sent for c in core)
     if _length(core) >= _CLUSTER_LENGTH and not is_unbroken:
         return None
+    around = losses()
     first, last = _ends(core, around)
     own, whole = (_missing([each for each in hours if first <= _first(each) <= last]) for hours in (counts, around))
     return Cluster(own, total, first, last, whole - own) if whole >= _CLUSTER_LEAST else None

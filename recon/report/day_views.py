@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cache, partial
 
 from sqlalchemy import Connection
 
@@ -69,7 +70,7 @@ def calendar(ledger: Connection, config: Config, interfaces: list[Interface], fo
     def views(number: int, interface: Interface) -> list[DayView]:
         restated = restatements.restated_days(ledger, interface.id, first, last)
         unseen = _unseen(ledger, interface, first, last)
-        losses = _hours_with_losses(ledger, charted_of[interface.id])
+        losses = cache(partial(_hours_with_losses, ledger, charted_of[interface.id]))  # seldom needed
         own = []
         for day in shown:
             detail = details.get((interface.id, day))

@@ -1,12 +1,13 @@
 """A key's attempts and bookings, from the archive."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import partial
 
+from recon.archive.archive import Archive
 from recon.config.settings import Interface
 from recon.errors import ReconError
 from recon.match import lookups
@@ -28,23 +29,23 @@ Sample = tuple[Interface, Sequence[Finding]]
 
 def events_of(workspace: Workspace, interface: Interface, keys: Collection[str]) -> list[Event]:
     """With those of their groups. In order of time, and redacted."""
-    return _asked(_matcher(workspace, interface, FOREVER), keys, None)()
+    return _asked(_matcher(workspace, interface, FOREVER, None), keys, None)()
 
 
-def evidence_search(workspace: Workspace, samples: Iterable[Sample], clock: int) -> Callable[[], Evidence]:
-    """The search needs no ledger, so any thread may do it. Unreadable lines and records without a key have none."""
-    return partial(_gathered, workspace.duck, workspace.config.memory_bytes, list(_searches(workspace, samples, clock)))
+def evidence_search(
+    workspace: Workspace, samples: Iterable[Sample], clock: int, archives: Mapping[str, Archive]
+) -> Callable[[], Evidence]:
+    """The search needs no ledger, so any thread may do it. `archives` are open already, by interface id."""
+    searches = []
+    for interface, findings in samples:
+        if keyed := [each for each in findings if each.shown_key and each.kind is not Kind.UNREADABLE]:
+            with suppress(ReconError):  # a damaged archive is reported with the sources
+                searches.append(_search(_matcher(workspace, interface, clock, archives.get(interface.id)), keyed))
+    return partial(_gathered, workspace.duck, workspace.config.memory_bytes, searches)
 
 
 def _gathered(duck: Duck, memory: int, searches: Iterable[Pending[Evidence]]) -> Evidence:
     return {finding_id: events for found in resolved(duck, memory, searches) for finding_id, events in found.items()}
-
-
-def _searches(workspace: Workspace, samples: Iterable[Sample], clock: int) -> Iterator[Pending[Evidence]]:
-    for interface, findings in samples:
-        if keyed := [each for each in findings if each.shown_key and each.kind is not Kind.UNREADABLE]:
-            with suppress(ReconError):  # a damaged archive is reported with the sources
-                yield _search(_matcher(workspace, interface, clock), keyed)
 
 
 def _search(matcher: Matcher, findings: Sequence[Finding]) -> Pending[Evidence]:
@@ -65,8 +66,8 @@ def _search(matcher: Matcher, findings: Sequence[Finding]) -> Pending[Evidence]:
     return Pending(matcher.engine, by_finding)
 
 
-def _matcher(workspace: Workspace, interface: Interface, clock: int) -> Matcher:
-    archive = workspace.archive(interface.id)
+def _matcher(workspace: Workspace, interface: Interface, clock: int, opened: Archive | None) -> Matcher:
+    archive = opened or workspace.archive(interface.id)
     archive.require_whole()
     return workspace.matcher(interface, archive, clock)
 

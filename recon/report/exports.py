@@ -5,7 +5,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from importlib.metadata import version
-from json.encoder import encode_basestring_ascii
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from recon.model.listed import Columns, Listed
 from recon.model.selection import Filter
 from recon.model.vocabulary import FindingState
 from recon.report import workbook
-from recon.report.finding_columns import converted, is_uniform, woven
+from recon.report.finding_columns import is_uniform, woven
 from recon.report.language import Language
 from recon.report.listings import FIELDS, Listings
 from recon.support.files import published
@@ -44,7 +43,7 @@ def rows_to_export(listings: Listings, scope: Filter) -> ExportRows:
     room = MOST_IN_JSON + 1
     # Open findings come first, so that a limit cuts off history.
     for state in (FindingState.OPEN, FindingState.CLOSED, FindingState.HEALED):
-        for block in listings.finding_columns(replace(scope, state=state, limit=room)):
+        for block in listings.finding_columns(replace(scope, state=state), room):
             findings.append(block)
             room -= len(block["id"])
     return ExportRows(list(listings.days(scope)), findings)
@@ -101,10 +100,10 @@ def _as_json(block: Columns) -> bytes:
 def _json_cells(column: Sequence[Any]) -> str | Sequence[str]:
     if is_uniform(column):
         return json.dumps(column[0])
-    kinds = set(map(type, column))
-    if kinds == {str}:
-        return list(map(encode_basestring_ascii, column))
-    return list(map(str, column)) if kinds == {int} else converted(column, json.dumps)
+    if isinstance(column[0], list):
+        return list(map(json.dumps, column))
+    # JSON has no line break within a cell.
+    return json.dumps(column, separators=("\n", ":"))[1:-1].split("\n")
 
 
 def _has_content(path: Path, export: Export) -> bool:

@@ -13,7 +13,7 @@ from recon.model.values import decimal_text
 from recon.report.listed_rows import InterfaceRows
 from recon.support.safe_text import redacted
 
-_AS_LISTED = re.compile(r"(?:-?[1-9][0-9]*|0)\.[0-9][0-9]").fullmatch
+_ALL_AS_LISTED = re.compile(r"(?:(?:-?[1-9][0-9]*|0)\.[0-9][0-9] )*").fullmatch
 
 
 def converted(column: Sequence[Any], convert: Callable[[Any], Any]) -> Sequence[Any]:
@@ -65,7 +65,6 @@ def listed_columns(stored: Columns, rows: InterfaceRows, files: dict[int | None,
 
     conversions: dict[str, Callable[[Any], Any]] = {
         **dict.fromkeys(("attempts", "bookings"), lambda number: number or 0),
-        **dict.fromkeys(("sent_value", "booked_value"), _value),
         **dict.fromkeys(("reason", "text"), safe),
         "first_seen": lambda instant: second(instant or 0),
         "closed_at": second,
@@ -77,6 +76,8 @@ def listed_columns(stored: Columns, rows: InterfaceRows, files: dict[int | None,
         **{field: converted(stored[field], convert) for field, convert in conversions.items()},
         "interface": [rows.interface] * count,
         "direction": [rows.direction] * count,
+        "sent_value": _values(stored["sent_value"]),
+        "booked_value": _values(stored["booked_value"]),
         "key": _shown_keys(stored["key"]),
         "origin": _shown_keys(stored["origin"]),
         "file": converted(stored["file_id"], files.get),
@@ -88,5 +89,7 @@ def _shown_keys(keys: Sequence[str | None]) -> Sequence[str | None]:
     return keys if "".join(filter(None, keys)).isprintable() else converted(keys, shown_key)
 
 
-def _value(stored: str | None) -> str | None:
-    return stored if stored is None or _AS_LISTED(stored) else decimal_text(Decimal(stored))
+def _values(stored: Sequence[str | None]) -> Sequence[str | None]:
+    if _ALL_AS_LISTED(" ".join(filter(None, stored)) + " "):
+        return stored
+    return converted(stored, lambda text: text and decimal_text(Decimal(text)))

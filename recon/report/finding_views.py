@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import TypeVar
 
 from sqlalchemy import Connection
@@ -10,7 +11,7 @@ from sqlalchemy import Connection
 from recon.config.settings import Interface
 from recon.ledger import finding_choice, readings
 from recon.model.event import Event
-from recon.model.finding import Difference, Finding
+from recon.model.finding import Difference, Finding, FindingRow
 from recon.model.keys import logged_key, members_of, shown_key
 from recon.model.message import MessageFilter
 from recon.model.selection import Filter
@@ -80,7 +81,7 @@ class KindView:
     count: int
     # Neither is redacted yet.
     samples: list[Finding]  # shown with their evidence
-    others: list[Finding]  # listed without evidence
+    others: list[FindingRow]  # listed without evidence
     places: dict[str, int]  # of the samples among all that are listed, the largest first
 
 
@@ -104,7 +105,7 @@ def kind_views(ledger: Connection, tallies: dict[str, list[KindTally]], wanted: 
         return KindView(
             kind,
             count=sum(count for (own, _), count in counts.items() if own is kind),
-            samples=[each for each in found if each.id in sampled],
+            samples=finding_choice.in_full(ledger, [each for each in found if each.id in sampled]),
             others=[each for each in found if each.id not in sampled],
             places={each.id: place for place, each in enumerate(found) if each.id in sampled},
         )
@@ -114,7 +115,7 @@ def kind_views(ledger: Connection, tallies: dict[str, list[KindTally]], wanted: 
 
 def finding_views(workspace: Workspace, interface: Interface, findings: list[Finding], clock: int) -> list[FindingView]:
     """Any of one interface's findings, as a page shows them."""
-    evidence = evidence_search(workspace, [(interface, findings)], clock)()
+    evidence = evidence_search(workspace, [(interface, findings)], clock, {})()
     return _configured_views(workspace, interface, findings, evidence)
 
 
@@ -168,20 +169,25 @@ def _shares(counts: dict[T, int], room: int) -> dict[T, int]:
     return shares
 
 
-def _largest_first(findings: list[Finding]) -> list[Finding]:
-    def order(each: Finding) -> tuple[float, int, int, int]:
-        return -finding_choice.size_of(each), -each.first_day.toordinal(), each.first_at or 0, each.line or 0
-
-    return sorted(findings, key=order)
+def _largest_first(rows: list[FindingRow]) -> list[FindingRow]:
+    return sorted(rows, key=_by_size)
 
 
-def _worth_evidence(leading: list[Finding], limit: int) -> list[Finding]:
+def _by_size(row: FindingRow) -> tuple[float, int, int, int]:
+    return -finding_choice.size_of(row), -_day_number(row), row.first_at or 0, row.line or 0
+
+
+def _day_number(row: FindingRow) -> int:
+    return date.fromisoformat(row.first_day).toordinal()
+
+
+def _worth_evidence(leading: list[FindingRow], limit: int) -> list[FindingRow]:
     """The largest few, then those of the newest days. Each day that has one must be searched in the archive."""
-    newest_days = sorted({each.first_day for each in leading})[-_DAYS_WITH_EVIDENCE:]
+    newest_days = sorted(set(map(_day_number, leading)))[-_DAYS_WITH_EVIDENCE:]
     largest = {each.id for each in _largest_first(leading)[:_LARGEST_WITH_EVIDENCE]}
 
-    def turn(each: Finding) -> tuple[bool, int]:
-        return each.id not in largest, max((newest_days[0] - each.first_day).days, 0)
+    def turn(each: FindingRow) -> tuple[bool, int]:
+        return each.id not in largest, max(newest_days[0] - _day_number(each), 0)
 
     return sorted(leading, key=turn)[:limit]
 

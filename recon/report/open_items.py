@@ -1,9 +1,11 @@
 """What is open in a report. It comes first, so that the archive is searched for evidence while the rest is made."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+from recon.archive.archive import Archive
 from recon.config.settings import Interface
 from recon.model.finding import Finding
 from recon.model.run import Run
@@ -17,6 +19,14 @@ from recon.report.unconfigured import Unconfigured, unconfigured_interfaces
 from recon.workspace import Workspace
 
 
+@dataclass(frozen=True)
+class Known:
+    """What a run has at hand as it stored it, by interface id. Reading it from the ledger again would take long."""
+
+    queues: Queues = field(default_factory=dict)
+    archives: Mapping[str, Archive] = field(default_factory=dict)
+
+
 @dataclass(frozen=True, kw_only=True)
 class OpenItems:
     standings: list[Standing]
@@ -26,18 +36,18 @@ class OpenItems:
     evidence: Future[Evidence]  # for their samples
 
 
-def open_items(workspace: Workspace, run: Run, language: Language, queues: Queues) -> OpenItems:
+def open_items(workspace: Workspace, run: Run, language: Language, known: Known) -> OpenItems:
     config, ledger = workspace.config, workspace.ledger
     wanted = replace(scope_of(run), state=FindingState.OPEN)
     configured = config.named(wanted.interface)
-    standings = [standing_of(ledger, interface, wanted, language, queues) for interface in configured]
+    standings = [standing_of(ledger, interface, wanted, language, known.queues) for interface in configured]
     unconfigured = unconfigured_interfaces(ledger, config, wanted)
     shown: list[Interface | Unconfigured] = [*configured, *unconfigured]
     tallies = {standing.interface.id: standing.tallies for standing in standings}
     tallies |= {each.id: each.tallies for each in unconfigured}
     kinds = kind_views(ledger, tallies, wanted)
     samples = _samples_by_interface(kinds)
-    search = evidence_search(workspace, [(each, samples[each.id]) for each in configured], run.clock)
+    search = evidence_search(workspace, [(each, samples[each.id]) for each in configured], run.clock, known.archives)
     return OpenItems(
         standings=standings,
         unconfigured=unconfigured,

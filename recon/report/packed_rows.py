@@ -5,8 +5,6 @@ import gzip
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from datetime import date
-from decimal import Decimal
 from functools import cache
 
 from markupsafe import Markup
@@ -14,7 +12,8 @@ from sqlalchemy import Connection
 
 from recon.config.settings import Interface
 from recon.ledger import finding_choice, readings
-from recon.model.finding import Finding
+from recon.model.finding import Finding, FindingRow
+from recon.model.keys import shown_key
 from recon.model.selection import Filter
 from recon.model.vocabulary import FindingState, Kind
 from recon.report.finding_views import KindView
@@ -33,13 +32,13 @@ Interfaces = Mapping[str, Interface | Unconfigured]
 class ClosedView:
     count: int
     samples: list[Finding]  # readable without JavaScript
-    others: list[Finding]
+    others: list[FindingRow]
 
 
 def closed_view(ledger: Connection, interfaces: Interfaces, scope: Filter) -> ClosedView:
     wanted = replace(scope, state=FindingState.CLOSED, limit=MOST_CLOSED)
     count, found = finding_choice.last_closed(ledger, list(interfaces), wanted)
-    return ClosedView(count, found[:_CLOSED_IN_PLAIN], found[_CLOSED_IN_PLAIN:])
+    return ClosedView(count, finding_choice.in_full(ledger, found[:_CLOSED_IN_PLAIN]), found[_CLOSED_IN_PLAIN:])
 
 
 def key_rules(interfaces: Interfaces) -> dict[str, list[dict[str, object]]]:
@@ -66,43 +65,44 @@ def packed_rows(
     safe = cache(lambda text: printable(shortened(text, _LONGEST_TEXT)))
     number = cache(language.number)
 
-    def money(value: Decimal | None, currency: str | None) -> str:
+    def money(value: str | None, currency: str | None) -> str:
         if value is None:
             return ""
         name = language.say("mixed") if currency == "mixed" else shortened(currency or "", 12)
         return f"{language.amount(value)} {name}".rstrip()
 
     @cache
-    def span(first: date, last: date) -> tuple[str, str, str]:
-        return str(first), str(last), " – ".join(language.day(day) for day in sorted({first, last}))
+    def span(first: str, last: str) -> tuple[str, str, str]:
+        return first, last, " – ".join(language.day(day) for day in sorted({first, last}))
 
-    def name(finding: Finding) -> str:
-        if finding.kind is Kind.GAP and finding.side:
+    def name(finding: FindingRow) -> str:
+        if finding.kind == Kind.GAP and finding.side:
             return language.say(finding.side)
         return f"{files(finding.interface_id).get(finding.file_id) or ''}:{finding.line or ''}".strip(":")
 
-    def notes(finding: Finding) -> str:
-        if not (finding.reason or finding.assignee or finding.comments):
+    def notes(finding: FindingRow) -> str:
+        comment = finding.last_comment
+        if not (finding.reason or finding.assignee or comment):
             return ""
         said = [language.reason(_reason(finding, interfaces[finding.interface_id]))]
         said += [language.say("Assigned to {name}", name=finding.assignee)] if finding.assignee else []
-        said += [f"{comment.by}: {comment.text}" for comment in finding.comments[-1:]]
+        said += [f"{comment.by}: {comment.text}"] if comment else []
         return " · ".join(filter(None, said))
 
-    def row(finding: Finding, cells: list[str]) -> list[str | int]:
+    def row(finding: FindingRow, cells: list[str]) -> list[str | int]:
         first, last, days = span(finding.day or finding.first_day, finding.day or finding.last_day)
-        key = finding.shown_key or ""
+        key = shown_key(finding.key) or ""
         shown = map(safe, [key, "" if key else name(finding), notes(finding), days, *cells])
         return [finding.id, finding.interface_id, finding.kind, first, last, finding.first_seen, *shown]
 
-    def values(finding: Finding) -> list[str]:
+    def values(finding: FindingRow) -> list[str]:
         return [money(finding.sent_value, finding.sent_currency), money(finding.booked_value, finding.booked_currency)]
 
-    def open_cells(finding: Finding) -> list[str]:
-        figures = [number(finding.attempts), number(finding.bookings), *values(finding)]
-        return [*([] if finding.kind is Kind.GAP else figures), open_for(finding.first_seen)]
+    def open_cells(finding: FindingRow) -> list[str]:
+        figures = [number(finding.attempts or 0), number(finding.bookings or 0), *values(finding)]
+        return [*([] if finding.kind == Kind.GAP else figures), open_for(finding.first_seen)]
 
-    def closed_cells(finding: Finding) -> list[str]:
+    def closed_cells(finding: FindingRow) -> list[str]:
         who = f"{finding.closed_by}, {closed_at(finding.closed_at)}"
         return [language.say(finding.kind.replace("_", " ")), *values(finding), who, finding.closed_reason or ""]
 
@@ -115,6 +115,6 @@ def packed_rows(
     return Markup(base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode())
 
 
-def _reason(finding: Finding, interface: Interface | Unconfigured) -> str:
+def _reason(finding: FindingRow, interface: Interface | Unconfigured) -> str:
     """Nothing is quoted from the logs of an interface whose `redact` is gone."""
     return (redacted(finding.reason, interface.redact) or "") if isinstance(interface, Interface) else ""

@@ -9,7 +9,7 @@ from recon.model.clock import ONE_DAY, day_of, day_start
 from recon.model.run import Run, SourceStatus
 from recon.model.selection import Filter, scope_of
 from recon.model.vocabulary import DayStatus, FindingState
-from recon.report.changes import Changes, changes
+from recon.report.changes import Changes
 from recon.report.day_views import Calendar, DayView, calendar
 from recon.report.finding_views import FindingView, KindView
 from recon.report.funnels import Funnel, funnels
@@ -60,9 +60,9 @@ class ReportView:
 
 
 def report_view(
-    workspace: Workspace, run: Run, language: Language, items: OpenItems, news: Callable[[], Changes] | None = None
+    workspace: Workspace, run: Run, language: Language, items: OpenItems, news: Callable[[], Changes]
 ) -> ReportView:
-    """`news` gives the changes, if another thread reads them."""
+    """`news` is asked late, since another thread may be reading them."""
     config = workspace.config
     ledger = workspace.ledger
     scope = scope_of(run)
@@ -103,7 +103,7 @@ def report_view(
         alert_count=len(alerts),
         unassigned=_unassigned(config, interfaces),
         maintenance=windows(config, interfaces, _shown_since(config, scope, run.clock), run.clock),
-        changes=news() if news else changes(ledger, list(items.interfaces), run.clock),
+        changes=news(),
         sample_views=sample_views(workspace, items),  # last, because it waits for the evidence
     )
 

@@ -91,6 +91,8 @@ def _cells(field: str, language: Language, column: Sequence[Any]) -> Sequence[st
     if field in ("id", "key") and all(column) and all(map(_HARMLESS, column)):
         start = f'" s="{_KEY if field == "key" else _PLAIN}" t="inlineStr"><is><t>'
         return [f"{start}{cell}</t></is></c>" for cell in column]
+    if field == "line":
+        return [_EMPTY if cell is None else f'"><v>{cell}</v></c>' for cell in column]
     return converted(column, partial(_cell, field, language))
 
 

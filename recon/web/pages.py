@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from threading import Lock
 from typing import Any
 
@@ -19,7 +19,8 @@ from recon.model.keys import shown_key
 from recon.model.message import MessageFilter
 from recon.model.vocabulary import AlertState, Exit, FindingState, Kind
 from recon.report import exports
-from recon.report.open_items import open_items
+from recon.report.changes import changes
+from recon.report.open_items import Known, open_items
 from recon.report.pages import render
 from recon.report.standing import alert_view, newest_first
 from recon.report.view import report_view
@@ -145,7 +146,9 @@ def report() -> str:
             return _stored_page("base", workspace, [])
         state = (paging.version(workspace.ledger), repr(g.config))
         if state not in _drawn:
-            view = vars(report_view(workspace, run, g.language, open_items(workspace, run, g.language, {})))
+            items = open_items(workspace, run, g.language, Known())
+            news = partial(changes, workspace.ledger, list(items.interfaces), run.clock)
+            view = vars(report_view(workspace, run, g.language, items, news))
             links = {"stem": "reports/index", "root": "reports/", "link": _link}
             _drawn.clear()
             _drawn[state] = render("web_report.html", g.language, **view, **links, in_workbook=exports.MOST_IN_WORKBOOK)

@@ -59,8 +59,8 @@ def test_the_first_findings_do_not_depend_on_the_sample(ledger, monkeypatch, sam
     monkeypatch.setattr(finding_search, "_SAMPLED_BELOW", sampled_below)
     monkeypatch.setattr(finding_search, "_SPARE_SAMPLES", 0)
     every = [each.id for each in finding_search.oldest_first(ledger, "i", OPEN)]
-    for limit in (0, 1, 50, 300, 599, 700, None):
-        blocks = finding_search.stored_columns(ledger, "i", replace(OPEN, limit=limit))
+    for limit in (0, 1, 50, 300, 599, 700):
+        blocks = finding_search.stored_columns(ledger, "i", OPEN, limit)
         assert [each for block in blocks for each in block["id"]] == every[:limit]
 
 
@@ -78,7 +78,8 @@ def test_each_days_largest_lead_and_then_the_largest_of_the_rest(ledger, monkeyp
     ranked = sorted(every, key=rank)
     (tally,) = tallies(ledger, "i", wanted)
     for limit in (0, 3, 25, 60, 1000):
-        assert finding_choice.leading(ledger, "i", replace(wanted, limit=limit), tally.per_day) == ranked[:limit]
+        rows = finding_choice.leading(ledger, "i", replace(wanted, limit=limit), tally.per_day)
+        assert finding_choice.in_full(ledger, rows) == ranked[:limit]
 
 
 def test_a_tally_is_the_exact_sum_of_its_findings(ledger):

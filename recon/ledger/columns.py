@@ -1,0 +1,23 @@
+"""Fetches many rows as columns. The database packs each column as JSON, while Python's other threads go on."""
+
+import json
+from functools import lru_cache
+
+import sqlalchemy as sa
+
+from recon.ledger.rows import Query
+from recon.model.listed import Columns
+
+_PACKERS = {"sqlite": sa.func.json_group_array, "postgresql": sa.func.json_agg}
+
+
+def columns_of(connection: sa.Connection, query: Query, **bound: object) -> Columns:
+    """In the query's order. It may give only texts and whole numbers, and no more than fit in memory."""
+    packed = connection.execute(_packed(query, connection.dialect.name), bound).mappings().one()
+    return {name: json.loads(text or "[]") for name, text in packed.items()}
+
+
+@lru_cache
+def _packed(query: Query, dialect: str) -> Query:
+    pack = _PACKERS[dialect]
+    return sa.select(*(sa.cast(pack(column), sa.Text).label(column.name) for column in query.subquery().c))
