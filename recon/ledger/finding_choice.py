@@ -18,7 +18,9 @@ from recon.model.finding import Finding, FindingRow
 from recon.model.selection import Filter
 from recon.model.vocabulary import Kind
 
-_LEADERS_OF_A_DAY = 5
+_TURNS = 5  # in each, every day places its largest
+_RECENT_DAYS = 4  # the newest that have findings: they matter most in the morning
+_RECENT_PER_TURN = 10
 _QUIET_DAY = 100  # findings
 # Their two values agree or say nothing, so the sent value is their size.
 _SIZED_AS_SENT = (Kind.FIELD_MISMATCH, Kind.OUTDATED, Kind.KEY_CONFLICT, Kind.STUCK)
@@ -30,7 +32,7 @@ _DAYS = sa.bindparam("days", expanding=True, type_=sa.Text)
 class _Rank(NamedTuple):
     """The lowest leads."""
 
-    turn: int  # its place on its day, but all after the day's leaders share one
+    turn: int  # all that come after the turns share one
     negative_size: float
     place: int
     age: int  # of its day
@@ -104,7 +106,9 @@ def _ranks(largest_first: Iterable[Any], ages: Mapping[str | None, int]) -> Iter
     for finding_id, day, size in largest_first:
         place = places[day]
         places[day] += 1
-        yield _Rank(min(place, _LEADERS_OF_A_DAY), -float(size), place, ages[day], finding_id)
+        age = ages[day]
+        turn = place // _RECENT_PER_TURN if age < _RECENT_DAYS else place
+        yield _Rank(min(turn, _TURNS), -float(size), place, age, finding_id)
 
 
 def last_closed(

@@ -67,13 +67,15 @@ def test_the_first_findings_do_not_depend_on_the_sample(ledger, monkeypatch, sam
 @pytest.mark.parametrize("quiet_day", [0, 50, 1000])
 def test_each_days_largest_lead_and_then_the_largest_of_the_rest(ledger, monkeypatch, quiet_day):
     monkeypatch.setattr(finding_choice, "_QUIET_DAY", quiet_day)
+    monkeypatch.setattr(finding_choice, "_RECENT_DAYS", 2)
     wanted = replace(OPEN, kind=Kind.MISSING)
     every = list(finding_search.oldest_first(ledger, "i", wanted))
     every.sort(key=lambda each: (-finding_choice.size_of(each), each.first_at, each.line, each.id))
 
     def rank(finding):
         place = [each.id for each in every if each.day == finding.day].index(finding.id)
-        return min(place, 5), -finding_choice.size_of(finding), place, -finding.day.toordinal() if finding.day else 0
+        turn = place // 10 if str(finding.day) in ("2026-06-03", "2026-06-04") else place
+        return min(turn, 5), -finding_choice.size_of(finding), place, -finding.day.toordinal() if finding.day else 0
 
     ranked = sorted(every, key=rank)
     (tally,) = tallies(ledger, "i", wanted)
