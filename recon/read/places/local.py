@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
+from functools import cache
 from itertools import takewhile
 from pathlib import Path
 
@@ -27,7 +28,9 @@ def stored_names(source: Source, folder: Path) -> list[str]:
 
 def stored_files(source: Source, folder: Path) -> set[str]:
     """Their real paths. No zip is opened."""
-    return {os.path.realpath(folder / name) for name in stored_names(source, folder)}
+    real = cache(os.path.realpath)  # most files share their folder
+    paths = (folder / name for name in stored_names(source, folder))
+    return {real(path) if os.path.islink(path) else f"{real(path.parent).rstrip('/')}/{path.name}" for path in paths}  # noqa: PTH114
 
 
 def _found(source: Source, folder: Path) -> list[tuple[str, str]]:

@@ -67,7 +67,7 @@ class Zip:
 
 def stored_file(path: Path) -> Path:
     """The zip that it lies in, or else itself."""
-    if not any(map(is_zip, path.parts[:-1])):
+    if ".zip/" not in str(path).lower():
         return path
     return next((parent for parent in reversed(path.parents) if is_zip(parent.name) and parent.is_file()), path)
 
