@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from heapq import nsmallest
 from typing import TypeVar
 
 from sqlalchemy import Connection
@@ -101,7 +102,7 @@ def kind_views(ledger: Connection, tallies: dict[str, list[KindTally]], wanted: 
             sampled.update(each.id for each in _worth_evidence(listed[kind, owner], limit))
 
     def kind_view(kind: Kind) -> KindView:
-        found = _largest_first([each for (own, _), findings in listed.items() if own is kind for each in findings])
+        found = sorted((each for (own, _), rows in listed.items() if own is kind for each in rows), key=_by_size)
         return KindView(
             kind,
             count=sum(count for (own, _), count in counts.items() if own is kind),
@@ -169,11 +170,8 @@ def _shares(counts: dict[T, int], room: int) -> dict[T, int]:
     return shares
 
 
-def _largest_first(rows: list[FindingRow]) -> list[FindingRow]:
-    return sorted(rows, key=_by_size)
-
-
 def _by_size(row: FindingRow) -> tuple[float, int, int, int]:
+    """The largest first."""
     return -finding_choice.size_of(row), -_day_number(row), row.first_at or 0, row.line or 0
 
 
@@ -184,7 +182,7 @@ def _day_number(row: FindingRow) -> int:
 def _worth_evidence(leading: list[FindingRow], limit: int) -> list[FindingRow]:
     """The largest few, then those of the newest days. Each day that has one must be searched in the archive."""
     newest_days = sorted(set(map(_day_number, leading)))[-_DAYS_WITH_EVIDENCE:]
-    largest = {each.id for each in _largest_first(leading)[:_LARGEST_WITH_EVIDENCE]}
+    largest = {each.id for each in nsmallest(_LARGEST_WITH_EVIDENCE, leading, key=_by_size)}
 
     def turn(each: FindingRow) -> tuple[bool, int]:
         return each.id not in largest, max(newest_days[0] - _day_number(each), 0)

@@ -1,10 +1,11 @@
 """The days and findings as a workbook. Its XML is written by column: a library's call for each cell takes too long."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import partial
 from html import escape
+from itertools import chain
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
@@ -42,22 +43,25 @@ def write_workbook(path: Path, sheets: dict[str, list[Columns]], cut: bool, lang
     """`sheets` has the days and the findings, in blocks. `cut` says that there are more findings."""
     headings = {} if language.code == "en" else catalogue(f"{language.code}_workbook")
     overflow = language.say("More findings are stored. `recon findings --state all --format csv` lists them all.")
-    parts = {}
+    parts: dict[str, Iterable[str]] = {}
     ranges = {}
     for number, (name, blocks) in enumerate(sheets.items(), 1):
         titles = {field: headings.get(field, field) for field in FIELDS[name]}
         last_row = 1 + sum(len(block["day"]) for block in blocks)
-        rows = "".join(_rows(titles, blocks, language))
+        rows: Iterable[str] = _rows(titles, blocks, language)
         if cut and name == "findings":
-            rows += f'<row r="{last_row + 2}"><c r="A{last_row + 2}{_text(overflow, _PLAIN)}</row>'
+            rows = chain(rows, [f'<row r="{last_row + 2}"><c r="A{last_row + 2}{_text(overflow, _PLAIN)}</row>'])
         corner = _LETTERS[len(titles) - 1]
         size = f"A1:{corner}{last_row + 2 * (cut and name == 'findings')}"
         parts[f"xl/worksheets/sheet{number}.xml"] = _sheet(titles, rows, size, f"A1:{corner}{last_row}")
         ranges[headings.get(name, name)] = f"$A$1:${corner}${last_row}"
     with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as workbook:
         workbook.comment = mark.encode()
-        for name, text in (_frame(ranges, language) | parts).items():
+        for name, text in _frame(ranges, language).items():
             workbook.writestr(name, _XML + text)
+        for name, pieces in parts.items():
+            with workbook.open(name, "w") as part:
+                part.writelines(map(str.encode, pieces))
 
 
 def has_mark(path: Path, mark: str) -> bool:
@@ -130,17 +134,18 @@ def _text(text: str, style: int) -> str:
     return f'" s="{style}" t="inlineStr"><is><t xml:space="preserve">{escape(safe, quote=False)}</t></is></c>'
 
 
-def _sheet(titles: dict[str, str], rows: str, size: str, filtered: str) -> str:
+def _sheet(titles: dict[str, str], rows: Iterable[str], size: str, filtered: str) -> Iterator[str]:
     widths = "".join(
         f'<col min="{place}" max="{place}" width="{_WIDTHS.get(field, max(len(title) + 4, 12))}.7" customWidth="1"/>'
         for place, (field, title) in enumerate(titles.items(), 1)
     )
-    return (
-        f'<worksheet {_MAIN}><dimension ref="{size}"/><sheetViews><sheetView workbookViewId="0">'
+    yield (
+        f'{_XML}<worksheet {_MAIN}><dimension ref="{size}"/><sheetViews><sheetView workbookViewId="0">'
         '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/><selection pane="bottomLeft"/>'
-        f'</sheetView></sheetViews><cols>{widths}</cols><sheetData>{rows}</sheetData><autoFilter ref="{filtered}"/>'
-        "</worksheet>"
+        f"</sheetView></sheetViews><cols>{widths}</cols><sheetData>"
     )
+    yield from rows
+    yield f'</sheetData><autoFilter ref="{filtered}"/></worksheet>'
 
 
 def _frame(ranges: dict[str, str], language: Language) -> dict[str, str]:
