@@ -173,6 +173,17 @@ class Catalog:
     segments: dict[str, Segment] = field(default_factory=dict)
     gaps: dict[str, Gap] = field(default_factory=dict)
     new_readings: list[Reading] = field(default_factory=list)
+    in_ledger: "Catalog | None" = None  # a copy of what the ledger holds, while that is known
+
+    def copy(self) -> "Catalog":
+        return Catalog(
+            self.interface_id,
+            files=dict(self.files),
+            failed_files=dict(self.failed_files),
+            event_sets=dict(self.event_sets),
+            segments=dict(self.segments),
+            gaps=dict(self.gaps),
+        )
 
     def counted(self, side: Side | None = None) -> list[EventSet]:
         return [

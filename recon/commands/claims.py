@@ -29,6 +29,7 @@ def claimed_archive(workspace: Workspace, interface: Interface, ids: Iterator[in
     _take_in(former.catalog, archive.catalog)
     same_files = join_files(former.catalog, set(archive.catalog.files))
     merging.merge(ledger, old, new, same_files, whole_seconds(clock))
+    former.catalog.in_ledger = None  # the merge has moved rows to it
     catalog.save(ledger, former.catalog)
     interface.continue_history(old.id)
     return former

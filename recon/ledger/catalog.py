@@ -32,7 +32,7 @@ def load(connection: sa.Connection, interface_id: str) -> Catalog:
     def entries(kind: type[T]) -> list[T]:
         return all_records(connection, kind, _ENTRIES[kind], owner=interface_id)
 
-    return Catalog(
+    loaded = Catalog(
         interface_id,
         files={each.id: each for each in entries(LogFile)},
         failed_files={each.id: each for each in entries(FailedFile)},
@@ -40,12 +40,15 @@ def load(connection: sa.Connection, interface_id: str) -> Catalog:
         segments={each.id: each for each in entries(Segment)},
         gaps={each.id: each for each in entries(Gap)},
     )
+    loaded.in_ledger = loaded.copy()
+    return loaded
 
 
 def save(connection: sa.Connection, catalog: Catalog) -> None:
     """Writes what differs from the stored catalog."""
     catalog.forget_unused_segments()
-    stored = load(connection, catalog.interface_id)
+    stored = catalog.in_ledger or load(connection, catalog.interface_id)
+    catalog.in_ledger = None
     owner = {"interface_id": catalog.interface_id}
 
     def write(table: sa.Table, before: Mapping[Any, object], now: Mapping[Any, object]) -> None:

@@ -15,6 +15,7 @@ _OPEN = findings.c.interface_id == OWNER, findings.c.state == FindingState.OPEN.
 _IS_STRAY = findings.c.kind.in_([Kind.UNEXPECTED.value, Kind.NO_KEY.value])
 _STRAYS = *_OPEN, _IS_STRAY, findings.c.attempts == 0, findings.c.bookings > 0
 _STRAY_VALUES = sa.select(sa.func.coalesce(findings.c.booked_value, "")).where(*_STRAYS).correlate(None)
+_ANY_STRAY = _STRAY_VALUES.limit(1)
 _BOOKED_SINGLES = sa.select(*findings.c["id", "key", "first_at", "booked_value", "booked_currency"]).where(*_STRAYS)
 _SENT_SINGLES = sa.select(*findings.c["id", "key", "first_at", "sent_value", "sent_currency"]).where(
     *_OPEN, findings.c.kind == Kind.MISSING.value, sa.func.coalesce(findings.c.sent_value, "").in_(_STRAY_VALUES)
@@ -33,11 +34,12 @@ class Single(NamedTuple):
 
 
 def singles(connection: sa.Connection, interface_id: str) -> tuple[list[Single], list[Single]]:
-    """The sent and the booked ones, less the sent ones whose value no booked one has."""
-    booked = list(map(Single._make, connection.execute(_BOOKED_SINGLES, {"owner": interface_id})))
-    if not booked:
+    """The sent and the booked ones, less the sent ones whose value no booked one has. Both or neither are empty."""
+    owner = {"owner": interface_id}
+    if not connection.execute(_ANY_STRAY, owner).first():
         return [], []
-    return list(map(Single._make, connection.execute(_SENT_SINGLES, {"owner": interface_id}))), booked
+    sent = list(map(Single._make, connection.execute(_SENT_SINGLES, owner)))
+    return sent, list(map(Single._make, connection.execute(_BOOKED_SINGLES, owner))) if sent else []
 
 
 def replace(connection: sa.Connection, interface_id: str, twin_of: Mapping[str, str]) -> None:

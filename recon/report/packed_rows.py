@@ -65,11 +65,16 @@ def packed_rows(
     safe = cache(lambda text: printable(shortened(text, _LONGEST_TEXT)))
     number = cache(language.number)
 
+    @cache
     def money(value: str | None, currency: str | None) -> str:
         if value is None:
             return ""
+        return language.amount(value) + unit(currency)
+
+    @cache
+    def unit(currency: str | None) -> str:
         name = language.say("mixed") if currency == "mixed" else shortened(currency or "", 12)
-        return f"{language.amount(value)} {name}".rstrip()
+        return safe(f" {name}".rstrip())
 
     @cache
     def span(first: str, last: str) -> tuple[str, str, str]:
@@ -92,8 +97,8 @@ def packed_rows(
     def row(finding: FindingRow, cells: list[str]) -> list[str | int]:
         first, last, days = span(finding.day or finding.first_day, finding.day or finding.last_day)
         key = shown_key(finding.key) or ""
-        shown = map(safe, [key, "" if key else name(finding), notes(finding), days, *cells])
-        return [finding.id, finding.interface_id, finding.kind, first, last, finding.first_seen, *shown]
+        texts = safe(key), "" if key else safe(name(finding)), safe(notes(finding))
+        return [finding.id, finding.interface_id, finding.kind, first, last, finding.first_seen, *texts, days, *cells]
 
     def values(finding: FindingRow) -> list[str]:
         return [money(finding.sent_value, finding.sent_currency), money(finding.booked_value, finding.booked_currency)]
@@ -103,8 +108,8 @@ def packed_rows(
         return [*([] if finding.kind == Kind.GAP else figures), open_for(finding.first_seen)]
 
     def closed_cells(finding: FindingRow) -> list[str]:
-        who = f"{finding.closed_by}, {closed_at(finding.closed_at)}"
-        return [language.say(finding.kind.replace("_", " ")), *values(finding), who, finding.closed_reason or ""]
+        who = safe(f"{finding.closed_by}, {closed_at(finding.closed_at)}")
+        return [language.say(finding.kind.replace("_", " ")), *values(finding), who, safe(finding.closed_reason or "")]
 
     lists = {each.kind.value: [row(one, open_cells(one)) for one in each.others] for each in kinds}
     lists["closed"] = [row(one, closed_cells(one)) for one in closed.others]

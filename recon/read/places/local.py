@@ -1,5 +1,8 @@
 """The files that a source's `path` names on this machine."""
 
+# A folder may hold years of logs, and making a Path takes longer than looking at its file.
+# ruff: noqa: PTH110, PTH113, PTH114, PTH118, PTH119
+
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
@@ -29,8 +32,12 @@ def stored_names(source: Source, folder: Path) -> list[str]:
 def stored_files(source: Source, folder: Path) -> set[str]:
     """Their real paths. No zip is opened."""
     real = cache(os.path.realpath)  # most files share their folder
-    paths = (folder / name for name in stored_names(source, folder))
-    return {real(path) if os.path.islink(path) else f"{real(path.parent).rstrip('/')}/{path.name}" for path in paths}  # noqa: PTH114
+
+    def real_path(path: str) -> str:
+        parent, name = os.path.split(path)
+        return real(path) if os.path.islink(path) else os.path.join(real(parent), name)
+
+    return {real_path(os.path.join(folder, name)) for name in stored_names(source, folder)}
 
 
 def _found(source: Source, folder: Path) -> list[tuple[str, str]]:
@@ -41,7 +48,7 @@ def _found(source: Source, folder: Path) -> list[tuple[str, str]]:
         outer, inner = split_at_zip(pattern)
         if inner:
             found += [(name, inner) for name in matches(outer, folder)]
-    return [(name, inner) for name, inner in found if _may_be_log(folder / name)]
+    return [(name, inner) for name, inner in found if _may_be_log(os.path.join(folder, name))]
 
 
 def _in_zip(name: str, pattern: str, folder: Path, unchanged: Mapping[str, Iterable[str]]) -> list[str]:
@@ -70,7 +77,7 @@ def _spelled(pattern: str) -> str:
     return spelled(str(Path(pattern).expanduser()))
 
 
-def _may_be_log(path: Path) -> bool:
+def _may_be_log(path: str) -> bool:
     # What cannot be looked at stays, such as a dangling link, so that it fails the source.
-    is_file = os.path.isfile(path) or not os.path.exists(path)  # noqa: PTH110, PTH113
-    return is_file and not path.name.startswith("~$")  # Excel's lock files
+    is_file = os.path.isfile(path) or not os.path.exists(path)
+    return is_file and not os.path.basename(path).startswith("~$")  # Excel's lock files
