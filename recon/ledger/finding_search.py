@@ -62,30 +62,32 @@ def stored_columns(connection: sa.Connection, interface_id: str, wanted: Filter,
     for part in _in_parts(connection, interface_id, wanted, limit):
         if not room:
             return
-        columns = columns_of(connection, part, owner=interface_id, room=room)
-        count = len(columns["id"])
+        columns = columns_of(connection, part, owner=interface_id)
+        count = min(len(columns["id"]), room)
         room -= count
         for first in range(0, count, _ROWS_IN_A_BLOCK):
-            yield {name: cells[first : first + _ROWS_IN_A_BLOCK] for name, cells in columns.items()}
+            yield {name: cells[first : min(first + _ROWS_IN_A_BLOCK, count)] for name, cells in columns.items()}
 
 
 def _in_parts(connection: sa.Connection, interface_id: str, wanted: Filter, limit: int) -> list[Query]:
-    """Sorting all findings takes long. A sample tells where the first `limit` end, so the rest is rarely asked for."""
+    """Sorting all findings takes long, with SQL's `limit` too. A sample tells where a little more than `limit` end."""
     query, sample = _listed_and_sampled(wanted)
     skipped = limit // _ONE_SAMPLE_IN + _SPARE_SAMPLES
     end = connection.execute(sample, {"owner": interface_id, "skipped": skipped}).first()
     if end is None:
         return [query]
+    if end.key is None:  # any number may share that place
+        return [query.limit(limit)]
     nulls_first = connection.dialect.name == "sqlite"
     is_early = sa.func.coalesce(sa.tuple_(*_PLACE) <= tuple(end), nulls_first, type_=sa.Boolean)
-    return [query.where(is_early), query.where(~is_early)]
+    return [query.where(is_early), query.where(~is_early).limit(limit)]
 
 
 @lru_cache
 def _listed_and_sampled(wanted: Filter) -> tuple[Query, Query]:
     is_chosen = sa.case((sa.and_(*_own(wanted)), 1), else_=0) == 1  # so that SQLite goes by the ids alone
-    sample = sa.select(*_PLACE).where(is_chosen, findings.c.id < _SAMPLED_BELOW, findings.c.key.is_not(None))
-    listed = sa.select(*_LISTED).where(*_own(wanted)).order_by(*_OLDEST_FIRST).limit(sa.bindparam("room"))
+    sample = sa.select(*_PLACE).where(is_chosen, findings.c.id < _SAMPLED_BELOW)
+    listed = sa.select(*_LISTED).where(*_own(wanted)).order_by(*_OLDEST_FIRST)
     return listed, sample.order_by(*_PLACE).offset(sa.bindparam("skipped")).limit(1)
 
 

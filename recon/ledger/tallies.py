@@ -1,8 +1,8 @@
-"""Sums up findings by their kind, in one pass."""
+"""Sums up findings by their kind."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
@@ -38,7 +38,6 @@ class _Group:
     booked_currency: str | None = None
 
     findings: int
-    records: int
     # One for each finding, with spaces between them. Values are stored as text, which no database sums exactly.
     sent_values: str
     booked_values: str
@@ -51,7 +50,6 @@ def _listed(value: sa.Column[str]) -> sa.Label[str]:
 _GROUPS = sa.select(
     *FINDINGS_ORDER,
     sa.func.count().label("findings"),
-    sa.func.sum(RECORDS).label("records"),
     _listed(findings.c.sent_value),
     _listed(findings.c.booked_value),
 ).group_by(*FINDINGS_ORDER)
@@ -66,7 +64,17 @@ def tallies(connection: sa.Connection, interface_id: str, wanted: Filter) -> lis
     by_kind = defaultdict(list)
     for group in all_records(connection, _Group, _groups(wanted), owner=interface_id):
         by_kind[group.kind].append(group)
-    return [_tally(kind, by_kind[kind]) for kind in sorted(by_kind)]
+    found = [_tally(kind, by_kind[kind]) for kind in sorted(by_kind)]
+    return [
+        replace(each, records=_lines(connection, interface_id, wanted)) if each.kind is Kind.UNREADABLE else each
+        for each in found
+    ]
+
+
+def _lines(connection: sa.Connection, interface_id: str, wanted: Filter) -> int:
+    """Any other finding stands for one record."""
+    unreadable = findings.c.interface_id == interface_id, *conditions(replace(wanted, kind=Kind.UNREADABLE))
+    return int(connection.scalar(sa.select(sa.func.sum(RECORDS)).where(*unreadable)) or 0)
 
 
 def _tally(kind: Kind, groups: Sequence[_Group]) -> KindTally:
@@ -76,7 +84,7 @@ def _tally(kind: Kind, groups: Sequence[_Group]) -> KindTally:
     return KindTally(
         kind=kind,
         per_day=per_day,
-        records=sum(group.records for group in groups),
+        records=per_day.total(),
         first_seen=min(group.first_seen for group in groups),
         money={} if kind in _NOT_ABOUT_MONEY else _money(kind, groups),
     )
