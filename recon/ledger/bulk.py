@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import sqlalchemy as sa
 
+from recon.ledger.meanwhile import one_ahead
 from recon.ledger.records import as_stored, stored_name
 from recon.ledger.rows import Query, insert_of
 from recon.support.arrays import is_constant
@@ -86,15 +87,18 @@ def _merge_in_sqlite(
             select *{", ?" * len(shared)} from (values {", ".join([row] * count)}) where true
             on conflict (id) do update set {changes} where {differs}"""
 
+    def bindings(batch: pa.RecordBatch) -> list[tuple[str, list[Any]]]:
+        rows = np.stack([_cells(column, without_nul=False) for column in batch.columns], axis=1)
+        parts = (rows[start : start + _ROWS_A_STATEMENT] for start in range(0, len(rows), _ROWS_A_STATEMENT))
+        return [(statement(len(some)), [*shared.values(), *some.ravel().tolist()]) for some in parts]
+
     driver: Any = connection.connection.driver_connection
     if not connection.in_transaction():
         connection.begin()
     with _as_ledger_errors(connection):
-        for batch in cells.to_batches(_ROWS_AT_ONCE):
-            rows = np.stack([_cells(column, without_nul=False) for column in batch.columns], axis=1)
-            for start in range(0, len(rows), _ROWS_A_STATEMENT):
-                some = rows[start : start + _ROWS_A_STATEMENT]
-                driver.execute(statement(len(some)), [*shared.values(), *some.ravel().tolist()])
+        for ready in one_ahead(bindings, cells.to_batches(_ROWS_AT_ONCE)):
+            for sql, bound in ready:
+                driver.execute(sql, bound)
 
 
 def _merge_in_postgres(

@@ -1,6 +1,6 @@
 """Work on an SQLite ledger that goes on in a second thread, while the caller does its own."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -10,6 +10,7 @@ import sqlalchemy as sa
 
 from recon.support.files import sync_to_disk
 
+S = TypeVar("S")
 T = TypeVar("T")
 
 # With fewer, queries are short, and two threads would only hand the interpreter to and fro at each row.
@@ -52,6 +53,17 @@ def copying_wal(connection: sa.Connection) -> Iterator[None]:
 def _copy_wal(engine: sa.Engine) -> None:
     with closing(engine.raw_connection()) as connection:
         connection.cursor().execute("pragma wal_checkpoint(passive)")
+
+
+def one_ahead(prepare: Callable[[S], T], items: Sequence[S]) -> Iterator[T]:
+    """Each item, prepared while the caller stores the one before. There is at least one."""
+    ready = prepare(items[0])
+    with ThreadPoolExecutor(1) as pool:
+        for item in items[1:]:
+            following = pool.submit(prepare, item)
+            yield ready
+            ready = following.result()
+    yield ready
 
 
 def reading(connection: sa.Connection, thread: Executor, read: Callable[[sa.Connection], T]) -> Callable[[], T]:

@@ -1,11 +1,13 @@
 """Enters one interface's results in the ledger. The caller commits."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import replace
 from datetime import date
 from functools import partial
 
+import pyarrow as pa
 import sqlalchemy as sa
 
 from recon.archive.catalog import Catalog, instant_span
@@ -53,8 +55,11 @@ def _store_verdicts(ledger: sa.Connection, duck: Duck, task: ReadTask, plan: Pla
     interface = task.interface
     found = ready_to_store(duck, interface.id, verdicts.findings)
     messages = partial(queued_messages, duck, task.config, interface, verdicts.queue)
-    with ThreadPoolExecutor(1) as beside:  # the ledger keeps only one core busy
-        ready = beside.submit(messages).result if len(verdicts.queue) >= MANY_ROWS else messages
+    with ExitStack() as stack:
+        ready: Callable[[], pa.Table] = messages
+        if len(verdicts.queue) >= MANY_ROWS:  # the ledger keeps only one core busy
+            stack.enter_context(duck.on_one_core())
+            ready = stack.enter_context(ThreadPoolExecutor(1)).submit(messages).result
         results.save_findings(ledger, interface.id, Moment(task.run, task.clock), found)
     results.replace_queue(ledger, interface.id, plan.review, ready())
 
