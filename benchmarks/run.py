@@ -22,6 +22,7 @@ from servers import postgres  # noqa: E402
 WORK = Path(os.environ.get("BENCH_DIR", HERE / ".work"))
 REPEATS = int(os.environ.get("BENCH_REPEATS", "3"))
 RIVAL_PYTHON = os.environ.get("BENCH_RIVAL_PYTHON", sys.executable)
+SPARK_RECORDS = int(os.environ.get("BENCH_SPARK_RECORDS", "20000000"))
 RECON = [sys.executable, "-m", "recon"]
 DAYS = 30
 
@@ -202,14 +203,14 @@ def rules() -> None:
 
 
 def spark() -> None:
-    folder = month(20_000_000)
+    folder = month(SPARK_RECORDS)
 
     def on(top: str) -> Measure:
         write_config(folder, top=top)
         return first_run(folder)
 
     settings = 'engine = "spark"\n[spark]\nmaster = "local[2]"\ndriver.memory = "12g"\ndriver.host = "127.0.0.1"'
-    compare("20,000,000 records a side", {"DuckDB": lambda: on(""), "Spark, local[2]": lambda: on(settings)})
+    compare(f"{SPARK_RECORDS:,} records a side", {"DuckDB": lambda: on(""), "Spark, local[2]": lambda: on(settings)})
 
 
 SCENARIOS = {each.__name__: each for each in (rivals, formats, rules, nights, outage, disk, files, interfaces, spark)}
