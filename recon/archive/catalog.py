@@ -1,6 +1,6 @@
 """What the archive holds for one interface: log files, their readings, the events that each gave, and gaps."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from datetime import date
 from enum import StrEnum
@@ -48,7 +48,7 @@ class FileEntry:
     first_source: str | None = None  # its name before it was renamed, which stays in the ids of findings
     name: str  # the last known one
     is_query: bool = False
-    places: dict[str, str] = field(default_factory=dict)  # its names now, each with the signature that it has there
+    places: Mapping[str, str] = field(default_factory=dict)  # its names now, each with the signature that it has there
     first_read: int
     last_read: int
     sha256: str = ""  # of the unpacked content
@@ -72,7 +72,7 @@ class LogFile(FileEntry):
     tail_counts: LineCounts = LineCounts()  # the share of a last line without line end
     tail_sha256: str = ""  # of that line, whose text may be secret
     tail_size: int = 0
-    problems: dict[str, int] = field(default_factory=dict)  # why lines are unreadable, and how many
+    problems: Mapping[str, int] = field(default_factory=dict)  # why lines are unreadable, and how many
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,7 +87,7 @@ class FailedFile(FileEntry):
     # To report it again without reading it:
     rules_hash: str = ""
     counts: LineCounts = LineCounts()
-    problems: dict[str, int] = field(default_factory=dict)
+    problems: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def is_empty(self) -> bool:
@@ -128,7 +128,7 @@ class WrittenEvents:
     last_instant: int | None = None
     first_day: date | None = None
     last_day: date | None = None
-    per_day: dict[date, int] = field(default_factory=dict)  # rows; empty in sets of the first release
+    per_day: Mapping[date, int] = field(default_factory=dict)  # rows; empty in sets of the first release
 
     def touches(self, first: date, last: date) -> bool:
         return bool(self.first_day and self.last_day and self.first_day <= last and first <= self.last_day)
@@ -173,9 +173,11 @@ class Catalog:
     segments: dict[str, Segment] = field(default_factory=dict)
     gaps: dict[str, Gap] = field(default_factory=dict)
     new_readings: list[Reading] = field(default_factory=list)
-    in_ledger: "Catalog | None" = None  # a copy of what the ledger holds, while that is known
+    # What the ledger holds, to save only what differs. Whoever writes its tables in another way must clear this.
+    in_ledger: "Catalog | None" = field(default=None, compare=False, repr=False)
 
-    def copy(self) -> "Catalog":
+    def snapshot(self) -> "Catalog":
+        """It shares the entries: they are replaced, never changed."""
         return Catalog(
             self.interface_id,
             files=dict(self.files),

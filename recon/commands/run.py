@@ -30,7 +30,7 @@ from recon.read.bringing import remove_unused_mirrors
 from recon.read.parse.events import Mapping
 from recon.read.places.remote import require_remote
 from recon.read.task import Progress, ReadTask
-from recon.report.open_items import Known
+from recon.report.open_items import FromRun
 from recon.report.pages import warm_up
 from recon.report.publish import publish
 from recon.report.summary import Summary, summarise_unconfigured
@@ -83,12 +83,12 @@ def reconcile(workspace: Workspace, options: Options) -> RunResult:
         ledger.rollback()
         return RunResult(summary.status, [why_dry, *summary.lines])
     with workspace.recorded("run", clock, options) as run_id:
-        summary, known = _all_interfaces(workspace, options, run_id, clock, dry=False)
+        summary, from_run = _all_interfaces(workspace, options, run_id, clock, dry=False)
         runs.mark_committed(ledger, run_id, summary.status)
         runs.append_output(ledger, run_id, list(map(printable, summary.lines)))
         meanwhile.commit_to_wal(ledger)  # the one commit point
         with meanwhile.copying_wal(ledger):
-            report = publish(workspace, run_id, known)
+            report = publish(workspace, run_id, from_run)
         runs.finish(ledger, run_id, summary.status)
         closing = health.write_metrics(config, ledger, summary.status, clock) if options.watched else []
         closing.append(f"Report: {report}")
@@ -99,7 +99,7 @@ def reconcile(workspace: Workspace, options: Options) -> RunResult:
 
 def _all_interfaces(
     workspace: Workspace, options: Options, run_id: int, clock: int, dry: bool
-) -> tuple[Summary, Known]:
+) -> tuple[Summary, FromRun]:
     config, ids = workspace.config, id_sequence(run_id)
     spark = SparkEngine(config.spark) if config.engine == "spark" else None
     tasks = (
@@ -126,7 +126,7 @@ def _all_interfaces(
         options.inspect(workspace)
     lines = [*(line for summary in summaries for line in summary.lines), f"{VERDICTS[status]}."]
     queues = {interface_id: each.queue for interface_id, each in conclusions.items()}
-    return Summary(status, lines), Known(queues, {each.interface.id: each.matcher.archive for each in reconciled})
+    return Summary(status, lines), FromRun(queues, {each.interface.id: each.matcher.archive for each in reconciled})
 
 
 def _read_task(workspace: Workspace, interface: Interface, options: Options, run_id: int, clock: int) -> ReadTask:

@@ -40,7 +40,7 @@ def load(connection: sa.Connection, interface_id: str) -> Catalog:
         segments={each.id: each for each in entries(Segment)},
         gaps={each.id: each for each in entries(Gap)},
     )
-    loaded.in_ledger = loaded.copy()
+    loaded.in_ledger = loaded.snapshot()
     return loaded
 
 
@@ -48,7 +48,7 @@ def save(connection: sa.Connection, catalog: Catalog) -> None:
     """Writes what differs from the stored catalog."""
     catalog.forget_unused_segments()
     stored = catalog.in_ledger or load(connection, catalog.interface_id)
-    catalog.in_ledger = None
+    catalog.in_ledger = None  # what follows may be committed or rolled back
     owner = {"interface_id": catalog.interface_id}
 
     def write(table: sa.Table, before: Mapping[Any, object], now: Mapping[Any, object]) -> None:

@@ -12,7 +12,10 @@ _PACKERS = {"sqlite": sa.func.json_group_array, "postgresql": sa.func.json_agg}
 
 
 def columns_of(connection: sa.Connection, query: Query, **bound: object) -> Columns:
-    """In the query's order. It may give only texts and whole numbers, and no more than fit in memory."""
+    """The query may give only texts and whole numbers, and less than 1 GB of a column.
+
+    Both databases keep its order, as long as nothing is joined to it or grouped.
+    """
     packed = connection.execute(_packed(query, connection.dialect.name), bound).mappings().one()
     return {name: json.loads(text or "[]") for name, text in packed.items()}
 

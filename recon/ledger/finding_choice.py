@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 from functools import lru_cache
 from itertools import takewhile
+from math import ceil
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -19,13 +20,14 @@ from recon.model.selection import Filter
 from recon.model.vocabulary import Kind
 
 _TURNS = 5  # in each, every day places its largest
-_RECENT_DAYS = 4  # the newest that have findings: they matter most in the morning
-_RECENT_PER_TURN = 10
+RECENT_DAYS = 4  # the newest that have findings: they matter most in the morning
+_RECENT_PER_TURN = 10  # after the first turn
 _QUIET_DAY = 100  # findings
 # Their two values agree or say nothing, so the sent value is their size.
 _SIZED_AS_SENT = (Kind.FIELD_MISMATCH, Kind.OUTDATED, Kind.KEY_CONFLICT, Kind.STUCK)
 _BY_IDS = sa.select(findings).where(findings.c.id.in_(IDS))
-_ROWS_BY_IDS = sa.select(*findings.c[FindingRow._fields[:-1]], COMMENTS).where(findings.c.id.in_(IDS))
+_ROW = [COMMENTS if name == "comments" else findings.c[name] for name in FindingRow._fields]
+_ROWS_BY_IDS = sa.select(*_ROW).where(findings.c.id.in_(IDS))
 _DAYS = sa.bindparam("days", expanding=True, type_=sa.Text)
 
 
@@ -107,7 +109,7 @@ def _ranks(largest_first: Iterable[Any], ages: Mapping[str | None, int]) -> Iter
         place = places[day]
         places[day] += 1
         age = ages[day]
-        turn = place // _RECENT_PER_TURN if age < _RECENT_DAYS else place
+        turn = ceil(place / _RECENT_PER_TURN) if age < RECENT_DAYS else place
         yield _Rank(min(turn, _TURNS), -float(size), place, age, finding_id)
 
 

@@ -1,6 +1,8 @@
 """Selects and counts findings. The caller turns a Filter's interface and direction into ids."""
 
+import sys
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 import sqlalchemy as sa
@@ -56,10 +58,10 @@ def _oldest_first(wanted: Filter, spellings: tuple[str, ...]) -> Query:
     return query.order_by(*_OLDEST_FIRST).limit(wanted.limit)
 
 
-def stored_columns(connection: sa.Connection, interface_id: str, wanted: Filter, limit: int) -> Iterator[Columns]:
+def stored_columns(connection: sa.Connection, interface_id: str, wanted: Filter) -> Iterator[Columns]:
     """The oldest first, in blocks. The cells are as stored."""
-    room = limit
-    for part in _in_parts(connection, interface_id, wanted, limit):
+    room = sys.maxsize if wanted.limit is None else wanted.limit
+    for part in _in_parts(connection, interface_id, replace(wanted, limit=None), room):
         if not room:
             return
         columns = columns_of(connection, part, owner=interface_id)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,7 +14,7 @@ from recon.support.files import sync_to_disk
 S = TypeVar("S")
 T = TypeVar("T")
 
-# With fewer, queries are short, and two threads would only hand the interpreter to and fro at each row.
+# With fewer, a second connection costs more than it saves.
 MANY_FINDINGS = 2000
 
 
@@ -66,12 +67,11 @@ def one_ahead(prepare: Callable[[S], T], items: Sequence[S]) -> Iterator[T]:
     yield ready
 
 
-def reading(connection: sa.Connection, thread: Executor, read: Callable[[sa.Connection], T]) -> Callable[[], T]:
-    """Starts `read`, and returns what waits for its result. All must be committed, and the lock held."""
+def read_ahead(connection: sa.Connection, pool: Executor, read: Callable[[sa.Connection], T]) -> Callable[[], T]:
+    """Returns what gives the result, for the caller's own thread. All must be committed, and the lock held."""
     if _is_worth_a_thread(connection):
-        return thread.submit(_read_apart, connection.engine, read).result
-    result = read(connection)
-    return lambda: result
+        return pool.submit(_read_apart, connection.engine, read).result
+    return partial(read, connection)
 
 
 def _is_worth_a_thread(connection: sa.Connection) -> bool:

@@ -39,7 +39,9 @@ def singles(connection: sa.Connection, interface_id: str) -> tuple[list[Single],
     if not connection.execute(_ANY_STRAY, owner).first():
         return [], []
     sent = list(map(Single._make, connection.execute(_SENT_SINGLES, owner)))
-    return sent, list(map(Single._make, connection.execute(_BOOKED_SINGLES, owner))) if sent else []
+    if not sent:
+        return [], []
+    return sent, list(map(Single._make, connection.execute(_BOOKED_SINGLES, owner)))
 
 
 def replace(connection: sa.Connection, interface_id: str, twin_of: Mapping[str, str]) -> None:

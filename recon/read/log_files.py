@@ -266,7 +266,7 @@ class _LogFiles:
         """Notes that a present file is this known one."""
         self._source.adopt_source_of(self._catalog.files[file_id])
         file = self._catalog.files[file_id]
-        places = file.places | {name: signature(stat)}
+        places = {**file.places, name: signature(stat)}
         self._catalog.put(replace(file, name=file.name if file.places else name, places=places))
         self._unclaimed.pop(file_id, None)
         if file.state is FileState.WITHDRAWN:

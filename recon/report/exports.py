@@ -43,7 +43,7 @@ def rows_to_export(listings: Listings, scope: Filter) -> ExportRows:
     room = MOST_IN_JSON + 1
     # Open findings come first, so that a limit cuts off history.
     for state in (FindingState.OPEN, FindingState.CLOSED, FindingState.HEALED):
-        for block in listings.finding_columns(replace(scope, state=state), room):
+        for block in listings.finding_columns(replace(scope, state=state, limit=room)):
             findings.append(block)
             room -= len(block["id"])
     return ExportRows(list(listings.days(scope)), findings)

@@ -1,7 +1,8 @@
 """The open findings that the page lists, some with their evidence. Counts are always complete."""
 
+import itertools
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from heapq import nsmallest
@@ -28,7 +29,6 @@ from recon.workspace import Workspace
 MOST_LISTED = 5000
 SAMPLES_PER_KIND = 40
 _LARGEST_WITH_EVIDENCE = 2
-_DAYS_WITH_EVIDENCE = 4  # they take turns; older ones get the room that is left
 _EVENTS_AT_EACH_END = 4
 _EVENTS_OF_A_GROUP = 24
 
@@ -180,12 +180,15 @@ def _day_number(row: FindingRow) -> int:
 
 
 def _worth_evidence(leading: list[FindingRow], limit: int) -> list[FindingRow]:
-    """The largest few, then those of the newest days. Each day that has one must be searched in the archive."""
-    newest_days = sorted(set(map(_day_number, leading)))[-_DAYS_WITH_EVIDENCE:]
+    """The largest few, then the recent days in turns, then older ones. Each day must be searched in the archive."""
+    newest_days = sorted(set(map(_day_number, leading)))[-finding_choice.RECENT_DAYS :]
     largest = {each.id for each in nsmallest(_LARGEST_WITH_EVIDENCE, leading, key=_by_size)}
 
-    def turn(each: FindingRow) -> tuple[bool, int]:
-        return each.id not in largest, max(newest_days[0] - _day_number(each), 0)
+    turns: defaultdict[str, Iterator[int]] = defaultdict(itertools.count)
+    place_on_day = {each.id: next(turns[each.first_day]) for each in leading}
+
+    def turn(each: FindingRow) -> tuple[bool, int, int]:
+        return each.id not in largest, max(newest_days[0] - _day_number(each), 0), place_on_day[each.id]
 
     return sorted(leading, key=turn)[:limit]
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from datetime import date
 from functools import cache, partial
 
@@ -86,13 +87,13 @@ class Listings:
             for finding in finding_search.oldest_first(self._ledger, interface_id, wanted, spellings):
                 yield rows.finding(finding, files.get(finding.file_id))
 
-    def finding_columns(self, wanted: Filter, limit: int) -> Iterator[Columns]:
-        """What `findings` gives, in blocks. It takes no key, and `limit` is for all interfaces together."""
-        room = limit
+    def finding_columns(self, wanted: Filter) -> Iterator[Columns]:
+        """What `findings` gives, in blocks. It takes no key, and its limit is for all interfaces together."""
+        room = wanted.limit
         for interface_id in self.chosen(wanted):
             files = cache(partial(readings.file_names, self._ledger, interface_id))
-            for stored in finding_search.stored_columns(self._ledger, interface_id, wanted, room):
-                room -= len(stored["id"])
+            for stored in finding_search.stored_columns(self._ledger, interface_id, replace(wanted, limit=room)):
+                room = room and room - len(stored["id"])
                 yield listed_columns(stored, self._rows[interface_id], files())
 
     def flows(self, wanted: Filter) -> Iterator[Listed]:

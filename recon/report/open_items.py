@@ -20,7 +20,7 @@ from recon.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class Known:
+class FromRun:
     """What a run has at hand as it stored it, by interface id. Reading it from the ledger again would take long."""
 
     queues: Queues = field(default_factory=dict)
@@ -36,18 +36,18 @@ class OpenItems:
     evidence: Future[Evidence]  # for their samples
 
 
-def open_items(workspace: Workspace, run: Run, language: Language, known: Known) -> OpenItems:
+def open_items(workspace: Workspace, run: Run, language: Language, from_run: FromRun) -> OpenItems:
     config, ledger = workspace.config, workspace.ledger
     wanted = replace(scope_of(run), state=FindingState.OPEN)
     configured = config.named(wanted.interface)
-    standings = [standing_of(ledger, interface, wanted, language, known.queues) for interface in configured]
+    standings = [standing_of(ledger, interface, wanted, language, from_run.queues) for interface in configured]
     unconfigured = unconfigured_interfaces(ledger, config, wanted)
     shown: list[Interface | Unconfigured] = [*configured, *unconfigured]
     tallies = {standing.interface.id: standing.tallies for standing in standings}
     tallies |= {each.id: each.tallies for each in unconfigured}
     kinds = kind_views(ledger, tallies, wanted)
     samples = _samples_by_interface(kinds)
-    search = evidence_search(workspace, [(each, samples[each.id]) for each in configured], run.clock, known.archives)
+    search = evidence_search(workspace, [(each, samples[each.id]) for each in configured], run.clock, from_run.archives)
     return OpenItems(
         standings=standings,
         unconfigured=unconfigured,

@@ -19,7 +19,7 @@ from recon.report import exports
 from recon.report.changes import changes
 from recon.report.language import Language
 from recon.report.listings import Listings
-from recon.report.open_items import Known, open_items
+from recon.report.open_items import FromRun, open_items
 from recon.report.pages import render
 from recon.report.view import report_view
 from recon.support.files import publish_text, published
@@ -30,7 +30,7 @@ _MOST_IN_HISTORY = 3000
 _MOST_COMPARED = 5  # earlier reports; some may be of a range
 
 
-def publish(workspace: Workspace, run_id: int, known: Known) -> Path:
+def publish(workspace: Workspace, run_id: int, from_run: FromRun) -> Path:
     """Keeps the run's report. Unless the run was of a range, it also becomes the morning's."""
     folder = _folder(workspace.config)
     run = runs.by_id(workspace.ledger, run_id)
@@ -38,7 +38,7 @@ def publish(workspace: Workspace, run_id: int, known: Known) -> Path:
     kept = folder / name
     index = folder / "index.html"
     leads = not run.ranged or not index.exists()
-    _write(workspace, run, [kept, index] if leads else [kept], known)
+    _write(workspace, run, [kept, index] if leads else [kept], from_run)
     runs.set_report(workspace.ledger, run_id, name)
     write_history(workspace)
     return index if leads else kept
@@ -50,7 +50,7 @@ def publish_again(workspace: Workspace) -> Path:
     if run is None:
         raise UsageError("there is nothing to report yet: `recon run` comes first")
     index = _folder(workspace.config) / "index.html"
-    _write(workspace, run, [index], Known())
+    _write(workspace, run, [index], FromRun())
     write_history(workspace)
     return index
 
@@ -77,18 +77,18 @@ def _folder(config: Config) -> Path:
     return config.resolve(config.report_dir)
 
 
-def _write(workspace: Workspace, run: Run, pages: list[Path], known: Known) -> None:
+def _write(workspace: Workspace, run: Run, pages: list[Path], from_run: FromRun) -> None:
     """Everything is made once, however many places it is put in."""
     config, ledger = workspace.config, workspace.ledger
     language = Language(config.language, config.zone)
     # A page's links differ by where it lies, and no escaped text can hold these marks.
     links = {"stem": Markup("<stem>"), "root": Markup("<root>"), "unless_kept": Markup("<unless-kept>")}
     reported = runs.latest(ledger, _MOST_COMPARED, with_report=True)
-    with ThreadPoolExecutor(3) as beside:
-        rows = meanwhile.reading(ledger, beside, partial(_export_rows, config, run))
-        items = open_items(workspace, run, language, known)  # early, since it starts the search for evidence
-        exports_written = beside.submit(lambda: _write_exports(config, run, pages, reported, rows()))
-        news = meanwhile.reading(ledger, beside, partial(changes, ids=list(items.interfaces), clock=run.clock))
+    with ThreadPoolExecutor(2) as beside:
+        rows = meanwhile.read_ahead(ledger, beside, partial(_export_rows, config, run))
+        items = open_items(workspace, run, language, from_run)  # early, since it starts the search for evidence
+        news = meanwhile.read_ahead(ledger, beside, partial(changes, ids=list(items.interfaces), clock=run.clock))
+        exports_written = beside.submit(_write_exports, config, run, pages, reported, rows())
         view = report_view(workspace, run, language, items, news)
         text = render("report.html", language, **vars(view), **links, in_workbook=exports.MOST_IN_WORKBOOK)
     exports_written.result()

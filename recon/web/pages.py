@@ -20,7 +20,7 @@ from recon.model.message import MessageFilter
 from recon.model.vocabulary import AlertState, Exit, FindingState, Kind
 from recon.report import exports
 from recon.report.changes import changes
-from recon.report.open_items import Known, open_items
+from recon.report.open_items import FromRun, open_items
 from recon.report.pages import render
 from recon.report.standing import alert_view, newest_first
 from recon.report.view import report_view
@@ -146,7 +146,7 @@ def report() -> str:
             return _stored_page("base", workspace, [])
         state = (paging.version(workspace.ledger), repr(g.config))
         if state not in _drawn:
-            items = open_items(workspace, run, g.language, Known())
+            items = open_items(workspace, run, g.language, FromRun())
             news = partial(changes, workspace.ledger, list(items.interfaces), run.clock)
             view = vars(report_view(workspace, run, g.language, items, news))
             links = {"stem": "reports/index", "root": "reports/", "link": _link}

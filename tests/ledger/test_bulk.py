@@ -10,10 +10,12 @@ import sqlalchemy as sa
 
 from recon.archive.schema import VALUE
 from recon.config.load import load
-from recon.ledger import database, tables
+from recon.ledger import catalog, database, tables
 from recon.ledger.bulk import merge
+from recon.model.gap import Gap, GapCause
 from recon.model.ids import finding_id
 from recon.model.values import decimal_text
+from recon.model.vocabulary import Side
 from recon.retry.rules import cause_of
 from recon.store.queue import _causes
 from recon.store.rows import ready_to_store
@@ -59,7 +61,8 @@ def ledger(request, job):
         yield connection
 
 
-def test_merging_is_inserting_or_updating_row_by_row(ledger):
+def test_merging_is_inserting_or_updating_row_by_row(ledger, monkeypatch):
+    monkeypatch.setattr("recon.ledger.bulk._ROWS_AT_ONCE", 260)
     dice, expected = random.Random(0), {}
     ids = [f"{dice.getrandbits(64):016x}"[: dice.choice([4, 16, 16])] for _ in range(700)]
     choices = {"key": [None, "", "ü", "'", "?", ":a %s"], "attempts": [None, 0, 2**40], "varied": [None, True, False]}
@@ -73,6 +76,33 @@ def test_merging_is_inserting_or_updating_row_by_row(ledger):
             expected[row["id"]] = expected.get(row["id"], {"code": turn}) | row
         stored = ledger.execute(sa.select(tables.queue.c["id", "key", "attempts", "varied", "code"])).mappings()
         assert {row["id"]: dict(row) for row in stored} == expected
+
+
+def test_only_twins_are_in_their_index(ledger):
+    (index,) = [each for each in sa.inspect(ledger).get_indexes("findings") if each["name"] == "findings_twins"]
+    assert "twin is not null" in str(index["dialect_options"][f"{ledger.dialect.name}_where"]).lower()
+
+
+def test_a_loaded_catalog_is_saved_with_every_change(ledger):
+    dice, own = random.Random(0), None
+    for _ in range(40):
+        own = dice.choice([own, None]) or catalog.load(ledger, "i")
+        for name in dice.sample("abcdef", 2):
+            day = date(2026, 6, dice.randint(1, 2))
+            own.put(
+                Gap(
+                    id=name,
+                    cause=GapCause.SET_ASIDE,
+                    side=Side.SENT,
+                    source="",
+                    first_day=day,
+                    last_day=day,
+                    reason="r",
+                )
+            )
+        own.fill(dice.choice(list(own.gaps.values())))
+        catalog.save(ledger, own)
+        assert catalog.load(ledger, "i") == own
 
 
 def test_unchanged_rows_are_not_written_again(tmp_path):

@@ -11,8 +11,10 @@ from recon.config.load import load
 from recon.ledger import finding_choice, finding_search
 from recon.ledger.database import connected, ledger_url, migrate
 from recon.ledger.findings import change_state
+from recon.ledger.records import as_stored
 from recon.ledger.tables import findings
 from recon.ledger.tallies import tallies
+from recon.model.finding import Comment
 from recon.model.run import Moment
 from recon.model.selection import Filter
 from recon.model.tally import Change
@@ -58,23 +60,24 @@ def ledger(request, job):
 def test_the_first_findings_do_not_depend_on_the_sample(ledger, monkeypatch, sampled_below):
     monkeypatch.setattr(finding_search, "_SAMPLED_BELOW", sampled_below)
     monkeypatch.setattr(finding_search, "_SPARE_SAMPLES", 0)
+    monkeypatch.setattr(finding_search, "_ROWS_IN_A_BLOCK", 37)
     every = [each.id for each in finding_search.oldest_first(ledger, "i", OPEN)]
-    for limit in (0, 1, 50, 300, 599, 700):
-        blocks = finding_search.stored_columns(ledger, "i", OPEN, limit)
+    for limit in (0, 1, 50, 300, 599, 700, None):
+        blocks = finding_search.stored_columns(ledger, "i", replace(OPEN, limit=limit))
         assert [each for block in blocks for each in block["id"]] == every[:limit]
 
 
 @pytest.mark.parametrize("quiet_day", [0, 50, 1000])
 def test_each_days_largest_lead_and_then_the_largest_of_the_rest(ledger, monkeypatch, quiet_day):
     monkeypatch.setattr(finding_choice, "_QUIET_DAY", quiet_day)
-    monkeypatch.setattr(finding_choice, "_RECENT_DAYS", 2)
+    monkeypatch.setattr(finding_choice, "RECENT_DAYS", 2)
     wanted = replace(OPEN, kind=Kind.MISSING)
     every = list(finding_search.oldest_first(ledger, "i", wanted))
     every.sort(key=lambda each: (-finding_choice.size_of(each), each.first_at, each.line, each.id))
 
     def rank(finding):
         place = [each.id for each in every if each.day == finding.day].index(finding.id)
-        turn = place // 10 if str(finding.day) in ("2026-06-03", "2026-06-04") else place
+        turn = (place + 9) // 10 if str(finding.day) in ("2026-06-03", "2026-06-04") else place
         return min(turn, 5), -finding_choice.size_of(finding), place, -finding.day.toordinal() if finding.day else 0
 
     ranked = sorted(every, key=rank)
@@ -82,6 +85,18 @@ def test_each_days_largest_lead_and_then_the_largest_of_the_rest(ledger, monkeyp
     for limit in (0, 3, 25, 60, 1000):
         rows = finding_choice.leading(ledger, "i", replace(wanted, limit=limit), tally.per_day)
         assert finding_choice.in_full(ledger, rows) == ranked[:limit]
+
+
+def test_a_row_has_the_cells_of_its_finding(ledger):
+    comment = {"by": "a", "at": 2**62, "text": 'ä "\\ \n'}
+    ledger.execute(findings.update().where(findings.c.line < 4).values(comments=[comment | {"by": "b"}, comment]))
+    wanted = replace(OPEN, kind=Kind.MISSING)
+    rows = finding_choice.leading(ledger, "i", wanted, tallies(ledger, "i", wanted)[0].per_day)
+    assert {row.last_comment for row in rows} == {None, Comment(**comment)}
+    for row, finding in zip(rows, finding_choice.in_full(ledger, rows), strict=True):
+        stored = as_stored(finding) | {"attempts": None, "bookings": None, "comments": row.comments}
+        assert row._asdict().items() <= stored.items()
+        assert row.last_comment == (finding.comments or [None])[-1]
 
 
 def test_a_tally_is_the_exact_sum_of_its_findings(ledger):

@@ -61,6 +61,15 @@ def test_one_log_serves_both_sides_only_if_they_read_it_differently(job):
     assert job.run().status == 0
 
 
+@pytest.mark.parametrize(("link", "target", "path"), [("b.csv", "sent.csv", "b.csv"), ("here", ".", "here/sent.csv")])
+def test_a_link_to_the_sent_log_is_no_booked_log(job, link, target, path):
+    job.sent(f"A,{T},1")
+    (job.folder / link).symlink_to(target)
+    job.configure(booked={"path": path})
+    run = job.run()
+    assert run.status == 3 and f"{path} is read the same way" in run.output, run
+
+
 @pytest.mark.parametrize(
     ("content", "complaint"),
     [

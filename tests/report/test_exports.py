@@ -60,11 +60,11 @@ def test_the_exports_hold_what_the_listing_holds(varied):
                 assert cell == (wanted and float(wanted))
 
 
-@pytest.mark.parametrize("field", ["id", "key", "sent_value"])
+@pytest.mark.parametrize("field", ["id", "key", "sent_value", "line"])
 def test_a_column_checked_as_a_whole_has_the_cells_of_one_checked_by_cell(field):
     dice, language = random.Random(3), Language("de", UTC)
     values = ["0.00", "-12.50", "123456789012.45", "1234567890123.45", "1234567890123456.78"]
-    cells = [None, *(values if field == "sent_value" else [*PIECES, "", "ORD-1", "a\n", "7" * 300])]
+    cells = [None, *{"sent_value": values, "line": [0, 7]}.get(field, [*PIECES, "", "ORD-1", "a\n", "7" * 300])]
     for _ in range(300):
         column = dice.choices(cells, k=dice.randint(1, 2))
         assert workbook._cells(field, language, column) == [workbook._cell(field, language, each) for each in column]

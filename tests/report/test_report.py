@@ -1,7 +1,7 @@
 """What the report says."""
 
 import re
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 from harness import DAY, T
 
@@ -102,3 +102,15 @@ def test_an_outage_across_midnight_is_one(job):
     page = words(job.page())
     assert set(re.findall(r"outage from (.*?), with 501", page)) == {"31 May 2026 23:58 to 1 Jun 2026 08:18"}
     assert "2 of this day" in page
+
+
+def test_a_small_loss_of_last_night_keeps_its_row_and_evidence_among_large_older_ones(job, monkeypatch):
+    monkeypatch.setattr("recon.report.finding_views.MOST_LISTED", 25)
+    monkeypatch.setattr("recon.report.finding_views.SAMPLES_PER_KIND", 8)
+    day = date.fromisoformat(DAY)
+    older = [f"L{age}-{n},{day - timedelta(age)}T10:00:00Z,{100 + n}" for age in (3, 2, 1) for n in range(60)]
+    job.sent(*older, f"A,{DAY}T09:00:00Z,1", f"SMALL,{DAY}T10:00:00Z,5")
+    job.booked(f"A,{DAY}T09:00:01Z,1")
+    job.configure()
+    job.run()
+    assert '<span class="id">SMALL</span>\n' in job.page("index.html").partition('id="kind-missing"')[2]

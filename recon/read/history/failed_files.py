@@ -42,7 +42,7 @@ def is_unchanged(source: OpenSource, entry: FailedFile, name: str, stat: Stat) -
 
 def place_failed(source: OpenSource, entry: FailedFile, name: str, stat: Stat) -> ReadResult:
     """Notes that it is still there, and says again what became of it."""
-    places = source.catalog.failed_files[entry.id].places | {name: signature(stat)}
+    places = {**source.catalog.failed_files[entry.id].places, name: signature(stat)}
     source.catalog.put(replace(entry, name=name, places=places, last_read=source.task.clock))
     if entry.state is FileState.DISMISSED:
         return ReadResult(notes=[f"{name} is skipped: it was withdrawn"])

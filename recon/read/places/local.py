@@ -35,7 +35,7 @@ def stored_files(source: Source, folder: Path) -> set[str]:
 
     def real_path(path: str) -> str:
         parent, name = os.path.split(path)
-        return real(path) if os.path.islink(path) else os.path.join(real(parent), name)
+        return real(path) if os.path.islink(path) or not name else os.path.join(real(parent), name)
 
     return {real_path(os.path.join(folder, name)) for name in stored_names(source, folder)}
 
