@@ -22,7 +22,7 @@ from servers import postgres  # noqa: E402
 WORK = Path(os.environ.get("BENCH_DIR", HERE / ".work"))
 REPEATS = int(os.environ.get("BENCH_REPEATS", "3"))
 RIVAL_PYTHON = os.environ.get("BENCH_RIVAL_PYTHON", sys.executable)
-SPARK_RECORDS = int(os.environ.get("BENCH_SPARK_RECORDS", "20000000"))
+LARGE = int(os.environ.get("BENCH_RECORDS", "20000000"))
 RECON = [sys.executable, "-m", "recon"]
 DAYS = 30
 
@@ -202,18 +202,27 @@ def rules() -> None:
     compare("1,000,000 records a side", {rule: lambda f=folder: first_run(f) for rule, folder in folders.items()})
 
 
+def large() -> None:
+    folder = month(LARGE)
+    compare(f"{LARGE:,} records a side", {"default settings": lambda: first_run(folder)})
+
+
 def spark() -> None:
-    folder = month(SPARK_RECORDS)
+    """Both engines get the same memory."""
+    folder = month(LARGE)
 
     def on(top: str) -> Measure:
         write_config(folder, top=top)
         return first_run(folder)
 
     settings = 'engine = "spark"\n[spark]\nmaster = "local[2]"\ndriver.memory = "12g"\ndriver.host = "127.0.0.1"'
-    compare(f"{SPARK_RECORDS:,} records a side", {"DuckDB": lambda: on(""), "Spark, local[2]": lambda: on(settings)})
+    contenders = {"DuckDB": lambda: on('memory_limit = "12GB"'), "Spark, local[2]": lambda: on(settings)}
+    compare(f"{LARGE:,} records a side", contenders)
 
 
-SCENARIOS = {each.__name__: each for each in (rivals, formats, rules, nights, outage, disk, files, interfaces, spark)}
+SCENARIOS = {
+    each.__name__: each for each in (rivals, formats, rules, nights, outage, disk, files, interfaces, large, spark)
+}
 
 if __name__ == "__main__":
     WORK.mkdir(parents=True, exist_ok=True)
