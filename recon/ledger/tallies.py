@@ -91,6 +91,7 @@ def _tally(kind: Kind, groups: Sequence[_Group]) -> KindTally:
 
 
 def _money(kind: Kind, groups: Sequence[_Group]) -> Money:
+    """The largest sum first."""
     by_currencies = defaultdict(list)
     for group in groups:
         by_currencies[group.sent_currency, group.booked_currency].append(group)
@@ -103,7 +104,7 @@ def _money(kind: Kind, groups: Sequence[_Group]) -> Money:
         if stake is not None:
             currency = sent_currency or booked_currency
             money[currency] = EXACT.add(stake, money.get(currency, 0))
-    return money
+    return dict(sorted(money.items(), key=lambda each: (-each[1], each[0] or "")))
 
 
 def _values(lists: Sequence[str]) -> pa.Array:
