@@ -54,6 +54,8 @@ class Duck:
     @classmethod
     def open(cls, scratch: Path, memory_limit: str) -> "Duck":
         settings = {"temp_directory": str(scratch / "spill"), "memory_limit": memory_limit}
+        # The system caches files already, and with DuckDB's own cache a large grouping runs out of memory sooner.
+        settings["enable_external_file_cache"] = "false"
         # A join with up to this many keys skips the row groups that can hold none. A report's evidence has hundreds.
         return cls._connect(settings | {"preserve_insertion_order": "false", "dynamic_or_filter_threshold": "500"})
 
