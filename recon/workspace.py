@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import sqlalchemy as sa
 
 from recon.archive import marker
+from recon.archive.catalog import Ids
 from recon.config.settings import Config, Interface
 from recon.errors import ReconError
 from recon.ledger import catalog, database, interfaces, resends, runs, subjects
@@ -47,11 +48,11 @@ class Workspace:
         _ = self.duck  # opened first, so closed last
         return self._stack.enter_context(ThreadPoolExecutor(1))
 
-    def archive(self, interface_id: str, ids: Iterator[int] | None = None, dry: bool = False) -> "Archive":
-        """Adding to it takes `ids`: see catalog.id_sequence."""
+    def archive(self, interface_id: str, ids: Ids | None = None, dry: bool = False) -> "Archive":
+        """Adding to it takes `ids`: see catalog.id_sequences."""
         from recon.archive.archive import Archive
 
-        return Archive(self.archive_folder, self.scratch, catalog.load(self.ledger, interface_id), ids or iter(()), dry)
+        return Archive(self.archive_folder, self.scratch, catalog.load(self.ledger, interface_id), ids or {}, dry)
 
     def matcher(
         self, interface: Interface, archive: "Archive", clock: int, engine: "Engine | None" = None

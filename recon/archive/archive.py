@@ -1,6 +1,6 @@
 """Selects events from the archive, adds to it, and checks that it is whole."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
@@ -9,7 +9,7 @@ from uuid import uuid4
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from recon.archive.catalog import Catalog, EventSet, Presence, Segment, WrittenEvents
+from recon.archive.catalog import Catalog, EventSet, Ids, Presence, Segment, WrittenEvents
 from recon.archive.schema import SCHEMA
 from recon.archive.segments import SegmentWriter, with_constant, with_counts_of
 from recon.errors import ReconError
@@ -36,7 +36,7 @@ class Selection:
 class Archive:
     """One interface's events. With `dry`, new files go to the scratch folder."""
 
-    def __init__(self, root: Path, scratch: Path, catalog: Catalog, ids: Iterator[int], dry: bool = False) -> None:
+    def __init__(self, root: Path, scratch: Path, catalog: Catalog, ids: Ids, dry: bool = False) -> None:
         self.catalog, self.ids, self.dry = catalog, ids, dry
         self._root, self._scratch = root, scratch
         self._nothing = scratch / "nothing.parquet"
@@ -81,7 +81,9 @@ class Archive:
             written: dict[Presence, WrittenEvents] = {}
             for presence, events in tables:
                 if len(events):
-                    so_far = written.get(presence) or WrittenEvents(id=next(self.ids), segment=name, presence=presence)
+                    so_far = written.get(presence) or WrittenEvents(
+                        id=next(self.ids[side]), segment=name, presence=presence
+                    )
                     written[presence] = with_counts_of(events, so_far)
                     writer.write(with_constant(events, "portion", so_far.id))
             results.append(list(written.values()))
@@ -103,7 +105,7 @@ class Archive:
         self.catalog.put(*(replace(each, segment=name) for each in event_sets))
 
     def _new_segment(self, side: Side) -> tuple[SegmentWriter, str]:
-        file = f"{next(self.ids)}.parquet"
+        file = f"{next(self.ids[side])}.parquet"
         name = str(self._scratch / file) if self.dry else f"{self.catalog.interface_id}/{side}/{file}"
         return SegmentWriter(self.path(name)), name
 

@@ -1,6 +1,6 @@
 """What the archive holds for one interface: log files, their readings, the events that each gave, and gaps."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from datetime import date
 from enum import StrEnum
@@ -256,9 +256,15 @@ def instant_span(event_sets: Iterable[WrittenEvents]) -> tuple[int, int] | None:
     return (min(instants), max(instants)) if instants else None
 
 
-def id_sequence(run: int) -> "count[int]":
-    """Ids that no other run gives out, known before anything is committed."""
-    return count(run * _IDS_PER_RUN)
+Ids = Mapping[Side, Iterator[int]]
+
+
+def id_sequences(run: int) -> Ids:
+    """Ids that no other run gives out, known before anything is committed.
+
+    The sides are read at the same time. With one sequence, chance would decide the ids of some findings.
+    """
+    return {side: count(run * _IDS_PER_RUN + place, len(Side)) for place, side in enumerate(Side)}
 
 
 def run_of(id_: int) -> int:

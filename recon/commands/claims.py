@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from recon.archive.archive import Archive
-from recon.archive.catalog import Catalog, Presence
+from recon.archive.catalog import Catalog, Ids, Presence
 from recon.archive.renaming import join_files, rename_source
 from recon.config.settings import Interface
 from recon.ledger import catalog, days, interfaces, merging, sources
@@ -16,7 +16,7 @@ from recon.read.pruned import EVENT_HASH, UNIT
 from recon.workspace import Workspace
 
 
-def claimed_archive(workspace: Workspace, interface: Interface, ids: Iterator[int], clock: int, dry: bool) -> Archive:
+def claimed_archive(workspace: Workspace, interface: Interface, ids: Ids, clock: int, dry: bool) -> Archive:
     """The interface's events, under today's names. If it has run under two, `interface.id` becomes the older's."""
     ledger = workspace.ledger
     archive = _under_present_names(workspace, interface, workspace.archive(interface.id, ids, dry))

@@ -3,12 +3,12 @@
 What is judged as one goes whole or not at all, so that no verdict changes.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import date
 
 from recon.archive.archive import Archive
-from recon.archive.catalog import EventSet, Presence, id_sequence
+from recon.archive.catalog import EventSet, Ids, Presence, id_sequences
 from recon.config.settings import Interface
 from recon.errors import ReconError, UsageError
 from recon.flows.pruning import keys_to_keep
@@ -45,7 +45,7 @@ def prune(workspace: Workspace, before: date, apply: bool) -> list[str]:
         lines = [_plan(workspace, interface, before, for_flows[interface.id]) for interface in config.interface]
         return [*lines, f"{reports} would go. This is a plan. --apply carries it out."]
     with workspace.recorded("prune", now()) as run:
-        ids = id_sequence(run)
+        ids = id_sequences(run)
         lines = [
             _carry_out(workspace, interface, before, ids, for_flows[interface.id]) for interface in config.interface
         ]
@@ -70,9 +70,7 @@ def _plan(workspace: Workspace, interface: Interface, before: date, for_flows: C
     return f"{interface.label}: {counted(_count(archive, workspace.duck), 'event')} before {before} would go."
 
 
-def _carry_out(
-    workspace: Workspace, interface: Interface, before: date, ids: Iterator[int], for_flows: Collection[str]
-) -> str:
+def _carry_out(workspace: Workspace, interface: Interface, before: date, ids: Ids, for_flows: Collection[str]) -> str:
     ledger, duck, archive = workspace.ledger, workspace.duck, workspace.archive(interface.id, ids)
     subjects = _choose(workspace, interface, archive, before, for_flows)
     events = _count(archive, duck)

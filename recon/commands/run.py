@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from recon.alerts import health
 from recon.alerts.watch import resolve_unconfigured
-from recon.archive.catalog import id_sequence
+from recon.archive.catalog import id_sequences
 from recon.commands.accept_ledger import accept_ledger
 from recon.commands.claims import claimed_archive
 from recon.config.database import database_engine, database_url
@@ -100,7 +100,7 @@ def reconcile(workspace: Workspace, options: Options) -> RunResult:
 def _all_interfaces(
     workspace: Workspace, options: Options, run_id: int, clock: int, dry: bool
 ) -> tuple[Summary, FromRun]:
-    config, ids = workspace.config, id_sequence(run_id)
+    config, ids = workspace.config, id_sequences(run_id)
     spark = SparkEngine(config.spark) if config.engine == "spark" else None
     tasks = (
         (claimed_archive(workspace, each, ids, clock, dry), _read_task(workspace, each, options, run_id, clock))

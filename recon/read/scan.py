@@ -61,7 +61,7 @@ class _Pass:
 
 def scan(source: OpenSource, parser: EventParser, batches: Iterator[Batch], before: LineCounts | None = None) -> Scan:
     """`before` counts the lines of the same file that earlier passes have read, if this one continues them."""
-    begun = Scan(id=next(source.archive.ids), counts=before or LineCounts(), problems=parser.problems)
+    begun = Scan(id=next(source.archive.ids[source.side]), counts=before or LineCounts(), problems=parser.problems)
     one_pass = _Pass(source, parser, begun)
     written = source.archive.write(source.side, one_pass.events(batches))
     done = replace(one_pass.so_far, events=written)

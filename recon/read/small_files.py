@@ -128,4 +128,10 @@ def _counted(source: OpenSource, file: _File, borders: Sequence[int]) -> Scan:
         counts = counts.plus(own)
         tail_counts = tail_counts.plus(own) if batch.unfinished else tail_counts
     resume_at = file.batches[-1].resume_at
-    return Scan(id=next(source.archive.ids), counts=counts, tail_counts=tail_counts, problems={}, resume_at=resume_at)
+    return Scan(
+        id=next(source.archive.ids[source.side]),
+        counts=counts,
+        tail_counts=tail_counts,
+        problems={},
+        resume_at=resume_at,
+    )

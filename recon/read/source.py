@@ -83,7 +83,7 @@ class OpenSource:
         of_side = (file for file in list(self.catalog.files.values()) if file.side is self.side)
         siblings = (file for file in of_side if (file.source, file.is_query) == (self.name, bool(self.settings.url)))
         return LogFile(
-            id=next(self.archive.ids),
+            id=next(self.archive.ids[self.side]),
             side=self.side,
             source=self.name,
             first_source=next((file.first_source for file in siblings), None),

@@ -1,6 +1,11 @@
 """A run's exit status, and what its summary says."""
 
+import shutil
+
 from harness import T, ago, source
+
+from recon.model.vocabulary import Side
+from recon.read.parse.events import SAMPLES_PER_FILE
 
 
 def test_a_clean_night_is_quiet_and_its_log_says_that_all_is_well(job):
@@ -54,3 +59,22 @@ def test_a_line_without_a_date_is_named_in_the_summary(job):
     run = job.run()
     assert "1 unreadable (sent.csv:3)" in run.output
     assert "`where`" in run.output
+
+
+def test_ids_do_not_depend_on_which_side_is_read_first(job, monkeypatch):
+    bad = [f"B{number},{T},x{number}" for number in range(SAMPLES_PER_FILE + 1)]
+    job.sent(f"A,{T},1", *bad)
+    job.booked(f"A,{T},1", *bad)
+    job.configure()
+    job.run()
+    first = job.list("findings", "id")
+
+    def booked_first(read_side, _):
+        booked = read_side(Side.BOOKED)
+        return read_side(Side.SENT) + booked
+
+    monkeypatch.setattr("recon.read.stage._both_sides", booked_first)
+    shutil.rmtree(job.folder / "state")
+    job.run()
+    assert len(first) == 2 * len(bad)
+    assert job.list("findings", "id") == first

@@ -55,7 +55,7 @@ def note_failure(
     """Without a sighting it could not be opened, and without a scan not read."""
     clock, events = source.task.clock, done.events if done else ()
     entry = _earlier_failure(source, name, sighting, events) or FailedFile(
-        id=next(source.archive.ids),
+        id=next(source.archive.ids[source.side]),
         side=source.side,
         source=source.name,
         name=name,

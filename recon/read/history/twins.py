@@ -83,9 +83,9 @@ def _gap(source: OpenSource, file: LogFile) -> Gap:
 
 def _add_twin(source: OpenSource, file: LogFile, places: dict[str, str]) -> list[EventSet]:
     archive, catalog = source.archive, source.catalog
-    twin = replace(file, id=next(archive.ids), name=min(places, default=file.name), places=places)
+    twin = replace(file, id=next(archive.ids[file.side]), name=min(places, default=file.name), places=places)
     catalog.put(twin)
-    reading, copies = next(archive.ids), []
+    reading, copies = next(archive.ids[file.side]), []
     for each in catalog.last_reading(file):
         rows = source.duck.batches(f"from {archive.select([each]).sql} order by instant")
         copies += archive.copy(replace(each, file_id=twin.id, reading=reading), each.presence, rows)
