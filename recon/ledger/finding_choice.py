@@ -12,10 +12,10 @@ import sqlalchemy as sa
 
 from recon.ledger.columns import columns_of
 from recon.ledger.finding_search import COMMENTS, conditions
-from recon.ledger.records import all_records, as_stored
+from recon.ledger.records import as_stored
 from recon.ledger.rows import IDS, OWNER, Query, chunks
 from recon.ledger.tables import findings
-from recon.model.finding import Finding, FindingRow
+from recon.model.finding import FindingRow
 from recon.model.selection import Filter
 from recon.model.vocabulary import Kind
 
@@ -25,7 +25,6 @@ _RECENT_PER_TURN = 10  # after the first turn
 _QUIET_DAY = 100  # findings
 # Their two values agree or say nothing, so the sent value is their size.
 _SIZED_AS_SENT = (Kind.FIELD_MISMATCH, Kind.OUTDATED, Kind.KEY_CONFLICT, Kind.STUCK)
-_BY_IDS = sa.select(findings).where(findings.c.id.in_(IDS))
 _ROW = [COMMENTS if name == "comments" else findings.c[name] for name in FindingRow._fields]
 _ROWS_BY_IDS = sa.select(*_ROW).where(findings.c.id.in_(IDS))
 _DAYS = sa.bindparam("days", expanding=True, type_=sa.Text)
@@ -52,12 +51,6 @@ def leading(
 ) -> list[FindingRow]:
     """Of one kind: each day's largest few, then the largest of the rest. `per_day` counts all that are wanted."""
     return _rows(connection, _leading_ids(connection, interface_id, wanted, per_day))
-
-
-def in_full(connection: sa.Connection, rows: Sequence[FindingRow]) -> list[Finding]:
-    ids = [row.id for row in rows]
-    found = {each.id: each for each in all_records(connection, Finding, _BY_IDS, ids=ids)} if ids else {}
-    return [found[each] for each in ids]
 
 
 def _rows(connection: sa.Connection, ids: Sequence[str]) -> list[FindingRow]:

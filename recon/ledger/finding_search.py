@@ -1,7 +1,7 @@
 """Selects and counts findings. The caller turns a Filter's interface and direction into ids."""
 
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from recon.ledger.columns import columns_of
 from recon.ledger.filters import Conditions, equal, with_key, within_times
 from recon.ledger.records import all_records, each_record
-from recon.ledger.rows import OWNER, Query
+from recon.ledger.rows import IDS, OWNER, Query, chunks
 from recon.ledger.tables import finding_changes, findings
 from recon.model.finding import Finding
 from recon.model.listed import Columns
@@ -24,6 +24,7 @@ _ROWS_IN_A_BLOCK = 2500
 _SAMPLED_BELOW = "01"  # ids are hashes, so these are an even sample
 _ONE_SAMPLE_IN = 256
 _SPARE_SAMPLES = 60
+_BY_IDS = sa.select(findings).where(findings.c.id.in_(IDS))
 COMMENTS = sa.cast(findings.c.comments, sa.Text).label("comments")  # not parsed
 _LISTED = (
     *findings.c["id", "day", "kind", "key", "state", "attempts", "bookings", "sent_value", "booked_value", "type"],
@@ -56,6 +57,12 @@ def oldest_first(
 def _oldest_first(wanted: Filter, spellings: tuple[str, ...]) -> Query:
     query = sa.select(findings).where(*_own(wanted), *with_key(findings.c.key, wanted.key, spellings))
     return query.order_by(*_OLDEST_FIRST).limit(wanted.limit)
+
+
+def findings_with(connection: sa.Connection, ids: Sequence[str]) -> list[Finding]:
+    """In the order of the ids."""
+    found = {each.id: each for chunk in chunks(ids) for each in all_records(connection, Finding, _BY_IDS, ids=chunk)}
+    return [found[each] for each in ids if each in found]
 
 
 def stored_columns(connection: sa.Connection, interface_id: str, wanted: Filter) -> Iterator[Columns]:

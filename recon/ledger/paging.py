@@ -15,7 +15,6 @@ from recon.ledger.records import all_records
 from recon.ledger.rows import chunks
 from recon.ledger.tables import FINDINGS_ORDER, QUEUE_ORDER, alerts, decisions, findings, queue, runs
 from recon.model.decision import Decision
-from recon.model.finding import Finding
 from recon.model.selection import Filter
 from recon.model.vocabulary import FindingState, Kind, RunState
 
@@ -98,16 +97,6 @@ def of_queue(connection: sa.Connection, interface_ids: Sequence[str], skip: int,
 def _as_indexed(connection: sa.Connection, table: sa.Table, from_day: Iterable[Any]) -> list[Any]:
     """By day, and then in whatever order needs no sorting."""
     return [*from_day, sa.literal_column("rowid")] if connection.dialect.name == "sqlite" else [table.c.day, table.c.id]
-
-
-def findings_with(connection: sa.Connection, ids: Sequence[str]) -> list[Finding]:
-    """In the order of the ids."""
-    found = {
-        finding.id: finding
-        for chunk in chunks(ids)
-        for finding in all_records(connection, Finding, sa.select(findings).where(findings.c.id.in_(chunk)))
-    }
-    return [found[each] for each in ids if each in found]
 
 
 def decisions_on(connection: sa.Connection, subject: str) -> list[Decision]:

@@ -12,6 +12,7 @@ from sqlalchemy import Connection
 
 from recon.config.settings import Interface
 from recon.ledger import finding_choice, readings
+from recon.ledger.finding_search import findings_with
 from recon.model.event import Event
 from recon.model.finding import Difference, Finding, FindingRow
 from recon.model.keys import logged_key, members_of, shown_key
@@ -106,7 +107,7 @@ def kind_views(ledger: Connection, tallies: dict[str, list[KindTally]], wanted: 
         return KindView(
             kind,
             count=sum(count for (own, _), count in counts.items() if own is kind),
-            samples=finding_choice.in_full(ledger, [each for each in found if each.id in sampled]),
+            samples=findings_with(ledger, [each.id for each in found if each.id in sampled]),
             others=[each for each in found if each.id not in sampled],
             places={each.id: place for place, each in enumerate(found) if each.id in sampled},
         )

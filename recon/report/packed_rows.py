@@ -12,6 +12,7 @@ from sqlalchemy import Connection
 
 from recon.config.settings import Interface
 from recon.ledger import finding_choice, readings
+from recon.ledger.finding_search import findings_with
 from recon.model.finding import Finding, FindingRow
 from recon.model.keys import shown_key
 from recon.model.selection import Filter
@@ -38,7 +39,8 @@ class ClosedView:
 def closed_view(ledger: Connection, interfaces: Interfaces, scope: Filter) -> ClosedView:
     wanted = replace(scope, state=FindingState.CLOSED, limit=MOST_CLOSED)
     count, found = finding_choice.last_closed(ledger, list(interfaces), wanted)
-    return ClosedView(count, finding_choice.in_full(ledger, found[:_CLOSED_IN_PLAIN]), found[_CLOSED_IN_PLAIN:])
+    samples = findings_with(ledger, [each.id for each in found[:_CLOSED_IN_PLAIN]])
+    return ClosedView(count, samples, found[_CLOSED_IN_PLAIN:])
 
 
 def key_rules(interfaces: Interfaces) -> dict[str, list[dict[str, object]]]:

@@ -6,6 +6,7 @@ from werkzeug.exceptions import BadRequest
 from recon.commands import decide, pairing
 from recon.errors import Busy, UsageError
 from recon.ledger import paging
+from recon.ledger.finding_search import findings_with
 from recon.model.decision import Signature
 from recon.model.selection import Filter
 from recon.model.vocabulary import UNSEEN, FindingState
@@ -72,7 +73,7 @@ def _unchanged_ids(workspace: Workspace, language: Language) -> list[str]:
 
 def _decide(workspace: Workspace, language: Language, action: str, signature: Signature, ids: list[str]) -> str:
     choice, count = decide.Choice(ids, Filter()), len(ids)
-    found = paging.findings_with(workspace.ledger, ids)
+    found = findings_with(workspace.ledger, ids)
     states = {each.state for each in found}
     any_unseen = any(each.kind in UNSEEN for each in found)
     later = f" {language.say('The next run updates the days.')}" if any_unseen else ""

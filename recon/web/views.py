@@ -8,6 +8,7 @@ from werkzeug.exceptions import BadRequest
 
 from recon.config.settings import Interface
 from recon.ledger import interfaces, metrics, overview, paging, readings, sources
+from recon.ledger.finding_search import findings_with
 from recon.model.clock import DAY, now
 from recon.model.finding import Finding
 from recon.model.message import MessageFilter
@@ -74,7 +75,7 @@ def search_of(workspace: Workspace, query: Mapping[str, str]) -> paging.Search:
 
 
 def rows_of(workspace: Workspace, ids: list[str]) -> list[Row]:
-    findings = paging.findings_with(workspace.ledger, ids)
+    findings = findings_with(workspace.ledger, ids)
     without_key = {each.interface_id for each in findings if not each.shown_key}
     files = {each: readings.file_names(workspace.ledger, each) for each in without_key}
     return [Row(each, files.get(each.interface_id, {}).get(each.file_id)) for each in findings]

@@ -84,7 +84,7 @@ def test_each_days_largest_lead_and_then_the_largest_of_the_rest(ledger, monkeyp
     (tally,) = tallies(ledger, "i", wanted)
     for limit in (0, 3, 25, 60, 1000):
         rows = finding_choice.leading(ledger, "i", replace(wanted, limit=limit), tally.per_day)
-        assert finding_choice.in_full(ledger, rows) == ranked[:limit]
+        assert finding_search.findings_with(ledger, [row.id for row in rows]) == ranked[:limit]
 
 
 def test_a_row_has_the_cells_of_its_finding(ledger):
@@ -93,7 +93,7 @@ def test_a_row_has_the_cells_of_its_finding(ledger):
     wanted = replace(OPEN, kind=Kind.MISSING)
     rows = finding_choice.leading(ledger, "i", wanted, tallies(ledger, "i", wanted)[0].per_day)
     assert {row.last_comment for row in rows} == {None, Comment(**comment)}
-    for row, finding in zip(rows, finding_choice.in_full(ledger, rows), strict=True):
+    for row, finding in zip(rows, finding_search.findings_with(ledger, [row.id for row in rows]), strict=True):
         stored = as_stored(finding) | {"attempts": None, "bookings": None, "comments": row.comments}
         assert row._asdict().items() <= stored.items()
         assert row.last_comment == (finding.comments or [None])[-1]
