@@ -12,16 +12,16 @@ import atheris
 import pyarrow as pa
 
 with atheris.instrument_imports(include=["recon"]):
+    from recon.config.fields import format_pattern
     from recon.config.source import Source
-    from recon.config.time_format import format_pattern
     from recon.errors import SourceError
     from recon.model import clock
-    from recon.read.formats.batch import Request
-    from recon.read.formats.table import read_file
-    from recon.read.parse.times import TimeRules, parse_times
-    from recon.read.parse.values import parse_value, parse_values
-    from recon.read.places.content import Content
-    from recon.retry import answers
+    from recon.retry import rules
+    from recon.sources.cells.times import TimeRules, parse_times
+    from recon.sources.cells.values import parse_value, parse_values
+    from recon.sources.formats.batch import Request
+    from recon.sources.formats.registry import read_file
+    from recon.sources.places.content import Content
 
 BERLIN = ZoneInfo("Europe/Berlin")
 NOW = 1_780_000_000 * 10**6
@@ -59,8 +59,8 @@ def values(data: bytes) -> None:
 
 def durations(data: bytes) -> None:
     text = data.decode(errors="replace")
-    answers.retry_after(text, NOW)
-    answers.error_in_words(text)
+    rules.retry_after(text, NOW)
+    rules.error_in_words(text)
     with contextlib.suppress(ValueError):
         assert clock.parse_duration(text) >= 0
 

@@ -46,7 +46,7 @@ def run(
     from recon.commands import run as nightly
     from recon.config.load import load
     from recon.model.clock import parse_day, parse_instant
-    from recon.model.selection import Filter
+    from recon.model.run import Filter
     from recon.report.listings import Listings
 
     settings = load(config)

@@ -6,18 +6,17 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from recon.alerts.watch import Observation, backlog_marks, update_alerts
-from recon.archive.archive import Archive
-from recon.archive.compaction import compact
+from recon.archive.archive import Archive, compact
 from recon.flows.journeys import Reconciled
-from recon.gaps.stage import find_gaps
-from recon.ledger import catalog, days, findings, interfaces, queue, results, twins
+from recon.gaps import find_gaps
+from recon.ledger import catalog, days, findings, interfaces, queue, results
 from recon.match import lookups
 from recon.match.engine import Engine
 from recon.match.plan import Plan, Stored, plan
 from recon.match.stage import KnownFindings, Matched, match
 from recon.match.together import Pending, resolved
 from recon.match.twins import find_twins
-from recon.model.message import MessageGroup
+from recon.model.queue import MessageGroup
 from recon.model.run import Scope
 from recon.model.vocabulary import Match, Side
 from recon.read.stage import read
@@ -66,7 +65,9 @@ def _store(workspace: Workspace, each: Reconciled, matched: Matched) -> Reconcil
     ledger, matcher, interface = workspace.ledger, each.matcher, each.interface
     store(ledger, workspace.duck, each.task, matcher.archive.catalog, each.changes, each.plan, matched)
     if not each.plan.source_failed:
-        twins.replace(ledger, interface.id, find_twins(matcher, *twins.singles(ledger, interface.id)))
+        findings.replace_twins(
+            ledger, interface.id, find_twins(matcher, *findings.twin_candidates(ledger, interface.id))
+        )
         matcher.engine.clear()
     return each
 

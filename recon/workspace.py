@@ -15,10 +15,10 @@ from recon.archive import marker
 from recon.archive.catalog import Ids
 from recon.config.settings import Config, Interface
 from recon.errors import ReconError
-from recon.ledger import catalog, database, interfaces, resends, runs, subjects
+from recon.ledger import catalog, database, findings, interfaces, queue, runs
 from recon.model.run import Scope
 from recon.model.vocabulary import Exit, RunState
-from recon.support.safe_text import first_line
+from recon.support.text import first_line
 
 if TYPE_CHECKING:  # listings start faster without DuckDB and pyarrow
     from recon.archive.archive import Archive
@@ -61,10 +61,10 @@ class Workspace:
         from recon.match.engine import DuckEngine
         from recon.match.matcher import Matcher
 
-        resent = resends.attempts_of(self.ledger, interface.id)
-        pairs = subjects.pairs_of(self.ledger, interface.id)
+        resent = queue.resent_attempts(self.ledger, interface.id)
+        pairs = findings.pairs_of(self.ledger, interface.id)
         if interface.key_reuse_after:
-            found = subjects.found_before_reuse(self.ledger, interface.id)
+            found = findings.found_before_reuse(self.ledger, interface.id)
         else:
             found, pairs = [], [pair.without_reuse() for pair in pairs]
         index = KeyIndex(archive, self.duck)

@@ -1,10 +1,10 @@
 """Small MT940, DATEV and EDIFACT files, and what a format's module makes of them."""
 
 from recon.config.source import Source
-from recon.read.formats import datev, edifact, mt940
-from recon.read.formats.batch import Request
-from recon.read.formats.business import Unreadable
-from recon.read.places.content import Content
+from recon.sources.formats import datev, edifact, mt940
+from recon.sources.formats.batch import Request
+from recon.sources.formats.business import Unreadable
+from recon.sources.places.content import Content
 
 MODULES = {"mt940": mt940, "datev": datev, "edifact": edifact}
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from recon.config.actions import Channel
 from recon.config.fields import expanded
 from recon.errors import ReconError, UsageError
-from recon.support.safe_text import remember_secret, without_secrets
+from recon.support.text import remember_secret, without_secrets
 
 _ADDRESS = re.compile(r"[\w!#$%&*+/=?^`{|}~-][\w!#$%&*+/=?^`{|}~.'-]*@[\w-]+(?:\.[\w-]+)*")
 _NOBODY = "nobody would get it, since no `owner` is a mail address. Add to=ADDRESS to the query of `notify.url`"

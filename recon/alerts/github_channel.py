@@ -17,7 +17,7 @@ from recon.config.fields import expanded
 from recon.errors import ReconError, UsageError
 from recon.model.alert import News, Notice
 from recon.support.http import checked_url, http_client
-from recon.support.safe_text import first_line, remember_secret, shortened, without_secrets
+from recon.support.text import first_line, remember_secret, shortened, without_secrets
 
 _MARKER = re.compile(r"<!-- recon:\w+:\w+ -->")
 _NOT_GITHUB = "the answer is not GitHub's. Check `api_url`"

@@ -9,11 +9,11 @@ import sqlalchemy as sa
 from recon.config.fields import expanded
 from recon.config.settings import Config, Interface
 from recon.errors import UsageError
-from recon.ledger import days, interfaces, metrics, queue
+from recon.ledger import alerts, days, interfaces, queue
 from recon.model.clock import ONE_DAY, SECOND, day_of, now
 from recon.model.vocabulary import DayStatus, Exit
 from recon.support.files import published
-from recon.support.safe_text import first_line, remember_secret
+from recon.support.text import first_line, remember_secret
 
 START, SUCCESS, FAILURE = "/start", "", "/fail"
 _IGNORED = re.compile(r"OK \((not found|rate limited)\)")  # Healthchecks says so with status 200
@@ -77,7 +77,7 @@ def _metrics_text(config: Config, ledger: sa.Connection, status: Exit, yesterday
 
 
 def _of_job(ledger: sa.Connection, status: Exit) -> list[_Measurement]:
-    last_success = metrics.last_complete_run_end(ledger) or 0
+    last_success = alerts.last_complete_run_end(ledger) or 0
     return [
         _Measurement("last_run_timestamp_seconds", "When the last run ended", now() // SECOND),
         _Measurement("last_run_exit_status", "The last run's exit status", status),
@@ -92,7 +92,7 @@ def _of_interface(ledger: sa.Connection, interface: Interface, yesterday: date) 
     state = interfaces.state_of(ledger, interface.id)
     last_booked = state.last_booked if state else None
     return [
-        _Measurement("open_findings", "Open findings", metrics.open_findings(ledger, interface.id)),
+        _Measurement("open_findings", "Open findings", alerts.open_findings(ledger, interface.id)),
         _Measurement("queue_length", "Messages in the queue", queue.length_of(ledger, interface.id)),
         _Measurement("difference", "Yesterday's sent minus booked", difference),
         _Measurement("incomplete_days", "Incomplete days", incomplete),

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from recon.model.alert import Alert, News, Notice, Wording
 from recon.model.clock import rfc3339
-from recon.support.safe_text import printable, shortened
+from recon.support.text import printable, shortened
 
 _MOST_LISTED = 20
 HEADINGS = {News.OVERDUE: "Overdue and not acknowledged", News.RAISED: "New", News.RESOLVED: "Resolved"}

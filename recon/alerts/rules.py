@@ -8,12 +8,11 @@ import numpy as np
 
 from recon.config.actions import Counting, OldestOpen, QueueGrowth, RateLimited, ReceiverBacklog, Retry, StaleSuccess
 from recon.model.alert import Wording
-from recon.model.clock import SECOND
+from recon.model.clock import SECOND, WorkTime
 from recon.model.day import DayRow, Delay, HourCount
 from recon.model.finding import Finding
-from recon.model.message import MessageGroup
+from recon.model.queue import MessageGroup
 from recon.model.vocabulary import Cause, DayStatus
-from recon.model.worktime import WorkTime
 from recon.retry.rules import waits_after
 
 Values = dict[str, int | str]

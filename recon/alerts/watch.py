@@ -1,24 +1,78 @@
-"""After an interface is judged: gathers what the rules look at, and raises and resolves its alerts."""
+"""Gathers what the alert rules look at, and raises and resolves an interface's alerts."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, tzinfo
 
 import numpy as np
 import sqlalchemy as sa
 
-from recon.alerts import life, rules
-from recon.alerts.life import Firing
+from recon.alerts import rules
 from recon.config import actions
+from recon.config.actions import Rule
 from recon.config.settings import Config, Interface
-from recon.ledger import alerts, days, findings, interfaces, metrics, queue
+from recon.ledger import alerts, catalog, days, findings, interfaces, queue
 from recon.ledger.findings import OpenCount
 from recon.ledger.queue import TimedGroup
 from recon.model.alert import Alert, Wording
-from recon.model.clock import HOUR, ONE_DAY, day_of, day_start, whole_seconds
+from recon.model.clock import HOUR, ONE_DAY, day_of, day_start, duration_text, rfc3339, whole_seconds
 from recon.model.day import DayRow
-from recon.model.vocabulary import UNSEEN, AlertRule, AlertState, DayStatus
+from recon.model.keys import stable_id
+from recon.model.vocabulary import UNSEEN, AlertRule, AlertState, DayStatus, SourceState
+from recon.support.text import plural_form
+
+# The life of an alert: it is raised, stays open while its rule fires, and is resolved.
+
+
+@dataclass(frozen=True)
+class Firing:
+    """A rule has found something."""
+
+    rule: AlertRule
+    subject: str  # as in Alert
+    settings: Rule
+    wording: Wording
+
+
+def raised(firing: Firing, interface_id: str, earlier: Sequence[Alert], clock: int, zone: tzinfo) -> Alert:
+    """`earlier` are the stored alerts of the same rule and subject. One that is still open carries on."""
+    still_open = next((alert for alert in earlier if alert.state is AlertState.OPEN), None)
+    # The day keeps a new ledger's alerts apart from those that an old one has delivered.
+    new_id = stable_id(interface_id, firing.rule, firing.subject, len(earlier), day_of(clock, zone))
+    raised_at = still_open.raised_at if still_open else whole_seconds(clock)
+    deadline = firing.settings.deadline
+    return Alert(
+        id=still_open.id if still_open else new_id,
+        interface_id=interface_id,
+        rule=firing.rule,
+        subject=firing.subject,
+        summary=in_english(firing.wording, zone),
+        wording=firing.wording,
+        owner=firing.settings.owner,
+        deputy=firing.settings.deputy,
+        raised_at=raised_at,
+        due=None if deadline is None else raised_at + deadline,
+        acknowledged_by=still_open.acknowledged_by if still_open else None,
+        acknowledged_at=still_open.acknowledged_at if still_open else None,
+    )
+
+
+def resolved(alert: Alert, clock: int) -> Alert:
+    return replace(alert, state=AlertState.RESOLVED, resolved_at=whole_seconds(clock))
+
+
+def in_english(wording: Wording, zone: tzinfo) -> str:
+    values: dict[str, object] = dict(wording.values)
+    if "at" in values:
+        values["at"] = rfc3339(whole_seconds(int(wording.values["at"])), zone)
+    if "span" in values:
+        values["span"] = duration_text(int(wording.values["span"]))
+    sentence = plural_form(wording.text, int(wording.values.get("count", 0))).format(**values)
+    return f"{sentence} ({values['error_type']})" if "error_type" in values else sentence
+
+
+# After an interface is judged: gathers what the rules look at, and raises and resolves its alerts.
 
 LINES = "lines"  # a subject of its own, so that a failure on top of unreadable lines is still announced
 GAPS = "gaps"
@@ -71,14 +125,14 @@ def update_alerts(ledger: sa.Connection, config: Config, interface: Interface, o
     for alert in stored:
         earlier[alert.rule, alert.subject].append(alert)
     firing = [
-        life.raised(each, interface.id, earlier[each.rule, each.subject], observation.clock, config.zone)
+        raised(each, interface.id, earlier[each.rule, each.subject], observation.clock, config.zone)
         for each in _firings(ledger, config, interface, observation, covered)
     ]
 
     firing_ids = {alert.id for alert in firing}
     silent = [alert for alert in stored if alert.state is AlertState.OPEN and alert.id not in firing_ids]
     undecided_days = {day.row.day.isoformat() for day in covered if day.undecided}
-    kept, resolved = [], []
+    kept, ended = [], []
     for alert in silent:
         if not _is_covered(alert, observation):
             continue
@@ -86,9 +140,9 @@ def update_alerts(ledger: sa.Connection, config: Config, interface: Interface, o
         if observation.failed_sources or (alert.rule is AlertRule.DAILY_DIFFERENCE and alert.subject in undecided_days):
             kept.append(alert)
         else:
-            resolved.append(life.resolved(alert, observation.clock))
+            ended.append(resolved(alert, observation.clock))
     changed = [alert for alert in firing if alert not in earlier[alert.rule, alert.subject]]
-    alerts.save(ledger, changed + resolved)
+    alerts.save(ledger, changed + ended)
     # Within a range, an unreadable line or a gap shows in its day's status.
     return [alert for alert in firing + kept if not (observation.ranged and alert.subject in (LINES, GAPS))]
 
@@ -156,9 +210,9 @@ def _if_firing(rule: AlertRule, settings: actions.Rule, wording: Wording | None,
 def _of_unseen(ledger: sa.Connection, config: Config, interface: Interface) -> Iterator[Firing]:
     rule = AlertRule.SOURCE_FAILED
     settings = config.rule(actions.Rule, rule, interface)
-    lines = metrics.open_unreadable_lines(ledger, interface.id)
+    lines = alerts.open_unreadable_lines(ledger, interface.id)
     yield from _if_firing(rule, settings, rules.unreadable_lines(lines), LINES)
-    yield from _if_firing(rule, settings, rules.gaps(metrics.open_gaps(ledger, interface.id)), GAPS)
+    yield from _if_firing(rule, settings, rules.gaps(alerts.open_gaps(ledger, interface.id)), GAPS)
 
 
 def _of_days(config: Config, interface: Interface, covered: Sequence[_Day]) -> Iterator[Firing]:
@@ -216,7 +270,7 @@ def _of_recent_traffic(ledger: sa.Connection, config: Config, interface: Interfa
     """Yesterday and today."""
     yesterday = day_of(clock, config.zone) - ONE_DAY
     since = day_start(yesterday, config.zone)
-    details = metrics.details_active_since(ledger, interface.id, since)
+    details = alerts.details_active_since(ledger, interface.id, since)
 
     rule = AlertRule.RATE_LIMITED
     settings = config.rule(actions.RateLimited, rule, interface)
@@ -232,3 +286,37 @@ def _of_backlog(config: Config, interface: Interface, backlog: Sequence[int]) ->
     rule = AlertRule.RECEIVER_BACKLOG
     settings = config.rule(actions.ReceiverBacklog, rule, interface)
     yield from _if_firing(rule, settings, rules.receiver_backlog(backlog, settings))
+
+
+# After a person's decision: brings the alerts about findings and the queue up to date, without a run.
+
+QUEUE_RULES = (AlertRule.QUEUE_GROWTH, AlertRule.OLDEST_OPEN, AlertRule.RETRIES_EXHAUSTED)
+
+
+def follow_decision(ledger: sa.Connection, config: Config, interface: Interface, at: int, reopened: bool) -> None:
+    """The rules see the time of the last run, since nothing later is known. Only reopening raises new alerts."""
+    state = interfaces.state_of(ledger, interface.id)
+    stored = alerts.alerts_of(ledger, interface.id)
+    silent = {(each.rule, each.subject): each for each in stored if _follows_decisions(each)}
+    if state is None or not (silent or reopened):
+        return
+    failed = any(source.state is SourceState.FAILED for source in catalog.source_statuses(ledger, interface.id))
+    firings, undecided_days = of_open_work(ledger, config, interface, state.clock)
+    changed = []
+    for firing in firings:
+        if silent.pop((firing.rule, firing.subject), None) or (reopened and not failed):
+            earlier = [each for each in stored if (each.rule, each.subject) == (firing.rule, firing.subject)]
+            changed.append(raised(firing, interface.id, earlier, at, config.zone))
+    for alert in silent.values():
+        if not (alert.rule is AlertRule.DAILY_DIFFERENCE and alert.subject in undecided_days):
+            changed.append(resolved(alert, at))
+    alerts.save(ledger, changed)
+
+
+def _follows_decisions(alert: Alert) -> bool:
+    """A failed source has no subject, unlike unreadable lines and gaps. Only a run can end it."""
+    if alert.state is not AlertState.OPEN:
+        return False
+    if alert.rule is AlertRule.SOURCE_FAILED:
+        return bool(alert.subject)
+    return alert.rule in (AlertRule.DAILY_DIFFERENCE, *QUEUE_RULES)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from recon.errors import ReconError, UsageError
 from recon.model.vocabulary import Exit
-from recon.support.safe_text import first_line, without_secrets
+from recon.support.text import first_line, without_secrets
 
 
 def main() -> None:
@@ -50,7 +50,7 @@ def invoke(arguments: list[str]) -> int:
 def _command_line() -> Callable[..., object]:
     from typer.main import get_command
 
-    from recon.cli import actions, browsing, running, serving, setting_up  # noqa: F401 (they register the commands)
+    from recon.cli import actions, browsing, running  # noqa: F401 (they register the commands)
     from recon.cli.app import app
 
     return get_command(app)

@@ -13,7 +13,7 @@ from recon.cli.browsing import selection
 from recon.cli.output import say
 from recon.errors import UsageError
 from recon.model.clock import parse_instant
-from recon.model.selection import Filter
+from recon.model.run import Filter
 from recon.model.vocabulary import AlertRule, Exit, Kind
 
 if TYPE_CHECKING:
@@ -39,8 +39,7 @@ def _decide(
     dry_run: bool = False,
 ) -> None:
     """What the command has to say is printed only once its decision is stored."""
-    from recon.commands.decide import signed
-    from recon.commands.dry_run import tried
+    from recon.commands.decide import signed, tried
     from recon.workspace import writing
 
     with writing(configuration(config), dry_run) as workspace:

@@ -25,7 +25,7 @@ from recon.model.listed import Listed
 from recon.model.vocabulary import Action, AlertRule, DayStatus, Kind, Outcome, Side, SourceState
 
 if TYPE_CHECKING:
-    from recon.model.selection import Filter
+    from recon.model.run import Filter
 
 Key = Annotated[str | None, typer.Option("--key", metavar="KEY", help="Only this key.")]
 
@@ -46,7 +46,7 @@ def selection(
     interface: str | None, direction: str | None, days: Sequence[str | None] = (None,) * 3, **more: Any
 ) -> "Filter":
     """`days` are the options --day, --from and --to."""
-    from recon.model.selection import Filter
+    from recon.model.run import Filter
 
     day, first, last = map(parse_day, days, ("--day", "--from", "--to"))
     if day and (first or last):

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import TextIO
 
 from recon.model.listed import VALUE_FIELDS, Listed, flat, readable
-from recon.support.safe_text import printable, shortened, spreadsheet_text
+from recon.support.text import printable, shortened, spreadsheet_text
 
 _WIDEST_CELL = 160
 _WIDEST_LAST_CELL = 600  # it pushes no column aside, and may end with what to do

@@ -1,18 +1,20 @@
-"""The commands that reconcile and report."""
+"""The commands that set up, reconcile, report and serve."""
 
 import gc
 from enum import StrEnum
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from recon.cli.app import Apply, ConfigFile, FirstDay, InterfaceName, LastDay, app, configuration
-from recon.cli.output import progress_bars, say, write
-from recon.errors import ReconError
+from recon.cli.output import progress_bars, say, show, write
+from recon.errors import ReconError, UsageError
 from recon.model.clock import parse_day, parse_instant
 from recon.model.vocabulary import Exit
+
+# The commands that reconcile and report.
 
 
 class AuditFormat(StrEnum):
@@ -94,7 +96,7 @@ def audit(
     output: Annotated[Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Write to this file.")] = None,
 ) -> None:
     """Collect a month's evidence that the logs were written, read and reconciled."""
-    from recon.commands.audit.collect import as_json, evidence
+    from recon.commands.audit.evidence import as_json, evidence
     from recon.commands.audit.page import MOST_ROWS, as_html
     from recon.support.files import publish_text
     from recon.workspace import read_only
@@ -124,3 +126,82 @@ def prune(
     assert day
     with (writing if apply else read_only)(configuration(config)) as workspace:
         say(*remove(workspace, day, apply))
+
+
+# The command that puts the findings in a browser.
+
+
+@app.command()
+def serve(
+    config: ConfigFile = None,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = 8765,
+    url: Annotated[
+        str | None, typer.Option("--url", metavar="URL", help="The address that people type, if it is another.")
+    ] = None,
+    user_header: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The header in which a proxy names the person. No token then.")
+    ] = None,
+    trusted_proxy: Annotated[
+        list[str] | None, typer.Option(metavar="ADDRESS", help="Who may send that header. Default: loopback.")
+    ] = None,
+) -> None:
+    """Show the report live in a browser, with buttons for the decisions. It never resends."""
+    from recon.web import server
+
+    access = server.access_for(host, url, user_header, trusted_proxy or [])
+    server.serve(partial(configuration, config), access, port, say)
+
+
+# The commands for getting started.
+
+
+@app.command()
+def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("recon-demo")) -> None:
+    """Write a month of logs with known faults, reconcile them, and print the report's path."""
+    from recon.commands.demo.scenario import run_demo
+
+    say(*run_demo(folder))
+
+
+@app.command()
+def init(
+    sent: Annotated[Path, typer.Argument(help="A sample of the sender's log.")],
+    booked: Annotated[Path, typer.Argument(help="A sample of the receiver's log, from the same time.")],
+    output: Annotated[Path, typer.Option("--output", "--config", metavar="FILE", help="Where to write it.")] = Path(
+        "recon.toml"
+    ),
+    timezone: Annotated[
+        str | None, typer.Option(metavar="ZONE", help="The business zone. Default: this machine's.")
+    ] = None,
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="Of a sample that is not UTF-8.")] = None,
+) -> None:
+    """Draft a recon.toml from two sample files."""
+    from recon.commands.init.writer import draft
+
+    if output.exists():
+        raise UsageError(f"{output} exists already. Name another file with --output")
+    if not output.parent.is_dir():
+        raise UsageError(f"the folder {output.parent} does not exist")
+    text = draft(sent, booked, output.absolute().parent, timezone, encoding)
+    output.write_text(text, "utf-8")
+    say(*text.splitlines(), "", f"Wrote {output}. Check the lines marked CHECK, then try `recon preview`.")
+
+
+@app.command()
+def preview(
+    config: ConfigFile = None,
+    interface: InterfaceName = None,
+    rows: Annotated[int, typer.Option(min=1, metavar="N", help="How many records to show per source.")] = 5,
+) -> None:
+    """Show each source's first records as they are understood, and why other lines are not."""
+    from recon.commands.preview import FIELDS, previews
+
+    status = Exit.CLEAN
+    for each in previews(configuration(config), interface, rows):
+        say(each.heading)
+        if each.records:
+            show(each.records, FIELDS, FIELDS, "table")
+        say(*each.remarks, "")
+        status = Exit.INCOMPLETE if each.failed else status
+    raise typer.Exit(status)

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from recon.ledger import catalog, database
 from recon.model.clock import day_of
-from recon.model.gap import Gap, GapCause, gap_id
+from recon.model.finding import Gap, GapCause, gap_id
 from recon.model.vocabulary import Side
 from recon.support.files import sha256_of
 from recon.workspace import Workspace

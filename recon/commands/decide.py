@@ -1,25 +1,27 @@
 """What people decide, kept with name, time and reason. Each function returns what to say; its caller commits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from recon.alerts.decided import follow_decision
+from recon.alerts.watch import follow_decision
 from recon.config.settings import Interface
 from recon.errors import UsageError
-from recon.ledger import alerts, days, decisions, queue, runs
+from recon.ledger import alerts, days, decisions, interfaces, queue, runs
 from recon.ledger.findings import change_state
 from recon.model.alert import Alert
-from recon.model.clock import now
-from recon.model.decision import ChosenFinding, Decision, DecisionKind, Signature
+from recon.model.clock import now, rfc3339
+from recon.model.decision import PAIRING, ChosenFinding, Decision, DecisionKind, Signature, Touched
 from recon.model.finding import Comment
-from recon.model.message import MessageFilter, QueuedMessage
-from recon.model.run import Moment
-from recon.model.selection import Filter
+from recon.model.keys import shown_key
+from recon.model.queue import MessageFilter, QueuedMessage
+from recon.model.run import Filter, Moment
 from recon.model.vocabulary import Action, AlertState, FindingState, Kind
 from recon.report.listings import Listings
 from recon.retry.queue import advised_messages
-from recon.support.safe_text import counted
+from recon.support.text import counted
 from recon.workspace import Workspace
+
+# What people decide, kept with name, time and reason. Each function returns what to say; its caller commits.
 
 
 @dataclass(frozen=True)
@@ -212,3 +214,22 @@ def _update_days(workspace: Workspace, changed: Sequence[ChosenFinding]) -> list
     for interface_id in with_lines | with_gaps:
         days.mark_all_stale(workspace.ledger, interface_id)
     return sentences
+
+
+# What a decision would touch: it is made, listed from its own records, and taken back.
+
+
+def tried(workspace: Workspace, decide: Callable[[], list[str]]) -> list[str]:
+    ledger = workspace.ledger
+    before = decisions.newest_id(ledger)
+    outcome = decide()
+    labels = {each.id: f"{each.name} {each.direction}" for each in interfaces.all_states(ledger)}
+    lines = [_line(workspace, each, labels[each.interface_id]) for each in decisions.touched_after(ledger, before)]
+    ledger.rollback()
+    return [*lines, f"Dry run: nothing was changed. Without --dry-run it would say: {outcome[-1]}"]
+
+
+def _line(workspace: Workspace, touched: Touched, label: str) -> str:
+    subject = shown_key(touched.subject) if touched.action in PAIRING else touched.subject
+    first_attempt = rfc3339(touched.first_at, workspace.config.zone)
+    return "  ".join(filter(None, (subject, label, touched.what, shown_key(touched.key), first_attempt)))

@@ -10,10 +10,10 @@ from recon.errors import UsageError
 from recon.ledger import runs
 from recon.model.clock import now
 from recon.model.keys import logged_key, members_of
-from recon.model.message import AdvisedMessage
+from recon.model.queue import AdvisedMessage
 from recon.model.run import Say
 from recon.model.vocabulary import Exit
-from recon.support.safe_text import printable
+from recon.support.text import printable
 from recon.workspace import Workspace, read_only, writing
 
 if TYPE_CHECKING:  # each command loads only the libraries that it needs
@@ -85,7 +85,7 @@ def resend(config: Config, echo: Say, apply: bool, name: str | None) -> Exit:
 
 
 def _show_plans(config: Config, receivers: Sequence["Receiver"], echo: Say) -> Exit:
-    from recon.retry.plan import described, plan_for
+    from recon.retry.resend import described, plan_for
 
     with read_only(config) as workspace:
         plans = [plan_for(workspace.ledger, config, receiver, now()) for receiver in receivers]
@@ -101,8 +101,7 @@ def _show_plans(config: Config, receivers: Sequence["Receiver"], echo: Say) -> E
 
 def _resend_due(transcript: _Transcript, receivers: Sequence["Receiver"], name: str | None) -> Exit:
     from recon.commands.run import Options, reconcile
-    from recon.retry.plan import plan_for
-    from recon.retry.resend import carry_out
+    from recon.retry.resend import carry_out, plan_for
 
     workspace = transcript.workspace
     reconcile(workspace, Options(interface=name))

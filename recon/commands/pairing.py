@@ -4,21 +4,21 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from recon.alerts.decided import follow_decision
+from recon.alerts.watch import follow_decision
 from recon.commands.trace import pruned_before
 from recon.config.settings import Interface
 from recon.errors import UsageError
-from recon.ledger import days, decisions, interfaces, subjects, twins
+from recon.ledger import days, decisions, findings, interfaces
 from recon.match.matcher import Matcher
 from recon.match.pairing import GroupSums, subjects_of, sums_of
 from recon.model.clock import FOREVER
 from recon.model.decision import DecisionKind, Signature
 from recon.model.keys import NO_KEY, group_subject, logged_key, members_of, shown_key
-from recon.model.selection import Filter
+from recon.model.run import Filter
 from recon.model.vocabulary import Match
-from recon.read.parse.keys import spellings
 from recon.report.listings import Listings
-from recon.support.safe_text import counted
+from recon.sources.cells.keys import spellings
+from recon.support.text import counted
 from recon.workspace import Workspace
 
 # What a name can mean in one interface. Each meaning is a subject: a key, one use of it, or a group.
@@ -56,7 +56,7 @@ def make_pair(workspace: Workspace, signature: Signature, names: Sequence[str], 
         raise UsageError("a pair needs two or more different keys. Name the sent one and the booked one")
     _require_events(workspace, interface, members)
     subject = group_subject(members)
-    if any(members.issubset(each.members) for each in subjects.pairs_of(workspace.ledger, interface.id)):
+    if any(members.issubset(each.members) for each in findings.pairs_of(workspace.ledger, interface.id)):
         raise UsageError(f"{shown_key(subject)} is paired already. `recon unpair` undoes that")
     _make(workspace, signature, interface, [subject])
     sums = sums_of(_matcher(workspace, interface), members)
@@ -68,7 +68,7 @@ def pair_twins(workspace: Workspace, signature: Signature, where: Filter) -> lis
     lines = []
     for interface in _chosen(workspace, where):
         paired = _paired_keys(workspace, interface)
-        found = [keys for keys in twins.open_twins(workspace.ledger, interface.id) if paired.isdisjoint(keys)]
+        found = [keys for keys in findings.open_twins(workspace.ledger, interface.id) if paired.isdisjoint(keys)]
         if found and (obstacle := _obstacle(workspace, interface)):
             raise UsageError(obstacle)
         made = sorted(map(group_subject, found))
@@ -82,7 +82,7 @@ def pair_twins(workspace: Workspace, signature: Signature, where: Filter) -> lis
 def unpair(workspace: Workspace, signature: Signature, name: str, where: Filter) -> list[str]:
     """Undoes each pair that holds the key, or any key of the group."""
     interface, members = _resolved(workspace, [name], where, partial(_paired, workspace), _unpaired)
-    pairs = subjects.pairs_of(workspace.ledger, interface.id)
+    pairs = findings.pairs_of(workspace.ledger, interface.id)
     undone = [each.members for each in pairs if members.intersection(each.members)]
     _require_events(workspace, interface, {member for each in undone for member in each})
     made = [signature.decision(DecisionKind.UNPAIR, interface.id, group_subject(each)) for each in undone]
@@ -94,7 +94,7 @@ def _make(workspace: Workspace, signature: Signature, interface: Interface, made
     ledger = workspace.ledger
     decisions.add(ledger, (signature.decision(DecisionKind.PAIR, interface.id, subject) for subject in made))
     # At once, so that nobody resends them. Their days are matched again even if the pair is undone before the next run.
-    left = subjects.take_out_of_queue(ledger, interface.id, [key for subject in made for key in members_of(subject)])
+    left = findings.take_out_of_queue(ledger, interface.id, [key for subject in made for key in members_of(subject)])
     days.mark_stale(ledger, interface.id, left)
     if left:
         follow_decision(ledger, workspace.config, interface, signature.at, reopened=False)
@@ -136,7 +136,7 @@ def _resolved(
 
 
 def _archived(workspace: Workspace, interface: Interface, name: str) -> list[str]:
-    if subject := subjects.subject_with_id(workspace.ledger, interface.id, name):
+    if subject := findings.subject_with_id(workspace.ledger, interface.id, name):
         return [subject]
     if " + " in name and (groups := _groups_shown_as(workspace, interface, name)):
         return groups
@@ -145,12 +145,12 @@ def _archived(workspace: Workspace, interface: Interface, name: str) -> list[str
 
 
 def _groups_shown_as(workspace: Workspace, interface: Interface, name: str) -> list[str]:
-    return [each for each in subjects.known_groups(workspace.ledger, interface.id) if shown_key(each) == name]
+    return [each for each in findings.known_groups(workspace.ledger, interface.id) if shown_key(each) == name]
 
 
 def _paired(workspace: Workspace, interface: Interface, name: str) -> list[str]:
     paired = _paired_keys(workspace, interface)
-    if subject := subjects.subject_with_id(workspace.ledger, interface.id, name):
+    if subject := findings.subject_with_id(workspace.ledger, interface.id, name):
         meant = [subject]
     else:
         meant = _groups_shown_as(workspace, interface, name) or _meant(
@@ -180,7 +180,7 @@ def _matcher(workspace: Workspace, interface: Interface) -> Matcher:
 
 
 def _paired_keys(workspace: Workspace, interface: Interface) -> set[str]:
-    return {member for each in subjects.pairs_of(workspace.ledger, interface.id) for member in each.members}
+    return {member for each in findings.pairs_of(workspace.ledger, interface.id) for member in each.members}
 
 
 def _obstacle(workspace: Workspace, interface: Interface) -> str | None:
@@ -192,7 +192,7 @@ def _obstacle(workspace: Workspace, interface: Interface) -> str | None:
 
 
 def _require_events(workspace: Workspace, interface: Interface, members: Collection[str]) -> None:
-    if pruned := [each for each in subjects.findings_about(workspace.ledger, interface.id, members) if each.pruned]:
+    if pruned := [each for each in findings.findings_about(workspace.ledger, interface.id, members) if each.pruned]:
         key = pruned[0].shown_key or NO_KEY
         raise UsageError(f"the events of {key} are pruned, so no run can judge it again. Close what is open instead")
 
@@ -212,7 +212,7 @@ def _unpaired(workspace: Workspace, chosen: Sequence[Interface], name: str) -> s
 
 
 def _ambiguous(workspace: Workspace, interface: Interface, name: str, meant: Sequence[str]) -> str:
-    found = subjects.findings_about(workspace.ledger, interface.id, meant)
+    found = findings.findings_about(workspace.ledger, interface.id, meant)
     choices = ", ".join(f"{each.id} ({each.kind} on {each.day})" for each in found)
     advice = f"Name the id of its finding instead: {choices}" if found else "Wait for its finding, and name that id"
     return f"{name} stands for {len(meant)} records. {advice}"

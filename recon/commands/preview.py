@@ -15,20 +15,20 @@ from recon.archive.segments import complete
 from recon.config.settings import Config
 from recon.errors import SourceError
 from recon.model.clock import DAY, moment_of, now, rfc3339
+from recon.model.event import LineCounts
 from recon.model.keys import members_of, shown_key
-from recon.model.lines import LineCounts
 from recon.model.listed import Listed
 from recon.model.values import decimal_text
 from recon.model.vocabulary import Outcome
-from recon.read.formats import database
-from recon.read.formats.batch import Batch, Request
-from recon.read.formats.table import read_file
-from recon.read.parse.events import EventParser, Mapping
-from recon.read.parse.field_cells import unpacked
-from recon.read.places.content import Content
-from recon.read.places.local import matching_files
-from recon.read.places.mirror import refresh
-from recon.support.safe_text import counted, redacted, shortened
+from recon.sources.cells.events import EventParser, Mapping
+from recon.sources.cells.fields import unpacked
+from recon.sources.formats import database
+from recon.sources.formats.batch import Batch, Request
+from recon.sources.formats.registry import read_file
+from recon.sources.places.content import Content
+from recon.sources.places.local import matching_files
+from recon.sources.places.mirror import refresh
+from recon.support.text import counted, redacted, shortened
 
 FIELDS = (
     *("line", "key", "other_keys", "time", "day", "value", "currency", "type", "document", "part", "status"),

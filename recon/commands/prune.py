@@ -12,7 +12,7 @@ from recon.archive.catalog import EventSet, Ids, Presence, id_sequences
 from recon.config.settings import Interface
 from recon.errors import ReconError, UsageError
 from recon.flows.pruning import keys_to_keep
-from recon.ledger import catalog, days, decisions, interfaces, metrics, pruning, resends, runs
+from recon.ledger import alerts, catalog, days, decisions, interfaces, queue, runs
 from recon.match.criteria import criteria_for
 from recon.match.matcher import Premises
 from recon.match.prunable import prunable
@@ -20,12 +20,12 @@ from recon.model.clock import DAY, FOREVER, ONE_DAY, day_of, day_start, days_bet
 from recon.model.day import DayDetail
 from recon.model.decision import DecisionKind, Signature
 from recon.model.keys import logged_key
-from recon.model.message import ResentAttempt
+from recon.model.queue import ResentAttempt
 from recon.model.vocabulary import MATCHED, Exit, Match, Side
 from recon.read.pruned import EVENT_HASH, UNIT
 from recon.report.publish import remove_report, write_history
 from recon.support.duck import Duck
-from recon.support.safe_text import counted
+from recon.support.text import counted
 from recon.workspace import Workspace
 
 _HASHES = f"select day, {EVENT_HASH} as line, instant - instant % {DAY} as instant, vagueness, '' as outcome"
@@ -79,7 +79,7 @@ def _carry_out(workspace: Workspace, interface: Interface, before: date, ids: Id
         _keep_totals(workspace, interface, archive, resent, state.clock, before)
         _split(archive, duck, before)
         catalog.save(ledger, archive.catalog)
-        pruning.forget(ledger, interface.id, subjects, [attempt.id for attempt in resent])
+        interfaces.forget_pruned(ledger, interface.id, subjects, [attempt.id for attempt in resent])
         interfaces.save(ledger, replace(state, pruned_before=max(before, state.pruned_before or before)))
     return f"{interface.label}: removed {counted(events, 'event')} before {before}."
 
@@ -91,7 +91,7 @@ def _choose(
     ledger = workspace.ledger
     archive.require_whole()
     gap_days = {
-        day for gap in metrics.open_gaps(ledger, interface.id) for day in days_between(gap.first_day, gap.last_day)
+        day for gap in alerts.open_gaps(ledger, interface.id) for day in days_between(gap.first_day, gap.last_day)
     }
     for row in days.rows_of(ledger, interface.id, last=before - ONE_DAY):
         if row.day in gap_days or (row.withheld_keys and gap_days) or (row.final and row.pending > row.withheld_keys):
@@ -103,7 +103,7 @@ def _choose(
             raise ReconError(
                 f"{interface.label}: {row.day} is not finally judged. Run `recon run` first, or prune less"
             )
-    needed, stored = pruning.needed_keys(ledger, interface.id), pruning.stored_keys(ledger, interface.id)
+    needed, stored = interfaces.needed_keys(ledger, interface.id), interfaces.stored_keys(ledger, interface.id)
     chosen = prunable(workspace.matcher(interface, archive, FOREVER), before, now(), [*needed, *for_flows], stored)
     workspace.duck.register("cuts", chosen.cuts)
     return chosen.subjects
@@ -124,7 +124,7 @@ def _count(archive: Archive, duck: Duck) -> int:
 
 
 def _resent_before_cuts(workspace: Workspace, interface: Interface) -> list[ResentAttempt]:
-    attempts = resends.attempts_of(workspace.ledger, interface.id)
+    attempts = queue.resent_attempts(workspace.ledger, interface.id)
     keys = {"keys": [logged_key(attempt.key) for attempt in attempts]}
     until = dict(
         workspace.duck.run("select unit, sent_until from cuts where unit in (select unnest($keys::text[]))", keys)

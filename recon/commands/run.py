@@ -14,29 +14,28 @@ from recon.alerts import health
 from recon.alerts.watch import resolve_unconfigured
 from recon.archive.catalog import id_sequences
 from recon.commands.accept_ledger import accept_ledger
-from recon.commands.claims import claimed_archive
+from recon.commands.renames import claimed_archive
 from recon.config.database import database_engine, database_url
 from recon.config.settings import Config, Interface
 from recon.errors import ReconError, UsageError
 from recon.flows.stage import follow_flows
 from recon.job import conclude, reconcile_interfaces
-from recon.ledger import catalog, days, findings, interfaces, meanwhile, runs, sources
+from recon.ledger import catalog, days, findings, interfaces, meanwhile, runs
 from recon.match.spark import SparkEngine, require_spark
 from recon.model.clock import MINUTE, day_of, day_start, now, rfc3339, whole_seconds
-from recon.model.run import Scope
-from recon.model.selection import Filter
+from recon.model.run import Filter, Scope
 from recon.model.vocabulary import VERDICTS, Exit, FindingState
-from recon.read.bringing import remove_unused_mirrors
-from recon.read.parse.events import Mapping
-from recon.read.places.remote import require_remote
+from recon.read.download import remove_unused_mirrors
 from recon.read.task import Progress, ReadTask
-from recon.report.open_items import FromRun
+from recon.report.finding_views import FromRun
 from recon.report.pages import warm_up
 from recon.report.publish import publish
+from recon.report.standing import unconfigured_interfaces
 from recon.report.summary import Summary, summarise_unconfigured
-from recon.report.unconfigured import unconfigured_interfaces
+from recon.sources.cells.events import Mapping
+from recon.sources.places.remote import require_remote
 from recon.support.duck import DuckError
-from recon.support.safe_text import first_line, printable
+from recon.support.text import first_line, printable
 from recon.workspace import Workspace, writing
 
 
@@ -140,7 +139,7 @@ def _read_task(workspace: Workspace, interface: Interface, options: Options, run
         earliest=day_start(options.first_day, config.zone) if options.first_day else clock,
         reread=options.reread,
         progress=options.progress,
-        last_statuses=sources.statuses(ledger, interface.id),
+        last_statuses=catalog.source_statuses(ledger, interface.id),
         unseen=findings.about_unseen(ledger, interface.id),
         pruned_before=state.pruned_before if state else None,
         unhashed_before=state.unhashed_before if state else None,

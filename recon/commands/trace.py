@@ -9,11 +9,10 @@ from recon.flows.keys import EACH_KEY, followed
 from recon.ledger import interfaces
 from recon.model.event import Event
 from recon.model.listed import Listed
-from recon.model.selection import Filter
-from recon.read.parse.keys import spellings
+from recon.model.run import Filter
 from recon.report.evidence import events_of
-from recon.report.listed_rows import InterfaceRows, Times
-from recon.report.listings import Listings
+from recon.report.listings import InterfaceRows, Listings, Times
+from recon.sources.cells.keys import spellings
 from recon.support.duck import Duck
 from recon.workspace import Workspace
 

@@ -7,11 +7,10 @@ from recon.archive.catalog import Catalog, FailedFile, FileEntry, FileState, Log
 from recon.errors import UsageError
 from recon.ledger import catalog, days, decisions
 from recon.model.decision import DecisionKind, Signature
-from recon.model.file_names import spelled
-from recon.model.gap import GapCause
-from recon.read.history.lookup import failed_at, files_at, names_at
-from recon.read.history.names import log_of
-from recon.support.safe_text import counted
+from recon.model.event import spelled
+from recon.model.finding import GapCause
+from recon.read.fingerprint import failed_at, files_at, log_of, names_at
+from recon.support.text import counted
 from recon.workspace import Workspace
 
 

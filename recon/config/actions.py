@@ -6,7 +6,7 @@ from pydantic import Field, StringConstraints, model_validator
 
 from recon.config.fields import Duration, Method, Table, Text, Words
 from recon.model.clock import DAY, HOUR, MINUTE, SECOND
-from recon.model.ids import stable_id
+from recon.model.keys import stable_id
 
 Count = Annotated[int, Field(ge=0, strict=True)]
 HeaderName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]+$")]

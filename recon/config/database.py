@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from recon.config.fields import expanded
 from recon.errors import UsageError
-from recon.support.safe_text import first_line, remember_secret
+from recon.support.text import first_line, remember_secret
 
 _DRIVERS = {"postgresql": "psycopg", "mysql": "pymysql", "mariadb": "pymysql"}
 _EXTRAS = {"psycopg": "postgres", "pymysql": "mysql"}

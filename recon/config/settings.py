@@ -1,26 +1,183 @@
-"""The top level of recon.toml and its interfaces."""
+"""The top level of recon.toml, its interfaces and its flows."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from datetime import date
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta, tzinfo
+from decimal import Decimal, InvalidOperation
+from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar
 from zoneinfo import ZoneInfo
 
-from pydantic import Field, PrivateAttr, field_validator, model_validator
+from pydantic import (
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    PrivateAttr,
+    StrictBool,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from recon.config.actions import Channel, Duty, ErrorType, Resend, Retry, Rule, Rules
 from recon.config.fields import Duration, NotEmpty, OneOrMany, Table, Text, Texts, Zone, unknown
-from recon.config.flow import Flow, check_flows
-from recon.config.maintenance import Maintenance
-from recon.config.matching import AS_TEXT, Comparison, Tolerance, ToleranceSetting, Twins
 from recon.config.source import Source
 from recon.errors import UsageError
-from recon.model.clock import DAY, HOUR
-from recon.model.ids import stable_id
+from recon.model.clock import DAY, HOUR, WorkTime, holiday_calendar, instant_of, parse_hours
+from recon.model.keys import stable_id
 from recon.model.vocabulary import Match, Side
-from recon.model.worktime import WorkTime, holiday_calendar, parse_hours
+
+if TYPE_CHECKING:
+    pass
+
+# A stretch of time in which an interface is known not to book.
+
+
+class Maintenance(Table):
+    since: datetime = Field(alias="from")
+    until: datetime = Field(alias="to")
+    reason: Text | None = None
+
+    @field_validator("since", "until", mode="before")
+    @classmethod
+    def _time(cls, given: object, info: ValidationInfo) -> datetime:
+        """A date alone stands for its whole day."""
+        text = str(given).strip()
+        try:
+            moment = datetime.fromisoformat(text)
+        except ValueError:
+            moment = datetime.min
+        if not 1990 <= moment.year < 2200:
+            raise ValueError("must be a time such as 2026-06-01T22:00:00, or a day")
+        is_last_day = info.field_name == "until" and len(text) <= len(date.min.isoformat())
+        return datetime.combine(moment, time()) + timedelta(days=1) if is_last_day else moment
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if (self.since.tzinfo is None) != (self.until.tzinfo is None):
+            raise ValueError("give an offset to both `from` and `to`, or to neither")
+        if self.until <= self.since:
+            raise ValueError("`to` must be later than `from`")
+        return self
+
+    def span(self, zone: tzinfo) -> tuple[int, int]:
+        since, until = (instant_of(each.replace(tzinfo=each.tzinfo or zone)) for each in (self.since, self.until))
+        return since, until
+
+
+# The settings that say when two records agree.
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    amount: Decimal = Decimal(0)
+    share: Decimal = Decimal(0)  # of the sent number
+
+
+def _tolerance(given: object) -> Tolerance:
+    text = str(given).strip()
+    is_share = text.endswith("%")
+    try:
+        number = Decimal(text.removesuffix("%")) / (100 if is_share else 1)
+        fits = 0 <= number < (1 if is_share else 10**20) and number == round(number, 8)
+    except InvalidOperation:
+        fits = False
+    if not fits:
+        raise ValueError('must be an amount such as "0.01", or a share of the sent number such as "2%"')
+    return Tolerance(share=number) if is_share else Tolerance(amount=number)
+
+
+ToleranceSetting = Annotated[Tolerance, PlainValidator(_tolerance), PlainSerializer(repr)]
+
+
+class Comparison(Table):
+    """How one field is compared."""
+
+    kind: Literal["text", "number", "date"] = Field("text", alias="as")
+    tolerance: ToleranceSetting = Tolerance()
+    ignore_case: StrictBool = False
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if "tolerance" in self.model_fields_set and self.kind != "number":
+            raise ValueError('`tolerance` is for numbers. Add `as = "number"`, or remove it')
+        if self.ignore_case and self.kind != "text":
+            raise ValueError(f"`ignore_case` is for text, not for a {self.kind}. Remove it")
+        return self
+
+    @property
+    def form(self) -> str:
+        """The letter with which the archive says how a cell was normalised."""
+        return "i" if self.ignore_case else self.kind[0]
+
+
+class Twins(Table):
+    """What makes a missing and an unexpected record of the same value twins, in place of their keys and times."""
+
+    within: Duration | None = None
+    by: Annotated[tuple[Text, ...], OneOrMany] = ()
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.within is None and not self.by:
+            raise ValueError("needs `within`, `by` or both")
+        return self
+
+
+AS_TEXT = Comparison.model_construct()
+
+# A chain of interfaces that one record passes.
+
+
+class Flow(Table):
+    name: Text
+    steps: tuple[Text, ...]
+    grace: Duration = 2 * HOUR
+
+
+def check_flows(flows: Sequence[Flow], interfaces: Mapping[str, "Interface"]) -> None:
+    """`interfaces` are by label."""
+    for name, times in Counter(flow.name for flow in flows).items():
+        if times > 1:
+            raise ValueError(f"two `flow` tables have the same `name`: {name}")
+    onward: dict[str, tuple[str, int]] = {}
+    for flow in flows:
+        _check_steps(flow, interfaces)
+        for earlier, later in pairwise(flow.steps):
+            if onward.setdefault(earlier, (later, flow.grace)) != (later, flow.grace):
+                raise ValueError(
+                    f"flow {flow.name}: another flow continues {earlier!r} too, and its records can be stuck only"
+                    " once. Give both the same next step and `grace`, or remove one"
+                )
+    for label, interface in interfaces.items():
+        if interface.maps(Side.BOOKED, "next_key") and label not in onward:
+            raise ValueError(f"{label} has `next_key`, but no `flow` has a step after it. Add one, or remove it")
+        step = label
+        for _ in onward:
+            step = onward[step][0] if step in onward else ""
+            if step == label:
+                raise ValueError(f"the flows lead from {label!r} back to it. Put their `steps` in one order")
+
+
+def _check_steps(flow: Flow, interfaces: Mapping[str, "Interface"]) -> None:
+    if len(flow.steps) < 2:
+        raise ValueError(f"flow {flow.name}: `steps` needs at least two interfaces, each by name and direction")
+    for step, times in Counter(flow.steps).items():
+        if step not in interfaces:
+            raise ValueError(f"flow {flow.name}: {unknown('step', step, interfaces)}")
+        if times > 1:
+            raise ValueError(f"flow {flow.name}: `steps` names {step!r} twice, but a record passes a step once")
+        if interfaces[step].match is Match.LATEST:
+            raise ValueError(
+                f'flow {flow.name}: {step!r} has `match = "latest"`, where a state may rightly be skipped, so no'
+                " record can be followed. Take it out of `steps`"
+            )
+
+
+# The top level of recon.toml and its interfaces.
 
 Sources = Annotated[tuple[Source, ...], OneOrMany, NotEmpty]
 R = TypeVar("R", bound=Rule)

@@ -2,12 +2,14 @@
 
 import json
 import re
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal, Self, get_args
+from urllib.parse import urlsplit
 
 from pydantic import Field, StrictBool, field_validator, model_validator
 
-from recon.config.business import BUSINESS_FORMATS, DEFAULT_COLUMNS, DEFAULT_IDS, NO_KEYS, BusinessFormat
 from recon.config.fields import (
+    EPOCH_DIGITS,
     Duration,
     NotEmpty,
     OneOrMany,
@@ -17,15 +19,72 @@ from recon.config.fields import (
     Texts,
     Words,
     Zone,
+    format_pattern,
     unknown,
     with_variables,
 )
-from recon.config.remote import check_remote
-from recon.config.time_format import EPOCH_DIGITS, format_pattern
 from recon.model.clock import parse_duration
-from recon.model.file_names import scheme_of
-from recon.model.ids import stable_id
+from recon.model.event import SCHEMES, scheme_of
+from recon.model.keys import stable_id
 from recon.model.vocabulary import Side
+
+# The formats that need only `path` and `format`, and what they settle for a source.
+
+BusinessFormat = Literal["camt", "pain", "mt940", "datev", "edifact"]
+BUSINESS_FORMATS: tuple[BusinessFormat, ...] = get_args(BusinessFormat)
+
+State = Literal["booked", "waiting", "reversal", "ignored"]
+
+DEFAULT_COLUMNS = {"key": "reference", "time": "date", "value": "amount", "currency": "currency", "status": "state"}
+# The default of `id`, where a format can tell that two files show the same booking.
+DEFAULT_IDS = {"camt": "booking"}
+NO_KEYS = ("NOTPROVIDED", "NONREF")
+
+# A sender cannot take a message back. Its reversal is one more attempt, with another amount, so that it shows.
+STATE_MEANINGS: dict[Side, dict[str, str]] = {
+    Side.SENT: {"booked": "ok", "waiting": "accepted", "reversal": "ok", "ignored": "ignored"},
+    Side.BOOKED: {state: state for state in get_args(State)},
+}
+
+# What a `path` with URLs, and its `storage`, may say.
+
+
+def check_remote(patterns: Sequence[str], storage: Mapping[str, object] | None) -> None:
+    urls = [pattern for pattern in patterns if scheme_of(pattern)]
+    if not urls:
+        if storage is not None:
+            raise ValueError('`storage` needs a `path` such as "sftp://user@host/out/*.csv" or "s3://bucket/logs/*.gz"')
+        return
+    for url in urls:
+        _check_url(url)
+    servers = {urlsplit(url).netloc if scheme_of(url) == "sftp" else None for url in urls}
+    if len(urls) < len(patterns) or len(servers) > 1:
+        raise ValueError("the entries of `path` are on different machines. Give each machine a source of its own")
+    known_hosts = (storage or {}).get("known_hosts", "the user's")
+    if not (isinstance(known_hosts, str) and known_hosts.strip()):
+        raise ValueError(
+            '`storage.known_hosts` names a file of host keys, such as "known_hosts". They are always checked'
+        )
+
+
+def _check_url(url: str) -> None:
+    if scheme_of(url) not in SCHEMES:
+        raise ValueError(f"`path` takes sftp:// and s3://. For {scheme_of(url)}://, let `fetch` bring the files")
+    server, _, path = url.partition("://")[2].partition("/")
+    if ":" in server.rpartition("@")[0] or ("@" in path and ":" in server and not server.rpartition(":")[2].isdigit()):
+        raise ValueError('`path` is shown in reports, so it takes no password. Write storage.password = "${NAME}"')
+    if not server or set(server) & set("*?[#") or not path or {"", ".", ".."} & set(path.split("/")):
+        raise ValueError(
+            "a URL in `path` names one host or bucket and then the files, without `..` or `//`,"
+            ' as in "sftp://user@host:22/out/*.csv"'
+        )
+    try:
+        _ = urlsplit(url).port
+    except ValueError:
+        raise ValueError('the port in `path` is no number. Write it as in "sftp://user@host:22/out/*.csv"') from None
+
+
+# One side's log: where it is, and which column means what.
 
 Format = Literal["csv", "jsonl", "json", "text", "xlsx", "parquet", "xml", BusinessFormat]
 FieldName = Annotated[Text, Field(pattern=r"^[^\x00-\x1f]+$")]

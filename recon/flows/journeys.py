@@ -6,8 +6,7 @@ from datetime import date
 
 import pyarrow as pa
 
-from recon.config.flow import Flow
-from recon.config.settings import Interface
+from recon.config.settings import Flow, Interface
 from recon.flows.keys import as_read_by
 from recon.match.bad_lines import bad_lines
 from recon.match.engine import DuckEngine

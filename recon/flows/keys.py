@@ -12,7 +12,7 @@ from recon.config.settings import Config, Interface
 from recon.config.source import Source
 from recon.model.keys import AND, BAR_IN_PART
 from recon.model.vocabulary import Side
-from recon.read.parse.keys import parse_keys
+from recon.sources.cells.keys import parse_keys
 from recon.support.duck import Duck
 
 EACH_KEY = f"unnest(string_split(concat_ws('{AND}', key, other_keys), '{AND}'))"  # that an event names

@@ -5,7 +5,7 @@ from datetime import date
 
 from recon.errors import ReconError
 from recon.flows.keys import followed, neighbours
-from recon.ledger import flows, pruning
+from recon.ledger import days, interfaces
 from recon.model.clock import ONE_DAY
 from recon.model.keys import logged_key, members_of
 from recon.model.vocabulary import Side
@@ -20,7 +20,7 @@ def keys_to_keep(workspace: Workspace, before: date) -> dict[str, set[str]]:
     for archive in archives.values():
         archive.require_whole()
     needed = {
-        id_: {logged_key(member) for subject in pruning.needed_keys(ledger, id_) for member in members_of(subject)}
+        id_: {logged_key(member) for subject in interfaces.needed_keys(ledger, id_) for member in members_of(subject)}
         for id_ in archives
     }
     starts = [(needed, True), (needed, False)]
@@ -40,7 +40,7 @@ def keys_to_keep(workspace: Workspace, before: date) -> dict[str, set[str]]:
 
 def _require_decided(workspace: Workspace, before: date) -> None:
     for flow in workspace.config.flow:
-        rows = flows.days_of(workspace.ledger, workspace.config.flow_id(flow))
+        rows = days.flow_days_of(workspace.ledger, workspace.config.flow_id(flow))
         if not rows:
             raise ReconError(f"flow {flow.name} is not judged yet. Run `recon run` first")
         for row in rows:

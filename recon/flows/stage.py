@@ -7,15 +7,14 @@ from datetime import date
 import pyarrow as pa
 import sqlalchemy as sa
 
-from recon.config.flow import Flow
-from recon.config.settings import Config
+from recon.config.settings import Config, Flow
 from recon.flows.journeys import Reconciled, follow
 from recon.flows.stuck import can_judge, store_stuck
-from recon.ledger import days, flows
+from recon.ledger import days
 from recon.match.engine import Engine
 from recon.match.sql import sql_file
 from recon.model.clock import days_between
-from recon.model.flow import FlowDay
+from recon.model.day import FlowDay
 from recon.model.keys import logged_key, members_of
 from recon.support.duck import Duck
 
@@ -24,15 +23,15 @@ _ASKED = pa.schema({"step": pa.int64(), "subject": pa.string()})
 
 def follow_flows(ledger: sa.Connection, duck: Duck, config: Config, reconciled: Mapping[str, Reconciled]) -> None:
     """`reconciled` is by the id of the interface."""
-    flows.keep_only(ledger, [config.flow_id(flow) for flow in config.flow])
+    days.keep_only_flows(ledger, [config.flow_id(flow) for flow in config.flow])
     for flow in config.flow:
         flow_id = config.flow_id(flow)
         steps = [reconciled[each.id] for each in config.steps(flow) if each.id in reconciled]
-        stored = {row.day: row for row in flows.days_of(ledger, flow_id)}
+        stored = {row.day: row for row in days.flow_days_of(ledger, flow_id)}
         changed = {day for each in steps for day in each.plan.to_match | each.plan.postponed | each.plan.to_drop}
         changed |= {row.day for each in steps for row in days.rows_of(ledger, each.interface.id)} - stored.keys()
         due = changed | {day for day, row in stored.items() if row.loose or _touches(row, changed)}
-        due |= {day for each in steps for day in flows.days_with_open_stuck(ledger, each.interface.id)}
+        due |= {day for each in steps for day in days.days_with_open_stuck(ledger, each.interface.id)}
         # What this run leaves out stays loose, so a later one takes it up.
         rows = {day: replace(stored.get(day) or _empty(flow_id, day), loose=True, undecided=True) for day in due}
         if len(steps) == len(flow.steps):
@@ -41,7 +40,7 @@ def follow_flows(ledger: sa.Connection, duck: Duck, config: Config, reconciled: 
                 rows |= _judge(ledger, duck, flow, steps, {day: rows[day] for day in chosen}, changed)
             before_start = (day for day in due if all(day < each.plan.start for each in steps) and day not in chosen)
             rows |= {day: _empty(flow_id, day) for day in before_start}
-        flows.save_days(ledger, rows.values())
+        days.save_flow_days(ledger, rows.values())
 
 
 def _empty(flow_id: str, day: date) -> FlowDay:
@@ -60,7 +59,7 @@ def _judge(
     old: Mapping[date, FlowDay],
     changed: Collection[date],
 ) -> dict[date, FlowDay]:
-    known = [flows.stuck_findings(ledger, step.interface.id, old) for step in steps]
+    known = [days.stuck_findings(ledger, step.interface.id, old) for step in steps]
     engine = follow(duck, flow, steps, old, [[logged_key(each.key or "") for each in own] for own in known])
     for number in range(len(steps) - 1):
         store_stuck(ledger, duck, engine, number, steps, old, known[number])
@@ -98,7 +97,7 @@ def _store_origins(
     found = [
         (number, finding, members_of(finding.key or ""))
         for number, step in enumerate(steps[1:], 1)
-        for finding in flows.key_findings(ledger, step.interface.id, reached)
+        for finding in days.key_findings(ledger, step.interface.id, reached)
     ]
     asked = [{"step": number, "subject": member} for number, _, members in found for member in members]
     engine.table("asked", pa.Table.from_pylist(asked, _ASKED))
@@ -111,4 +110,4 @@ def _store_origins(
             own.append(finding.origin)
         if own and min(own) != finding.origin:
             new[finding.id] = min(own)
-    flows.set_origins(ledger, new)
+    days.set_origins(ledger, new)

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 import sqlalchemy as sa
 
 from recon.flows.journeys import Reconciled
-from recon.ledger import days, findings, flows, results
+from recon.ledger import days, findings, results
 from recon.match.engine import Engine
 from recon.model.finding import Finding
 from recon.model.keys import shown_key
@@ -50,7 +50,7 @@ def store_stuck(
     findings.change_state(ledger, healed, FindingState.HEALED, moment)
 
     final = {day for day, row in plan.stored.days.items() if row.final}
-    flows.count_stuck(ledger, interface_id, days.rows_of(ledger, interface_id), final, moment)
+    days.count_stuck(ledger, interface_id, days.rows_of(ledger, interface_id), final, moment)
     days.refresh(ledger, interface_id, plan.first_day, plan.last_day)
 
 

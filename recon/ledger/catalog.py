@@ -1,15 +1,18 @@
-"""Loads and saves the archive's catalog."""
+"""Loads and saves the archive's catalog, and each source's state after its last reading."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
 from recon.archive.catalog import Catalog, EventSet, FailedFile, FileState, LogFile, Segment
-from recon.ledger.records import all_records, as_stored
-from recon.ledger.rows import OWNER, Query, chunks, upsert
-from recon.ledger.tables import files, gaps, portions, readings, segments
-from recon.model.gap import Gap
+from recon.ledger.rows import OWNER, Query, all_records, as_stored, chunks, upsert
+from recon.ledger.tables import files, gaps, portions, readings, segments, sources
+from recon.model.decision import TracedReading
+from recon.model.finding import Gap
+from recon.model.run import SourceStatus
+
+# Loads and saves the archive's catalog.
 
 T = TypeVar("T")
 _HAS_FAILED = files.c.state.in_([FileState.FAILED.value, FileState.MENDED.value, FileState.DISMISSED.value])
@@ -77,3 +80,36 @@ def segment_names(connection: sa.Connection) -> set[str]:
 def segment_hashes(connection: sa.Connection) -> dict[str, str]:
     """Of all interfaces, by name."""
     return {row.id: row.sha256 for row in connection.execute(sa.select(segments.c.id, segments.c.sha256))}
+
+
+# Which files were read, and when.
+
+_NAMES = sa.select(files.c.id, files.c.name).where(files.c.interface_id == OWNER)
+
+
+def file_names(connection: sa.Connection, interface_id: str) -> dict[int | None, str]:
+    """The last known name of each file, by its id."""
+    return {file.id: file.name for file in connection.execute(_NAMES, {"owner": interface_id})}
+
+
+def readings_since(connection: sa.Connection, interface_id: str, start: int) -> list[TracedReading]:
+    """The oldest first."""
+    query = sa.select(readings, files.c.side, files.c.is_query).join(files, files.c.id == readings.c.file_id)
+    query = query.where(readings.c.interface_id == interface_id, readings.c.clock >= start)
+    return all_records(connection, TracedReading, query.order_by(readings.c.id))
+
+
+# Each source's state after its last reading.
+
+_STATUSES = sa.select(sources).where(sources.c.interface_id == OWNER).order_by(sources.c.side.desc(), sources.c.name)
+_DELETE, _INSERT = sources.delete().where(sources.c.interface_id == OWNER), sources.insert()
+
+
+def replace_statuses(connection: sa.Connection, interface_id: str, source_statuses: Sequence[SourceStatus]) -> None:
+    connection.execute(_DELETE, {"owner": interface_id})
+    connection.execute(_INSERT, as_stored(source_statuses))
+
+
+def source_statuses(connection: sa.Connection, interface_id: str) -> list[SourceStatus]:
+    """The sent side first."""
+    return all_records(connection, SourceStatus, _STATUSES, owner=interface_id)

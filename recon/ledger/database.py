@@ -15,7 +15,7 @@ from recon.config.database import database_engine, database_url
 from recon.config.settings import Config
 from recon.errors import Busy, ReconError, UsageError
 from recon.ledger import tables
-from recon.support.safe_text import first_line
+from recon.support.text import first_line
 
 # Oldest first. A test compares this with the migrations, which spares every start the import of Alembic.
 REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008", "0009", "0010")

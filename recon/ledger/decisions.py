@@ -4,14 +4,13 @@ from collections.abc import Collection, Iterable
 
 import sqlalchemy as sa
 
-from recon.ledger.finding_search import conditions
-from recon.ledger.records import all_records, as_stored
-from recon.ledger.rows import OWNER, chunks, upsert
+from recon.ledger.rows import OWNER, all_records, as_stored, chunks, upsert
+from recon.ledger.search import conditions
 from recon.ledger.tables import alerts, decisions, findings, queue, runs
 from recon.model.decision import PAIRING, ChosenFinding, Decision, DecisionKind, Touched
 from recon.model.finding import Comment
-from recon.model.message import QueuedMessage
-from recon.model.selection import Filter
+from recon.model.queue import QueuedMessage
+from recon.model.run import Filter
 from recon.model.vocabulary import FindingState
 
 _OWN = decisions.c.interface_id == OWNER

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from recon.model.clock import SECOND, whole_seconds
 from recon.model.keys import AND, BAR_IN_PART, USED_ON
-from recon.model.selection import Filter
+from recon.model.run import Filter
 
 Conditions = list[sa.ColumnElement[bool]]
 

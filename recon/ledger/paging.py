@@ -9,13 +9,12 @@ from typing import Any
 import sqlalchemy as sa
 
 from recon.ledger.filters import Conditions, with_key
-from recon.ledger.finding_search import conditions
 from recon.ledger.queue import queued
-from recon.ledger.records import all_records
-from recon.ledger.rows import chunks
+from recon.ledger.rows import all_records, chunks
+from recon.ledger.search import conditions
 from recon.ledger.tables import FINDINGS_ORDER, QUEUE_ORDER, alerts, decisions, findings, queue, runs
 from recon.model.decision import Decision
-from recon.model.selection import Filter
+from recon.model.run import Filter
 from recon.model.vocabulary import FindingState, Kind, RunState
 
 MOST_MATCHES = 10_000

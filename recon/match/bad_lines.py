@@ -14,12 +14,11 @@ from recon.match.offer import stands_apart
 from recon.match.repeated_lines import numbers_of, took_bad_lines_back
 from recon.model.clock import ONE_DAY, day_of
 from recon.model.finding import Finding
-from recon.model.ids import finding_id
-from recon.model.keys import AND, members_of
+from recon.model.keys import AND, finding_id, members_of
 from recon.model.vocabulary import FindingState, Kind
-from recon.read.parse.events import SAMPLES_PER_FILE
+from recon.sources.cells.events import SAMPLES_PER_FILE
 from recon.support.duck import Duck
-from recon.support.safe_text import counted
+from recon.support.text import counted
 
 _GROUPS = pa.schema({"portion": pa.int64(), "day": pa.date32()})
 _HIGHEST_NUMBER = 10_000  # of a line among its like, that is looked for

@@ -17,7 +17,7 @@ from recon.model.clock import FOREVER, now
 from recon.model.event import Event
 from recon.model.keys import logged_key, members_of
 from recon.model.vocabulary import Match, Outcome, Side
-from recon.read.parse.field_cells import unpacked
+from recon.sources.cells.fields import unpacked
 
 _KEYED = "select * from archive where key is not null"
 _EVERY_KEY = Step("examined_keys", "select distinct key, 0 as events from events")

@@ -27,10 +27,10 @@ from recon.match.verdicts import Verdicts, verdicts_from
 from recon.match.withholding import UNSEEN_TIMES
 from recon.model.clock import day_of
 from recon.model.keys import Pair, logged_key, state_time
-from recon.model.message import ResentAttempt
+from recon.model.queue import ResentAttempt
 from recon.model.run import Review
 from recon.model.vocabulary import Match, Side
-from recon.read.parse.statuses import http_answer
+from recon.sources.cells.events import http_answer
 
 GIVEN_VERDICTS = pa.schema({"key": pa.string(), "verdict": pa.string()})
 

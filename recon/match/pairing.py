@@ -14,7 +14,7 @@ from recon.match.steps import kept, view
 from recon.model.clock import day_of
 from recon.model.keys import logged_key
 from recon.model.values import decimal_text
-from recon.support.safe_text import counted
+from recon.support.text import counted
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from recon.read.parse.columns import Flags
+from recon.sources.cells.columns import Flags
 
 Marks = NDArray[np.uint64]
 NO_PARTNER = -1

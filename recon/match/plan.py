@@ -8,19 +8,18 @@ from itertools import pairwise
 from recon.archive.archive import Archive, Selection
 from recon.archive.catalog import day_span
 from recon.errors import UsageError
-from recon.gaps.coverage import LONG_PAUSE
-from recon.gaps.stage import Seen
+from recon.gaps import LONG_PAUSE, Seen
 from recon.match.criteria import Criteria, criteria_for
 from recon.match.matcher import Matcher
 from recon.match.review import narrowed
 from recon.model.clock import ONE_DAY, day_end, day_of, days_between
 from recon.model.day import DayRow
-from recon.model.gap import Gap
-from recon.model.ids import stable_id
+from recon.model.finding import Gap
+from recon.model.keys import stable_id
 from recon.model.run import InterfaceState, Review, Scope
 from recon.model.vocabulary import Match, Side
-from recon.read.parse.events import SAMPLES_PER_FILE
 from recon.read.task import Changes
+from recon.sources.cells.events import SAMPLES_PER_FILE
 
 _LONGEST_WAIT = 31 * ONE_DAY
 _BEAR_ON_VERDICTS = {

@@ -22,7 +22,7 @@ from recon.match.partners import NO_PARTNER, Partners
 from recon.match.row_groups import Columns, HeldRows, RowGroup, row_groups
 from recon.match.sifted_sums import newest_of, summed
 from recon.model.vocabulary import Outcome, Side
-from recon.read.parse.columns import Flags, flags
+from recon.sources.cells.columns import Flags, flags
 from recon.support.arrays import is_among, run_starts
 
 FEWEST_ROWS = 100_000  # a side; below that it saves nothing

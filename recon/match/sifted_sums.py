@@ -9,7 +9,7 @@ from recon.match.criteria import Criteria
 from recon.match.row_groups import Columns
 from recon.model.clock import HOUR, SECOND
 from recon.model.vocabulary import Outcome, Side
-from recon.read.parse.columns import Flags
+from recon.sources.cells.columns import Flags
 from recon.support.arrays import run_starts
 
 _SUM = pa.decimal128(38, VALUE.scale)

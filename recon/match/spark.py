@@ -18,7 +18,7 @@ from recon.errors import ReconError, UsageError
 from recon.match.engine import Answer
 from recon.match.statements import Parameters
 from recon.support.duck import sql_type
-from recon.support.safe_text import first_line
+from recon.support.text import first_line
 
 _DEFAULTS = {
     "spark.app.name": "recon",

@@ -10,14 +10,14 @@ from operator import attrgetter
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from recon.config.matching import Twins
-from recon.ledger.twins import Single
+from recon.config.settings import Twins
+from recon.ledger.findings import Single
 from recon.match.matcher import Matcher
 from recon.match.pairing import field_values
 from recon.model.clock import FOREVER, MINUTE
 from recon.model.keys import logged_key, shown_key
 from recon.model.vocabulary import Match
-from recon.read.parse.field_cells import unpacked
+from recon.sources.cells.fields import unpacked
 
 Sides = tuple[Sequence[Single], Sequence[Single]]
 Couple = tuple[Single, Single]

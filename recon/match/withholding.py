@@ -5,10 +5,9 @@ from datetime import date
 
 import pyarrow as pa
 
-from recon.model.clock import FOREVER, day_end, day_of, day_start, days_between
-from recon.model.gap import Gap
+from recon.model.clock import FOREVER, WorkTime, day_end, day_of, day_start, days_between
+from recon.model.finding import Gap
 from recon.model.vocabulary import Side
-from recon.model.worktime import WorkTime
 
 UNSEEN_TIMES = pa.schema(
     {

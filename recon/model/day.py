@@ -1,4 +1,4 @@
-"""The daily row, and the sums that it is made of."""
+"""The daily row, the sums that it is made of, and a flow's day."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
@@ -7,6 +7,8 @@ from decimal import Decimal
 
 from recon.model.values import EXACT, total_of
 from recon.model.vocabulary import COUNTED_VERDICTS, FINDING_VERDICTS, MIXED, DayStatus
+
+# The daily row, and the sums that it is made of.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -209,3 +211,19 @@ def _findings_cancel(row: Figures) -> bool:
     counts_cancel = bool(too_few) + bool(too_many) + row.no_key > 1  # a record without a key may be on either side
     values_cancel = row.value_mismatch > 1 and row.currency != MIXED
     return counts_cancel or values_cancel
+
+
+# What is stored about a flow.
+
+
+@dataclass(frozen=True, kw_only=True)
+class FlowDay:
+    flow_id: str
+    day: date
+    # For each step, how many of the records that entered the flow on this day got that far:
+    sent: tuple[int, ...] = ()
+    booked: tuple[int, ...] = ()
+    first_day: date  # with `last_day`: the days that the journeys of its records touch
+    last_day: date
+    loose: bool = False  # a record has not been sent on, so every run looks again
+    undecided: bool = False  # and it is not yet known whether it is stuck

@@ -1,13 +1,17 @@
-"""Something that a person must look at."""
+"""What a person must look at: findings, gaps, and their sums."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from enum import StrEnum
 from typing import NamedTuple
 
-from recon.model.keys import shown_key
+from recon.model.keys import finding_id, shown_key
 from recon.model.vocabulary import FindingState, Kind, Side
+
+# Something that a person must look at.
 
 
 @dataclass(frozen=True)
@@ -112,3 +116,96 @@ class FindingRow(NamedTuple):
     def last_comment(self) -> Comment | None:
         made = json.loads(self.comments) if self.comments else None
         return Comment(**made[-1]) if made else None
+
+
+# Something that recon knows it has not seen.
+
+
+class GapCause(StrEnum):
+    EMPTY_DAY = "empty_day"  # a silent day, or a missed export
+    MISSED_ROTATION = "missed_rotation"
+    PRUNED_DAYS = "pruned_days"
+    BEFORE_START = "before_start"
+    TWIN_FILES = "twin_files"
+    LOST_ARCHIVE_FILE = "lost_archive_file"
+    SET_ASIDE = "set_aside"  # archive files that a restored ledger did not know. Only a person ends it
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gap:
+    """It stays in the catalog, open or closed, until what it lacks arrives."""
+
+    id: str  # that of its finding
+    cause: GapCause
+    side: Side
+    source: str
+    first_day: date
+    last_day: date
+    reason: str  # which file or database, the likely cause, and what to do
+    file_id: int | None = None
+    lines: int | None = None  # how many it lacks, if that is known. A closed gap opens again when this changes
+    # What would fill it:
+    sha256: str = ""  # a file with this content and size
+    size: int = 0
+    needed_start: date | None = None  # a `start` no later than this
+
+    def as_finding(self, interface_id: str) -> Finding:
+        return Finding(
+            id=self.id,
+            interface_id=interface_id,
+            kind=Kind.GAP,
+            day=self.first_day if self.first_day == self.last_day else None,
+            first_day=self.first_day,
+            last_day=self.last_day,
+            side=self.side,
+            file_id=self.file_id,
+            lines=self.lines,
+            reason=self.reason,
+        )
+
+
+def gap_id(interface_id: str, cause: GapCause, subject: object) -> str:
+    return finding_id(interface_id, Kind.GAP, f"{cause} {subject}")
+
+
+# Many findings, summed up.
+
+Money = dict[str | None, Decimal]  # by currency
+
+
+@dataclass(frozen=True, kw_only=True)
+class KindTally:
+    """One interface's findings of one kind."""
+
+    kind: Kind
+    per_day: Mapping[date | None, int]  # how many; a line without a date has no day
+    records: int  # more than `findings` where one of them stands for many unreadable lines
+    first_seen: int  # of the oldest
+    money: Money  # that they put in doubt
+
+    @property
+    def findings(self) -> int:
+        return sum(self.per_day.values())
+
+    @property
+    def first_day(self) -> date | None:
+        return min(filter(None, self.per_day), default=None)
+
+    @property
+    def last_day(self) -> date | None:
+        return max(filter(None, self.per_day), default=None)
+
+
+class Change(StrEnum):
+    """What has become of a finding since an earlier run."""
+
+    NEW = "new"  # or open again
+    STILL_OPEN = "still open"
+    HEALED = "healed"
+    CLOSED = "closed"
+
+
+@dataclass(frozen=True)
+class Sample:
+    count: int  # of all
+    findings: list[Finding]  # the first few

@@ -1,10 +1,12 @@
-"""A command that wrote, and how far the runs have got with an interface and its sources."""
+"""A command that wrote, what it was asked for, and how far the runs have got."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 
 from recon.model.vocabulary import Exit, RunState, Side, SourceState
+
+# A command that wrote, and how far the runs have got with an interface and its sources.
 
 Say = Callable[[str], None]  # takes each line of a command as soon as it is known
 
@@ -111,3 +113,28 @@ class Review:
     whole_days: frozenset[date]
     days_of_keys: frozenset[date] = frozenset()
     keys: frozenset[str] = frozenset()
+
+
+# Which of the stored records a person asks for.
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Whatever is left out selects everything."""
+
+    interface: str | None = None
+    direction: str | None = None
+    first_day: date | None = None
+    last_day: date | None = None
+    state: str | None = None  # or a day's status
+    kind: str | None = None  # or an alert's rule, or a queued message's action
+    key: str | None = None
+    limit: int | None = None
+    flow: str | None = None
+    since: int | None = None  # with `until`: the time of the first attempt, both included
+    until: int | None = None
+
+
+def scope_of(run: Run) -> Filter:
+    """A rerun of a range reports on that range. Any other run reports on everything."""
+    return Filter(run.interface, first_day=run.first_day, last_day=run.last_day) if run.ranged else Filter()

@@ -8,27 +8,18 @@ from dataclasses import replace
 from recon.archive.catalog import FileEntry, FileState, LogFile, Presence
 from recon.errors import SourceError
 from recon.model.clock import DAY, duration_text, rfc3339, whole_seconds
-from recon.model.gap import Gap
-from recon.model.lines import LineCounts
-from recon.read.first_look import first_look
-from recon.read.formats.batch import Batch, Request
-from recon.read.formats.table import read_file
-from recon.read.history.damage import settle_lost_events
-from recon.read.history.failed_files import (
+from recon.model.event import LineCounts
+from recon.model.finding import Gap
+from recon.read.failures import (
     dismissed_files,
     is_dismissed,
     is_unchanged,
     note_failure,
     place_failed,
     settle_failures,
+    settle_lost_events,
 )
-from recon.read.history.known_zips import unchanged_zips
-from recon.read.history.last_lines import replace_half_lines
-from recon.read.history.names import has_rotations
-from recon.read.history.replacement import Replacement
-from recon.read.history.rotations import fill_missed_rotations, missed_rotations, note_missed_rotations
-from recon.read.history.sighting import Sighting, signature
-from recon.read.history.table import (
+from recon.read.file_changes import (
     ByteFacts,
     Fate,
     Recognised,
@@ -39,15 +30,26 @@ from recon.read.history.table import (
     origins_of,
     withdrawn_as,
 )
-from recon.read.history.twins import count_closed_twins, note_twins
-from recon.read.parse.events import SAMPLES_PER_FILE, EventParser
-from recon.read.places.content import Content
-from recon.read.places.local import matching_files
-from recon.read.places.zips import Stat, stat_of, stored_file
-from recon.read.scan import Scan, event_sets_of, note_reading, scan
+from recon.read.fingerprint import Sighting, has_rotations, signature, unchanged_zips
+from recon.read.replacement import Replacement
+from recon.read.rotations import (
+    count_closed_twins,
+    fill_missed_rotations,
+    missed_rotations,
+    note_missed_rotations,
+    note_twins,
+    replace_half_lines,
+)
+from recon.read.scan import Scan, event_sets_of, first_look, note_reading, scan
 from recon.read.small_files import scan_small_files
 from recon.read.source import OpenSource, ReadResult, combined
 from recon.read.unjudged import note_unjudged_lines
+from recon.sources.cells.events import SAMPLES_PER_FILE, EventParser
+from recon.sources.formats.batch import Batch, Request
+from recon.sources.formats.registry import read_file
+from recon.sources.places.content import Content
+from recon.sources.places.local import matching_files
+from recon.sources.places.zips import Stat, stat_of, stored_file
 
 _ALMOST_A_YEAR = 300 * DAY
 _NEEDS_NO_READING = (Fate.MOVED, Fate.COPY)

@@ -3,15 +3,15 @@
 from recon.archive.catalog import FileState, instant_span
 from recon.config.database import database_url
 from recon.model.clock import DAY, day_start, moment_of
-from recon.read.formats import database
-from recon.read.formats.batch import Request
-from recon.read.formats.query_text import names
-from recon.read.history.damage import is_in_log, settle_lost_events
-from recon.read.history.replacement import Replacement, Window
-from recon.read.parse.events import EventParser
+from recon.read.failures import is_in_log, settle_lost_events
+from recon.read.replacement import Replacement, Window
 from recon.read.scan import Scan, note_reading, scan
 from recon.read.source import OpenSource, ReadResult, combined
 from recon.read.unjudged import note_unjudged_lines
+from recon.sources.cells.events import EventParser
+from recon.sources.formats import database
+from recon.sources.formats.batch import Request
+from recon.sources.formats.database import names
 
 NAME = "query"
 

@@ -5,18 +5,51 @@ from dataclasses import dataclass, replace
 
 import pyarrow as pa
 
-from recon.archive.catalog import EventSet, LogFile, Presence, Reading, WrittenEvents
+from recon.archive.catalog import EventSet, FileEntry, LogFile, Presence, Reading, WrittenEvents
 from recon.archive.schema import HASHED, SCHEMA
 from recon.archive.segments import complete, with_constant
 from recon.errors import SourceError
-from recon.model.ids import stable_id
-from recon.model.lines import LineCounts
+from recon.model.event import LineCounts
+from recon.model.finding import Gap
+from recon.model.keys import stable_id
 from recon.model.vocabulary import Outcome
-from recon.read.formats.batch import Batch
-from recon.read.parse.events import EventParser
+from recon.read.fingerprint import Sighting, sight
 from recon.read.pruned import LeftOut
 from recon.read.source import OpenSource
-from recon.support.safe_text import counted
+from recon.sources.cells.events import EventParser
+from recon.sources.formats.batch import LONGEST_LINE, Batch, Request
+from recon.sources.formats.registry import read_file
+from recon.sources.places.content import Content
+from recon.support.text import counted
+
+# Hashes a file before it is read. A small file that unpacks to gigabytes of nonsense is not hashed to its end.
+
+_TRIAL_SIZE = 2 * LONGEST_LINE
+_SUSPICIOUS_RATIO = 50  # logs shrink to about a tenth
+
+
+def first_look(source: OpenSource, name: str, known: Sequence[FileEntry | Gap]) -> Sighting:
+    with Content(source.folder / name) as content:
+        if content.packed:
+            start = sight(content, name, known, limit=_TRIAL_SIZE)
+            is_suspicious = content.stored * _SUSPICIOUS_RATIO < _TRIAL_SIZE
+            if start.size < _TRIAL_SIZE or (is_suspicious and _fails_early(source, content)):
+                return start
+        return sight(content, name, known)
+
+
+def _fails_early(source: OpenSource, content: Content) -> bool:
+    request = Request(source.settings, source.mapping.columns, source.task.config.chunk_size)
+    try:
+        for _ in read_file(content, request):
+            if content.unpacked > _TRIAL_SIZE:
+                break
+    except SourceError:
+        return True
+    return False
+
+
+# One pass over a file or query. Its events are written to the archive's folder, and do not count yet.
 
 _HASHED = pa.schema(map(SCHEMA.field, HASHED))
 

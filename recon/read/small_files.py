@@ -17,13 +17,13 @@ import pyarrow.compute as pc
 from recon.archive.catalog import Presence
 from recon.archive.segments import with_constant
 from recon.errors import SourceError
-from recon.model.lines import LineCounts
+from recon.model.event import LineCounts
 from recon.model.vocabulary import Outcome
-from recon.read.formats.batch import Batch, concatenated, folded
-from recon.read.history.sighting import Sighting
-from recon.read.parse.events import EventParser
+from recon.read.fingerprint import Sighting
 from recon.read.scan import Scan, first_records
 from recon.read.source import OpenSource
+from recon.sources.cells.events import EventParser
+from recon.sources.formats.batch import Batch, concatenated, folded
 
 _SMALL = 2**18  # bytes
 _MANY = 24  # fewer keep an archive file each, until compaction merges them

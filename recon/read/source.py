@@ -9,17 +9,16 @@ from threading import Event
 from typing import TypeVar
 
 from recon.archive.archive import Archive, Selection
-from recon.archive.catalog import Catalog, EventSet, FailedFile, FileEntry, FileState, LogFile
-from recon.archive.renaming import rename_source
+from recon.archive.catalog import Catalog, EventSet, FailedFile, FileEntry, FileState, LogFile, rename_source
 from recon.config.database import database_name
 from recon.config.source import Source
-from recon.model.gap import Gap, GapCause, gap_id
-from recon.model.lines import LineCounts
+from recon.model.event import LineCounts
+from recon.model.finding import Gap, GapCause, gap_id
 from recon.model.run import SourceStatus
 from recon.model.vocabulary import Side
-from recon.read.parse.events import Mapping as FieldMapping
 from recon.read.pruned import PrunedEvents
 from recon.read.task import ReadTask
+from recon.sources.cells.events import Mapping as FieldMapping
 from recon.support.duck import Duck
 
 E = TypeVar("E", bound=FileEntry)

@@ -11,19 +11,19 @@ from recon.archive.catalog import instant_span
 from recon.errors import SourceError
 from recon.model.run import SourceStatus
 from recon.model.vocabulary import Match, Side, SourceState
-from recon.read.bringing import bring, folder_of
 from recon.read.checks import checked
-from recon.read.history.damage import note_lost_events, set_aside_damaged
-from recon.read.history.repeats import withdraw_repeats
+from recon.read.download import bring, folder_of
+from recon.read.failures import note_lost_events, set_aside_damaged
 from recon.read.log_files import read_log_files
-from recon.read.parse.events import Mapping
 from recon.read.pruned import PrunedEvents
 from recon.read.query import read_query
+from recon.read.replacement import withdraw_repeats
 from recon.read.source import OpenSource, ReadResult, combined
 from recon.read.task import Changes, ReadTask, SourceResult
 from recon.read.unjudged import fill_unjudged
+from recon.sources.cells.events import Mapping
 from recon.support.duck import Duck
-from recon.support.safe_text import redacted
+from recon.support.text import redacted
 
 _FILES_NAMED = 5
 _TEXTS_KEPT = 20

@@ -9,8 +9,7 @@ from recon.archive.archive import Selection
 from recon.archive.catalog import EventSet
 from recon.config.settings import Config, Interface
 from recon.model.clock import day_of
-from recon.model.finding import Finding
-from recon.model.gap import Gap
+from recon.model.finding import Finding, Gap
 from recon.model.run import SourceStatus
 from recon.model.vocabulary import FindingState, Side, SourceState
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 from datetime import date
 
 from recon.archive.catalog import FileState, LogFile, Presence, day_span
-from recon.model.gap import Gap, GapCause
+from recon.model.finding import Gap, GapCause
 from recon.read.scan import Scan
 from recon.read.source import OpenSource
-from recon.support.safe_text import counted
+from recon.support.text import counted
 
 
 def note_unjudged_lines(source: OpenSource, file: LogFile, done: Scan, *, appended: bool) -> None:

@@ -20,7 +20,7 @@ from recon.model.finding import Finding
 from recon.model.keys import logged_key, members_of
 from recon.model.vocabulary import Kind
 from recon.support.duck import Duck
-from recon.support.safe_text import redacted
+from recon.support.text import redacted
 from recon.workspace import Workspace
 
 Evidence = Mapping[str, list[Event]]  # by finding id

@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from recon.model.listed import Columns, Listed
-from recon.model.selection import Filter
+from recon.model.run import Filter
 from recon.model.vocabulary import FindingState
 from recon.report import workbook
-from recon.report.finding_columns import is_uniform, woven
 from recon.report.language import Language
-from recon.report.listings import FIELDS, Listings
+from recon.report.listings import FIELDS, Listings, is_uniform, woven
 from recon.support.files import published
 
 # Beyond these, `recon findings` is the better tool, and writing the files would take longer than the run.

@@ -1,31 +1,68 @@
 """The open findings that the page lists, some with their evidence. Counts are always complete."""
 
 import itertools
+import shlex
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field, replace
 from datetime import date
 from heapq import nsmallest
 from typing import TypeVar
 
 from sqlalchemy import Connection
 
+from recon.archive.archive import Archive
 from recon.config.settings import Interface
-from recon.ledger import finding_choice, readings
-from recon.ledger.finding_search import findings_with
+from recon.ledger import catalog, findings, search
+from recon.ledger.search import findings_with
 from recon.model.event import Event
-from recon.model.finding import Difference, Finding, FindingRow
+from recon.model.finding import Difference, Finding, FindingRow, KindTally
 from recon.model.keys import logged_key, members_of, shown_key
-from recon.model.message import MessageFilter
-from recon.model.selection import Filter
-from recon.model.tally import KindTally
-from recon.model.vocabulary import Kind, Side
+from recon.model.queue import MessageFilter
+from recon.model.run import Filter, Run, scope_of
+from recon.model.vocabulary import FindingState, Kind, Side
 from recon.report.evidence import Evidence, evidence_search
-from recon.report.twin_views import TwinView, twin_views
-from recon.report.unconfigured import Unconfigured
+from recon.report.language import Language
+from recon.report.standing import Queues, Standing, Unconfigured, standing_of, unconfigured_interfaces
 from recon.retry.queue import advised_messages
-from recon.support.safe_text import redacted
+from recon.support.text import redacted
 from recon.workspace import Workspace
+
+# A finding's twin, with the command that pairs the two.
+
+_LONGEST_KEY = 60
+
+
+@dataclass(frozen=True)
+class TwinView:
+    finding: Finding
+    is_shown: bool  # so it can be linked to
+    command: str
+
+
+def twin_views(workspace: Workspace, interface: Interface, shown: list[Finding]) -> dict[str, TwinView]:
+    """By the id of the finding whose twin it is."""
+    ids = {finding.id for finding in shown}
+    others = findings.open_with_ids(workspace.ledger, interface.id, [each.twin for each in shown if each.twin])
+    is_alone = len(workspace.config.interface) == 1
+    options = [] if is_alone else ["--interface", interface.name, "--direction", interface.direction]
+
+    def view(finding: Finding, twin: Finding) -> TwinView:
+        names = [_name(each, interface) for each in sorted((finding, twin), key=lambda each: not each.attempts)]
+        return TwinView(twin, twin.id in ids, f'recon pair {shlex.join([*names, *options])} --reason "…"')
+
+    return {each.id: view(each, others[each.twin]) for each in shown if each.twin in others}
+
+
+def _name(finding: Finding, interface: Interface) -> str:
+    """Its key, if that can be pasted and means nothing else."""
+    key = finding.key or ""
+    is_plain = key.isprintable() and len(key) <= _LONGEST_KEY and not key.startswith("-") and "  " not in key
+    return key if is_plain and interface.key_reuse_after is None else finding.id
+
+
+# The open findings that the page lists, some with their evidence. Counts are always complete.
 
 MOST_LISTED = 5000
 SAMPLES_PER_KIND = 40
@@ -92,7 +129,7 @@ def kind_views(ledger: Connection, tallies: dict[str, list[KindTally]], wanted: 
     days = {(tally.kind, owner): tally.per_day for owner, own in tallies.items() for tally in own}
     counts = {name: sum(per_day.values()) for name, per_day in days.items()}
     listed = {
-        (kind, owner): finding_choice.leading(ledger, owner, replace(wanted, kind=kind, limit=limit), days[kind, owner])
+        (kind, owner): search.leading(ledger, owner, replace(wanted, kind=kind, limit=limit), days[kind, owner])
         for (kind, owner), limit in _shares(counts, MOST_LISTED).items()
     }
     kinds = [kind for kind in sorted(Kind, key=lambda kind: kind is not Kind.GAP) if any(kind is k for k, _ in counts)]
@@ -135,7 +172,7 @@ def _configured_views(
     if not findings:
         return []
     ids = {finding.id for finding in findings}
-    files = readings.file_names(workspace.ledger, interface.id)
+    files = catalog.file_names(workspace.ledger, interface.id)
     queued = advised_messages(workspace.ledger, interface, MessageFilter(ids=ids))
     advice = {each.message.id: each.step.advice for each in queued}
     twins = twin_views(workspace, interface, findings)
@@ -173,7 +210,7 @@ def _shares(counts: dict[T, int], room: int) -> dict[T, int]:
 
 def _by_size(row: FindingRow) -> tuple[float, int, int, int]:
     """The largest first."""
-    return -finding_choice.size_of(row), -_day_number(row), row.first_at or 0, row.line or 0
+    return -search.size_of(row), -_day_number(row), row.first_at or 0, row.line or 0
 
 
 def _day_number(row: FindingRow) -> int:
@@ -182,7 +219,7 @@ def _day_number(row: FindingRow) -> int:
 
 def _worth_evidence(leading: list[FindingRow], limit: int) -> list[FindingRow]:
     """The largest few, then the recent days in turns, then older ones. Each day must be searched in the archive."""
-    newest_days = sorted(set(map(_day_number, leading)))[-finding_choice.RECENT_DAYS :]
+    newest_days = sorted(set(map(_day_number, leading)))[-search.RECENT_DAYS :]
     largest = {each.id for each in nsmallest(_LARGEST_WITH_EVIDENCE, leading, key=_by_size)}
 
     turns: defaultdict[str, Iterator[int]] = defaultdict(itertools.count)
@@ -196,7 +233,7 @@ def _worth_evidence(leading: list[FindingRow], limit: int) -> list[FindingRow]:
 
 def _unconfigured_views(workspace: Workspace, interface: Unconfigured, findings: list[Finding]) -> list[FindingView]:
     """Its `redact` is gone with its settings, so nothing is quoted from its logs."""
-    files = readings.file_names(workspace.ledger, interface.id)
+    files = catalog.file_names(workspace.ledger, interface.id)
     return [
         FindingView(
             finding=replace(finding, text=None, reason=finding.reason if finding.kind is Kind.GAP else None),
@@ -233,3 +270,61 @@ def _differences(finding: Finding, redact: Sequence[str]) -> list[Difference]:
         Difference(each.field, redacted(each.sent, redact) or "", redacted(each.booked, redact) or "")
         for each in finding.differing_fields
     ]
+
+
+# What is open in a report. It comes first, so that the archive is searched for evidence while the rest is made.
+
+
+@dataclass(frozen=True)
+class FromRun:
+    """What a run has at hand as it stored it, by interface id. Reading it from the ledger again would take long."""
+
+    queues: Queues = field(default_factory=dict)
+    archives: Mapping[str, Archive] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class OpenItems:
+    standings: list[Standing]
+    unconfigured: list[Unconfigured]
+    interfaces: dict[str, Interface | Unconfigured]  # of both, by id
+    kinds: list[KindView]
+    evidence: Future[Evidence]  # for their samples
+
+
+def open_items(workspace: Workspace, run: Run, language: Language, from_run: FromRun) -> OpenItems:
+    config, ledger = workspace.config, workspace.ledger
+    wanted = replace(scope_of(run), state=FindingState.OPEN)
+    configured = config.named(wanted.interface)
+    standings = [standing_of(ledger, interface, wanted, language, from_run.queues) for interface in configured]
+    unconfigured = unconfigured_interfaces(ledger, config, wanted)
+    shown: list[Interface | Unconfigured] = [*configured, *unconfigured]
+    tallies = {standing.interface.id: standing.tallies for standing in standings}
+    tallies |= {each.id: each.tallies for each in unconfigured}
+    kinds = kind_views(ledger, tallies, wanted)
+    samples = _samples_by_interface(kinds)
+    search = evidence_search(workspace, [(each, samples[each.id]) for each in configured], run.clock, from_run.archives)
+    return OpenItems(
+        standings=standings,
+        unconfigured=unconfigured,
+        interfaces={each.id: each for each in shown},
+        kinds=kinds,
+        evidence=workspace.duck_thread.submit(search),
+    )
+
+
+def sample_views(workspace: Workspace, items: OpenItems) -> dict[str, FindingView]:
+    """By id. It waits for the evidence."""
+    return {
+        view.finding.id: view
+        for owner, samples in _samples_by_interface(items.kinds).items()
+        for view in views_with(workspace, items.interfaces[owner], samples, items.evidence.result())
+    }
+
+
+def _samples_by_interface(kinds: list[KindView]) -> dict[str, list[Finding]]:
+    samples = defaultdict(list)
+    for kind in kinds:
+        for finding in kind.samples:
+            samples[finding.interface_id].append(finding)
+    return samples

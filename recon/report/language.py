@@ -14,7 +14,7 @@ from recon.model.clock import SECOND, duration_text, moment_of, rfc3339, whole_s
 from recon.model.former_wordings import REWORDED
 from recon.model.values import EXACT
 from recon.report.reasons import Reasons
-from recon.support.plural import plural_form
+from recon.support.text import plural_form
 
 _PATTERNS = {
     "en": {"day": "d MMM y", "long_day": "EEEE, d MMMM y", "short_day": "d MMM"},

@@ -1,25 +1,334 @@
 """What is stored, as rows with the public field names."""
 
+import json
+import re
 from collections import Counter
-from collections.abc import Collection, Iterator
-from dataclasses import replace
-from datetime import date
-from functools import cache, partial
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, tzinfo
+from decimal import Decimal
+from functools import cache, lru_cache, partial
+from itertools import chain, repeat
+from typing import Any
 
 from sqlalchemy import Connection
 
+from recon.config.actions import Duty
 from recon.config.fields import unknown
 from recon.config.settings import Config
 from recon.errors import UsageError
-from recon.ledger import alerts, days, finding_search, flows, interfaces, readings, runs, sources
-from recon.model.day import DayDetail, DayRow, figures_of, last_booked_of, split_by_currency, split_by_type
+from recon.ledger import alerts, catalog, days, interfaces, runs, search
+from recon.ledger.runs import current_state
+from recon.model.alert import Alert
+from recon.model.clock import rfc3339, whole_seconds
+from recon.model.day import DayDetail, DayRow, Figures, figures_of, last_booked_of, split_by_currency, split_by_type
+from recon.model.event import Event
+from recon.model.finding import Difference, Finding
+from recon.model.keys import shown_key
 from recon.model.listed import Columns, Listed
-from recon.model.message import MessageFilter
-from recon.model.selection import Filter
-from recon.model.vocabulary import AlertRule, AlertState, FindingState, Kind
-from recon.report.finding_columns import listed_columns
-from recon.report.listed_rows import InterfaceRows, Times, listed_run
+from recon.model.queue import AdvisedMessage, MessageFilter
+from recon.model.run import Filter, Run, SourceStatus
+from recon.model.values import decimal_text
+from recon.model.vocabulary import COUNTED_VERDICTS, AlertRule, AlertState, FindingState, Kind
 from recon.retry.queue import advised_messages
+from recon.support.text import redacted
+
+# How each record looks in a listing. The fields and their order are public: see listings.FIELDS.
+
+# People count on the order of columns, so the other verdicts come after the status.
+_BEFORE_STATUS = (
+    *("missing", "duplicate", "unexpected", "reversed"),
+    *("value_mismatch", "key_conflict", "no_key", "pending"),
+)
+
+
+class Times:
+    """Instants as text in the business zone."""
+
+    def __init__(self, zone: tzinfo) -> None:
+        # Many findings share an instant.
+        self.exact = lru_cache(1024)(partial(rfc3339, zone=zone))
+        self.to_the_second = lru_cache(1024)(self._to_the_second)
+
+    def _to_the_second(self, instant: int | None) -> str | None:
+        return None if instant is None else self.exact(whole_seconds(instant))
+
+
+@lru_cache(1024)
+def day_text(day: date | None) -> str | None:
+    return day.isoformat() if day else None
+
+
+def listed_figures(figures: Figures) -> Listed:
+    return _sums(figures) | _verdicts(figures)
+
+
+def listed_run(run: Run, times: Times) -> Listed:
+    return {
+        "id": run.id,
+        "command": run.command,
+        "state": str(current_state(run)),
+        "exit_status": None if run.exit_status is None else int(run.exit_status),
+        "clock": times.to_the_second(run.clock),
+        "started": times.to_the_second(run.started),
+        "finished": times.to_the_second(run.finished),
+        "interface": run.interface,
+        "from": day_text(run.first_day),
+        "to": day_text(run.last_day),
+        "user": run.user,
+        "report": run.report,
+    }
+
+
+@dataclass(frozen=True)
+class InterfaceRows:
+    """Makes the rows of one interface."""
+
+    interface: str  # its name
+    direction: str
+    redact: Sequence[str]
+    times: Times
+
+    def day(self, row: DayRow, figures: Figures, last_success: int | None) -> Listed:
+        """`figures` and `last_success` are those of the whole row, or of a part of it."""
+        return {
+            "interface": self.interface,
+            "direction": self.direction,
+            "day": row.day.isoformat(),
+            **_sums(figures),
+            "last_success": self.times.exact(last_success),
+            **{verdict: getattr(figures, verdict) for verdict in _BEFORE_STATUS},
+            "status": str(row.status),
+            **_verdicts(figures),
+        }
+
+    def finding(self, finding: Finding, file: str | None) -> Listed:
+        return {
+            "id": finding.id,
+            "interface": self.interface,
+            "direction": self.direction,
+            "day": day_text(finding.day),
+            "kind": str(finding.kind),
+            "key": finding.shown_key,
+            "state": str(finding.state),
+            "attempts": finding.attempts,
+            "bookings": finding.bookings,
+            "sent_value": decimal_text(finding.sent_value),
+            "booked_value": decimal_text(finding.booked_value),
+            "currency": finding.currency,
+            "type": finding.type,
+            "first_seen": self.times.to_the_second(finding.first_seen),
+            "file": file,
+            "line": finding.line,
+            "reason": redacted(finding.reason, self.redact),
+            "text": redacted(finding.text, self.redact),
+            "closed_by": finding.closed_by,
+            "closed_at": self.times.to_the_second(finding.closed_at),
+            "closed_reason": finding.closed_reason,
+            "side": str(finding.side) if finding.side else None,
+            "first_day": day_text(finding.first_day),
+            "last_day": day_text(finding.last_day),
+            "differences": [self._difference(each) for each in finding.differing_fields],
+            "twin": finding.twin,
+            "origin": shown_key(finding.origin),
+            "assignee": finding.assignee,
+            "comments": [
+                {"by": each.by, "at": self.times.to_the_second(each.at), "text": each.text} for each in finding.comments
+            ],
+        }
+
+    def _difference(self, difference: Difference) -> Listed:
+        return {
+            "field": difference.field,
+            "sent": redacted(difference.sent, self.redact),
+            "booked": redacted(difference.booked, self.redact),
+        }
+
+    def source(self, source: SourceStatus) -> Listed:
+        return {
+            "interface": self.interface,
+            "direction": self.direction,
+            "side": str(source.side),
+            "name": source.name or None,
+            "state": str(source.state),
+            "files": source.file_count,
+            "total_lines": source.total_lines,
+            "processed_lines": source.processed_lines,
+            "filtered_lines": source.filtered_lines,
+            "failed_lines": source.failed_lines,
+            "first_time": self.times.exact(source.first_time),
+            "last_time": self.times.exact(source.last_time),
+            "error": redacted("; ".join(source.errors) or None, self.redact),
+        }
+
+    def message(self, advised: AdvisedMessage, duty: Duty) -> Listed:
+        message = advised.message
+        return {
+            "id": message.id,
+            "interface": self.interface,
+            "direction": self.direction,
+            "day": message.day.isoformat(),
+            "key": shown_key(message.key),
+            "value": decimal_text(message.value),
+            "attempts": message.attempts,
+            "first_attempt": self.times.exact(message.first_at),
+            "last_attempt": self.times.exact(message.last_at),
+            "status": message.status,
+            "receiver_status": message.receiver_status,
+            "error": redacted(message.error, self.redact),
+            "error_type": redacted(message.error_type, self.redact),
+            "cause": str(message.cause),
+            "action": str(advised.step.action),
+            "not_before": self.times.exact(advised.step.not_before),
+            "advice": advised.step.advice,
+            "poll": advised.last_poll.result if advised.last_poll else None,
+            "owner": duty.owner,
+            "deputy": duty.deputy,
+            "due": None if duty.deadline is None else self.times.to_the_second(message.entered_at + duty.deadline),
+            "payload": redacted(message.payload, self.redact),
+        }
+
+    def alert(self, alert: Alert) -> Listed:
+        return {
+            "id": alert.id,
+            "interface": self.interface,
+            "direction": self.direction,
+            "rule": str(alert.rule),
+            "state": str(alert.state),
+            "summary": alert.summary,
+            "owner": alert.owner,
+            "deputy": alert.deputy,
+            "due": self.times.to_the_second(alert.due),
+            "raised_at": self.times.to_the_second(alert.raised_at),
+            "resolved_at": self.times.to_the_second(alert.resolved_at),
+            "acknowledged_by": alert.acknowledged_by,
+            "acknowledged_at": self.times.to_the_second(alert.acknowledged_at),
+        }
+
+    def event(self, event: Event) -> Listed:
+        return {
+            "interface": self.interface,
+            "direction": self.direction,
+            "key": shown_key(event.key),
+            "side": str(event.side),
+            "time": self.times.exact(event.instant),
+            "status": event.status,
+            "outcome": str(event.outcome),
+            "value": decimal_text(event.value),
+            "currency": event.currency,
+            "type": event.type,
+            "document": event.document,
+            "file": event.file,
+            "line": event.line,
+            "error": event.error,
+            "payload": event.payload,
+            "other_keys": [shown_key(key) for key in event.other_keys],
+            "fields": event.fields,
+        }
+
+
+def _sums(figures: Figures) -> Listed:
+    return {
+        "sent": figures.sent,
+        "booked": figures.booked,
+        "difference": figures.difference,
+        "attempts": figures.attempts,
+        "sent_value": decimal_text(figures.sent_value),
+        "booked_value": decimal_text(figures.booked_value),
+        "value_difference": decimal_text(figures.value_difference),
+        "currency": figures.currency,
+    }
+
+
+def _verdicts(figures: Figures) -> Listed:
+    return {verdict: getattr(figures, verdict) for verdict in COUNTED_VERDICTS}
+
+
+# The listing of findings by column, straight from the ledger. It gives what `InterfaceRows.finding` gives.
+
+_ALL_AS_LISTED = re.compile(r"(?:(?:-?[1-9][0-9]*|0)\.[0-9][0-9] )*").fullmatch
+
+
+def converted(column: Sequence[Any], convert: Callable[[Any], Any]) -> Sequence[Any]:
+    """Most columns hold few different cells, and each is converted once."""
+    if is_uniform(column):
+        return [convert(column[0])] * len(column)
+    if any(isinstance(cell, list) for cell in column[:1]):
+        return list(map(convert, column))
+    known = {cell: convert(cell) for cell in set(column)}
+    return list(map(known.__getitem__, column))
+
+
+def is_uniform(column: Sequence[Any]) -> bool:
+    return bool(column) and column[0] == column[-1] and column.count(column[0]) == len(column)
+
+
+def woven(parts: Iterable[str | Sequence[str]], count: int) -> str:
+    """`count` rows as one text. A part is a column, or a text that every row has."""
+    strands: list[Iterable[str]] = []
+    shared = ""
+    for part in parts:
+        if isinstance(part, str):
+            shared += part
+        elif is_uniform(part):
+            shared += part[0]
+        else:
+            strands += [repeat(shared, count), part]
+            shared = ""
+    return "".join(chain.from_iterable(zip(*strands, repeat(shared, count), strict=True)))
+
+
+def listed_columns(stored: Columns, rows: InterfaceRows, files: dict[int | None, str]) -> Columns:
+    """All of listings.FIELDS["findings"]."""
+    count = len(stored["id"])
+    second = rows.times.to_the_second
+
+    def safe(text: str | None) -> str | None:
+        return redacted(text, rows.redact)
+
+    def differences(text: str | None) -> list[dict[str, Any]]:
+        return [
+            {"field": each["field"], "sent": safe(each["sent"]), "booked": safe(each["booked"])}
+            for each in json.loads(text or "[]")
+        ]
+
+    def comments(text: str | None) -> list[dict[str, Any]]:
+        made = json.loads(text or "null") or ()
+        return [{"by": each["by"], "at": second(each["at"]), "text": each["text"]} for each in made]
+
+    conversions: dict[str, Callable[[Any], Any]] = {
+        **dict.fromkeys(("attempts", "bookings"), lambda number: number or 0),
+        **dict.fromkeys(("reason", "text"), safe),
+        "first_seen": lambda instant: second(instant or 0),
+        "closed_at": second,
+        "differences": differences,
+        "comments": comments,
+    }
+    return {
+        **stored,
+        **{field: converted(stored[field], convert) for field, convert in conversions.items()},
+        "interface": [rows.interface] * count,
+        "direction": [rows.direction] * count,
+        "sent_value": _values(stored["sent_value"]),
+        "booked_value": _values(stored["booked_value"]),
+        "key": _shown_keys(stored["key"]),
+        "origin": _shown_keys(stored["origin"]),
+        "file": converted(stored["file_id"], files.get),
+    }
+
+
+def _shown_keys(keys: Sequence[str | None]) -> Sequence[str | None]:
+    # Every mark in a stored key is unprintable.
+    return keys if "".join(filter(None, keys)).isprintable() else converted(keys, shown_key)
+
+
+def _values(stored: Sequence[str | None]) -> Sequence[str | None]:
+    if _ALL_AS_LISTED(" ".join(filter(None, stored)) + " "):
+        return stored
+    return converted(stored, lambda text: text and decimal_text(Decimal(text)))
+
+
+# What is stored, as rows with the public field names.
 
 FIELDS = {
     listing: tuple(names.split())
@@ -82,17 +391,17 @@ class Listings:
     def findings(self, wanted: Filter) -> Iterator[Listed]:
         for interface_id in self.chosen(wanted):
             rows = self._rows[interface_id]
-            files = readings.file_names(self._ledger, interface_id)
+            files = catalog.file_names(self._ledger, interface_id)
             spellings = self._spellings(interface_id, wanted.key) if wanted.key is not None else ()
-            for finding in finding_search.oldest_first(self._ledger, interface_id, wanted, spellings):
+            for finding in search.oldest_first(self._ledger, interface_id, wanted, spellings):
                 yield rows.finding(finding, files.get(finding.file_id))
 
     def finding_columns(self, wanted: Filter) -> Iterator[Columns]:
         """What `findings` gives, in blocks. It takes no key, and its limit is for all interfaces together."""
         room = wanted.limit
         for interface_id in self.chosen(wanted):
-            files = cache(partial(readings.file_names, self._ledger, interface_id))
-            for stored in finding_search.stored_columns(self._ledger, interface_id, replace(wanted, limit=room)):
+            files = cache(partial(catalog.file_names, self._ledger, interface_id))
+            for stored in search.stored_columns(self._ledger, interface_id, replace(wanted, limit=room)):
                 room = room and room - len(stored["id"])
                 yield listed_columns(stored, self._rows[interface_id], files())
 
@@ -102,7 +411,7 @@ class Listings:
             _require_known("flow", wanted.flow, [flow.name for flow in self._config.flow])
         span = wanted.first_day or date.min, wanted.last_day or date.max
         for flow in (flow for flow in self._config.flow if wanted.flow in (None, flow.name)):
-            for row in flows.days_of(self._ledger, self._config.flow_id(flow), *span):
+            for row in days.flow_days_of(self._ledger, self._config.flow_id(flow), *span):
                 for step, sent, booked in zip(self._config.steps(flow), row.sent, row.booked, strict=False):
                     if step.id in chosen:
                         yield {
@@ -115,7 +424,7 @@ class Listings:
 
     def sources(self, wanted: Filter) -> Iterator[Listed]:
         for interface_id in self.chosen(wanted):
-            for source in sources.statuses(self._ledger, interface_id):
+            for source in catalog.source_statuses(self._ledger, interface_id):
                 if _fits(wanted.state, source.state):
                     yield self._rows[interface_id].source(source)
 
@@ -147,11 +456,11 @@ class Listings:
     def _stuck_by(self, row: DayRow, by: str) -> list[str | None]:
         """The type or currency of each stuck record. A day's totals know only the keys' own verdicts."""
         wanted = Filter(first_day=row.day, last_day=row.day, kind=Kind.STUCK)
-        found = finding_search.oldest_first(self._ledger, row.interface_id, wanted) if row.stuck else ()
+        found = search.oldest_first(self._ledger, row.interface_id, wanted) if row.stuck else ()
         return [getattr(each, by) for each in found if each.state is not FindingState.HEALED]
 
     def _spellings(self, interface_id: str, key: str) -> Collection[str]:
-        from recon.read.parse.keys import spellings  # a listing without a key starts faster without pyarrow
+        from recon.sources.cells.keys import spellings
 
         return spellings(key, self._configured[interface_id]) if interface_id in self._configured else ()
 

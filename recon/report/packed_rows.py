@@ -11,16 +11,16 @@ from markupsafe import Markup
 from sqlalchemy import Connection
 
 from recon.config.settings import Interface
-from recon.ledger import finding_choice, readings
-from recon.ledger.finding_search import findings_with
+from recon.ledger import catalog, search
+from recon.ledger.search import findings_with
 from recon.model.finding import Finding, FindingRow
 from recon.model.keys import shown_key
-from recon.model.selection import Filter
+from recon.model.run import Filter
 from recon.model.vocabulary import FindingState, Kind
 from recon.report.finding_views import KindView
 from recon.report.language import Language
-from recon.report.unconfigured import Unconfigured
-from recon.support.safe_text import printable, redacted, shortened
+from recon.report.standing import Unconfigured
+from recon.support.text import printable, redacted, shortened
 
 MOST_CLOSED = 2000
 _CLOSED_IN_PLAIN = 50
@@ -38,7 +38,7 @@ class ClosedView:
 
 def closed_view(ledger: Connection, interfaces: Interfaces, scope: Filter) -> ClosedView:
     wanted = replace(scope, state=FindingState.CLOSED, limit=MOST_CLOSED)
-    count, found = finding_choice.last_closed(ledger, list(interfaces), wanted)
+    count, found = search.last_closed(ledger, list(interfaces), wanted)
     samples = findings_with(ledger, [each.id for each in found[:_CLOSED_IN_PLAIN]])
     return ClosedView(count, samples, found[_CLOSED_IN_PLAIN:])
 
@@ -61,7 +61,7 @@ def packed_rows(
     clock: int,
 ) -> Markup:
     """Base64 of gzipped JSON: each list's rows, by column, which compresses best. findings.js reads it."""
-    files = cache(lambda interface_id: readings.file_names(ledger, interface_id))
+    files = cache(lambda interface_id: catalog.file_names(ledger, interface_id))
     open_for = cache(lambda since: language.span(clock - since) if since < clock else language.say("new"))
     closed_at = cache(language.time)
     safe = cache(lambda text: printable(shortened(text, _LONGEST_TEXT)))

@@ -13,8 +13,8 @@ from recon.model.day import Figures
 from recon.model.vocabulary import COUNTED_VERDICTS
 from recon.report.language import Language
 from recon.report.template_cache import template_cache
-from recon.retry.answers import error_in_words
-from recon.support.safe_text import printable, shortened
+from recon.retry.rules import error_in_words
+from recon.support.text import printable, shortened
 
 _LONGEST_TEXT = 400
 _LONGEST_MESSAGE = 1500  # recon's own messages end with what to do

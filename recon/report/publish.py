@@ -12,16 +12,14 @@ from sqlalchemy import Connection
 from recon.config.settings import Config
 from recon.errors import UsageError
 from recon.ledger import meanwhile, runs
-from recon.model.run import Run
-from recon.model.selection import scope_of
+from recon.model.run import Run, scope_of
 from recon.model.vocabulary import VERDICTS
 from recon.report import exports
-from recon.report.changes import changes
+from recon.report.finding_views import FromRun, open_items
 from recon.report.language import Language
 from recon.report.listings import Listings
-from recon.report.open_items import FromRun, open_items
 from recon.report.pages import render
-from recon.report.view import report_view
+from recon.report.view import changes, report_view
 from recon.support.files import publish_text, published
 from recon.workspace import Workspace
 

@@ -7,15 +7,15 @@ from datetime import date
 from sqlalchemy import Connection
 
 from recon.config.settings import Config, Interface
-from recon.ledger import overview, resends
+from recon.ledger import days, queue
 from recon.model.day import BookedAnyway
 from recon.model.keys import shown_key
-from recon.model.message import AdvisedMessage, MessageFilter, Poll, QueuedMessage, Step
+from recon.model.queue import AdvisedMessage, MessageFilter, Poll, QueuedMessage, Step
 from recon.model.vocabulary import Action, Cause
 from recon.report.standing import Standing
 from recon.retry.queue import advised_messages
 from recon.retry.rules import STEPS
-from recon.support.safe_text import redacted
+from recon.support.text import redacted
 
 _SAMPLES = 60
 _FEWEST_SAMPLES = 5  # of each interface
@@ -67,7 +67,7 @@ def queue_view(ledger: Connection, config: Config, standings: list[Standing]) ->
         interface = standing.interface
         groups += _groups(ledger, config, standing)
         samples += [_message_view(interface, each) for each in advised_messages(ledger, interface, oldest)]
-        key = resends.repeat_booked_twice(ledger, interface.id)
+        key = queue.repeat_booked_twice(ledger, interface.id)
         if key:
             booked_twice.append((interface, shown_key(key)))
     return QueueView(groups, samples, booked_twice)
@@ -77,7 +77,7 @@ def booked_anyway(ledger: Connection, interfaces: list[Interface], first: date, 
     count = 0
     samples = []
     for interface in interfaces:
-        for of_one_day in overview.booked_anyway(ledger, interface.id, first, last):
+        for of_one_day in days.booked_anyway(ledger, interface.id, first, last):
             count += of_one_day[0].total
             samples += [(interface, message) for message in of_one_day]
     return BookedAnywayView(count, sorted(samples, key=lambda sample: -sample[1].last_at)[:_SAMPLES])

@@ -1,6 +1,7 @@
-"""Where one interface stands: its sources, and what is open."""
+"""Where each interface stands: its sources, what is open, and whether all the data was there."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -8,15 +9,48 @@ from sqlalchemy import Connection
 
 from recon.alerts.messages import worded
 from recon.config.settings import Config, Interface
-from recon.ledger import alerts, interfaces, overview, queue, sources
-from recon.ledger.tallies import tallies
+from recon.ledger import alerts, catalog, days, interfaces, queue
+from recon.ledger.search import tallies
 from recon.model.alert import Alert
-from recon.model.message import MessageGroup
-from recon.model.run import InterfaceState, SourceStatus
-from recon.model.selection import Filter
-from recon.model.tally import KindTally
-from recon.model.vocabulary import AlertState, Kind
+from recon.model.clock import ONE_DAY, day_end, day_start
+from recon.model.finding import KindTally
+from recon.model.queue import MessageGroup
+from recon.model.run import Filter, InterfaceState, Run, SourceStatus
+from recon.model.vocabulary import AlertState, Kind, SourceState
 from recon.report.language import Language
+
+# Interfaces that have left recon.toml while findings were open.
+
+
+@dataclass(frozen=True)
+class Unconfigured:
+    id: str
+    name: str
+    direction: str
+    tallies: list[KindTally]  # of its open findings
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} {self.direction}"
+
+
+def unconfigured_interfaces(ledger: Connection, config: Config, wanted: Filter) -> list[Unconfigured]:
+    """Those with a finding that is `wanted`."""
+    found = [
+        Unconfigured(state.id, state.name, state.direction, tallies(ledger, state.id, wanted))
+        for state in interfaces.unconfigured_states(ledger, config)
+        if wanted.interface in (None, state.name)
+    ]
+    return sorted((each for each in found if each.tallies), key=lambda each: each.label)
+
+
+def formerly_setting(name: str, direction: str) -> str:
+    """The line of recon.toml that claims this history."""
+    name, direction = (json.dumps(each, ensure_ascii=False) for each in (name, direction))
+    return f"formerly = {{ name = {name}, direction = {direction} }}"
+
+
+# Where one interface stands: its sources, and what is open.
 
 Queues = Mapping[str, Sequence[MessageGroup]]  # by interface id: those that a run has just summed up
 
@@ -71,11 +105,11 @@ def standing_of(
     return Standing(
         interface=interface,
         state=interfaces.state_of(ledger, interface.id),
-        sources=sources.statuses(ledger, interface.id),
+        sources=catalog.source_statuses(ledger, interface.id),
         tallies=tallies(ledger, interface.id, wanted),
         alerts=newest_first([alert_view(alert, language) for alert in open_alerts if _is_covered(alert, wanted)]),
         queue=queues[interface.id] if interface.id in queues else queue.groups_of(ledger, interface.id),
-        pending=overview.pending_keys(ledger, interface.id),
+        pending=days.pending_keys(ledger, interface.id),
     )
 
 
@@ -94,3 +128,66 @@ def alert_view(alert: Alert, language: Language) -> AlertView:
     error_type = alert.wording.values.get("error_type")
     text = worded(alert.wording, language.say)
     return AlertView(alert, text, str(error_type) if error_type else None)
+
+
+# Was all the data there? "Yes" needs evidence from every source.
+
+_LONGEST_BREAK = 31  # days without work
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Something that recon has no means of knowing. It is no fault, and leaves the verdict alone."""
+
+    interface: Interface | Unconfigured
+    text: str
+
+
+@dataclass(frozen=True)
+class Sight:
+    config: Config
+    language: Language
+    run: Run
+    focus: date
+
+    def doubts(self, standings: list[Standing], unconfigured: list[Unconfigured]) -> list[Doubt]:
+        doubts = [Doubt(each.interface, text) for each in standings for text in self._of_interface(each)]
+        unread = self.language.say("It is no longer configured, so its logs were not read.")
+        return doubts + [Doubt(each, unread) for each in unconfigured]
+
+    def _of_interface(self, standing: Standing) -> Iterator[str]:
+        interface, state = standing.interface, standing.state
+        if state is None or state.clock < self.run.clock or self.run.interface not in (None, interface.name):
+            yield self.language.say("It was not checked in this run.")
+            return
+        if standing.has(Kind.GAP):
+            return  # the answer is "No" already, and the gap says more
+        day = self._last_working_day(interface)
+        for source in standing.sources:
+            if source.state is SourceState.FAILED:
+                continue
+            name = f"{self.language.say(source.side.value)} {source.name}".strip()
+            if source.last_time is None:
+                yield self.language.say(
+                    "Source “{source}” has no record at all. Either nothing has happened yet, or it is the wrong log.",
+                    source=name,
+                )
+            elif day and not self._reaches(source, source.last_time, day):
+                yield self.language.say(
+                    "Source “{source}” has no record since {at}. recon cannot tell whether {day} was quiet"
+                    " or its log has not arrived. For an export, `max_age` settles that.",
+                    source=name,
+                    at=source.last_time,
+                    day=day,
+                )
+
+    def _last_working_day(self, interface: Interface) -> date | None:
+        """The day in focus, as a rule. A weekend must not hide that Friday's log is absent."""
+        days = (self.focus - ONE_DAY * back for back in range(_LONGEST_BREAK))
+        judged = (day for day in days if day >= (interface.start or date.min))
+        return next(filter(self.config.work_time(interface).is_working_day, judged), None)
+
+    def _reaches(self, source: SourceStatus, newest_record: int, day: date) -> bool:
+        """An export under `max_age` that was written after the day speaks for it, even without a record."""
+        zone = self.config.zone
+        return newest_record >= day_start(day, zone) or max(source.writings, default=0) >= day_end(day, zone)

@@ -15,12 +15,11 @@ from recon.match.plan import Plan
 from recon.model.alert import Alert
 from recon.model.clock import ONE_DAY
 from recon.model.day import DayRow
-from recon.model.finding import Finding
-from recon.model.gap import Gap
+from recon.model.finding import Finding, Gap
 from recon.model.vocabulary import AlertRule, DayStatus, Exit, Kind, Side
 from recon.read.task import Changes, ReadTask, SourceResult
-from recon.report.unconfigured import Unconfigured, formerly_setting
-from recon.support.safe_text import counted, shortened
+from recon.report.standing import Unconfigured, formerly_setting
+from recon.support.text import counted, shortened
 
 _MOST_DAYS = 5
 _MOST_ERRORS = 5

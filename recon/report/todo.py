@@ -10,20 +10,18 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from recon.alerts.decided import QUEUE_RULES
-from recon.alerts.watch import GAPS, LINES
+from recon.alerts.watch import GAPS, LINES, QUEUE_RULES
 from recon.config.actions import Rule
 from recon.config.settings import Config, Interface
-from recon.ledger import decisions, overview
-from recon.ledger.tallies import tallies
+from recon.ledger import days, decisions
+from recon.ledger.search import tallies
 from recon.model.clock import ONE_DAY, day_end, day_of
-from recon.model.message import MessageGroup
-from recon.model.selection import Filter
-from recon.model.tally import KindTally, Money
+from recon.model.finding import KindTally, Money
+from recon.model.queue import MessageGroup
+from recon.model.run import Filter
 from recon.model.vocabulary import UNSEEN, AlertRule, Kind, SourceState
 from recon.report.language import Language
-from recon.report.standing import AlertView, QueueDuty, Standing
-from recon.report.unconfigured import Unconfigured, formerly_setting
+from recon.report.standing import AlertView, QueueDuty, Standing, Unconfigured, formerly_setting
 
 _QUEUED_KINDS = (Kind.MISSING, Kind.OUTDATED)
 _MOST_OWNERS = 4
@@ -228,7 +226,7 @@ class Todo:
             return task(what=what, anchor="when", way_out=say("To check them now: `recon run`"))
         if any(map(standing.has, UNSEEN)):
             return None  # those have a task of their own, and explain the incomplete days
-        count = overview.incomplete_days(self.ledger, interface.id, self.wanted)
+        count = days.incomplete_days(self.ledger, interface.id, self.wanted)
         if not count:
             return None
         what = say("{count} day is incomplete: run again|{count} days are incomplete: run again", count=count)
@@ -236,7 +234,7 @@ class Todo:
 
     def _awaits_a_run(self, interface: Interface) -> bool:
         """A decision may change verdicts that only a run can give."""
-        if overview.has_stale_days(self.ledger, interface.id, self.wanted):
+        if days.has_stale_days(self.ledger, interface.id, self.wanted):
             return True
         is_ranged = self.wanted.first_day or self.wanted.last_day
         return not is_ranged and decisions.await_a_run(self.ledger, interface.id, interface.name)

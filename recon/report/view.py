@@ -4,25 +4,131 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
 
+import sqlalchemy as sa
+from sqlalchemy import Connection
+
 from recon.config.settings import Config, Interface
-from recon.model.clock import ONE_DAY, day_of, day_start
-from recon.model.run import Run, SourceStatus
-from recon.model.selection import Filter, scope_of
-from recon.model.vocabulary import DayStatus, FindingState
-from recon.report.changes import Changes
-from recon.report.day_views import Calendar, DayView, calendar
-from recon.report.finding_views import FindingView, KindView
-from recon.report.funnels import Funnel, funnels
+from recon.ledger import days, runs, search
+from recon.ledger.search import tallies
+from recon.model.clock import DAY, HOUR, ONE_DAY, day_of, day_start
+from recon.model.day import Restatement
+from recon.model.finding import Change, Sample
+from recon.model.run import Filter, Run, SourceStatus, scope_of
+from recon.model.vocabulary import DayStatus, FindingState, Kind
+from recon.report.calendar import Calendar, DayView, calendar
+from recon.report.finding_views import FindingView, KindView, OpenItems, sample_views
 from recon.report.language import Language
-from recon.report.maintenance import Window, windows
-from recon.report.open_items import OpenItems, sample_views
 from recon.report.packed_rows import ClosedView, closed_view, key_rules, packed_rows
 from recon.report.queue_view import BookedAnywayView, QueueView, booked_anyway, queue_view
-from recon.report.sight import Doubt, Sight
-from recon.report.standing import AlertView, Standing, newest_first
+from recon.report.standing import AlertView, Doubt, Sight, Standing, Unconfigured, newest_first
 from recon.report.todo import Rank, Task, Todo
-from recon.report.unconfigured import Unconfigured
 from recon.workspace import Workspace
+
+# What has changed since the previous morning.
+
+# The run compared with is at least this old, so that neither a rerun nor a run every 15 minutes hides the news.
+_A_NIGHT = 20 * HOUR
+_SAMPLES = 30
+
+
+@dataclass(frozen=True)
+class Changes:
+    since: int | None  # the clock of the run compared with; without one, everything is news
+    findings: dict[Change, Sample]
+    restated: list[Restatement]  # the newest few days
+    restated_count: int
+
+
+def changes(ledger: Connection, ids: list[str], clock: int) -> Changes:
+    """`ids` are those of the interfaces."""
+    previous = runs.last_reconciliation(ledger, unranged=True, until=clock - _A_NIGHT)
+    since = previous.clock if previous else 0
+    restated = _net_changes(days.restatements_since(ledger, ids, since))
+    return Changes(
+        since=previous.clock if previous else None,
+        findings=search.changed_since(ledger, ids, since, _SAMPLES),
+        restated=restated[:_SAMPLES],
+        restated_count=len(restated),
+    )
+
+
+def _net_changes(made: list[Restatement]) -> list[Restatement]:
+    """One for each day, from its first figures to its last, unless these are the same. The newest day comes first."""
+    by_day: dict[tuple[date, str], list[Restatement]] = {}
+    for restatement in made:
+        by_day.setdefault((restatement.day, restatement.interface_id), []).append(restatement)
+    net = [replace(own[0], now=own[-1].now) for _, own in sorted(by_day.items(), reverse=True)]
+    return [restatement for restatement in net if restatement.was != restatement.now]
+
+
+# At which step of a flow do records stop?
+
+
+@dataclass(frozen=True, kw_only=True)
+class FunnelStep:
+    interface: Interface
+    sent: int
+    booked: int
+    not_sent: int  # though the step before has booked them
+    not_booked: int
+    open_stuck: int  # findings of any day in scope
+
+
+@dataclass(frozen=True)
+class Funnel:
+    name: str
+    first_day: date  # with `last_day`: when its records entered the flow
+    last_day: date
+    steps: list[FunnelStep]
+
+    @property
+    def widest(self) -> int:
+        return max(max(step.sent, step.booked) for step in self.steps)
+
+
+def funnels(ledger: sa.Connection, config: Config, scope: Filter, first: date, last: date) -> list[Funnel]:
+    stuck = Filter(first_day=scope.first_day, last_day=scope.last_day, state=FindingState.OPEN, kind=Kind.STUCK)
+    found = []
+    for flow in config.flow:
+        rows = [row for row in days.flow_days_of(ledger, config.flow_id(flow), first, last) if row.sent]
+        steps: list[FunnelStep] = []
+        for number, interface in enumerate(config.steps(flow)):
+            sent, booked = sum(row.sent[number] for row in rows), sum(row.booked[number] for row in rows)
+            step = FunnelStep(
+                interface=interface,
+                sent=sent,
+                booked=booked,
+                not_sent=max(0, steps[-1].booked - sent) if steps else 0,
+                not_booked=max(0, sent - booked),
+                open_stuck=sum(each.findings for each in tallies(ledger, interface.id, stuck)),
+            )
+            steps.append(step)
+        if any(scope.interface in (None, step.interface.name) for step in steps):
+            found.append(Funnel(flow.name, first, last, steps))
+    return found
+
+
+# The maintenance windows that a report's reader should know of.
+
+_AHEAD = 14 * DAY
+
+
+@dataclass(frozen=True)
+class Window:
+    interface: Interface
+    since: int
+    until: int
+    reason: str | None
+
+
+def windows(config: Config, interfaces: list[Interface], since: int, clock: int) -> list[Window]:
+    """Those that lasted beyond `since`, or begin soon after `clock`. The newest first."""
+    every = [Window(own, *each.span(config.zone), each.reason) for own in interfaces for each in own.maintenance]
+    shown = [each for each in every if each.until > since and each.since < clock + _AHEAD]
+    return sorted(shown, key=lambda each: -each.since)
+
+
+# Everything that the report shows, read from the ledger.
 
 _WORST_FIRST = [None, *DayStatus]  # ends with idle and ok, which the page may fold away
 _MOST_ALERTS = 100

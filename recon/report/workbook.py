@@ -12,10 +12,9 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from recon.model.listed import VALUE_FIELDS, Columns, readable
-from recon.report.finding_columns import converted, is_uniform, woven
 from recon.report.language import Language, catalogue
-from recon.report.listings import FIELDS
-from recon.support.safe_text import printable
+from recon.report.listings import FIELDS, converted, is_uniform, woven
+from recon.support.text import printable
 
 _EXACT_DIGITS = 15  # a spreadsheet's numbers hold no more
 _LONGEST_TEXT = 32_767

@@ -6,8 +6,8 @@ from dataclasses import replace
 import sqlalchemy as sa
 
 from recon.config.settings import Interface
-from recon.ledger import decisions, interfaces, queue, resends
-from recon.model.message import WHOLE_QUEUE, AdvisedMessage, MessageFilter, QueuedMessage, Step
+from recon.ledger import decisions, interfaces, queue
+from recon.model.queue import WHOLE_QUEUE, AdvisedMessage, MessageFilter, QueuedMessage, Step
 from recon.model.vocabulary import Action, Cause
 from recon.retry.rules import Circumstances, next_step
 
@@ -15,7 +15,7 @@ NO_STATUS_ADVICE = "It was sent, no status was logged, and nothing is booked: se
 
 
 def circumstances(ledger: sa.Connection, interface: Interface, clock: int) -> Circumstances:
-    disproved = resends.repeat_booked_twice(ledger, interface.id) is not None
+    disproved = queue.repeat_booked_twice(ledger, interface.id) is not None
     return Circumstances(interface.retry, clock, disproved)
 
 
@@ -27,7 +27,7 @@ def advised_messages(
     if state is None or state.complete_clock is None:
         return  # only such a run fills the queue
     known = circumstances(ledger, interface, clock or state.complete_clock)
-    last_polls = resends.last_polls(ledger, interface.id)
+    last_polls = queue.last_polls(ledger, interface.id)
     confirmations = decisions.confirmations_of(ledger, interface.id)
     confirmed_attempts = {(each.subject, each.attempts, each.last_at) for each in confirmations}
     for message in queue.messages_of(ledger, interface.id, wanted):

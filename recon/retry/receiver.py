@@ -13,12 +13,11 @@ from recon.config.fields import expanded
 from recon.config.settings import Interface
 from recon.errors import UsageError
 from recon.model.clock import SECOND, now
-from recon.model.message import Answer, QueuedMessage
-from recon.read.formats.json_fields import DECODER, cells
-from recon.retry.answers import fits_header, quoted_key
-from recon.retry.rules import method_of
+from recon.model.queue import Answer, QueuedMessage
+from recon.retry.rules import fits_header, method_of, quoted_key
+from recon.sources.formats.json_records import DECODER, cells
 from recon.support.http import checked_url, http_client
-from recon.support.safe_text import first_line, remember_secret
+from recon.support.text import first_line, remember_secret
 
 BODILESS_METHODS = ("GET", "HEAD", "DELETE")
 _LONGEST_ANSWER = 64 * 1024

@@ -6,7 +6,7 @@ import pyarrow as pa
 import sqlalchemy as sa
 
 from recon.ledger import results
-from recon.ledger.records import as_stored
+from recon.ledger.rows import as_stored
 from recon.model.finding import Finding
 from recon.model.run import Moment
 

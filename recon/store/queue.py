@@ -7,9 +7,8 @@ import pyarrow.compute as pc
 from recon.config.settings import Config, Interface
 from recon.model.clock import day_end
 from recon.model.vocabulary import Kind
-from recon.read.parse.columns import each_distinct
-from recon.retry.answers import problem
-from recon.retry.rules import cause_of
+from recon.retry.rules import cause_of, problem
+from recon.sources.cells.columns import each_distinct
 from recon.store.rows import ready_to_store
 from recon.support.duck import Duck
 

@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from recon.model.ids import finding_id
+from recon.model.keys import finding_id
 from recon.model.values import decimal_text
 from recon.store import many_rows
 from recon.support.duck import Duck

@@ -12,7 +12,8 @@ import sqlalchemy as sa
 
 from recon.archive.catalog import Catalog, instant_span
 from recon.config.settings import Interface
-from recon.ledger import days, findings, interfaces, results, sources
+from recon.ledger import days, findings, interfaces, results
+from recon.ledger.catalog import replace_statuses
 from recon.match.plan import Plan
 from recon.match.stage import Matched
 from recon.match.verdicts import Verdicts
@@ -31,7 +32,7 @@ def store(
     ledger: sa.Connection, duck: Duck, task: ReadTask, catalog: Catalog, changes: Changes, plan: Plan, matched: Matched
 ) -> InterfaceState:
     interface, moment = task.interface, Moment(task.run, task.clock)
-    sources.replace(ledger, interface.id, [source.status for source in changes.sources])
+    replace_statuses(ledger, interface.id, [source.status for source in changes.sources])
     days.mark_stale(ledger, interface.id, plan.postponed)
     if plan.to_drop:
         _drop_days(ledger, interface.id, plan)

@@ -10,7 +10,7 @@ from urllib.request import getproxies
 import httpx
 
 from recon.errors import UsageError
-from recon.support.safe_text import first_line
+from recon.support.text import first_line
 
 
 def http_client(urls: Sequence[str], timeout: float, headers: Mapping[str, str] | None = None) -> httpx.Client:

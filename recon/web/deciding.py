@@ -6,9 +6,9 @@ from werkzeug.exceptions import BadRequest
 from recon.commands import decide, pairing
 from recon.errors import Busy, UsageError
 from recon.ledger import paging
-from recon.ledger.finding_search import findings_with
+from recon.ledger.search import findings_with
 from recon.model.decision import Signature
-from recon.model.selection import Filter
+from recon.model.run import Filter
 from recon.model.vocabulary import UNSEEN, FindingState
 from recon.report.language import Language
 from recon.web import views

@@ -16,16 +16,15 @@ from recon.errors import ReconError
 from recon.ledger import paging, runs
 from recon.ledger.alerts import alerts_of
 from recon.model.keys import shown_key
-from recon.model.message import MessageFilter
+from recon.model.queue import MessageFilter
 from recon.model.vocabulary import AlertState, Exit, FindingState, Kind
 from recon.report import exports
-from recon.report.changes import changes
-from recon.report.open_items import FromRun, open_items
+from recon.report.finding_views import FromRun, open_items
 from recon.report.pages import render
 from recon.report.standing import alert_view, newest_first
-from recon.report.view import report_view
+from recon.report.view import changes, report_view
 from recon.retry.queue import advised_messages
-from recon.support.safe_text import printable, without_secrets
+from recon.support.text import printable, without_secrets
 from recon.web import views
 from recon.web.deciding import LONGEST_NAME, LONGEST_TEXT, Refused, carry_out
 from recon.web.views import PAGE_SIZE

@@ -7,17 +7,17 @@ from datetime import date
 from werkzeug.exceptions import BadRequest
 
 from recon.config.settings import Interface
-from recon.ledger import interfaces, metrics, overview, paging, readings, sources
-from recon.ledger.finding_search import findings_with
+from recon.ledger import alerts, catalog, days, interfaces, paging
+from recon.ledger.search import findings_with
 from recon.model.clock import DAY, now
 from recon.model.finding import Finding
-from recon.model.message import MessageFilter
-from recon.model.selection import Filter
+from recon.model.queue import MessageFilter
+from recon.model.run import Filter
 from recon.model.vocabulary import FindingState, Kind, SourceState
-from recon.read.parse.keys import spellings
 from recon.report.finding_views import UNCONFIGURED_ADVICE, FindingView, finding_views
-from recon.report.unconfigured import Unconfigured
+from recon.report.standing import Unconfigured
 from recon.retry.queue import advised_messages
+from recon.sources.cells.keys import spellings
 from recon.workspace import Workspace
 
 PAGE_SIZE = 50
@@ -41,10 +41,10 @@ def has_unchecked(workspace: Workspace) -> bool:
     ledger = workspace.ledger
     return any(
         interfaces.state_of(ledger, each.id) is None
-        or any(source.state is SourceState.FAILED for source in sources.statuses(ledger, each.id))
-        or overview.incomplete_days(ledger, each.id, Filter())
-        or overview.has_stale_days(ledger, each.id, Filter())
-        or metrics.open_gaps(ledger, each.id)
+        or any(source.state is SourceState.FAILED for source in catalog.source_statuses(ledger, each.id))
+        or days.incomplete_days(ledger, each.id, Filter())
+        or days.has_stale_days(ledger, each.id, Filter())
+        or alerts.open_gaps(ledger, each.id)
         for each in workspace.config.interface
     )
 
@@ -77,7 +77,7 @@ def search_of(workspace: Workspace, query: Mapping[str, str]) -> paging.Search:
 def rows_of(workspace: Workspace, ids: list[str]) -> list[Row]:
     findings = findings_with(workspace.ledger, ids)
     without_key = {each.interface_id for each in findings if not each.shown_key}
-    files = {each: readings.file_names(workspace.ledger, each) for each in without_key}
+    files = {each: catalog.file_names(workspace.ledger, each) for each in without_key}
     return [Row(each, files.get(each.interface_id, {}).get(each.file_id)) for each in findings]
 
 

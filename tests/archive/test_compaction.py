@@ -2,15 +2,13 @@
 
 from harness import DAY, T
 
-from recon.archive import compaction
-
 
 def archive(job):
     return list(job.folder.glob("state/archive/*/*/*.parquet"))
 
 
 def test_frequent_runs_leave_few_files_and_the_same_figures(job, twin, monkeypatch):
-    monkeypatch.setattr(compaction, "_ENOUGH", 4)
+    monkeypatch.setattr("recon.archive.archive._ENOUGH", 4)
     job.sent()
     job.booked()
     for n in range(9):

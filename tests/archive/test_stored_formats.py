@@ -11,7 +11,7 @@ from alembic.script import ScriptDirectory
 from harness import T
 
 from recon.ledger import database, tables
-from recon.model.ids import finding_id
+from recon.model.keys import finding_id
 
 
 @pytest.fixture

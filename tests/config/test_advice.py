@@ -7,7 +7,7 @@ from recon.config.load import load
 from recon.config.settings import Interface
 from recon.config.source import Source
 from recon.errors import UsageError
-from recon.read.parse.expressions import Expressions
+from recon.sources.cells.expressions import Expressions
 
 
 @pytest.mark.parametrize(("typed", "meant"), [("tolerence", "tolerance"), ("grace_period", "grace"), ("Name", "name")])

@@ -12,7 +12,7 @@ from harness import DAY, MORNING, Job, T, finished
 
 NEXT = "2026-06-04T06:00"
 POINTS = [
-    "recon.read.parse.events.EventParser.events before 3",
+    "recon.sources.cells.events.EventParser.events before 3",
     "pyarrow.parquet.ParquetWriter.write_table after 1",
     "recon.archive.segments.publish before 1",
     "recon.archive.segments.publish after 2",

@@ -5,7 +5,7 @@ import shutil
 from harness import T, ago, source
 
 from recon.model.vocabulary import Side
-from recon.read.parse.events import SAMPLES_PER_FILE
+from recon.sources.cells.events import SAMPLES_PER_FILE
 
 
 def test_a_clean_night_is_quiet_and_its_log_says_that_all_is_well(job):

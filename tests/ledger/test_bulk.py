@@ -11,9 +11,9 @@ import sqlalchemy as sa
 from recon.archive.schema import VALUE
 from recon.config.load import load
 from recon.ledger import catalog, database, tables
-from recon.ledger.bulk import merge
-from recon.model.gap import Gap, GapCause
-from recon.model.ids import finding_id
+from recon.ledger.results import upsert
+from recon.model.finding import Gap, GapCause
+from recon.model.keys import finding_id
 from recon.model.values import decimal_text
 from recon.model.vocabulary import Side
 from recon.retry.rules import cause_of
@@ -62,7 +62,7 @@ def ledger(request, job):
 
 
 def test_merging_is_inserting_or_updating_row_by_row(ledger, monkeypatch):
-    monkeypatch.setattr("recon.ledger.bulk._ROWS_AT_ONCE", 260)
+    monkeypatch.setattr("recon.ledger.results._ROWS_AT_ONCE", 260)
     dice, expected = random.Random(0), {}
     ids = [f"{dice.getrandbits(64):016x}"[: dice.choice([4, 16, 16])] for _ in range(700)]
     choices = {"key": [None, "", "ü", "'", "?", ":a %s"], "attempts": [None, 0, 2**40], "varied": [None, True, False]}
@@ -71,7 +71,7 @@ def test_merging_is_inserting_or_updating_row_by_row(ledger, monkeypatch):
         offered = {name: dice.sample(cells, dice.choice([1, 1, 3])) for name, cells in choices.items()}
         chosen = sorted(set(dice.sample(ids, dice.choice([0, 1, 5, 600]))), reverse=True)
         rows = [{"id": id_} | {name: dice.choice(cells) for name, cells in offered.items()} for id_ in chosen]
-        merge(ledger, tables.queue, pa.Table.from_pylist(rows, schema), when_new={"code": turn})
+        upsert(ledger, tables.queue, pa.Table.from_pylist(rows, schema), when_new={"code": turn})
         for row in rows:
             expected[row["id"]] = expected.get(row["id"], {"code": turn}) | row
         stored = ledger.execute(sa.select(tables.queue.c["id", "key", "attempts", "varied", "code"])).mappings()
@@ -108,8 +108,8 @@ def test_a_loaded_catalog_is_saved_with_every_change(ledger):
 def test_unchanged_rows_are_not_written_again(tmp_path):
     rows = pa.table({"id": ["a", "b"], "key": ["A", None], "day": [date(2026, 6, 1)] * 2})
     with database.empty_ledger(tmp_path) as ledger:
-        merge(ledger, tables.queue, rows, when_new={"code": 1})
-        merge(ledger, tables.queue, rows, when_new={"code": 2})
+        upsert(ledger, tables.queue, rows, when_new={"code": 1})
+        upsert(ledger, tables.queue, rows, when_new={"code": 2})
         assert ledger.scalar(sa.text("select total_changes()")) == 2
 
 

@@ -8,16 +8,14 @@ from fractions import Fraction
 import pytest
 
 from recon.config.load import load
-from recon.ledger import finding_choice, finding_search
+from recon.ledger import search
 from recon.ledger.database import connected, ledger_url, migrate
 from recon.ledger.findings import change_state
-from recon.ledger.records import as_stored
+from recon.ledger.rows import as_stored
+from recon.ledger.search import tallies
 from recon.ledger.tables import findings
-from recon.ledger.tallies import tallies
-from recon.model.finding import Comment
-from recon.model.run import Moment
-from recon.model.selection import Filter
-from recon.model.tally import Change
+from recon.model.finding import Change, Comment
+from recon.model.run import Filter, Moment
 from recon.model.vocabulary import FindingState, Kind
 
 OPEN = Filter(state=FindingState.OPEN)
@@ -58,42 +56,42 @@ def ledger(request, job):
 
 @pytest.mark.parametrize("sampled_below", ["01", "10", "g"])
 def test_the_first_findings_do_not_depend_on_the_sample(ledger, monkeypatch, sampled_below):
-    monkeypatch.setattr(finding_search, "_SAMPLED_BELOW", sampled_below)
-    monkeypatch.setattr(finding_search, "_SPARE_SAMPLES", 0)
-    monkeypatch.setattr(finding_search, "_ROWS_IN_A_BLOCK", 37)
-    every = [each.id for each in finding_search.oldest_first(ledger, "i", OPEN)]
+    monkeypatch.setattr(search, "_SAMPLED_BELOW", sampled_below)
+    monkeypatch.setattr(search, "_SPARE_SAMPLES", 0)
+    monkeypatch.setattr(search, "_ROWS_IN_A_BLOCK", 37)
+    every = [each.id for each in search.oldest_first(ledger, "i", OPEN)]
     for limit in (0, 1, 50, 300, 599, 700, None):
-        blocks = finding_search.stored_columns(ledger, "i", replace(OPEN, limit=limit))
+        blocks = search.stored_columns(ledger, "i", replace(OPEN, limit=limit))
         assert [each for block in blocks for each in block["id"]] == every[:limit]
 
 
 @pytest.mark.parametrize("quiet_day", [0, 50, 1000])
 def test_each_days_largest_lead_and_then_the_largest_of_the_rest(ledger, monkeypatch, quiet_day):
-    monkeypatch.setattr(finding_choice, "_QUIET_DAY", quiet_day)
-    monkeypatch.setattr(finding_choice, "RECENT_DAYS", 2)
+    monkeypatch.setattr(search, "_QUIET_DAY", quiet_day)
+    monkeypatch.setattr(search, "RECENT_DAYS", 2)
     wanted = replace(OPEN, kind=Kind.MISSING)
-    every = list(finding_search.oldest_first(ledger, "i", wanted))
-    every.sort(key=lambda each: (-finding_choice.size_of(each), each.first_at, each.line, each.id))
+    every = list(search.oldest_first(ledger, "i", wanted))
+    every.sort(key=lambda each: (-search.size_of(each), each.first_at, each.line, each.id))
 
     def rank(finding):
         place = [each.id for each in every if each.day == finding.day].index(finding.id)
         turn = (place + 9) // 10 if str(finding.day) in ("2026-06-03", "2026-06-04") else place
-        return min(turn, 5), -finding_choice.size_of(finding), place, -finding.day.toordinal() if finding.day else 0
+        return min(turn, 5), -search.size_of(finding), place, -finding.day.toordinal() if finding.day else 0
 
     ranked = sorted(every, key=rank)
     (tally,) = tallies(ledger, "i", wanted)
     for limit in (0, 3, 25, 60, 1000):
-        rows = finding_choice.leading(ledger, "i", replace(wanted, limit=limit), tally.per_day)
-        assert finding_search.findings_with(ledger, [row.id for row in rows]) == ranked[:limit]
+        rows = search.leading(ledger, "i", replace(wanted, limit=limit), tally.per_day)
+        assert search.findings_with(ledger, [row.id for row in rows]) == ranked[:limit]
 
 
 def test_a_row_has_the_cells_of_its_finding(ledger):
     comment = {"by": "a", "at": 2**62, "text": 'ä "\\ \n'}
     ledger.execute(findings.update().where(findings.c.line < 4).values(comments=[comment | {"by": "b"}, comment]))
     wanted = replace(OPEN, kind=Kind.MISSING)
-    rows = finding_choice.leading(ledger, "i", wanted, tallies(ledger, "i", wanted)[0].per_day)
+    rows = search.leading(ledger, "i", wanted, tallies(ledger, "i", wanted)[0].per_day)
     assert {row.last_comment for row in rows} == {None, Comment(**comment)}
-    for row, finding in zip(rows, finding_search.findings_with(ledger, [row.id for row in rows]), strict=True):
+    for row, finding in zip(rows, search.findings_with(ledger, [row.id for row in rows]), strict=True):
         stored = as_stored(finding) | {"attempts": None, "bookings": None, "comments": row.comments}
         assert row._asdict().items() <= stored.items()
         assert row.last_comment == (finding.comments or [None])[-1]
@@ -101,7 +99,7 @@ def test_a_row_has_the_cells_of_its_finding(ledger):
 
 def test_a_tally_is_the_exact_sum_of_its_findings(ledger):
     wanted = replace(OPEN, kind=Kind.MISSING)
-    every = list(finding_search.oldest_first(ledger, "i", wanted))
+    every = list(search.oldest_first(ledger, "i", wanted))
     money = Counter()
     for each in every:
         values = [Fraction(value) for value in (each.sent_value, each.booked_value) if value is not None]
@@ -117,10 +115,10 @@ def test_a_tally_is_the_exact_sum_of_its_findings(ledger):
 @pytest.mark.parametrize("since", [0, 4, 9])
 def test_changes_are_counted_as_they_are_listed(ledger, since):
     dice = random.Random(since)
-    ids = [each.id for each in finding_search.oldest_first(ledger, "i", OPEN)]
+    ids = [each.id for each in search.oldest_first(ledger, "i", OPEN)]
     for clock in range(9):
         change_state(ledger, dice.sample(ids, 40), dice.choice(list(FindingState)), Moment(1, clock))
-    changes = finding_search.changed_since(ledger, ["i"], since, limit=len(ids))
+    changes = search.changed_since(ledger, ["i"], since, limit=len(ids))
     assert {change: each.count for change, each in changes.items()} == {
         change: len(each.findings) for change, each in changes.items()
     }

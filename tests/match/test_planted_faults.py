@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from recon.config.load import load
 from recon.ledger import days
 from recon.match import plan, steps
-from recon.report.bridge import bridges
+from recon.report.calendar import bridges
 from recon.workspace import read_only
 
 START = datetime(2026, 10, 23, 12, tzinfo=UTC)  # the clocks go back on the 25th

@@ -12,7 +12,7 @@ from test_planted_faults import COLUMNS, FAULTS, HARMLESS, NIGHTS, details, traf
 from recon.config.load import load
 from recon.ledger import queue, results
 from recon.match import review
-from recon.read.parse.events import SAMPLES_PER_FILE
+from recon.sources.cells.events import SAMPLES_PER_FILE
 from recon.workspace import read_only
 
 RULES = [{}, {"match": "sum"}, {"fields": {"unit": "currency"}}]

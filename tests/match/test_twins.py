@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 from harness import DAY, T
 
-from recon.ledger.twins import Single
+from recon.ledger.findings import Single
 from recon.match.twins import find_twins
 from recon.model.clock import MINUTE
 

@@ -15,10 +15,10 @@ from hypothesis import strategies as st
 
 from recon.config.source import Source
 from recon.errors import SourceError
-from recon.model.ids import stable_id
-from recon.read.formats.batch import LONGEST_LINE, Request
-from recon.read.formats.table import read_file
-from recon.read.places.content import Content
+from recon.model.keys import stable_id
+from recon.sources.formats.batch import LONGEST_LINE, Request
+from recon.sources.formats.registry import read_file
+from recon.sources.places.content import Content
 
 BATCHES = {
     "entry_start": r"^(\d+|HDR) ",

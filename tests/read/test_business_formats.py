@@ -3,7 +3,7 @@
 import pytest
 from harness import DAY, T
 
-from recon.read.formats.table import business_format_of
+from recon.sources.formats.registry import business_format_of
 
 PAIN = {"format": "pain", "key": None, "time": None, "value": None}
 

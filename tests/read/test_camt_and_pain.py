@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from recon.config.source import Source
 from recon.errors import SourceError
-from recon.read.formats.batch import Request
-from recon.read.formats.table import read_file
-from recon.read.places.content import Content
+from recon.sources.formats.batch import Request
+from recon.sources.formats.registry import read_file
+from recon.sources.places.content import Content
 
 CAMT = {"format": "camt", "key": None, "time": None, "value": None}
 ORDER = f"""<Document><CstmrCdtTrfInitn><GrpHdr><CreDtTm>{DAY}T09:00:00</CreDtTm><NbOfTxs>1</NbOfTxs></GrpHdr><PmtInf>
@@ -99,7 +99,7 @@ def test_a_file_that_is_no_whole_statement_fails(text, message):
 
 
 def test_only_one_payment_is_held_at_a_time(monkeypatch):
-    monkeypatch.setattr("recon.read.formats.iso20022.LONGEST_LINE", 10_000)
+    monkeypatch.setattr("recon.sources.formats.iso20022.LONGEST_LINE", 10_000)
     assert len(read(statement(entry(2000, *[detail("A", money(1))] * 2000)))) == 2000
     with pytest.raises(SourceError, match="longer than the limit"):
         read(statement(entry(1, detail("A", "<Ustrd>x</Ustrd>" * 10_000))))

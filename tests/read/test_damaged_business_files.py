@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recon.errors import SourceError
-from recon.read.formats.business import Record, Unreadable
-from recon.read.formats.table import business_format_of
+from recon.sources.formats.business import Record, Unreadable
+from recon.sources.formats.registry import business_format_of
 
 FILES = {
     "mt940": statement(*(f":61:2606010601CR1,NTRFNONREF\n:86:166?20EREF+\n?21{key}" for key in "AB")).encode(),

@@ -15,9 +15,9 @@ import pytest
 from harness import DAY, MORNING, T
 
 from recon.config.source import Source
-from recon.read.formats import database
-from recon.read.formats.batch import Request
-from recon.read.formats.query_text import names, statement
+from recon.sources.formats import database
+from recon.sources.formats.batch import Request
+from recon.sources.formats.database import names, statement
 
 KEY = UUID("123e4567-e89b-42d3-a456-426614174000")
 WINDOW = [datetime(2026, month, 20, tzinfo=ZoneInfo("Europe/Berlin")) for month in (5, 6)]

@@ -8,8 +8,8 @@ import zipfile
 import pytest
 from harness import T
 
-from recon.read.places import zips
-from recon.read.places.unpacking import zstd
+from recon.sources.places import zips
+from recon.sources.places.content import zstd
 
 HEADER = "key,time,value\n"
 PACKERS = {"bz2": bz2.compress, "xz": lzma.compress, "zst": zstd.compress}

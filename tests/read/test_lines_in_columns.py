@@ -7,10 +7,10 @@ from random import Random
 import pytest
 
 from recon.config.source import Source
-from recon.read.formats import json_lines, json_shapes, text
-from recon.read.formats.batch import BatchBuilder, Request
-from recon.read.formats.table import read_file
-from recon.read.places.content import Content
+from recon.sources.formats import json_lines, text
+from recon.sources.formats.batch import BatchBuilder, Request
+from recon.sources.formats.registry import read_file
+from recon.sources.places.content import Content
 
 SCALARS = ['"A"', '""', '"ä, }"', r'"\"a\\"', r'"\u00e4\ud800\/"', '"\t"', '"12"', '"null"', "null", "true", "false"]
 SCALARS += ["0", "-0.10", "1E+400", "12345678901234567890.123"]
@@ -29,7 +29,7 @@ def both_ways(tmp_path, monkeypatch):
     monkeypatch.setattr(BatchBuilder, "add", lambda *given: (added.append(1), add(*given)))
 
     def read(request, fewest):
-        for module in (json_lines, json_shapes, text):
+        for module in (json_lines, json_lines, text):
             monkeypatch.setattr(module, "FEWEST_LINES", fewest)
         added.clear()
         with Content(tmp_path / "log") as content:

@@ -10,13 +10,12 @@ import pytest
 
 from recon.config.source import Source
 from recon.errors import SourceError
-from recon.read.formats import delimited
-from recon.read.formats.batch import Request
-from recon.read.formats.lines import blocks
-from recon.read.formats.plain_csv import PlainLines, PlainReader
-from recon.read.formats.unquoted_csv import cut
-from recon.read.parse.columns import fits_shape, flags, is_ascii, longest, trimmed
-from recon.read.places.content import Content
+from recon.sources.cells.columns import fits_shape, flags, is_ascii, longest, trimmed
+from recon.sources.formats import delimited
+from recon.sources.formats.batch import Request
+from recon.sources.formats.delimited import PlainLines, PlainReader, cut
+from recon.sources.formats.lines import blocks
+from recon.sources.places.content import Content
 from recon.support.arrays import is_among
 
 ODD_CELLS = ["", " ", " a", "a ", '" a"', '"a,b"', '"a\nb"', '"a\nk,1,x\nb"', '"a""b"', '"a', 'a"', ' "a"', "\0", "é"]
@@ -62,7 +61,7 @@ def test_plain_lines_are_read_in_columns_as_csv_reads_them(tmp_path, monkeypatch
 
 @pytest.mark.parametrize("at_once", [5, 2**20])
 def test_unquoted_lines_are_cut_as_split_cuts_them(monkeypatch, at_once):
-    monkeypatch.setattr("recon.read.formats.unquoted_csv._BYTES_AT_ONCE", at_once)
+    monkeypatch.setattr("recon.sources.formats.delimited._BYTES_AT_ONCE", at_once)
     chance = random.Random(2)
     for _ in range(300):
         delimiter, width = chance.choice(",;\t|"), chance.randint(1, 6)

@@ -7,8 +7,8 @@ from urllib.parse import quote
 import pytest
 
 from recon.config.source import Source
-from recon.read.formats import database
-from recon.read.formats.batch import Request
+from recon.sources.formats import database
+from recon.sources.formats.batch import Request
 
 ROWS = 300
 MOMENT = "timestamptz '2026-10-24 20:00Z' + i * interval '200 s' + i % 3 * round(i / 7.0, i % 7) * interval '1 s'"

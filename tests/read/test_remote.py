@@ -9,7 +9,7 @@ import remote_servers
 from harness import DAY, T, ago
 from partners import Endpoint, Receiver
 
-from recon.read.places.remote import Server
+from recon.sources.places.remote import Server
 
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 HEAD = "key,time,value\n"

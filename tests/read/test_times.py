@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recon.model.clock import FOREVER, duration_text, instant_of, parse_duration, rfc3339
-from recon.read.parse.times import TimeRules, parse_times
+from recon.sources.cells.times import TimeRules, parse_times
 
 BERLIN = ZoneInfo("Europe/Berlin")
 CLOCK = instant_of(datetime(2026, 6, 3, tzinfo=UTC))
@@ -20,7 +20,7 @@ ZONES = st.sampled_from(["Europe/Berlin", "America/Sao_Paulo", "Asia/Kathmandu",
 
 
 def read(*texts, time_format=None, zone=BERLIN):
-    with patch("recon.read.parse.times.now", return_value=FOREVER):  # so that no year is too far ahead
+    with patch("recon.sources.cells.times.now", return_value=FOREVER):  # so that no year is too far ahead
         times = parse_times(pa.array(texts), None, TimeRules(zone, zone, time_format, CLOCK))
     return [
         (instant, day) if problem is None else problem

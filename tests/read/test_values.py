@@ -9,7 +9,7 @@ from harness import T
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recon.read.parse.values import AMBIGUOUS, parse_value, parse_values
+from recon.sources.cells.values import AMBIGUOUS, parse_value, parse_values
 
 AMOUNTS = st.integers(-(10**22) + 1, 10**22 - 1).map(lambda cents: Decimal(cents).scaleb(-2))
 MARKS = st.sampled_from([("", "."), ("", ","), (",", "."), (".", ","), (" ", ","), ("'", "."), ("\u202f", ",")])

@@ -14,7 +14,7 @@ from openpyxl.utils.escape import unescape
 from recon.model.listed import readable
 from recon.report import exports, workbook
 from recon.report.language import Language
-from recon.support.safe_text import printable
+from recon.support.text import printable
 
 PIECES = ["A", "7", "ä", "<r>", "&", "]]>", "_x0041_", "%s", "\\", "\x01", "\uffff", "=", "|", "😀", "a b", "secret"]
 

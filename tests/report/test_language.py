@@ -9,8 +9,8 @@ import pytest
 from recon.alerts.messages import COUNTS, HEADINGS, SUBJECTS
 from recon.commands.audit import page as audit
 from recon.model.day import Figures
+from recon.model.finding import Change
 from recon.model.former_wordings import REWORDED
-from recon.model.tally import Change
 from recon.model.vocabulary import VERDICTS, Action, AlertRule, Cause, DayStatus, Kind, Outcome, SourceState
 from recon.report.finding_views import ADVICE, UNCONFIGURED_ADVICE
 from recon.report.language import Language, catalogue

@@ -8,10 +8,9 @@ from hypothesis import strategies as st
 
 from recon.config.actions import Retry
 from recon.model.clock import HOUR, MINUTE, SECOND, instant_of
-from recon.model.message import QueuedMessage
+from recon.model.queue import QueuedMessage
 from recon.model.vocabulary import Cause, Outcome
-from recon.retry.answers import error_in_words, problem, quoted_key, retry_after
-from recon.retry.rules import Circumstances, cause_of, next_step
+from recon.retry.rules import Circumstances, cause_of, error_in_words, next_step, problem, quoted_key, retry_after
 
 SENT = instant_of(datetime(2026, 6, 1, 8, tzinfo=UTC))
 TIMED_OUT = QueuedMessage(

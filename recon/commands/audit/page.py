@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import groupby
 
-from recon.commands.audit.decided import file_and_hash, pruned_before
-from recon.commands.audit.limits import Limit
+from recon.commands.audit.evidence import Limit, file_and_hash, pruned_before
 from recon.config.settings import Config
 from recon.model.clock import SECOND
 from recon.model.listed import Listed

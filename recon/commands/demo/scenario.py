@@ -12,7 +12,7 @@ from recon.commands.run import Options, run
 from recon.config.load import load
 from recon.errors import UsageError
 from recon.model.clock import instant_of
-from recon.model.selection import Filter
+from recon.model.run import Filter
 from recon.model.vocabulary import Kind
 from recon.workspace import writing
 

@@ -10,12 +10,11 @@ import pyarrow.compute as pc
 
 from recon.archive.schema import WHOLE_DAY
 from recon.commands.init.sample import Sample
-from recon.config.business import DEFAULT_COLUMNS
-from recon.config.source import Source
+from recon.config.source import DEFAULT_COLUMNS, Source
 from recon.model.clock import now
-from recon.read.parse.keys import parse_keys
-from recon.read.parse.times import TimeRules, parse_times
-from recon.read.parse.values import parse_values
+from recon.sources.cells.keys import parse_keys
+from recon.sources.cells.times import TimeRules, parse_times
+from recon.sources.cells.values import parse_values
 from recon.support.duck import identifier
 
 _MOSTLY = 0.8

@@ -1,1 +1,0 @@
-"""The second stage: what each source is known to have covered, and the gaps that follow. Start with stage.py."""

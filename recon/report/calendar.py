@@ -1,0 +1,328 @@
+"""The calendar, with a chart and a bridge for the days that matter most."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta, tzinfo
+from decimal import Decimal
+from functools import cache, partial
+
+from sqlalchemy import Connection
+
+from recon.config.settings import Config, Interface
+from recon.ledger import days, search
+from recon.model.clock import DAY, HOUR, ONE_DAY, SECOND, day_end, day_start, days_between
+from recon.model.day import DayDetail, DayRow, Delay, HourCount, Total, split_by_currency, split_by_type
+from recon.model.run import Filter
+from recon.model.values import EXACT, total_of
+from recon.model.vocabulary import MATCHED, PENDING, UNSEEN, DayStatus, FindingState, Kind, Side
+
+# From sent to booked, step by step, so that the steps add up exactly.
+
+_MOST_TYPES = 8
+# A matched key's values may differ within the tolerance.
+_ORDER = (
+    Kind.MISSING,
+    PENDING,
+    Kind.DUPLICATE,
+    Kind.UNEXPECTED,
+    Kind.REVERSED,
+    Kind.VALUE_MISMATCH,
+    Kind.FIELD_MISMATCH,
+    Kind.OUTDATED,
+    Kind.KEY_CONFLICT,
+    Kind.NO_KEY,
+    MATCHED,
+)
+
+
+@dataclass(frozen=True)
+class Amount:
+    count: int
+    value: Decimal
+
+
+@dataclass(frozen=True)
+class Step:
+    verdict: str
+    keys: int
+    change: Amount
+
+
+@dataclass(frozen=True)
+class Share:
+    """A part of the day's records."""
+
+    sent: int
+    booked: int
+    change: Decimal  # the booked value less the sent one
+
+
+@dataclass(frozen=True)
+class Bridge:
+    currency: str | None
+    sent: Amount
+    steps: list[Step]
+    booked: Amount
+    types: dict[str | None, Share]  # by message type; empty if no record has one
+    other_types: Share | None  # those that are too many to list
+
+
+def bridges(totals: Sequence[Total]) -> list[Bridge]:
+    """A day's bridges, one per currency."""
+    return [_bridge(currency, own) for currency, own in split_by_currency(totals).items()]
+
+
+def _bridge(currency: str | None, totals: list[Total]) -> Bridge:
+    types = _by_type(totals)
+    listed = {name: _share(own) for name, own in types[:_MOST_TYPES]}
+    others = [total for _, own in types[_MOST_TYPES:] for total in own]
+    return Bridge(currency, _sent(totals), _steps(totals), _booked(totals), listed, _share(others) if others else None)
+
+
+def _steps(totals: list[Total]) -> list[Step]:
+    steps = []
+    for verdict in _ORDER:
+        own = [total for total in totals if total.verdict == verdict]
+        share = _share(own)
+        change = Amount(share.booked - share.sent, share.change)
+        if own and (verdict != MATCHED or change.count or change.value):
+            steps.append(Step(str(verdict), sum(total.keys for total in own), change))
+    return steps
+
+
+def _by_type(totals: list[Total]) -> list[tuple[str | None, list[Total]]]:
+    """The types with differences come first."""
+    if not any(total.type for total in totals):
+        return []
+    return sorted(split_by_type(totals).items(), key=lambda group: all(each.verdict == MATCHED for each in group[1]))
+
+
+def _share(totals: list[Total]) -> Share:
+    sent, booked = _sent(totals), _booked(totals)
+    return Share(sent.count, booked.count, EXACT.subtract(booked.value, sent.value))
+
+
+def _sent(totals: list[Total]) -> Amount:
+    return Amount(sum(total.sent for total in totals), total_of(total.sent_value for total in totals))
+
+
+def _booked(totals: list[Total]) -> Amount:
+    return Amount(sum(total.booked for total in totals), total_of(total.booked_value for total in totals))
+
+
+# One day, hour by hour.
+
+# Missing messages are a cluster if there are a few, and most were sent within a few hours.
+_CLUSTER_LEAST = 3
+_CLUSTER_SHARE = 0.8
+_CLUSTER_LENGTH = 6 * HOUR
+# It goes on into the next hour unless the losses pause for several times their usual distance, within these bounds.
+_PAUSE_FACTOR = 5
+_SHORTEST_PAUSE = 600 * SECOND
+_LONGEST_PAUSE = 2 * HOUR
+
+
+@dataclass(frozen=True)
+class Hour:
+    start: int
+    sent: int
+    booked: int
+    missing: int
+
+
+@dataclass(frozen=True)
+class Cluster:
+    count: int  # the missing messages within it
+    total: int  # those of the whole day
+    first: int  # when its first and its last were sent, on whatever day
+    last: int
+    on_other_days: int
+
+
+@dataclass(frozen=True)
+class Chart:
+    hours: list[Hour]  # all of the day's, the empty ones too
+    cluster: Cluster | None
+    delay: Delay | None
+
+
+def chart(day: date, detail: DayDetail, zone: tzinfo, losses: Callable[[], Sequence[HourCount]]) -> Chart:
+    """`losses` gives the interface's hours with missing messages, on this day and on others, in order."""
+    # A partly pruned day has two counts for one hour.
+    counts: dict[int, list[HourCount]] = {}
+    for count in detail.hours:
+        counts.setdefault(count.hour, []).append(count)
+    starts = range(day_start(day, zone), day_end(day, zone), HOUR)
+    return Chart(
+        hours=[_hour(start, counts.get(start, [])) for start in starts],
+        cluster=_cluster([count for count in detail.hours if count.missing], losses),
+        delay=next(iter(detail.delays), None),
+    )
+
+
+def _hour(start: int, counts: list[HourCount]) -> Hour:
+    return Hour(start, sum(each.sent for each in counts), sum(each.booked for each in counts), _missing(counts))
+
+
+def _cluster(counts: list[HourCount], losses: Callable[[], Sequence[HourCount]]) -> Cluster | None:
+    """The shortest stretch of hours that holds most of the day's missing messages, followed to its true ends."""
+    total = _missing(counts)
+    if not total:
+        return None
+    ordered = sorted(counts, key=lambda count: count.hour)
+    stretches = [ordered[first : last + 1] for first in range(len(ordered)) for last in range(first, len(ordered))]
+    core = min((each for each in stretches if _missing(each) >= total * _CLUSTER_SHARE), key=_length)
+    is_unbroken = len(core) > _length(core) // HOUR and _missing(core) >= _CLUSTER_SHARE * sum(c.sent for c in core)
+    if _length(core) >= _CLUSTER_LENGTH and not is_unbroken:
+        return None
+    around = losses()
+    first, last = _ends(core, around)
+    own, whole = (_missing([each for each in hours if first <= _first(each) <= last]) for hours in (counts, around))
+    return Cluster(own, total, first, last, whole - own) if whole >= _CLUSTER_LEAST else None
+
+
+def _ends(core: list[HourCount], around: Sequence[HourCount]) -> tuple[int, int]:
+    first, last = min(map(_first, core)), max(map(_last, core))
+    distance = (last - first) // max(_missing(core) - 1, 1)
+    pause = min(max(_PAUSE_FACTOR * distance, _SHORTEST_PAUSE), _LONGEST_PAUSE)
+    for count in around:
+        if _first(count) <= last + pause:
+            last = max(last, _last(count))
+    for count in reversed(around):
+        if _last(count) >= first - pause:
+            first = min(first, _first(count))
+    return first, last
+
+
+def _first(count: HourCount) -> int:
+    return count.first_missing or count.hour
+
+
+def _last(count: HourCount) -> int:
+    return count.last_missing or count.hour
+
+
+def _missing(counts: list[HourCount]) -> int:
+    return sum(count.missing for count in counts)
+
+
+def _length(stretch: list[HourCount]) -> int:
+    return stretch[-1].hour - stretch[0].hour
+
+
+# The calendar, with a chart and a bridge for the days that matter most.
+
+# These keep the page small.
+_MOST_CELLS = 1400
+_FEWEST_DAYS = 14
+_MOST_CHARTS = 130
+
+_QUIET = (DayStatus.OK, DayStatus.IDLE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DayView:
+    interface: Interface
+    day: date
+    anchor: str  # of its panel on the page
+    row: DayRow | None  # none if it was not judged
+    restated: bool
+    gap_sides: list[Side]  # with `has_unreadable`: what is open on this day and makes it incomplete
+    has_unreadable: bool
+    # Only for the days that the page has room for:
+    chart: Chart | None
+    bridges: list[Bridge]
+
+
+@dataclass(frozen=True)
+class Calendar:
+    days: list[date]
+    rows: list[tuple[Interface, list[DayView]]]
+
+    def on(self, day: date) -> list[DayView]:
+        return [view for _, views in self.rows for view in views if view.day == day]
+
+
+@dataclass(frozen=True)
+class _Unseen:
+    kind: Kind
+    side: Side | None
+    first_day: date
+    last_day: date
+
+
+def calendar(ledger: Connection, config: Config, interfaces: list[Interface], focus: date, last: date) -> Calendar:
+    first = min(_first_day(ledger, config, interfaces, last) or focus, focus)
+    shown = list(days_between(first, last))
+    stored = {
+        (row.interface_id, row.day): row for each in interfaces for row in days.rows_of(ledger, each.id, first, last)
+    }
+    charted = _worth_a_chart(list(stored.values()), focus)[: max(_MOST_CHARTS, len(interfaces))]
+    details = {(row.interface_id, row.day): _detail(ledger, row) for row in charted}
+    charted_of = defaultdict(list)
+    for row in charted:
+        charted_of[row.interface_id].append(row)
+
+    def views(number: int, interface: Interface) -> list[DayView]:
+        restated = days.restated_days(ledger, interface.id, first, last)
+        unseen = _unseen(ledger, interface, first, last)
+        losses = cache(partial(_hours_with_losses, ledger, charted_of[interface.id]))  # seldom needed
+        own = []
+        for day in shown:
+            detail = details.get((interface.id, day))
+            on_day = [each for each in unseen if each.first_day <= day <= each.last_day]
+            gap_sides = {each.side for each in on_day if each.kind is Kind.GAP}
+            view = DayView(
+                interface=interface,
+                day=day,
+                anchor=f"d{number}-{day}",
+                row=stored.get((interface.id, day)),
+                restated=day in restated,
+                gap_sides=[side for side in Side if side in gap_sides],
+                has_unreadable=any(each.kind is Kind.UNREADABLE for each in on_day),
+                chart=chart(day, detail, config.zone, losses) if detail else None,
+                bridges=bridges(detail.totals) if detail else [],
+            )
+            own.append(view)
+        return own
+
+    return Calendar(shown, [(interface, views(number, interface)) for number, interface in enumerate(interfaces, 1)])
+
+
+def _unseen(ledger: Connection, interface: Interface, first: date, last: date) -> set[_Unseen]:
+    wanted = (Filter(first_day=first, last_day=last, state=FindingState.OPEN, kind=kind) for kind in UNSEEN)
+    found = (finding for each in wanted for finding in search.oldest_first(ledger, interface.id, each))
+    return {_Unseen(each.kind, each.side, each.day or each.first_day, each.day or each.last_day) for each in found}
+
+
+def _first_day(ledger: Connection, config: Config, interfaces: list[Interface], last: date) -> date | None:
+    """As far back as `lookback`, the room on the page and the stored days go."""
+    room = max(_MOST_CELLS // len(interfaces), _FEWEST_DAYS)
+    reach = timedelta(days=min(max(config.lookback // DAY, 1), room))
+    earliest = days.first_day(ledger, [interface.id for interface in interfaces])
+    return max(last - reach, earliest) if earliest else None
+
+
+def _worth_a_chart(rows: list[DayRow], focus: date) -> list[DayRow]:
+    """The report's own day comes first, then the troubled days, then the newest."""
+    busy = [row for row in rows if row.sent or row.booked]
+    return sorted(busy, key=lambda row: (row.day != focus, row.status in _QUIET, -row.day.toordinal()))
+
+
+def _hours_with_losses(ledger: Connection, charted: list[DayRow]) -> list[HourCount]:
+    """Of one interface: on these days, and on the days before and after for as long as those have losses too."""
+    waiting = [row.day for row in charted if row.missing]
+    found: dict[date, list[HourCount]] = {}
+    while waiting:
+        day = waiting.pop()
+        if day not in found:
+            details = days.details_of(ledger, charted[0].interface_id, day, day).values()
+            found[day] = [count for detail in details for count in detail.hours if count.missing]
+            if found[day] and len(found) < _MOST_CHARTS:
+                waiting += [day - ONE_DAY, day + ONE_DAY]
+    return sorted((count for counts in found.values() for count in counts), key=lambda count: count.hour)
+
+
+def _detail(ledger: Connection, row: DayRow) -> DayDetail:
+    return days.details_of(ledger, row.interface_id, row.day, row.day)[row.day]

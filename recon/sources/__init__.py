@@ -1,0 +1,1 @@
+"""Bytes to events: where logs lie, their formats, and their cells."""

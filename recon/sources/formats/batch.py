@@ -1,0 +1,301 @@
+"""What every format is asked for, and what it gives."""
+
+import json
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from itertools import accumulate
+from pathlib import Path
+from typing import Generic, TypeVar
+from uuid import UUID
+
+import pyarrow as pa
+
+from recon.config.source import Source
+from recon.errors import SourceError
+from recon.support.text import shortened
+
+# What every format is asked for, and what it gives.
+
+LONGEST_LINE = 16 * 2**20
+DEEPEST_NESTING = 200
+TOO_LONG = "is longer than the limit of 16 MiB"
+TOO_DEEP = f"nesting is deeper than the limit of {DEEPEST_NESTING}"
+
+Column = tuple[pa.Array, pa.Array | None]  # texts, and which of them are typed, if any is
+
+
+@dataclass(frozen=True)
+class Request:
+    source: Source
+    columns: Sequence[str]  # as the configuration spells them
+    chunk_size: int
+    after_line: int = 0  # lines up to this one were read before
+    folder: Path | None = None  # where `path` starts, if a file may be compared with the source's others
+
+
+@dataclass(frozen=True)
+class Batch:
+    columns: dict[str, pa.Array]  # text; null where a record lacks the field
+    lines: pa.Array
+    text: Callable[[int], str]  # a record as it was written, by its row in the batch
+    typed: dict[str, pa.Array] = field(default_factory=dict)  # true where a cell was a number or a time, not text
+    ragged: dict[int, str] = field(default_factory=dict)  # unreadable, unless `where` drops the row
+    garbled: dict[int, str] = field(default_factory=dict)  # unreadable: there is nothing for `where` to go by
+    skipped: int = 0  # lines that are no records
+    unfinished: bool = False  # a last entry, or a last line without line end, which may still grow
+    found: Sequence[str] = ()  # the columns that exist, or some of them
+    preamble: str = ""  # the lines above the header
+    resume_at: int | None = None  # in a file's last batch: the `after_line` for when it has grown, if that is possible
+
+
+class Typed(str):
+    """The text of a number or a time that its format marks as such."""
+
+    __slots__ = ()
+
+
+class BatchBuilder:
+    """Collects records one at a time."""
+
+    def __init__(self, request: Request) -> None:
+        self._names = request.columns
+        self._rows: list[Sequence[str | None]] = []
+        self._lines: list[int | None] = []
+        self._texts: list[str] = []
+        self._ragged: dict[int, str] = {}
+        self._garbled: dict[int, str] = {}
+        self._size = 0
+        self._chunk_size = request.chunk_size
+        self.skipped = 0
+        self.found: Sequence[str] = ()
+
+    def add(self, cells: Sequence[str | None], line: int | None, text: str, ragged: str | None = None) -> None:
+        if ragged:
+            self._ragged[len(self._rows)] = ragged
+        self._rows.append(cells)
+        self._lines.append(line)
+        self._texts.append(text)
+        self._size += len(text)
+
+    def add_one_of_many(
+        self, cells: Sequence[str | None], line: int | None, text: str, ragged: str | None = None
+    ) -> None:
+        """The records of one entry share its text, but each has its own copy of the cells."""
+        self.add(cells, line, text, ragged)
+        self._size += sum(map(len, filter(None, cells))) - len(text)
+
+    def add_garbled(self, reason: str, line: int, text: str, cells: Sequence[str | None] | None = None) -> None:
+        self._garbled[len(self._rows)] = reason
+        self.add(cells or [None] * len(self._names), line, text)
+
+    @property
+    def full(self) -> bool:
+        return len(self._rows) >= self._chunk_size or self._size > LONGEST_LINE
+
+    def build(self, unfinished: bool = False, resume_at: int | None = None) -> Batch:
+        columns, typed = {}, {}
+        for at, name in enumerate(self._names):
+            columns[name], marks = text_column([row[at] for row in self._rows])
+            if marks is not None:
+                typed[name] = marks
+        lines = pa.array(self._lines, pa.int64())
+        return Batch(
+            columns,
+            lines,
+            self._texts.__getitem__,
+            typed=typed,
+            ragged=self._ragged,
+            garbled=self._garbled,
+            skipped=self.skipped,
+            unfinished=unfinished,
+            found=self.found,
+            resume_at=resume_at,
+        )
+
+
+def concatenated(parts: Sequence[Batch]) -> Batch:
+    """The rows of all. Everything else is as in the last."""
+    if len(parts) == 1:
+        return parts[0]
+    starts = list(accumulate((len(part.lines) for part in parts), initial=0))
+    placed = list(zip(starts, parts, strict=False))
+
+    def text(row: int) -> str:
+        start, part = placed[bisect_right(starts, row) - 1]
+        return part.text(row - start)
+
+    def marks(name: str) -> pa.Array:
+        return pa.concat_arrays([part.typed.get(name, pa.repeat(False, len(part.lines))) for part in parts])
+
+    return replace(
+        parts[-1],
+        columns={name: pa.concat_arrays([part.columns[name] for part in parts]) for name in parts[-1].columns},
+        lines=pa.concat_arrays([part.lines for part in parts]),
+        text=text,
+        typed={name: marks(name) for name in parts[-1].columns if any(name in part.typed for part in parts)},
+        ragged={start + row: why for start, part in placed for row, why in part.ragged.items()},
+        garbled={start + row: why for start, part in placed for row, why in part.garbled.items()},
+    )
+
+
+def text_column(cells: Sequence[str | None]) -> Column:
+    marks = pa.array([type(cell) is Typed for cell in cells]) if Typed in set(map(type, cells)) else None
+    return text_array(cells), marks
+
+
+def text_array(cells: Sequence[str | None]) -> pa.Array:
+    try:
+        return pa.array(cells, pa.string())
+    except UnicodeEncodeError:  # JSON can spell half a surrogate pair
+        return pa.array([cell and cell.encode(errors="backslashreplace") for cell in cells], pa.string())
+
+
+def folded(name: str) -> str:
+    """A column's name as it is compared."""
+    return " ".join(unicodedata.normalize("NFC", name).replace("\ufeff", "").split()).casefold()
+
+
+class NoSuchColumn(SourceError):
+    def __init__(self, absent: Iterable[str], found: Iterable[str], message: str = "") -> None:
+        self.absent, self.found = list(absent), list(found)
+        names = [shortened(name.strip(), 60) for name in self.found if name.strip()]
+        existing = ", ".join(names[:150]) + (", …" if len(names) > 150 else "")
+        lacking = ", ".join(f"`{name}`" for name in self.absent)
+        super().__init__(message or f"no column {lacking}. It has: {existing or 'none'}")
+
+
+def no_such_column(wanted: Iterable[str], found: Iterable[str]) -> SourceError:
+    return NoSuchColumn(wanted, found)
+
+
+# Finds the configured columns among a table's names.
+
+SEARCHED_LINES = 200
+_MOST_COLUMNS = 16_384
+_LIKE_A_TIME = re.compile(r"\d{8}|\d[-./]\w+[-./]\d|\d:\d\d|\d,? \d{4}|\d \w+ \d{4}")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Header(Generic[T]):
+    names: Sequence[str]
+    positions: list[int]  # of the wanted columns
+    place: T  # where it was found
+
+    @property
+    def least_cells(self) -> int:
+        named = [at for at, name in enumerate(self.names) if name.strip()]
+        return max([*named, *self.positions], default=-1) + 1
+
+
+def _places(wanted: str, names: list[str]) -> list[int]:
+    if named := [at for at, name in enumerate(names) if name == folded(wanted)]:
+        return named
+    numbered = re.fullmatch(r"#([1-9][0-9]{0,5})", wanted.strip())
+    return [int(numbered[1]) - 1] if numbered and int(numbered[1]) <= len(names) else []
+
+
+def find_header(candidates: Iterable[tuple[Sequence[str], T]], wanted: Sequence[str]) -> Header[T]:
+    """The first candidate that holds every wanted column. Failing that, the error names the likeliest one."""
+    best: tuple[tuple[int, int], Sequence[str], Sequence[str]] = ((0, 0), wanted, [])
+    for names, place in candidates:
+        if len(names) > _MOST_COLUMNS:
+            raise SourceError(f"it has {len(names):,} columns, more than the limit of {_MOST_COLUMNS:,}")
+        comparable = [folded(name) for name in names]
+        places = {column: _places(column, comparable) for column in wanted}
+        absent = [column for column in wanted if not places[column]]
+        if not absent and any(comparable):
+            for column, found in places.items():
+                if len(found) > 1:
+                    choices = " or ".join(f'"#{at + 1}"' for at in found)
+                    raise SourceError(f"several columns are called `{column}`; name one by position: {choices}")
+            return Header(names, [places[column][0] for column in wanted], place)
+        score = (len(wanted) - len(absent), sum(map(bool, comparable)))
+        if score > best[0]:
+            best = (score, absent, names)
+    raise no_such_column(best[1], best[2])
+
+
+def unless_a_record(header: Header[T], request: Request) -> Header[T]:
+    """Any row holds `#1` and `#2`, so a file's first record would pass for its header, and be lost."""
+    cells = {name: header.names[at] for name, at in zip(request.columns, header.positions, strict=True)}
+    if all(folded(name) != folded(cell) for name, cell in cells.items()):
+        times = [cells[name] for name in request.source.time if name in cells] or cells.values()
+        if any(map(_LIKE_A_TIME.search, times)):
+            raise SourceError(
+                'it has a record where its header should be. Name its columns, such as columns = ["order", "time"]'
+            )
+    return header
+
+
+def positions_in(names: Sequence[str], wanted: Sequence[str]) -> list[int]:
+    return find_header([(names, None)], wanted).positions
+
+
+# Typed cells of workbooks, databases and Parquet files, as text.
+
+_NO_TEXT = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffd]")
+
+
+@dataclass(frozen=True)
+class StoredJson:
+    text: str
+
+
+def payload_text(cell: object) -> str:
+    """What is sent again must be what was stored, to the letter."""
+    return cell.text if isinstance(cell, StoredJson) and cell.text != "null" else cell_text(cell)
+
+
+def cell_text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell
+    if cell is None:
+        return ""
+    if isinstance(cell, datetime):
+        return Typed(cell.isoformat(" "))
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    if isinstance(cell, int):
+        return Typed(cell)
+    if isinstance(cell, Decimal):
+        return Typed(f"{cell:f}")
+    if isinstance(cell, float):
+        return Typed(int(cell) if cell.is_integer() else repr(cell)) if cell == cell else ""
+    if isinstance(cell, date | time):
+        return Typed(cell.isoformat())
+    if isinstance(cell, timedelta):  # how MySQL and some workbooks give a time of day
+        return Typed(cell)
+    if isinstance(cell, bytes | memoryview):
+        return _binary_text(bytes(cell))
+    if isinstance(cell, StoredJson):  # a single value, such as that of body->'id', is a cell like any other
+        return cell.text if cell.text.lstrip().startswith(("{", "[")) else cell_text(json.loads(cell.text))
+    if isinstance(cell, dict | list):
+        return _json_text(cell)
+    return str(cell)
+
+
+def former_text(cell: object) -> str:
+    """As release 0.1.0 spelled a database's cell, to recognise the rows that it archived."""
+    if isinstance(cell, bytes | memoryview):
+        return bytes(cell).decode(errors="backslashreplace")
+    return cell_text(json.loads(_json_text(cell)) if isinstance(cell, StoredJson | list) else cell)
+
+
+def _binary_text(data: bytes) -> str:
+    if len(data) == 16 and _NO_TEXT.search(data.decode(errors="replace")):
+        return str(UUID(bytes=data))
+    return data.decode(errors="backslashreplace")
+
+
+def _json_text(value: object) -> str:
+    if isinstance(value, StoredJson):
+        return value.text
+    if isinstance(value, list):
+        return f"[{', '.join(map(_json_text, value))}]"
+    return json.dumps(value, ensure_ascii=False, default=str)

@@ -1,0 +1,444 @@
+"""CSV. Plain lines are read in columns. The others go through `csv`, which knows true line numbers."""
+
+import codecs
+import csv
+import re
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import chain
+from typing import Any, Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+from numpy.typing import NDArray
+
+from recon.errors import SourceError
+from recon.sources.cells.columns import flags, may_have_spaces, trimmed
+from recon.sources.formats.batch import (
+    LONGEST_LINE,
+    SEARCHED_LINES,
+    TOO_LONG,
+    Batch,
+    BatchBuilder,
+    Header,
+    Request,
+    find_header,
+    positions_in,
+    unless_a_record,
+)
+from recon.sources.formats.lines import HAS_NUL, Block, blocks
+from recon.sources.places.content import Content
+
+# What to make of quotes in a CSV that does not keep to RFC 4180.
+
+_WITHOUT = 'If the file does not quote its cells, set `quote = ""`'
+MISQUOTED = f"a quote is not closed, or stands inside a cell. {_WITHOUT}"
+SWALLOWS = f"a quoted cell swallows lines that look like whole records. {_WITHOUT}"
+_QUOTED = r' *"(?:[^"]|"")*+" *'
+
+
+def rows(lines: Iterable[str], delimiter: str, quote: str = '"', strict: bool = False) -> Any:
+    """A `csv.reader`, whose type has no name."""
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quoting=quoting, strict=strict)
+
+
+def despite_stray_quotes(text: str, delimiter: str, width: int) -> list[str] | None:
+    """The cells of a line that the strict reader refuses, if there is no doubt where they end."""
+    cells: list[str] = next(rows([text + "\n"], delimiter))
+    mark = re.escape(delimiter)
+    if re.fullmatch(rf'(?:(?:{_QUOTED}|[^"{mark}]*+)(?:{mark}|$))*+', text):
+        return cells  # only spaces after a closing quote
+    if len(cells) != width or cells[-1].endswith("\n"):  # a quote that stays open may be a row cut short
+        return None
+    written = text.split(delimiter)
+    if len(written) != width:
+        return cells
+    # A stray quote stays in its cell, so that `"1"2` is not 12.
+    return [cell if re.fullmatch(_QUOTED, own) else own for cell, own in zip(cells, written, strict=True)]
+
+
+def swallows_records(lines: Sequence[str], delimiter: str, widths: range, times: Sequence[int]) -> bool:
+    """`lines` were read as one row. `times` are the positions at which every record has a digit."""
+
+    def is_record(line: str) -> bool:
+        splits = (line.split(delimiter), next(rows([line], delimiter)))
+        return any(len(cells) in widths and all(re.search(r"\d", cells[at]) for at in times) for cells in splits)
+
+    # The last line has a whole row's cells anyway if the line break is in the first cell.
+    return any(map(is_record, lines[1:-1])) or (is_record(lines[0]) and is_record(lines[-1]))
+
+
+# Cuts lines without quotes at their delimiters, in a third of the time that pyarrow's CSV reader takes.
+
+Positions = NDArray[np.int32]
+
+_BYTES_AT_ONCE = 2**20  # few enough to stay in the processor's cache
+
+
+def cut(data: bytes, lines: int, delimiter: str, width: int, wanted: Collection[int]) -> dict[int, pa.Array] | None:
+    """The cells at the wanted positions. Nothing, unless each of the lines has `width` cells and a line feed."""
+    codes = np.frombuffer(data, np.uint8)
+    found = [_cell_ends(codes, start, delimiter) for start in range(0, len(codes), _BYTES_AT_ONCE)]
+    if not lines or sum(map(len, found)) != lines * width:
+        return None
+    ends = np.concatenate(found).reshape(lines, width)
+    line_ends = ends[:, -1].copy()
+    if (codes.take(line_ends) != ord("\n")).any():
+        return None
+    if b"\r" in data:
+        ends[:, -1] -= codes.take(line_ends - 1) == ord("\r")
+    line_starts = np.concatenate([np.zeros(1, np.int32), line_ends[:-1] + 1])
+    return {at: _between(data, ends[:, at - 1] + 1 if at else line_starts, ends[:, at]) for at in wanted}
+
+
+def _cell_ends(codes: NDArray[np.uint8], start: int, delimiter: str) -> Positions:
+    some = codes[start : start + _BYTES_AT_ONCE]
+    is_end = some == ord("\n")
+    is_end |= some == ord(delimiter)
+    return np.flatnonzero(is_end).astype(np.int32) + np.int32(start)
+
+
+def _between(data: bytes, starts: Positions, ends: Positions) -> pa.Array:
+    """Seen as texts that lie end to end, `data` is a cell, what is between it and the next, that cell, and so on."""
+    offsets = np.empty(2 * len(starts), np.int32)
+    offsets[0::2], offsets[1::2] = starts, ends
+    texts = pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(data))
+    return pc.take(texts, np.arange(0, len(offsets), 2, dtype=np.int32), boundscheck=False)
+
+
+# Reads in columns those lines of a CSV that are one whole record each, and that `csv` would read alike.
+
+_WIDEST = 500  # columns that fit into one regular expression
+
+
+@dataclass(frozen=True)
+class PlainLines:
+    """Some lines of one block."""
+
+    block: Block
+    numbers: NDArray[np.int64]
+    columns: dict[str, pa.Array]
+
+    def batch(self) -> Batch:
+        block, numbers = self.block, self.numbers
+        lines = cache(block.data.splitlines)
+        return Batch(
+            self.columns,
+            pa.array(numbers),
+            lambda row: str(lines()[numbers[row] - block.first].decode()),
+            unfinished=block.unfinished,
+        )
+
+    def only(self, chosen: NDArray[np.bool_]) -> "PlainLines":
+        columns = {name: cells.filter(chosen) for name, cells in self.columns.items()}
+        return PlainLines(self.block, self.numbers[chosen], columns)
+
+    def run_ends(self) -> NDArray[np.int64]:
+        """For each line of the block, the number of the first line from there on that is not among these."""
+        after = self.block.first + self.block.count
+        ends = np.arange(self.block.first, after)
+        ends[self.numbers - self.block.first] = after
+        return np.minimum.accumulate(ends[::-1])[::-1]
+
+    def merged(self, runs: Sequence[range], others: Batch) -> Batch:
+        """The lines of `runs` and the rows of `others`, in the file's order."""
+        if not runs:
+            return others
+        chosen = np.zeros(self.block.count, bool)
+        for run in runs:
+            chosen[run.start - self.block.first : run.stop - self.block.first] = True
+        own, count = self.only(chosen[self.numbers - self.block.first]).batch(), len(others.lines)
+        lines = pa.concat_arrays([others.lines, own.lines])
+        order = np.argsort(lines.to_numpy(), kind="stable")
+        places = np.flatnonzero(order < count).tolist()
+        both = {name: pa.concat_arrays([others.columns[name], cells]) for name, cells in own.columns.items()}
+        return replace(
+            others,
+            columns={name: cells.take(order) for name, cells in both.items()},
+            lines=lines.take(order),
+            text=lambda row: others.text(order[row]) if order[row] < count else own.text(order[row] - count),
+            ragged={places[row]: why for row, why in others.ragged.items()},
+            garbled={places[row]: why for row, why in others.garbled.items()},
+        )
+
+
+class PlainReader:
+    def __init__(self, names: Sequence[str], wanted: dict[str, int], delimiter: str, quote: str) -> None:
+        """`names` are those of the header, and `wanted` has the position of each column to be read."""
+        self._names, self._wanted, self._delimiter, self._quote = names, wanted, delimiter, quote
+        mark = re.escape(delimiter).replace("\\\t", "\t")
+        cell = rf'(?:"(?:[^"\r\n\x00]|"")*"|[^"\r\n\x00{mark}]*)' if quote else rf"[^\r\n\x00{mark}]*"
+        self._well_quoted = rf"^(?:{cell}(?:{mark}|\r\n?|\n))*{cell}$"
+        self._one_record = rf"^{(cell + mark) * (len(names) - 1)}{cell}\r?\n$"
+
+    def read(self, block: Block) -> PlainLines:
+        if self._delimiter != " " and self._delimiter.isascii() and (found := self._all(block) or self._some(block)):
+            return self._beyond_doubt(found)
+        return PlainLines(block, np.zeros(0, np.int64), {})
+
+    def _all(self, block: Block) -> PlainLines | None:
+        if b"\0" in block.data:
+            return None
+        if (
+            self._is_quoted(block)
+            and not pc.match_substring_regex(pa.array([block.data]), self._well_quoted)[0].as_py()
+        ):
+            return None
+        return self._parsed(block, block.data, np.arange(block.first, block.first + block.count))
+
+    def _some(self, block: Block) -> PlainLines | None:
+        ends = np.flatnonzero(np.frombuffer(block.data, np.uint8) == ord("\n")) + 1
+        if len(ends) != block.count or len(self._names) > _WIDEST:
+            return None
+        offsets = np.concatenate([[0], ends]).astype(np.int32)
+        lines = pa.StringArray.from_buffers(block.count, pa.py_buffer(offsets), pa.py_buffer(block.data))
+        fits = flags(pc.match_substring_regex(lines, self._one_record))
+        data = lines.filter(fits).buffers()[2].to_pybytes()[: np.diff(offsets)[fits].sum()]
+        return self._parsed(block, data, np.flatnonzero(fits) + block.first)
+
+    def _is_quoted(self, block: Block) -> bool:
+        return bool(self._quote) and b'"' in block.data
+
+    def _parsed(self, block: Block, data: bytes, numbers: NDArray[np.int64]) -> PlainLines | None:
+        cells = None
+        if not self._is_quoted(block):
+            cells = cut(data, len(numbers), self._delimiter, len(self._names), set(self._wanted.values()))
+        cells = cells or self._read_by_pyarrow(data, len(numbers))
+        return PlainLines(block, numbers, {name: cells[at] for name, at in self._wanted.items()}) if cells else None
+
+    def _read_by_pyarrow(self, data: bytes, lines: int) -> dict[int, pa.Array] | None:
+        if data.startswith(codecs.BOM_UTF8):  # pyarrow would drop it
+            return None
+        names = [str(at) for at in range(len(self._names))]
+        wanted = {str(at): pa.string() for at in self._wanted.values()}
+        try:
+            table = pyarrow.csv.read_csv(
+                pa.py_buffer(data),
+                pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+                pyarrow.csv.ParseOptions(delimiter=self._delimiter, quote_char=self._quote or False),
+                pyarrow.csv.ConvertOptions(column_types=wanted, include_columns=list(wanted), check_utf8=False),
+            )
+        except pa.ArrowInvalid:
+            return None
+        return {at: _whole(table[str(at)]) for at in self._wanted.values()} if len(table) == lines else None
+
+    def _beyond_doubt(self, lines: PlainLines) -> PlainLines:
+        """Without what may be a blank row or the header again. An indent is dropped, unless it may be in quotes."""
+        columns, doubtful = dict(lines.columns), np.zeros(len(lines.numbers), bool)
+        for name, cells in lines.columns.items():
+            if not may_have_spaces(cells) or not pc.any(indented := pc.starts_with(cells, " ")).as_py():
+                continue
+            if self._is_quoted(lines.block):
+                doubtful |= flags(indented)
+            else:
+                columns[name] = pc.ascii_ltrim(cells, " ")
+        doubtful |= _in_each(pc.equal(trimmed(cells), "") for cells in columns.values())
+        doubtful |= _in_each(pc.ends_with(columns[name], self._names[at]) for name, at in self._wanted.items())
+        lines = replace(lines, columns=columns)
+        return lines.only(~doubtful) if doubtful.any() else lines
+
+
+def _whole(column: pa.ChunkedArray) -> pa.Array:
+    """`combine_chunks` copies even a single chunk."""
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+
+
+def _in_each(masks: Iterable[pa.Array]) -> Any:
+    """The rows for which all hold. It takes no more of them than it needs."""
+    holds: Any = True
+    for mask in masks:
+        holds = holds & flags(mask)
+        if not holds.any():
+            break
+    return holds
+
+
+# CSV. The lines that plain_csv.py does not take go through `csv`, which knows true line numbers.
+
+DELIMITERS = ",;\t|"
+_HEADER_LINES = 10  # a header cell may hold line breaks
+_DROP_FOOTER = "`where` can drop a footer, such as where = \"Date not like 'Total%'\""
+_MOST_READ_AGAIN = 2 * LONGEST_LINE
+
+csv.field_size_limit(2 * LONGEST_LINE + 2)
+
+Place = tuple[str, int, int]  # the delimiter, and how many lines come before the header and up to its end
+
+
+def read(content: Content, request: Request) -> Iterator[Batch]:
+    remaining = blocks(content, request)
+    head, problem = _head(remaining)
+    lines = [line for block in head for line in block.lines()]
+    try:
+        header = locate_header(lines, request)
+    except SourceError as error:
+        raise problem or error from None
+    _, above, end = header.place
+    if "\0" in "".join(lines[:end]):
+        raise SourceError(f"in or above its header, {HAS_NUL}")
+    preamble = "".join(lines[:above]).rstrip("\r\n")
+    table = _Table(request, header, "".join(lines[above:end]), chain(head, remaining))
+    for batch in table.batches():
+        yield replace(batch, preamble=preamble)
+    if problem:
+        raise problem
+    yield BatchBuilder(request).build(resume_at=None if table.quote_ran_out else table.last_whole_line)
+
+
+def _head(remaining: Iterator[Block]) -> tuple[list[Block], SourceError | None]:
+    head: list[Block] = []
+    try:
+        for block in remaining:
+            head.append(block)
+            if block.first + block.count > SEARCHED_LINES or sum(len(each.data) for each in head) > LONGEST_LINE:
+                break
+    except SourceError as error:
+        return head, error
+    return head, None
+
+
+def candidates(lines: Sequence[str], delimiters: str, quote: str = '"') -> Iterator[tuple[list[str], Place]]:
+    for at in range(min(len(lines), SEARCHED_LINES)):
+        splits = []
+        for delimiter in delimiters:
+            reader = rows(lines[at : at + _HEADER_LINES], delimiter, quote)
+            splits.append((next(reader), (delimiter, at, at + reader.line_num)))
+        yield from sorted(splits, key=lambda split: -len(split[0]))
+
+
+def locate_header(lines: Sequence[str], request: Request) -> Header[Place]:
+    source = request.source
+    found = candidates(lines, source.delimiter or DELIMITERS, source.quote)
+    if source.columns:
+        fitting = (place[0] for cells, place in found if len(cells) >= len(source.columns))
+        delimiter = next(fitting, source.delimiter or ",")
+        return Header(source.columns, positions_in(source.columns, request.columns), (delimiter, 0, 0))
+    if not any(line.strip() for line in lines):
+        raise SourceError("it is empty, without even a header")
+    if "\x00" in lines[0]:
+        raise SourceError('it is not plain text. Set `format`, or an `encoding` such as "utf-16-le"')
+    return unless_a_record(find_header(found, request.columns), request)
+
+
+class _Table:
+    def __init__(self, request: Request, header: Header[Place], header_text: str, blocks: Iterator[Block]) -> None:
+        self._request, self._header = request, header
+        self._body = self._after(max(header.place[2], request.after_line), blocks)
+        self.last_whole_line = 0
+        self._delimiter = header.place[0]
+        self._quote = request.source.quote
+        self._widths = range(max(header.least_cells, 2), len(header.names) + 2)  # a row may end in a delimiter
+        positions = dict(zip(request.columns, header.positions, strict=True))
+        self._times = [at for name, at in positions.items() if name in request.source.time[:1]]
+        self._header_text = header_text.strip().encode()
+        self._read_again = 0
+        self.quote_ran_out = False
+        self._plain = PlainReader(header.names, positions, self._delimiter, self._quote)
+
+    def _after(self, line: int, blocks: Iterator[Block]) -> Iterator[Block]:
+        for block in blocks:
+            self.last_whole_line = block.last_whole_line
+            if (rest := block.after(line)).count:
+                yield rest
+
+    def batches(self) -> Iterator[Batch]:
+        for block in self._body:
+            plain = self._plain.read(block)
+            if len(plain.numbers) == block.count:
+                yield plain.batch()
+            else:
+                yield from self._irregular(block, plain)
+
+    def _irregular(self, block: Block, plain: PlainLines) -> Iterator[Batch]:
+        """A plain line is passed over where a record begins with it. Inside a quoted cell, it is part of that."""
+        builder, waiting, number = BatchBuilder(self._request), deque(block.lines()), block.first
+        run_ends = plain.run_ends()
+        passed: list[range] = []
+        taken: list[str] = []
+        unfinished, ran_out = block.unfinished, False
+
+        def feed() -> Iterator[str]:
+            nonlocal unfinished, ran_out
+            size = 0
+            while True:
+                if not waiting:
+                    if not (more := next(self._body, None)):
+                        ran_out = True
+                        return
+                    waiting.extend(more.lines())
+                    unfinished = more.unfinished
+                size = size + len(waiting[0]) if taken else len(waiting[0])
+                if size > LONGEST_LINE + 2:
+                    raise SourceError(f"line {number} opens a quote whose field {TOO_LONG}")
+                taken.append(waiting.popleft())
+                yield taken[-1]
+
+        reader = None
+        try:
+            while waiting:
+                if number - block.first < block.count and (run := range(number, run_ends[number - block.first])):
+                    passed.append(run)
+                    for _ in run:
+                        waiting.popleft()
+                    number = run.stop
+                    continue
+                reader = reader or rows(feed(), self._delimiter, self._quote, strict=True)
+                taken.clear()
+                try:
+                    self._add(builder, next(reader), number, taken)
+                    number += len(taken)
+                except csv.Error:
+                    self._add_misquoted(builder, number, taken)
+                    waiting.extendleft(reversed(taken[1:]))
+                    reader, number = None, number + 1
+                if builder.full and not unfinished:
+                    yield plain.merged(passed, builder.build())
+                    builder, passed = BatchBuilder(self._request), []
+        except SourceError:
+            yield plain.merged(passed, builder.build())
+            raise
+        # A record that runs into the file's last line cannot be taken up again from that line.
+        self.quote_ran_out |= ran_out or unfinished != block.unfinished
+        yield plain.merged(passed, builder.build(block.unfinished))
+
+    def _add(self, builder: BatchBuilder, cells: list[str], number: int, lines: list[str]) -> None:
+        if not "".join(cells).strip():
+            return
+        if self._swallows(lines):
+            raise csv.Error(SWALLOWS)
+        text = "".join(lines).rstrip("\r\n")
+        if "\0" in text:
+            builder.add_garbled(HAS_NUL, number, text, self._wanted(cells))
+            return
+        names, ragged = self._header.names, None
+        if len(cells) != len(names) and (len(cells) < self._header.least_cells or "".join(cells[len(names) :]).strip()):
+            if len(lines) > 1:
+                raise csv.Error("two stray quotes have joined several records")
+            ragged = f"the row has {len(cells)} cells, not {len(names)}. {_DROP_FOOTER}"
+        if self._header_text and cells[1:] == names[1:] and cells[0].lstrip("\ufeff") == names[0]:
+            builder.skipped += 1
+        else:
+            builder.add(self._wanted(cells), number, text, ragged)
+
+    def _add_misquoted(self, builder: BatchBuilder, number: int, lines: list[str]) -> None:
+        """Only the first line is lost; the lines that its quote swallowed are read again."""
+        text = lines[0].rstrip("\r\n")
+        if len(lines) == 1 and (cells := despite_stray_quotes(text, self._delimiter, len(self._header.names))):
+            self._add(builder, cells, number, lines)
+            return
+        reason = SWALLOWS if self._swallows(lines) else MISQUOTED
+        builder.add_garbled(reason, number, text, self._wanted(next(rows([text], self._delimiter))))
+        self._read_again += sum(map(len, lines[1:]))
+        if self._read_again > _MOST_READ_AGAIN:
+            raise SourceError(f'line {number}: too many quotes are never closed. Try `quote = ""`')
+
+    def _swallows(self, lines: list[str]) -> bool:
+        return len(lines) > 1 and swallows_records(lines, self._delimiter, self._widths, self._times)
+
+    def _wanted(self, cells: list[str]) -> list[str]:
+        return [cells[at] if at < len(cells) else "" for at in self._header.positions]

@@ -1,0 +1,179 @@
+"""A folder that shows what a server has now, so that its files are read as local ones.
+
+A file lies at `folder / its URL`, with its remote time. Files that `path` does not match are there too, but empty:
+their names tell whether a log has rotations. The folder may be read only right after `refresh` has returned.
+"""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import closing, suppress
+from fnmatch import fnmatchcase
+from pathlib import Path
+from threading import Event
+
+from recon.config.source import Source
+from recon.errors import SourceError
+from recon.model.clock import now
+from recon.model.event import spelled, split_at_zip
+from recon.sources.places.deadline import Deadline
+from recon.sources.places.local import fixed_folder, stored_names
+from recon.sources.places.remote import Absent, RemoteFile, Server
+from recon.support.files import publish, publish_text
+
+_VERSIONS, _DRAFT, _SECOND_DRAFT = "versions.json", "draft", "second-draft"
+_SECOND = 10**6
+
+
+def refresh(
+    source: Source,
+    home: Path,
+    folder: Path,
+    stop: Event,
+    *,
+    seen: Mapping[str, tuple[int, int]] | None = None,
+    borrow_from: Path | None = None,
+    last: int = 0,
+) -> None:
+    """`home` is the settings' folder, and `seen` has the size and time of each file as the last run read it.
+
+    `borrow_from` is another mirror, which stays as it is. With `last`, only so many files get their content.
+    """
+    with closing(Server(source, home, Deadline(source.timeout, stop))) as server:
+        listed = {file.name: file for pattern in source.path or () for file in _listed(server, pattern)}
+        try:
+            mirror = _Mirror(folder, borrow_from or folder)
+            mirror.lay_out(listed)
+            names = stored_names(source, folder)
+            try:
+                for name in [*names[-last:], *_possible_rotations(listed, set(names), seen or {})]:
+                    mirror.fill(server, listed[name])
+            finally:
+                mirror.save()
+        except OSError as error:
+            raise SourceError(f"the copy of its files in {folder} cannot be written: {error.strerror}") from None
+
+
+def _listed(server: Server, pattern: str) -> Iterator[RemoteFile]:
+    top = spelled(str(fixed_folder(pattern)))
+    try:
+        entries = server.listing(top)
+    except Absent:  # only here: a folder that goes during the walk may have moved to where the walk has been
+        entries = []
+    return _walk(server, top, entries, pattern.removeprefix(f"{top}/").split("/"))
+
+
+def _walk(server: Server, folder: str, entries: list[RemoteFile], parts: list[str]) -> Iterator[RemoteFile]:
+    """All that is in the folder, and in those below it that the rest of a pattern leads into."""
+    is_deep = parts[0] == "**"
+    for entry in entries:
+        leaf = entry.name.removeprefix(f"{folder}/")
+        is_on_the_way = fnmatchcase(leaf, parts[0]) and (len(parts) > 1 or is_deep or not entry.is_folder)
+        if leaf in ("", ".", "..") or "/" in leaf or "\0" in leaf:
+            if is_on_the_way:
+                raise SourceError(f"{entry.name!r} cannot be the name of a file here. Rename it, or narrow `path`")
+            continue
+        if entry.problem and is_on_the_way:  # it may be a folder of logs
+            raise SourceError(entry.problem)
+        yield entry
+        if entry.is_folder and is_on_the_way and leaf != "lost+found":
+            yield from _walk(server, entry.name, server.listing(entry.name), parts if is_deep else parts[1:])
+
+
+def _possible_rotations(
+    listed: Mapping[str, RemoteFile], matched: set[str], seen: Mapping[str, tuple[int, int]]
+) -> Iterator[str]:
+    """Unmatched files in which a log may have gone on. history/rotations.py needs their content."""
+    others = [file for name, file in listed.items() if name not in matched and not file.is_folder]
+    for name, (size, written) in {split_at_zip(name)[0]: own for name, own in seen.items()}.items():
+        if name in listed and (listed[name].size, listed[name].written) == (size, written):
+            continue
+        beside, _, leaf = name.rpartition("/")
+        for file in others:
+            folder, _, other = file.name.rpartition("/")
+            if folder == beside and leaf.partition(".")[0] in other and file.written >= written:
+                yield file.name
+
+
+class _Mirror:
+    def __init__(self, folder: Path, earlier: Path) -> None:
+        self._folder, self._earlier = folder, earlier
+        self._versions: dict[str, str] = {}  # of the files that have their content
+        with suppress(FileNotFoundError, ValueError):  # then all are fetched again
+            self._versions = json.loads((earlier / _VERSIONS).read_text("utf-8"))
+
+    def save(self) -> None:
+        publish_text(self._folder / _VERSIONS, json.dumps(self._versions))
+
+    def lay_out(self, listed: Mapping[str, RemoteFile]) -> None:
+        """Afterwards it has these names and no others. Each is up to date, or empty."""
+        self._versions = {name: _version(file) for name, file in listed.items() if self._is_current(file)}
+        self._folder.mkdir(parents=True, exist_ok=True)
+        self.save()
+        paths = {self._folder / name: file for name, file in listed.items()}
+        folders = {path for path, file in paths.items() if file.is_folder}
+        folders |= {parent for path in paths for parent in path.parents}
+        for path in sorted(self._folder.rglob("*"), reverse=True):
+            if path.is_dir():
+                if path not in folders:
+                    shutil.rmtree(path)
+            elif path != self._folder / _VERSIONS and not (path in paths and paths[path].name in self._versions):
+                path.unlink()
+        for path, file in paths.items():
+            (path if file.is_folder else path.parent).mkdir(parents=True, exist_ok=True)
+            if file.name in self._versions and self._earlier != self._folder:
+                path.symlink_to(self._earlier / file.name)
+            elif not (file.is_folder or file.name in self._versions):
+                path.touch()
+                _date(path, file)
+
+    def _is_current(self, file: RemoteFile) -> bool:
+        if self._versions.get(file.name) != _version(file):
+            return False
+        try:
+            stat = (self._earlier / file.name).stat()
+        except (FileNotFoundError, NotADirectoryError):
+            return False
+        return (stat.st_size, stat.st_mtime_ns // 1000) == (file.size, file.written)
+
+    def fill(self, server: Server, file: RemoteFile) -> None:
+        if file.name in self._versions:
+            return
+        draft = self._folder / _DRAFT
+        # SFTP's times are whole seconds, so a file of this second may still change without a sign.
+        is_settled = bool(file.tag) or not 0 <= now() - file.written < _SECOND
+        try:
+            server.download(file.name, draft)
+            after = server.look_at(file.name)
+            is_whole = _version(after) == _version(file) and draft.stat().st_size == file.size
+            if not (is_whole or self._has_only_grown(server, file, draft)):
+                raise SourceError(f"{file.name} changed while it was fetched. The next run takes it")
+            _date(draft, file)
+            publish(draft, self._folder / file.name)
+        finally:
+            draft.unlink(missing_ok=True)
+        if is_whole and is_settled:
+            self._versions[file.name] = _version(file)
+
+    def _has_only_grown(self, server: Server, file: RemoteFile, draft: Path) -> bool:
+        """A busy log never stands still. Its copy is good if the log, fetched again, is longer and begins with it."""
+        if file.tag or draft.stat().st_size < file.size:
+            return False
+        second = self._folder / _SECOND_DRAFT
+        try:
+            server.download(file.name, second)
+            with draft.open("rb") as first, second.open("rb") as later:
+                pieces = iter(lambda: first.read(2**20), b"")
+                return second.stat().st_size > file.size and all(each == later.read(len(each)) for each in pieces)
+        finally:
+            second.unlink(missing_ok=True)
+
+
+def _version(file: RemoteFile) -> str:
+    # S3 gives its times with or without fractions, depending on the request.
+    return f"{file.size}:{file.written // _SECOND}:{file.tag}"
+
+
+def _date(path: Path, file: RemoteFile) -> None:
+    os.utime(path, ns=(file.written * 1000, file.written * 1000))
