@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist loadgroup
 
-.PHONY: install demo test lint spark bench
+.PHONY: install demo test test-all lint spark bench
 
 install: .venv/.has-recon
 
@@ -11,7 +12,10 @@ demo: install
 
 test: .venv/.has-test
 	$(BIN)/python -m compileall -q recon
-	$(BIN)/python -m pytest --numprocesses auto --dist loadgroup
+	$(PYTEST) -m "not slow"
+
+test-all: test
+	$(PYTEST) -m slow
 
 lint: .venv/.has-test .venv/.has-lint
 	$(BIN)/ruff check .

@@ -1,6 +1,9 @@
+import ast
 import gc
 import os
+import re
 from contextlib import ExitStack
+from functools import cache
 
 import pytest
 import servers
@@ -15,6 +18,21 @@ os.environ["RECON_DEBUG"] = "1"
 os.environ.pop("RECON_CONFIG", None)
 os.environ["NO_PROXY"] = os.environ["no_proxy"] = "127.0.0.1"
 
+SERVERS = {"postgres", "postgresql", "mariadb", "sftp"}
+LOOKS_AT_REPORTS = re.compile(r"""\.page\(|["'/]out["'/]|\.report\b|report_dir|\.html""")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--every-report", action="store_true", help="render reports also where no test looks at them")
+
+
+def pytest_itemcollected(item):
+    """A test is slow if it has a server as a fixture or a parameter, or shares a worker's browser or Spark."""
+    parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    names = {*item.fixturenames, *(each for each in parameters if isinstance(each, str))}
+    if names & SERVERS or item.get_closest_marker("xdist_group"):
+        item.add_marker("slow")
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
@@ -23,6 +41,30 @@ def pytest_runtest_makereport(item, call):
     if call.excinfo and call.excinfo.errisinstance(servers.Absent) and not os.environ.get("CI"):
         report.outcome, report.longrepr = "skipped", (str(item.path), item.location[1], str(call.excinfo.value))
     return report
+
+
+@pytest.fixture(autouse=True)
+def reports_only_where_read(request):
+    """The report, its workbook and its JSON are a third of a small run, so they are left out where nobody looks."""
+    wanted = request.config.getoption("--every-report") or _looks_at_reports(request.node)
+    with pytest.MonkeyPatch.context() as patch:
+        if not wanted:
+            patch.setattr("recon.report.publish._write", lambda *arguments, **options: None)
+        yield
+
+
+def _looks_at_reports(test):
+    """By its folder, by the marker `report`, or since it or a helper in its file names a report's file."""
+    if test.path.parent.name in ("report", "web") or test.get_closest_marker("report"):
+        return True
+    naming = _parts_that_name_reports(test.path)
+    return test.originalname in naming or any(not name.startswith("test_") for name in naming)
+
+
+@cache
+def _parts_that_name_reports(file):
+    parts = ast.parse(file.read_bytes()).body
+    return {getattr(part, "name", "") for part in parts if LOOKS_AT_REPORTS.search(ast.unparse(part))}
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import sys
 
 import public_surface
+import pytest
 from stored_state import RELEASE, restore
 
 
@@ -21,6 +22,7 @@ def test_every_setting_is_still_accepted(job):
     assert days.status == 0, days.output
 
 
+@pytest.mark.report
 def test_every_output_field_is_still_there(job):
     restore(job)
     gone = released("output-fields.txt") - public_surface.output_fields(job)
