@@ -26,7 +26,7 @@ QUICK_WITH_OFFSET = QUICK + r"(?:Z|[+-]\d\d:\d\d)$"
 QUICK_LOCAL = QUICK + "$"
 
 SLASHED = r"^\d{1,2}[/-]\d{1,2}[/-]\d{2,4}\b"
-SERIAL_DAY, SERIAL_TIME = r"^[3-6]\d{4}$", r"^[3-6]\d{4}[.,]\d+$"  # spreadsheets count days from 1900
+_DAY_NUMBER, _DAY_FRACTION = r"^[3-6]\d{4}$", r"^[3-6]\d{4}[.,]\d+$"  # spreadsheets count days from 1900
 
 _YEAR, _MONTH, _DAY = r"(?P<year>\d{4})", r"(?P<month>\d{1,2})", r"(?P<day>\d{1,2})"
 _CLOCK = r"(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?(?: ?(?P<half>[ap]m))?"
@@ -113,7 +113,7 @@ _PROBLEMS = (
     *(None, EMPTY, UNKNOWN_FORM, TWO_READINGS, OTHER_FORMAT, IMPOSSIBLE, OUT_OF_RANGE, FAR_AHEAD),
     *(UNKNOWN_ZONE, SERIAL_DAY, SERIAL_TIME),
 )
-_TELLING_SHAPES = {"^$": EMPTY, SERIAL_DAY: SERIAL_DAY, SERIAL_TIME: SERIAL_TIME}
+_TELLING_SHAPES = {"^$": EMPTY, _DAY_NUMBER: SERIAL_DAY, _DAY_FRACTION: SERIAL_TIME}
 
 _EARLIEST, _LATEST = 7305 * DAY, 84006 * DAY  # 1990 and 2200
 _CALENDAR = -719_160 * DAY, 2_932_895 * DAY  # the years 1 to 9999, less a margin for zones
