@@ -9,6 +9,7 @@ from recon.read.scan import Scan, note_reading, scan
 from recon.read.source import OpenSource, ReadResult, combined
 from recon.read.unjudged import note_unjudged_lines
 from recon.sources.cells.events import EventParser
+from recon.sources.first_release import read_as_first_release
 from recon.sources.formats import database
 from recon.sources.formats.batch import Request
 from recon.sources.formats.database import names
@@ -47,7 +48,7 @@ def _scanned(source: OpenSource, asked: Window, former: bool = False) -> Scan:
     config = source.task.config
     since, until = (moment_of(instant, source.mapping.time_rules.zone) for instant in (asked.since, asked.until))
     request = Request(source.settings, source.mapping.columns, config.chunk_size)
-    batches = database.read(request, config.file.parent, since, until, former=former)
+    batches = (read_as_first_release if former else database.read)(request, config.file.parent, since, until)
     return scan(source, EventParser(source.mapping, NAME), batches)
 
 

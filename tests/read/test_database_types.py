@@ -15,6 +15,7 @@ import pytest
 from harness import DAY, MORNING, T
 
 from recon.config.source import Source
+from recon.sources.first_release import read_as_first_release
 from recon.sources.formats import database
 from recon.sources.formats.batch import Request
 from recon.sources.formats.database import names, statement
@@ -166,7 +167,11 @@ def read_as_released(job, monkeypatch, *nights):
     rules_hash, present = Source.rules_hash, database.read
     with monkeypatch.context() as older:
         older.setattr(Source, "rules_hash", lambda own, *rest: rules_hash(own.model_copy(update={"url": None}), *rest))
-        older.setattr(database, "read", lambda *given, former: present(*given, former=True))
+        older.setattr(
+            database,
+            "read",
+            lambda *given, spelling=None: read_as_first_release(*given) if not spelling else present(*given, spelling),
+        )
         for night in nights:
             job.run(at=night)
 

@@ -276,15 +276,8 @@ def cell_text(cell: object) -> str:
     if isinstance(cell, StoredJson):  # a single value, such as that of body->'id', is a cell like any other
         return cell.text if cell.text.lstrip().startswith(("{", "[")) else cell_text(json.loads(cell.text))
     if isinstance(cell, dict | list):
-        return _json_text(cell)
+        return json_text(cell)
     return str(cell)
-
-
-def former_text(cell: object) -> str:
-    """As release 0.1.0 spelled a database's cell, to recognise the rows that it archived."""
-    if isinstance(cell, bytes | memoryview):
-        return bytes(cell).decode(errors="backslashreplace")
-    return cell_text(json.loads(_json_text(cell)) if isinstance(cell, StoredJson | list) else cell)
 
 
 def _binary_text(data: bytes) -> str:
@@ -293,9 +286,9 @@ def _binary_text(data: bytes) -> str:
     return data.decode(errors="backslashreplace")
 
 
-def _json_text(value: object) -> str:
+def json_text(value: object) -> str:
     if isinstance(value, StoredJson):
         return value.text
     if isinstance(value, list):
-        return f"[{', '.join(map(_json_text, value))}]"
+        return f"[{', '.join(map(json_text, value))}]"
     return json.dumps(value, ensure_ascii=False, default=str)

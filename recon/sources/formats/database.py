@@ -29,7 +29,6 @@ from recon.sources.formats.batch import (
     cell_text,
     concatenated,
     folded,
-    former_text,
     payload_text,
     positions_in,
     text_column,
@@ -141,19 +140,26 @@ _TOO_SLOW = "the query took longer than `timeout`. Raise it, or narrow the query
 _CHANGED = "it was written to while it was read without locks. Run again, or let this user write to its folder"
 
 
-def read(request: Request, folder: Path, since: datetime, until: datetime, *, former: bool = False) -> Iterator[Batch]:
-    """`former` spells the cells as release 0.1.0 did."""
-    return with_json_column(lambda outer: _batches(outer, folder, since, until, former), request)
+Spelling = Callable[[object], str]
 
 
-def _batches(request: Request, folder: Path, since: datetime, until: datetime, former: bool) -> Iterator[Batch]:
+def read(
+    request: Request, folder: Path, since: datetime, until: datetime, spelling: Spelling | None = None
+) -> Iterator[Batch]:
+    """A `spelling` makes the text of every cell, in place of the one that suits its column."""
+    return with_json_column(lambda outer: _batches(outer, folder, since, until, spelling), request)
+
+
+def _batches(
+    request: Request, folder: Path, since: datetime, until: datetime, spelling: Spelling | None
+) -> Iterator[Batch]:
     url, is_sound = read_only(database_url(request.source.url or "", "url", folder))
     seconds = math.ceil(request.source.timeout / SECOND)
     deadline = time.monotonic() + seconds
     parts: list[Batch] = []
     rows, size, failure = 0, 0, None
     try:
-        for columns in _fetches(request, url, seconds, since, until, former):
+        for columns in _fetches(request, url, seconds, since, until, spelling):
             if time.monotonic() > deadline:
                 raise SourceError(_TOO_SLOW)
             parts.append(_batch(request.columns, columns))
@@ -190,7 +196,7 @@ def _batch(names: Sequence[str], columns: Sequence[Column]) -> Batch:
 
 
 def _fetches(
-    request: Request, url: sa.URL, seconds: int, since: datetime, until: datetime, former: bool
+    request: Request, url: sa.URL, seconds: int, since: datetime, until: datetime, spelling: Spelling | None
 ) -> Iterator[list[Column]]:
     query = statement(request.source, url.get_backend_name(), since, until)
     payload = folded(request.source.payload or "")
@@ -199,34 +205,32 @@ def _fetches(
         driver: Any = connection.connection.driver_connection
         as_text = False
         if connection.dialect.driver == "psycopg":
-            from recon.sources.formats import postgres_cells, postgres_columns
+            from recon.sources.formats import postgres
 
-            postgres_cells.register_loaders(driver)
-            as_text = not former and driver.info.encoding == "utf-8"
+            postgres.register_loaders(driver)
+            as_text = not spelling and driver.info.encoding == "utf-8"
         result = connection.execution_options(stream_results=True).execute(query)
         positions = positions_in(list(result.keys()), request.columns)
         is_mysql = connection.dialect.name in ("mysql", "mariadb")
         aside = cache(lambda: stack.enter_context(session(url, seconds)))  # the first is busy with the rows
 
-        def spelling(name: str, at: int) -> Callable[[object], str]:
-            if former:
-                return former_text
+        def usual_spelling(name: str, at: int) -> Spelling:
             if is_mysql and result.cursor.description[at][1] == _MYSQL_TIMESTAMP:
                 return _timestamp_text(aside(), since.tzinfo or UTC)
             return payload_text if folded(name) == payload else cell_text
 
-        spellings = list(map(spelling, request.columns, positions))
+        spellings = [spelling or usual_spelling(name, at) for name, at in zip(request.columns, positions, strict=True)]
         size = min(request.chunk_size, _ROWS_PER_FETCH)
         for rows in result.partitions(size):
             cells = list(zip(*rows, strict=True))
             yield [text_column(list(map(spell, cells[at]))) for spell, at in zip(spellings, positions, strict=True)]
             # SQLAlchemy holds no row back after a full fetch. A statement that is no plain query has no named cursor.
             if as_text and len(rows) == size and hasattr(result.cursor, "name"):
-                yield from postgres_columns.fetches(result.cursor, size, positions, spellings)
+                yield from postgres.fetches(result.cursor, size, positions, spellings)
                 return
 
 
-def _timestamp_text(connection: sa.Connection, zone: tzinfo) -> Callable[[object], str]:
+def _timestamp_text(connection: sa.Connection, zone: tzinfo) -> Spelling:
     """MySQL shows a TIMESTAMP in the session's zone, whose rules only the server knows.
 
     A session in UTC would be simpler, but would shift what the query's own date(), now() and from_unixtime() give.
