@@ -26,49 +26,14 @@ from recon.sources.cells.fields import normalised, packed
 from recon.sources.cells.keys import bare, parse_keys, parse_several_keys
 from recon.sources.cells.times import TimeRules, parse_times
 from recon.sources.cells.values import parse_values
-from recon.sources.formats.batch import Batch, folded, no_such_column
+from recon.sources.formats.batch import Batch, NoSuchColumn, folded
 from recon.support.text import redacted, shortened
-
-# What a logged status means.
 
 NO_CODE = 'is no HTTP code. Say what it means, such as statuses = { ok = ["SENT"], failed = ["ERROR"] }'
 NOT_LISTED = 'is not listed in `statuses`. Add it under its meaning, such as failed = ["ERROR"]'
 
 _CODE = re.compile(r"(?:HTTP\S* )?(-?[0-9]{1,4})(?:\.0+)?(?: .*)?")
 _RESULT = pa.struct({"outcome": pa.string(), "code": pa.int16(), "problem": pa.string()})
-
-
-def parse_statuses(column: pa.Array, source: Source, side: Side) -> list[pa.Array]:
-    """Outcomes, HTTP codes and problems."""
-    meanings = (STATE_MEANINGS[side] if source.status_is_state else {}) | _meanings(source.statuses or {})
-    read = partial(_listed, meanings, bool(source.correlation)) if meanings else http_answer
-    return list(each_distinct(column, read, _RESULT).flatten())
-
-
-def http_answer(text: str) -> dict[str, Any]:
-    found = _CODE.fullmatch("0" if text in ("", "-") else text)
-    if not found:
-        return {"problem": NO_CODE}
-    code = int(found[1])
-    return {
-        "code": code,
-        "outcome": Outcome.ACCEPTED if code == 202 else Outcome.OK if code // 100 == 2 else Outcome.FAILED,
-    }
-
-
-def _meanings(statuses: dict[str, tuple[str, ...]]) -> dict[str, str]:
-    exact = {value.strip(): meaning for meaning, values in statuses.items() for value in values}
-    return {value.casefold(): meaning for value, meaning in exact.items()} | exact
-
-
-def _listed(meanings: dict[str, str], answered_apart: bool, text: str) -> dict[str, Any]:
-    if answered_apart and not text:
-        return http_answer("")  # a request, which has no answer so far
-    meaning = meanings.get(text) or meanings.get(text.casefold())
-    return {"outcome": meaning} if meaning else {"problem": NOT_LISTED}
-
-
-# Turns a source's batches into events, and accounts for every line.
 
 SAMPLES_PER_FILE = 200
 _LONGEST_SAMPLE = 4000
@@ -148,7 +113,7 @@ class EventParser:
         for names in (source.key, source.time):
             absent = [name for name in names if folded(name) not in self._seen]
             if self._has_records and absent:
-                raise no_such_column(absent, self._found)
+                raise NoSuchColumn(absent, self._found)
 
     def _note_present(self, rows: "_Rows", kept: Flags) -> None:
         self._has_records |= bool((kept & ~rows.misshapen).any())
@@ -272,7 +237,7 @@ class _Rows:
             outcome = Outcome.OK if self._mapping.side is Side.SENT else Outcome.BOOKED
             return {"outcome": constant(outcome.value, self._size)}
         cells = trimmed(self._cells(self._source.status))
-        outcomes, codes, problems = parse_statuses(cells, self._source, self._mapping.side)
+        outcomes, codes, problems = _parse_statuses(cells, self._source, self._mapping.side)
         self._note(problems, "status", cells)
         return {"outcome": outcomes, "code": codes}
 
@@ -308,3 +273,36 @@ class _Rows:
             rows[list(reasons)] = True
             self._note(pa.array([reasons.get(row) for row in range(self._size)], pa.string()))
         return rows
+
+
+# What a logged status means.
+
+
+def _parse_statuses(column: pa.Array, source: Source, side: Side) -> list[pa.Array]:
+    """Outcomes, HTTP codes and problems."""
+    meanings = (STATE_MEANINGS[side] if source.status_is_state else {}) | _meanings(source.statuses or {})
+    read = partial(_listed, meanings, bool(source.correlation)) if meanings else http_answer
+    return list(each_distinct(column, read, _RESULT).flatten())
+
+
+def http_answer(text: str) -> dict[str, Any]:
+    found = _CODE.fullmatch("0" if text in ("", "-") else text)
+    if not found:
+        return {"problem": NO_CODE}
+    code = int(found[1])
+    return {
+        "code": code,
+        "outcome": Outcome.ACCEPTED if code == 202 else Outcome.OK if code // 100 == 2 else Outcome.FAILED,
+    }
+
+
+def _meanings(statuses: dict[str, tuple[str, ...]]) -> dict[str, str]:
+    exact = {value.strip(): meaning for meaning, values in statuses.items() for value in values}
+    return {value.casefold(): meaning for value, meaning in exact.items()} | exact
+
+
+def _listed(meanings: dict[str, str], answered_apart: bool, text: str) -> dict[str, Any]:
+    if answered_apart and not text:
+        return http_answer("")  # a request, which has no answer so far
+    meaning = meanings.get(text) or meanings.get(text.casefold())
+    return {"outcome": meaning} if meaning else {"problem": NOT_LISTED}

@@ -1,4 +1,4 @@
-"""Times become instants, a column at a time."""
+"""Times become instants and business days, a column at a time. A form is taken only if it has one reading."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,15 +17,14 @@ from recon.sources.cells.columns import Flags, Integers, each_distinct, fits_sha
 from recon.support.arrays import run_starts
 
 # The ways to write a time that have one reading, as regular expressions for RE2.
-
 ISO = "ISO 8601"
 
 # The part of ISO 8601 that pyarrow's cast reads just as the forms below do, several times faster.
-QUICK = r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d{1,6})?"
-QUICK_WITH_OFFSET = QUICK + r"(?:Z|[+-]\d\d:\d\d)$"
-QUICK_LOCAL = QUICK + "$"
+_QUICK = r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d{1,6})?"
+_QUICK_WITH_OFFSET = _QUICK + r"(?:Z|[+-]\d\d:\d\d)$"
+_QUICK_LOCAL = _QUICK + "$"
 
-SLASHED = r"^\d{1,2}[/-]\d{1,2}[/-]\d{2,4}\b"
+_SLASHED = r"^\d{1,2}[/-]\d{1,2}[/-]\d{2,4}\b"
 _DAY_NUMBER, _DAY_FRACTION = r"^[3-6]\d{4}$", r"^[3-6]\d{4}[.,]\d+$"  # spreadsheets count days from 1900
 
 _YEAR, _MONTH, _DAY = r"(?P<year>\d{4})", r"(?P<month>\d{1,2})", r"(?P<day>\d{1,2})"
@@ -36,7 +35,7 @@ _TIME = rf"(?:(?:,? +| at |t|:){_CLOCK}{_OFFSET})?"
 _ISO_DATE = _YEAR + r"-(?P<month>\d\d)-(?P<day>\d\d)"
 _WEEKDAY = rf"(?:{WEEKDAY},? +)?"
 
-FORMS = (
+_FORMS = (
     (ISO, _ISO_DATE + _TIME),
     (ISO, rf"{_ISO_DATE} {_CLOCK}(?P<offset>[+-]\d\d)"),  # PostgreSQL leaves out the offset's minutes
     (ISO, rf"{_ISO_DATE}(?:z|[+-]\d\d:\d\d)"),  # an XML date
@@ -49,11 +48,9 @@ FORMS = (
 )
 
 _MONTHS = "january february march april may june july august september october november december"
-MONTH_NUMBERS = {"sept": 9} | {
+_MONTH_NUMBERS = {"sept": 9} | {
     spelling: number for number, name in enumerate(_MONTHS.split(), 1) for spelling in (name, name[:3])
 }
-
-# What a time zone's short name means.
 
 # Hours ahead of UTC. Names that stand for several offsets, such as CST, CDT, IST, BST and AST, are left out.
 _NAMES_BY_HOURS = {
@@ -84,17 +81,7 @@ _NAMES_BY_HOURS = {
 }
 _OFFSETS = {name: timedelta(hours=hours) for hours, names in _NAMES_BY_HOURS.items() for name in names.split()}
 
-
-def named_offset(name: str, wall: datetime, zone: ZoneInfo) -> timedelta | None:
-    """The zone's own use of the name comes first: at that time, or else in that year's winter or summer."""
-    for moment in (wall, wall.replace(fold=1), wall.replace(month=1, day=15), wall.replace(month=7, day=15)):
-        if (zone.tzname(moment) or "").upper() == name:
-            return zone.utcoffset(moment)
-    return _OFFSETS.get(name)
-
-
-# Times become instants, a column at a time.
-
+# Why a time cannot be read.
 EMPTY = "is empty. If such lines are no records, drop them with `where`, such as where = \"Date <> ''\""
 UNKNOWN_FORM = 'is in no known form. Set `time_format`, such as "%Y%m%d %H%M%S", "%d.%m.%y" or "epoch_ms"'
 TWO_READINGS = 'could be two days. Set `time_format`, such as "%d/%m/%Y %H:%M"'
@@ -150,9 +137,9 @@ def parse_times(column: pa.Array, typed: pa.Array | None, rules: TimeRules) -> T
         parser.read_form(rules.time_format, format_pattern(rules.time_format), everywhere)
     if not rules.time_format or typed is not None:
         allowed = flags(typed) if rules.time_format else everywhere
-        parser.read_quickly(QUICK_WITH_OFFSET, "UTC", allowed)
-        parser.read_quickly(QUICK_LOCAL, None, allowed)
-        for name, pattern in FORMS:
+        parser.read_quickly(_QUICK_WITH_OFFSET, "UTC", allowed)
+        parser.read_quickly(_QUICK_LOCAL, None, allowed)
+        for name, pattern in _FORMS:
             if parser.is_done:
                 break
             parser.read_form(name, pattern, allowed)
@@ -229,7 +216,7 @@ class _Parser:
         if self._unread.any():
             self._problem[self._unread] = _PROBLEMS.index(OTHER_FORMAT if self._rules.time_format else UNKNOWN_FORM)
             if not self._rules.time_format:
-                self._problem[self._matching(SLASHED, self._unread)[0]] = _PROBLEMS.index(TWO_READINGS)
+                self._problem[self._matching(_SLASHED, self._unread)[0]] = _PROBLEMS.index(TWO_READINGS)
             for pattern, problem in _TELLING_SHAPES.items():
                 self._problem[self._matching(pattern, self._unread)[0]] = _PROBLEMS.index(problem)
         if self._rules.any_year:
@@ -344,7 +331,7 @@ class _Parts:
         month, day, span = self.number("month"), self.number("day"), 1
         if "month_name" in self._groups:
             names = pc.utf8_lower(self.text("month_name"))
-            month = _integers(each_distinct(names, lambda name: MONTH_NUMBERS.get(name, 0), pa.int64()))
+            month = _integers(each_distinct(names, lambda name: _MONTH_NUMBERS.get(name, 0), pa.int64()))
         if "day_of_year" in self._groups:
             month, day, span = np.ones_like(year), self.number("day_of_year"), 12
         months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
@@ -367,9 +354,17 @@ def _offset(text: str) -> int | None:
     return int(text[0] + "1") * (hours * HOUR + minutes * MINUTE) if hours < 24 and minutes < 60 else None
 
 
+def _offset_of_name(name: str, wall: datetime, zone: ZoneInfo) -> timedelta | None:
+    """The zone's own use of the name comes first: at that time, or else in that year's winter or summer."""
+    for moment in (wall, wall.replace(fold=1), wall.replace(month=1, day=15), wall.replace(month=7, day=15)):
+        if (zone.tzname(moment) or "").upper() == name:
+            return zone.utcoffset(moment)
+    return _OFFSETS.get(name)
+
+
 def _named_offset(use: str, zone: ZoneInfo) -> int | None:
     name, quarter = use.split()
-    offset = named_offset(name, _WALL_EPOCH + timedelta(microseconds=int(quarter) * _QUARTER), zone)
+    offset = _offset_of_name(name, _WALL_EPOCH + timedelta(microseconds=int(quarter) * _QUARTER), zone)
     return None if offset is None else offset // timedelta(microseconds=1)
 
 

@@ -1,59 +1,16 @@
-"""Values are exact decimals. A spelling is taken only if it has one reading."""
+"""Amounts become exact decimals. A spelling is taken only if it has one reading."""
 
 import re
 import unicodedata
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from recon.archive.schema import NARROW_DIGITS, NARROW_VALUE, VALUE
 from recon.model.values import EXACT
-from recon.sources.cells.columns import each_distinct, fits_shape, laid_out, longest, text_bytes, trimmed
-
-# Reads a column in which every number has the same decimals, as money has, by pyarrow's quick cast to integers.
-
-_LONGEST_FIXED = 18  # digits that fit into an integer
-
-
-def like_first(column: pa.Array, scale: int) -> pa.Array | None:
-    """The first cell must be a plain number. Nothing, unless all differ from it only in sign and digits, and fit."""
-    codes, offsets = laid_out(column)
-    starts, ends = offsets[:-1] - offsets[0], offsets[1:] - offsets[0]
-    ending = column[0].as_py().lstrip("-0123456789")  # the mark and the decimals, if it has any
-    lengths = ends - starts
-    if (
-        column.null_count
-        or lengths.min() <= len(ending)
-        or lengths.max() > min(NARROW_DIGITS + len(ending), _LONGEST_FIXED)
-    ):
-        return None
-    digits = codes.copy()
-    if ending:
-        marks = (ends - len(ending)).astype(np.intp)
-        if (digits[marks] != ord(ending[0])).any():
-            return None
-        digits[marks] = ord("0")
-    if others := np.count_nonzero(digits - np.uint8(ord("0")) > 9):
-        is_signed = (digits.take(starts) == ord("-")) & (lengths > len(ending) + 1)
-        if others != np.count_nonzero(is_signed):
-            return None
-    texts = pa.StringArray.from_buffers(len(column), pa.py_buffer(offsets - offsets[0]), pa.py_buffer(digits))
-    return pa.array(_units(texts.cast(pa.int64()).to_numpy(), len(ending), scale)).view(NARROW_VALUE)
-
-
-def _units(numbers: np.ndarray, ending: int, scale: int) -> np.ndarray:
-    """Each number has a zero in place of its mark, which was that far from its end: 12.34 is 12034."""
-    decimals, sizes = max(ending - 1, 0), np.abs(numbers)
-    wholes = sizes // 10**ending
-    sizes += wholes * (10**decimals - 10**ending)
-    sizes *= 10 ** (NARROW_VALUE.scale - decimals - scale)
-    return np.asarray(sizes * np.sign(numbers))
-
-
-# Values are exact decimals. A spelling is taken only if it has one reading.
+from recon.sources.cells.columns import each_distinct, fits_shape, longest, text_bytes, trimmed
 
 AMBIGUOUS = 'has two readings. Set `decimal` to "." or ","'
 NO_AMOUNT = "is no amount. Check `value`, or cut the number out with `derive`"
@@ -77,15 +34,37 @@ _SIGNS = {("", ""): 1, ("+", ""): 1, ("", "+"): 1, ("-", ""): -1, ("", "-"): -1,
 _RESULT = pa.struct({"value": VALUE, "problem": pa.string()})
 
 
-def _number(mark: str, other: str) -> re.Pattern[str]:
-    wholes = ["(?P<plain>[0-9]*)", rf"[1-9][0-9]{{0,2}}(?P<gap>[{other} '])[0-9]{{3}}(?:(?P=gap)[0-9]{{3}})*"]
-    if mark == ".":
-        wholes.append("[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}")  # lakh and crore
-    power = "(?(plain)(?P<power>[eE][+-]?[0-9]{1,3})?)"
-    return re.compile(f"(?P<whole>{'|'.join(wholes)})(?:[{mark}](?:(?P<fraction>[0-9]+)|$))?{power}")
+def parse_values(column: pa.Array, typed: pa.Array | None, mark: str | None, scale: int) -> tuple[pa.Array, pa.Array]:
+    """Values, as VALUE or NARROW_VALUE, and problems. An empty cell has neither."""
+    column = trimmed(column)
+    values, problems = _parse_column(column, mark if typed is None or not pc.all(typed).as_py() else ".", scale)
+    if typed is not None and pc.any(typed).as_py() and not pc.all(typed).as_py():
+        numbers, faults = _parse_column(column, ".", scale)
+        return pc.if_else(typed, numbers.cast(VALUE), values.cast(VALUE)), pc.if_else(typed, faults, problems)
+    return values, problems
 
 
-_NUMBERS = {".": _number(".", ","), ",": _number(",", ".")}
+def _parse_column(column: pa.Array, mark: str | None, scale: int) -> tuple[pa.Array, pa.Array]:
+    """Plain numbers are cast as a column; `parse_value` gives the same for them, and reads the rest."""
+    # Three decimals could be thousands, unless the mark is known.
+    lengths = "|".join(rf"\d{{{length}}}" for length in range(1, 9 - scale) if mark or length != 3)
+    fraction = f"(?:[{mark or '.,'}](?:{lengths}))?" if lengths else ""
+    plain = fits_shape(column, rf"^-?\d{{1,20}}{fraction}$")
+    all_plain = bool(plain.all())
+    digits = column if all_plain else pc.if_else(plain, column, None)
+    if mark != "." and (text_bytes(column) == ord(",")).any():
+        digits = pc.replace_substring(digits, ",", ".")
+    kind = NARROW_VALUE if all_plain and longest(digits) <= NARROW_DIGITS else VALUE
+    values = (pc.binary_join_element_wise(digits, f"e-{scale}", "") if scale else digits).cast(kind)
+    if all_plain:
+        return values, pa.nulls(len(column), pa.string())
+
+    def read(text: str) -> dict[str, Decimal | str]:
+        value = parse_value(text, mark, scale)
+        return {"problem" if isinstance(value, str) else "value": value} if text else {}
+
+    read_values, problems = each_distinct(pc.if_else(plain, "", column), read, _RESULT).flatten()
+    return pc.coalesce(values, read_values), problems
 
 
 def parse_value(text: str, mark: str | None = None, scale: int = 0) -> Decimal | str:
@@ -106,6 +85,17 @@ def parse_value(text: str, mark: str | None = None, scale: int = 0) -> Decimal |
     if value >= 10**20:
         return TOO_LARGE
     return EXACT.minus(value) if sign < 0 else value
+
+
+def _number(mark: str, other: str) -> re.Pattern[str]:
+    wholes = ["(?P<plain>[0-9]*)", rf"[1-9][0-9]{{0,2}}(?P<gap>[{other} '])[0-9]{{3}}(?:(?P=gap)[0-9]{{3}})*"]
+    if mark == ".":
+        wholes.append("[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}")  # lakh and crore
+    power = "(?(plain)(?P<power>[eE][+-]?[0-9]{1,3})?)"
+    return re.compile(f"(?P<whole>{'|'.join(wholes)})(?:[{mark}](?:(?P<fraction>[0-9]+)|$))?{power}")
+
+
+_NUMBERS = {".": _number(".", ","), ",": _number(",", ".")}
 
 
 def _reading(digits: str, mark: str) -> Decimal | None:
@@ -131,40 +121,3 @@ def _is_currency(word: str) -> bool:
 
     # Many codes are also words, such as `top` and `all`.
     return word in list_currencies() or word.lower() in ("eur", "usd", "gbp", "chf")
-
-
-def parse_values(column: pa.Array, typed: pa.Array | None, mark: str | None, scale: int) -> tuple[pa.Array, pa.Array]:
-    """Values, as VALUE or NARROW_VALUE, and problems. An empty cell has neither."""
-    column = trimmed(column)
-    values, problems = _parse_column(column, mark if typed is None or not pc.all(typed).as_py() else ".", scale)
-    if typed is not None and pc.any(typed).as_py() and not pc.all(typed).as_py():
-        numbers, faults = _parse_column(column, ".", scale)
-        return pc.if_else(typed, numbers.cast(VALUE), values.cast(VALUE)), pc.if_else(typed, faults, problems)
-    return values, problems
-
-
-def _parse_column(column: pa.Array, mark: str | None, scale: int) -> tuple[pa.Array, pa.Array]:
-    """Plain numbers are cast as a column; `parse_value` gives the same for them, and reads the rest."""
-    # Three decimals could be thousands, unless the mark is known.
-    lengths = "|".join(rf"\d{{{length}}}" for length in range(1, 9 - scale) if mark or length != 3)
-    fraction = f"(?:[{mark or '.,'}](?:{lengths}))?" if lengths else ""
-    shape = rf"-?\d{{1,20}}{fraction}"
-    starts_plain = len(column) and re.fullmatch(shape, column[0].as_py() or "", re.ASCII)
-    if starts_plain and (alike := like_first(column, scale)) is not None:
-        return alike, pa.nulls(len(column), pa.string())
-    plain = fits_shape(column, f"^{shape}$")
-    all_plain = bool(plain.all())
-    digits = column if all_plain else pc.if_else(plain, column, None)
-    if mark != "." and (text_bytes(column) == ord(",")).any():
-        digits = pc.replace_substring(digits, ",", ".")
-    kind = NARROW_VALUE if all_plain and longest(digits) <= NARROW_DIGITS else VALUE
-    values = (pc.binary_join_element_wise(digits, f"e-{scale}", "") if scale else digits).cast(kind)
-    if all_plain:
-        return values, pa.nulls(len(column), pa.string())
-
-    def read(text: str) -> dict[str, Decimal | str]:
-        value = parse_value(text, mark, scale)
-        return {"problem" if isinstance(value, str) else "value": value} if text else {}
-
-    read_values, problems = each_distinct(pc.if_else(plain, "", column), read, _RESULT).flatten()
-    return pc.coalesce(values, read_values), problems

@@ -1,4 +1,7 @@
-"""What every format is asked for, and what it gives."""
+"""What every format is asked for, a `Request`, and what it gives, `Batch`es of text cells.
+
+With them are the two steps that formats share on the way: finding the wanted columns, and spelling a typed cell.
+"""
 
 import json
 import re
@@ -19,14 +22,19 @@ from recon.config.source import Source
 from recon.errors import SourceError
 from recon.support.text import shortened
 
-# What every format is asked for, and what it gives.
-
 LONGEST_LINE = 16 * 2**20
 DEEPEST_NESTING = 200
 TOO_LONG = "is longer than the limit of 16 MiB"
 TOO_DEEP = f"nesting is deeper than the limit of {DEEPEST_NESTING}"
 
 Column = tuple[pa.Array, pa.Array | None]  # texts, and which of them are typed, if any is
+
+SEARCHED_LINES = 200
+_MOST_COLUMNS = 16_384
+_LIKE_A_TIME = re.compile(r"\d{8}|\d[-./]\w+[-./]\d|\d:\d\d|\d,? \d{4}|\d \w+ \d{4}")
+T = TypeVar("T")
+
+_NO_TEXT = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffd]")
 
 
 @dataclass(frozen=True)
@@ -155,6 +163,9 @@ def text_array(cells: Sequence[str | None]) -> pa.Array:
         return pa.array([cell and cell.encode(errors="backslashreplace") for cell in cells], pa.string())
 
 
+# Finding the wanted columns among a table's names.
+
+
 def folded(name: str) -> str:
     """A column's name as it is compared."""
     return " ".join(unicodedata.normalize("NFC", name).replace("\ufeff", "").split()).casefold()
@@ -169,18 +180,6 @@ class NoSuchColumn(SourceError):
         super().__init__(message or f"no column {lacking}. It has: {existing or 'none'}")
 
 
-def no_such_column(wanted: Iterable[str], found: Iterable[str]) -> SourceError:
-    return NoSuchColumn(wanted, found)
-
-
-# Finds the configured columns among a table's names.
-
-SEARCHED_LINES = 200
-_MOST_COLUMNS = 16_384
-_LIKE_A_TIME = re.compile(r"\d{8}|\d[-./]\w+[-./]\d|\d:\d\d|\d,? \d{4}|\d \w+ \d{4}")
-T = TypeVar("T")
-
-
 @dataclass(frozen=True)
 class Header(Generic[T]):
     names: Sequence[str]
@@ -191,13 +190,6 @@ class Header(Generic[T]):
     def least_cells(self) -> int:
         named = [at for at, name in enumerate(self.names) if name.strip()]
         return max([*named, *self.positions], default=-1) + 1
-
-
-def _places(wanted: str, names: list[str]) -> list[int]:
-    if named := [at for at, name in enumerate(names) if name == folded(wanted)]:
-        return named
-    numbered = re.fullmatch(r"#([1-9][0-9]{0,5})", wanted.strip())
-    return [int(numbered[1]) - 1] if numbered and int(numbered[1]) <= len(names) else []
 
 
 def find_header(candidates: Iterable[tuple[Sequence[str], T]], wanted: Sequence[str]) -> Header[T]:
@@ -218,7 +210,11 @@ def find_header(candidates: Iterable[tuple[Sequence[str], T]], wanted: Sequence[
         score = (len(wanted) - len(absent), sum(map(bool, comparable)))
         if score > best[0]:
             best = (score, absent, names)
-    raise no_such_column(best[1], best[2])
+    raise NoSuchColumn(best[1], best[2])
+
+
+def positions_in(names: Sequence[str], wanted: Sequence[str]) -> list[int]:
+    return find_header([(names, None)], wanted).positions
 
 
 def unless_a_record(header: Header[T], request: Request) -> Header[T]:
@@ -233,23 +229,19 @@ def unless_a_record(header: Header[T], request: Request) -> Header[T]:
     return header
 
 
-def positions_in(names: Sequence[str], wanted: Sequence[str]) -> list[int]:
-    return find_header([(names, None)], wanted).positions
+def _places(wanted: str, names: list[str]) -> list[int]:
+    if named := [at for at, name in enumerate(names) if name == folded(wanted)]:
+        return named
+    numbered = re.fullmatch(r"#([1-9][0-9]{0,5})", wanted.strip())
+    return [int(numbered[1]) - 1] if numbered and int(numbered[1]) <= len(names) else []
 
 
 # Typed cells of workbooks, databases and Parquet files, as text.
-
-_NO_TEXT = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffd]")
 
 
 @dataclass(frozen=True)
 class StoredJson:
     text: str
-
-
-def payload_text(cell: object) -> str:
-    """What is sent again must be what was stored, to the letter."""
-    return cell.text if isinstance(cell, StoredJson) and cell.text != "null" else cell_text(cell)
 
 
 def cell_text(cell: object) -> str:
@@ -278,6 +270,11 @@ def cell_text(cell: object) -> str:
     if isinstance(cell, dict | list):
         return json_text(cell)
     return str(cell)
+
+
+def payload_text(cell: object) -> str:
+    """What is sent again must be what was stored, to the letter."""
+    return cell.text if isinstance(cell, StoredJson) and cell.text != "null" else cell_text(cell)
 
 
 def _binary_text(data: bytes) -> str:

@@ -8,34 +8,9 @@ from typing import IO
 
 from recon.config.source import NO_KEYS, State
 from recon.errors import SourceError
-from recon.sources.formats.batch import Batch, BatchBuilder, Request, Typed, folded, no_such_column
+from recon.sources.formats.batch import Batch, BatchBuilder, NoSuchColumn, Request, Typed, folded
 from recon.sources.formats.lines import decoded, not_in_encoding
 from recon.sources.places.content import Content
-
-# Text from banks and EDI partners, who write UTF-8 or a single-byte code page and seldom say which.
-
-
-@contextmanager
-def text_of(content: Content, encoding: str | None) -> Iterator[IO[str]]:
-    """Each piece that is cut from it has to be `mended`."""
-    with content.stream() as stream:
-        try:
-            yield decoded(stream, encoding)
-        except UnicodeError:  # UTF-16 without its BOM
-            raise SourceError(f"it is {not_in_encoding(encoding)}") from None
-
-
-def mended(text: str, code_page: str) -> str:
-    """Reads the bytes that were outside the encoding by the code page, unless they have joined up to UTF-8."""
-    if text.isascii():
-        return text
-    try:
-        return text.encode(errors="surrogateescape").decode()
-    except UnicodeError:
-        return text.translate({0xDC00 + byte: bytes([byte]).decode(code_page, "replace") for byte in range(256)})
-
-
-# What the business formats share: a module gives records, and they become batches here.
 
 COMMON_COLUMNS = ("reference", "date", "amount", "currency", "state", "text")
 
@@ -97,7 +72,7 @@ class BusinessReader:
             return
         offered = [*COMMON_COLUMNS, *self.own_columns]
         if unknown := [name for name in wanted if folded(name) not in map(folded, offered)]:
-            raise no_such_column(unknown, offered)
+            raise NoSuchColumn(unknown, offered)
 
 
 def _add(builder: BatchBuilder, record: Record | Unreadable, wanted: Sequence[str]) -> None:
@@ -107,3 +82,26 @@ def _add(builder: BatchBuilder, record: Record | Unreadable, wanted: Sequence[st
     cells = record.cells()
     written = record.written or " ".join(f"{name}={cells[name]}" for name in wanted if cells.get(name))
     builder.add([cells.get(name, "") for name in wanted], record.line, written)
+
+
+# Banks and EDI partners write UTF-8 or a single-byte code page, and seldom say which.
+
+
+@contextmanager
+def text_of(content: Content, encoding: str | None) -> Iterator[IO[str]]:
+    """Each piece that is cut from it has to be `mended`."""
+    with content.stream() as stream:
+        try:
+            yield decoded(stream, encoding)
+        except UnicodeError:  # UTF-16 without its BOM
+            raise SourceError(f"it is {not_in_encoding(encoding)}") from None
+
+
+def mended(text: str, code_page: str) -> str:
+    """Reads the bytes that were outside the encoding by the code page, unless they have joined up to UTF-8."""
+    if text.isascii():
+        return text
+    try:
+        return text.encode(errors="surrogateescape").decode()
+    except UnicodeError:
+        return text.translate({0xDC00 + byte: bytes([byte]).decode(code_page, "replace") for byte in range(256)})

@@ -1,4 +1,4 @@
-"""A query's rows, streamed over a read-only connection."""
+"""A database as a source: its `query` is bound to the window, and its rows are streamed over a read-only connection."""
 
 import math
 import re
@@ -37,8 +37,6 @@ from recon.sources.formats.json_records import with_json_column
 from recon.sources.formats.sessions import read_only, session
 from recon.support.text import first_line
 
-# A source's `query` as a statement, with `:since` and `:until` bound in the form that their column has.
-
 _STANDARD = r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/"""
 _MYSQL = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`|(?:--(?=\s)|#)[^\n]*|/\*(?!M?!).*?\*/"""
 _QUOTED = {
@@ -60,12 +58,133 @@ _COMPARISONS = (
 )
 _YEAR_FIRST = r"%F|%[Yy][^%]*(?:%m[^%]*%d|%j)"
 
+Spelling = Callable[[object], str]  # makes a cell's text
+
+_ROWS_PER_FETCH = 10_000
+_BETWEEN_CELLS = " | "
+_MYSQL_TIMESTAMP = 7  # the protocol's number of the type
+_TOO_SLOW = "the query took longer than `timeout`. Raise it, or narrow the query with :since and :until"
+_CHANGED = "it was written to while it was read without locks. Run again, or let this user write to its folder"
+
+
+def read(
+    request: Request, folder: Path, since: datetime, until: datetime, *, spelling: Spelling | None = None
+) -> Iterator[Batch]:
+    """A `spelling` holds for every cell, in place of the one that suits its column."""
+    return with_json_column(lambda outer: _batches(outer, folder, since, until, spelling), request)
+
+
+def _batches(
+    request: Request, folder: Path, since: datetime, until: datetime, spelling: Spelling | None
+) -> Iterator[Batch]:
+    url, is_sound = read_only(database_url(request.source.url or "", "url", folder))
+    seconds = math.ceil(request.source.timeout / SECOND)
+    deadline = time.monotonic() + seconds
+    parts: list[Batch] = []
+    rows, size, failure = 0, 0, None
+    try:
+        for columns in _fetches(request, url, seconds, since, until, spelling):
+            if time.monotonic() > deadline:
+                raise SourceError(_TOO_SLOW)
+            parts.append(_batch(request.columns, columns))
+            rows += len(parts[-1].lines)
+            size += sum(texts.nbytes for texts, _ in columns)
+            if rows >= request.chunk_size or size > LONGEST_LINE:
+                if not is_sound():
+                    break
+                yield concatenated(parts)
+                parts, rows, size = [], 0, 0
+    except SourceError:
+        raise
+    except Exception as error:  # drivers raise more than their own errors, and none may cost more than its source
+        failure = _TOO_SLOW if time.monotonic() >= deadline else first_line(error)
+    if not is_sound():
+        raise SourceError(_CHANGED)
+    yield concatenated(parts) if parts else BatchBuilder(request).build()
+    if failure:
+        raise SourceError(failure)
+
+
+def _batch(names: Sequence[str], columns: Sequence[Column]) -> Batch:
+    cells = [texts for texts, _ in columns]
+    if sum(texts.nbytes + len(_BETWEEN_CELLS) for texts in cells) > LONGEST_LINE:
+        lengths = pc.utf8_length(pc.binary_join_element_wise(*cells, _BETWEEN_CELLS))
+        if pc.max(lengths).as_py() > LONGEST_LINE:
+            raise SourceError(f"a row {TOO_LONG}")
+    return Batch(
+        dict(zip(names, cells, strict=True)),
+        pa.nulls(len(cells[0]), pa.int64()),
+        lambda row: _BETWEEN_CELLS.join(texts[row].as_py() for texts in cells),
+        typed={name: marks for name, (_, marks) in zip(names, columns, strict=True) if marks is not None},
+    )
+
+
+def _fetches(
+    request: Request, url: sa.URL, seconds: int, since: datetime, until: datetime, spelling: Spelling | None
+) -> Iterator[list[Column]]:
+    query = _statement(request.source, url.get_backend_name(), since, until)
+    payload = folded(request.source.payload or "")
+    with ExitStack() as stack:
+        connection = stack.enter_context(session(url, seconds))
+        driver: Any = connection.connection.driver_connection
+        as_text = False
+        if connection.dialect.driver == "psycopg":
+            from recon.sources.formats import postgres
+
+            postgres.register_loaders(driver)
+            as_text = not spelling and driver.info.encoding == "utf-8"
+        result = connection.execution_options(stream_results=True).execute(query)
+        positions = positions_in(list(result.keys()), request.columns)
+        is_mysql = connection.dialect.name in ("mysql", "mariadb")
+        aside = cache(lambda: stack.enter_context(session(url, seconds)))  # the first is busy with the rows
+
+        def usual_spelling(name: str, at: int) -> Spelling:
+            if is_mysql and result.cursor.description[at][1] == _MYSQL_TIMESTAMP:
+                return _timestamp_text(aside(), since.tzinfo or UTC)
+            return payload_text if folded(name) == payload else cell_text
+
+        spellings = [spelling or usual_spelling(name, at) for name, at in zip(request.columns, positions, strict=True)]
+        size = min(request.chunk_size, _ROWS_PER_FETCH)
+        for rows in result.partitions(size):
+            cells = list(zip(*rows, strict=True))
+            yield [text_column(list(map(spell, cells[at]))) for spell, at in zip(spellings, positions, strict=True)]
+            # SQLAlchemy holds no row back after a full fetch. A statement that is no plain query has no named cursor.
+            if as_text and len(rows) == size and hasattr(result.cursor, "name"):
+                yield from postgres.fetches(result.cursor, size, positions, spellings)
+                return
+
+
+def _timestamp_text(connection: sa.Connection, zone: tzinfo) -> Spelling:
+    """MySQL shows a TIMESTAMP in the session's zone, whose rules only the server knows.
+
+    A session in UTC would be simpler, but would shift what the query's own date(), now() and from_unixtime() give.
+    """
+
+    @cache
+    def shift(quarter: datetime) -> timedelta:
+        epoch = connection.scalar(sa.select(sa.func.unix_timestamp(quarter)))
+        return datetime.fromtimestamp(int(epoch), UTC).replace(tzinfo=None) - quarter if epoch else timedelta()
+
+    def text(cell: object) -> str:
+        if not isinstance(cell, datetime):
+            return cell_text(cell)
+        to_utc = shift(cell.replace(minute=cell.minute // 15 * 15, second=0, microsecond=0))
+        local = (cell + to_utc).replace(tzinfo=UTC).astimezone(zone)
+        # Where the zones agree it stays a local time, so that one in the repeated hour is known to be vague.
+        return cell_text(cell if local.replace(tzinfo=None) == cell else local)
+
+    return text
+
+
+# The statement, with `:since` and `:until` bound in the form that their column has.
+
 
 def names(query: str, backend: str, parameter: str) -> bool:
+    """Whether the query uses `:parameter`."""
     return re.search(rf"(?<![:\w\\]):{parameter}\b", _escaped(query, backend)) is not None
 
 
-def statement(source: Source, backend: str, since: datetime, until: datetime) -> sa.TextClause:
+def _statement(source: Source, backend: str, since: datetime, until: datetime) -> sa.TextClause:
     query = _escaped(source.query or "", backend)
     if source.time_format:
         query = _in_columns_form(query, source, backend)
@@ -129,124 +248,3 @@ def _formatted(moment: datetime, time_format: str) -> int | str:
     if time_format in EPOCH_DIGITS:
         return int(moment.timestamp() * 10 ** (6 - EPOCH_DIGITS[time_format]))
     return moment.strftime(time_format)
-
-
-# A query's rows, streamed over a read-only connection.
-
-_ROWS_PER_FETCH = 10_000
-_BETWEEN_CELLS = " | "
-_MYSQL_TIMESTAMP = 7  # the protocol's number of the type
-_TOO_SLOW = "the query took longer than `timeout`. Raise it, or narrow the query with :since and :until"
-_CHANGED = "it was written to while it was read without locks. Run again, or let this user write to its folder"
-
-
-Spelling = Callable[[object], str]
-
-
-def read(
-    request: Request, folder: Path, since: datetime, until: datetime, spelling: Spelling | None = None
-) -> Iterator[Batch]:
-    """A `spelling` makes the text of every cell, in place of the one that suits its column."""
-    return with_json_column(lambda outer: _batches(outer, folder, since, until, spelling), request)
-
-
-def _batches(
-    request: Request, folder: Path, since: datetime, until: datetime, spelling: Spelling | None
-) -> Iterator[Batch]:
-    url, is_sound = read_only(database_url(request.source.url or "", "url", folder))
-    seconds = math.ceil(request.source.timeout / SECOND)
-    deadline = time.monotonic() + seconds
-    parts: list[Batch] = []
-    rows, size, failure = 0, 0, None
-    try:
-        for columns in _fetches(request, url, seconds, since, until, spelling):
-            if time.monotonic() > deadline:
-                raise SourceError(_TOO_SLOW)
-            parts.append(_batch(request.columns, columns))
-            rows += len(parts[-1].lines)
-            size += sum(texts.nbytes for texts, _ in columns)
-            if rows >= request.chunk_size or size > LONGEST_LINE:
-                if not is_sound():
-                    break
-                yield concatenated(parts)
-                parts, rows, size = [], 0, 0
-    except SourceError:
-        raise
-    except Exception as error:  # drivers raise more than their own errors, and none may cost more than its source
-        failure = _TOO_SLOW if time.monotonic() >= deadline else first_line(error)
-    if not is_sound():
-        raise SourceError(_CHANGED)
-    yield concatenated(parts) if parts else BatchBuilder(request).build()
-    if failure:
-        raise SourceError(failure)
-
-
-def _batch(names: Sequence[str], columns: Sequence[Column]) -> Batch:
-    cells = [texts for texts, _ in columns]
-    if sum(texts.nbytes + len(_BETWEEN_CELLS) for texts in cells) > LONGEST_LINE:
-        lengths = pc.utf8_length(pc.binary_join_element_wise(*cells, _BETWEEN_CELLS))
-        if pc.max(lengths).as_py() > LONGEST_LINE:
-            raise SourceError(f"a row {TOO_LONG}")
-    return Batch(
-        dict(zip(names, cells, strict=True)),
-        pa.nulls(len(cells[0]), pa.int64()),
-        lambda row: _BETWEEN_CELLS.join(texts[row].as_py() for texts in cells),
-        typed={name: marks for name, (_, marks) in zip(names, columns, strict=True) if marks is not None},
-    )
-
-
-def _fetches(
-    request: Request, url: sa.URL, seconds: int, since: datetime, until: datetime, spelling: Spelling | None
-) -> Iterator[list[Column]]:
-    query = statement(request.source, url.get_backend_name(), since, until)
-    payload = folded(request.source.payload or "")
-    with ExitStack() as stack:
-        connection = stack.enter_context(session(url, seconds))
-        driver: Any = connection.connection.driver_connection
-        as_text = False
-        if connection.dialect.driver == "psycopg":
-            from recon.sources.formats import postgres
-
-            postgres.register_loaders(driver)
-            as_text = not spelling and driver.info.encoding == "utf-8"
-        result = connection.execution_options(stream_results=True).execute(query)
-        positions = positions_in(list(result.keys()), request.columns)
-        is_mysql = connection.dialect.name in ("mysql", "mariadb")
-        aside = cache(lambda: stack.enter_context(session(url, seconds)))  # the first is busy with the rows
-
-        def usual_spelling(name: str, at: int) -> Spelling:
-            if is_mysql and result.cursor.description[at][1] == _MYSQL_TIMESTAMP:
-                return _timestamp_text(aside(), since.tzinfo or UTC)
-            return payload_text if folded(name) == payload else cell_text
-
-        spellings = [spelling or usual_spelling(name, at) for name, at in zip(request.columns, positions, strict=True)]
-        size = min(request.chunk_size, _ROWS_PER_FETCH)
-        for rows in result.partitions(size):
-            cells = list(zip(*rows, strict=True))
-            yield [text_column(list(map(spell, cells[at]))) for spell, at in zip(spellings, positions, strict=True)]
-            # SQLAlchemy holds no row back after a full fetch. A statement that is no plain query has no named cursor.
-            if as_text and len(rows) == size and hasattr(result.cursor, "name"):
-                yield from postgres.fetches(result.cursor, size, positions, spellings)
-                return
-
-
-def _timestamp_text(connection: sa.Connection, zone: tzinfo) -> Spelling:
-    """MySQL shows a TIMESTAMP in the session's zone, whose rules only the server knows.
-
-    A session in UTC would be simpler, but would shift what the query's own date(), now() and from_unixtime() give.
-    """
-
-    @cache
-    def shift(quarter: datetime) -> timedelta:
-        epoch = connection.scalar(sa.select(sa.func.unix_timestamp(quarter)))
-        return datetime.fromtimestamp(int(epoch), UTC).replace(tzinfo=None) - quarter if epoch else timedelta()
-
-    def text(cell: object) -> str:
-        if not isinstance(cell, datetime):
-            return cell_text(cell)
-        to_utc = shift(cell.replace(minute=cell.minute // 15 * 15, second=0, microsecond=0))
-        local = (cell + to_utc).replace(tzinfo=UTC).astimezone(zone)
-        # Where the zones agree it stays a local time, so that one in the repeated hour is known to be vague.
-        return cell_text(cell if local.replace(tzinfo=None) == cell else local)
-
-    return text

@@ -9,7 +9,7 @@ from decimal import Decimal
 
 from recon.errors import SourceError
 from recon.sources.formats import delimited
-from recon.sources.formats.batch import Request, folded, no_such_column
+from recon.sources.formats.batch import NoSuchColumn, Request, folded
 from recon.sources.formats.business import COMMON_COLUMNS, Record, Unreadable
 from recon.sources.places.content import Content
 
@@ -44,7 +44,7 @@ def records(content: Content, request: Request) -> Iterator[Record | Unreadable]
     head = _head(content, request.source.encoding)
     ruled = {_plain(name): name for name in head.names if _plain(name) in (*_NEEDED, *_OPTIONAL)}
     if absent := [name for plain, name in _NEEDED.items() if plain not in ruled]:
-        raise no_such_column(absent, head.names)
+        raise NoSuchColumn(absent, head.names)
     own = [name for name in request.columns if folded(name) not in COMMON_COLUMNS]
     source = request.source.model_copy(update={"encoding": head.encoding, "delimiter": ";"})
     columns = list(dict.fromkeys([*ruled.values(), *own]))

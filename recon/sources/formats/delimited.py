@@ -1,10 +1,13 @@
-"""CSV. Plain lines are read in columns. The others go through `csv`, which knows true line numbers."""
+"""CSV: finds the header, then reads what follows it.
+
+Plain lines are read in columns by pyarrow. The others go through `csv`, which knows true line numbers.
+"""
 
 import codecs
 import csv
 import re
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain
@@ -17,7 +20,7 @@ import pyarrow.csv
 from numpy.typing import NDArray
 
 from recon.errors import SourceError
-from recon.sources.cells.columns import flags, may_have_spaces, trimmed
+from recon.sources.cells.columns import flags, may_have_spaces, text_bytes, trimmed
 from recon.sources.formats.batch import (
     LONGEST_LINE,
     SEARCHED_LINES,
@@ -30,15 +33,79 @@ from recon.sources.formats.batch import (
     positions_in,
     unless_a_record,
 )
-from recon.sources.formats.lines import HAS_NUL, Block, blocks
+from recon.sources.formats.lines import HAS_NUL, Block, blocks, line_array
 from recon.sources.places.content import Content
 
-# What to make of quotes in a CSV that does not keep to RFC 4180.
-
 _WITHOUT = 'If the file does not quote its cells, set `quote = ""`'
-MISQUOTED = f"a quote is not closed, or stands inside a cell. {_WITHOUT}"
-SWALLOWS = f"a quoted cell swallows lines that look like whole records. {_WITHOUT}"
+_MISQUOTED = f"a quote is not closed, or stands inside a cell. {_WITHOUT}"
+_SWALLOWS = f"a quoted cell swallows lines that look like whole records. {_WITHOUT}"
 _QUOTED = r' *"(?:[^"]|"")*+" *'
+
+_WIDEST = 500  # columns that fit into one regular expression
+
+DELIMITERS = ",;\t|"
+_HEADER_LINES = 10  # a header cell may hold line breaks
+_DROP_FOOTER = "`where` can drop a footer, such as where = \"Date not like 'Total%'\""
+_MOST_READ_AGAIN = 2 * LONGEST_LINE
+
+csv.field_size_limit(2 * LONGEST_LINE + 2)
+
+Place = tuple[str, int, int]  # the delimiter, and how many lines come before the header and up to its end
+
+
+def read(content: Content, request: Request) -> Iterator[Batch]:
+    remaining = blocks(content, request)
+    head, problem = _head(remaining)
+    lines = [line for block in head for line in block.lines()]
+    try:
+        header = _locate_header(lines, request)
+    except SourceError as error:
+        raise problem or error from None
+    _, above, end = header.place
+    if "\0" in "".join(lines[:end]):
+        raise SourceError(f"in or above its header, {HAS_NUL}")
+    preamble = "".join(lines[:above]).rstrip("\r\n")
+    table = _Table(request, header, "".join(lines[above:end]), chain(head, remaining))
+    for batch in table.batches():
+        yield replace(batch, preamble=preamble)
+    if problem:
+        raise problem
+    yield BatchBuilder(request).build(resume_at=None if table.quote_ran_out else table.last_whole_line)
+
+
+def _head(remaining: Iterator[Block]) -> tuple[list[Block], SourceError | None]:
+    head: list[Block] = []
+    try:
+        for block in remaining:
+            head.append(block)
+            if block.first + block.count > SEARCHED_LINES or sum(len(each.data) for each in head) > LONGEST_LINE:
+                break
+    except SourceError as error:
+        return head, error
+    return head, None
+
+
+def _locate_header(lines: Sequence[str], request: Request) -> Header[Place]:
+    source = request.source
+    found = candidates(lines, source.delimiter or DELIMITERS, source.quote)
+    if source.columns:
+        fitting = (place[0] for cells, place in found if len(cells) >= len(source.columns))
+        delimiter = next(fitting, source.delimiter or ",")
+        return Header(source.columns, positions_in(source.columns, request.columns), (delimiter, 0, 0))
+    if not any(line.strip() for line in lines):
+        raise SourceError("it is empty, without even a header")
+    if "\x00" in lines[0]:
+        raise SourceError('it is not plain text. Set `format`, or an `encoding` such as "utf-16-le"')
+    return unless_a_record(find_header(found, request.columns), request)
+
+
+def candidates(lines: Sequence[str], delimiters: str, quote: str = '"') -> Iterator[tuple[list[str], Place]]:
+    for at in range(min(len(lines), SEARCHED_LINES)):
+        splits = []
+        for delimiter in delimiters:
+            reader = rows(lines[at : at + _HEADER_LINES], delimiter, quote)
+            splits.append((next(reader), (delimiter, at, at + reader.line_num)))
+        yield from sorted(splits, key=lambda split: -len(split[0]))
 
 
 def rows(lines: Iterable[str], delimiter: str, quote: str = '"', strict: bool = False) -> Any:
@@ -47,77 +114,11 @@ def rows(lines: Iterable[str], delimiter: str, quote: str = '"', strict: bool = 
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quoting=quoting, strict=strict)
 
 
-def despite_stray_quotes(text: str, delimiter: str, width: int) -> list[str] | None:
-    """The cells of a line that the strict reader refuses, if there is no doubt where they end."""
-    cells: list[str] = next(rows([text + "\n"], delimiter))
-    mark = re.escape(delimiter)
-    if re.fullmatch(rf'(?:(?:{_QUOTED}|[^"{mark}]*+)(?:{mark}|$))*+', text):
-        return cells  # only spaces after a closing quote
-    if len(cells) != width or cells[-1].endswith("\n"):  # a quote that stays open may be a row cut short
-        return None
-    written = text.split(delimiter)
-    if len(written) != width:
-        return cells
-    # A stray quote stays in its cell, so that `"1"2` is not 12.
-    return [cell if re.fullmatch(_QUOTED, own) else own for cell, own in zip(cells, written, strict=True)]
-
-
-def swallows_records(lines: Sequence[str], delimiter: str, widths: range, times: Sequence[int]) -> bool:
-    """`lines` were read as one row. `times` are the positions at which every record has a digit."""
-
-    def is_record(line: str) -> bool:
-        splits = (line.split(delimiter), next(rows([line], delimiter)))
-        return any(len(cells) in widths and all(re.search(r"\d", cells[at]) for at in times) for cells in splits)
-
-    # The last line has a whole row's cells anyway if the line break is in the first cell.
-    return any(map(is_record, lines[1:-1])) or (is_record(lines[0]) and is_record(lines[-1]))
-
-
-# Cuts lines without quotes at their delimiters, in a third of the time that pyarrow's CSV reader takes.
-
-Positions = NDArray[np.int32]
-
-_BYTES_AT_ONCE = 2**20  # few enough to stay in the processor's cache
-
-
-def cut(data: bytes, lines: int, delimiter: str, width: int, wanted: Collection[int]) -> dict[int, pa.Array] | None:
-    """The cells at the wanted positions. Nothing, unless each of the lines has `width` cells and a line feed."""
-    codes = np.frombuffer(data, np.uint8)
-    found = [_cell_ends(codes, start, delimiter) for start in range(0, len(codes), _BYTES_AT_ONCE)]
-    if not lines or sum(map(len, found)) != lines * width:
-        return None
-    ends = np.concatenate(found).reshape(lines, width)
-    line_ends = ends[:, -1].copy()
-    if (codes.take(line_ends) != ord("\n")).any():
-        return None
-    if b"\r" in data:
-        ends[:, -1] -= codes.take(line_ends - 1) == ord("\r")
-    line_starts = np.concatenate([np.zeros(1, np.int32), line_ends[:-1] + 1])
-    return {at: _between(data, ends[:, at - 1] + 1 if at else line_starts, ends[:, at]) for at in wanted}
-
-
-def _cell_ends(codes: NDArray[np.uint8], start: int, delimiter: str) -> Positions:
-    some = codes[start : start + _BYTES_AT_ONCE]
-    is_end = some == ord("\n")
-    is_end |= some == ord(delimiter)
-    return np.flatnonzero(is_end).astype(np.int32) + np.int32(start)
-
-
-def _between(data: bytes, starts: Positions, ends: Positions) -> pa.Array:
-    """Seen as texts that lie end to end, `data` is a cell, what is between it and the next, that cell, and so on."""
-    offsets = np.empty(2 * len(starts), np.int32)
-    offsets[0::2], offsets[1::2] = starts, ends
-    texts = pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(data))
-    return pc.take(texts, np.arange(0, len(offsets), 2, dtype=np.int32), boundscheck=False)
-
-
-# Reads in columns those lines of a CSV that are one whole record each, and that `csv` would read alike.
-
-_WIDEST = 500  # columns that fit into one regular expression
+# Plain lines, in columns.
 
 
 @dataclass(frozen=True)
-class PlainLines:
+class _PlainLines:
     """Some lines of one block."""
 
     block: Block
@@ -134,9 +135,9 @@ class PlainLines:
             unfinished=block.unfinished,
         )
 
-    def only(self, chosen: NDArray[np.bool_]) -> "PlainLines":
+    def only(self, chosen: NDArray[np.bool_]) -> "_PlainLines":
         columns = {name: cells.filter(chosen) for name, cells in self.columns.items()}
-        return PlainLines(self.block, self.numbers[chosen], columns)
+        return _PlainLines(self.block, self.numbers[chosen], columns)
 
     def run_ends(self) -> NDArray[np.int64]:
         """For each line of the block, the number of the first line from there on that is not among these."""
@@ -167,7 +168,9 @@ class PlainLines:
         )
 
 
-class PlainReader:
+class _PlainReader:
+    """Takes the lines that are one whole record each, and that `csv` would read alike."""
+
     def __init__(self, names: Sequence[str], wanted: dict[str, int], delimiter: str, quote: str) -> None:
         """`names` are those of the header, and `wanted` has the position of each column to be read."""
         self._names, self._wanted, self._delimiter, self._quote = names, wanted, delimiter, quote
@@ -176,12 +179,12 @@ class PlainReader:
         self._well_quoted = rf"^(?:{cell}(?:{mark}|\r\n?|\n))*{cell}$"
         self._one_record = rf"^{(cell + mark) * (len(names) - 1)}{cell}\r?\n$"
 
-    def read(self, block: Block) -> PlainLines:
+    def read(self, block: Block) -> _PlainLines:
         if self._delimiter != " " and self._delimiter.isascii() and (found := self._all(block) or self._some(block)):
             return self._beyond_doubt(found)
-        return PlainLines(block, np.zeros(0, np.int64), {})
+        return _PlainLines(block, np.zeros(0, np.int64), {})
 
-    def _all(self, block: Block) -> PlainLines | None:
+    def _all(self, block: Block) -> _PlainLines | None:
         if b"\0" in block.data:
             return None
         if (
@@ -191,27 +194,19 @@ class PlainReader:
             return None
         return self._parsed(block, block.data, np.arange(block.first, block.first + block.count))
 
-    def _some(self, block: Block) -> PlainLines | None:
-        ends = np.flatnonzero(np.frombuffer(block.data, np.uint8) == ord("\n")) + 1
-        if len(ends) != block.count or len(self._names) > _WIDEST:
+    def _some(self, block: Block) -> _PlainLines | None:
+        if len(self._names) > _WIDEST:
             return None
-        offsets = np.concatenate([[0], ends]).astype(np.int32)
-        lines = pa.StringArray.from_buffers(block.count, pa.py_buffer(offsets), pa.py_buffer(block.data))
+        lines = line_array(block).view(pa.string())
         fits = flags(pc.match_substring_regex(lines, self._one_record))
-        data = lines.filter(fits).buffers()[2].to_pybytes()[: np.diff(offsets)[fits].sum()]
+        data = text_bytes(lines.filter(fits)).tobytes()
         return self._parsed(block, data, np.flatnonzero(fits) + block.first)
 
     def _is_quoted(self, block: Block) -> bool:
         return bool(self._quote) and b'"' in block.data
 
-    def _parsed(self, block: Block, data: bytes, numbers: NDArray[np.int64]) -> PlainLines | None:
-        cells = None
-        if not self._is_quoted(block):
-            cells = cut(data, len(numbers), self._delimiter, len(self._names), set(self._wanted.values()))
-        cells = cells or self._read_by_pyarrow(data, len(numbers))
-        return PlainLines(block, numbers, {name: cells[at] for name, at in self._wanted.items()}) if cells else None
-
-    def _read_by_pyarrow(self, data: bytes, lines: int) -> dict[int, pa.Array] | None:
+    def _parsed(self, block: Block, data: bytes, numbers: NDArray[np.int64]) -> _PlainLines | None:
+        """Nothing, unless each of the lines is one record."""
         if data.startswith(codecs.BOM_UTF8):  # pyarrow would drop it
             return None
         names = [str(at) for at in range(len(self._names))]
@@ -225,9 +220,11 @@ class PlainReader:
             )
         except pa.ArrowInvalid:
             return None
-        return {at: _whole(table[str(at)]) for at in self._wanted.values()} if len(table) == lines else None
+        if len(table) != len(numbers):
+            return None
+        return _PlainLines(block, numbers, {name: _whole(table[str(at)]) for name, at in self._wanted.items()})
 
-    def _beyond_doubt(self, lines: PlainLines) -> PlainLines:
+    def _beyond_doubt(self, lines: _PlainLines) -> _PlainLines:
         """Without what may be a blank row or the header again. An indent is dropped, unless it may be in quotes."""
         columns, doubtful = dict(lines.columns), np.zeros(len(lines.numbers), bool)
         for name, cells in lines.columns.items():
@@ -258,74 +255,12 @@ def _in_each(masks: Iterable[pa.Array]) -> Any:
     return holds
 
 
-# CSV. The lines that plain_csv.py does not take go through `csv`, which knows true line numbers.
-
-DELIMITERS = ",;\t|"
-_HEADER_LINES = 10  # a header cell may hold line breaks
-_DROP_FOOTER = "`where` can drop a footer, such as where = \"Date not like 'Total%'\""
-_MOST_READ_AGAIN = 2 * LONGEST_LINE
-
-csv.field_size_limit(2 * LONGEST_LINE + 2)
-
-Place = tuple[str, int, int]  # the delimiter, and how many lines come before the header and up to its end
-
-
-def read(content: Content, request: Request) -> Iterator[Batch]:
-    remaining = blocks(content, request)
-    head, problem = _head(remaining)
-    lines = [line for block in head for line in block.lines()]
-    try:
-        header = locate_header(lines, request)
-    except SourceError as error:
-        raise problem or error from None
-    _, above, end = header.place
-    if "\0" in "".join(lines[:end]):
-        raise SourceError(f"in or above its header, {HAS_NUL}")
-    preamble = "".join(lines[:above]).rstrip("\r\n")
-    table = _Table(request, header, "".join(lines[above:end]), chain(head, remaining))
-    for batch in table.batches():
-        yield replace(batch, preamble=preamble)
-    if problem:
-        raise problem
-    yield BatchBuilder(request).build(resume_at=None if table.quote_ran_out else table.last_whole_line)
-
-
-def _head(remaining: Iterator[Block]) -> tuple[list[Block], SourceError | None]:
-    head: list[Block] = []
-    try:
-        for block in remaining:
-            head.append(block)
-            if block.first + block.count > SEARCHED_LINES or sum(len(each.data) for each in head) > LONGEST_LINE:
-                break
-    except SourceError as error:
-        return head, error
-    return head, None
-
-
-def candidates(lines: Sequence[str], delimiters: str, quote: str = '"') -> Iterator[tuple[list[str], Place]]:
-    for at in range(min(len(lines), SEARCHED_LINES)):
-        splits = []
-        for delimiter in delimiters:
-            reader = rows(lines[at : at + _HEADER_LINES], delimiter, quote)
-            splits.append((next(reader), (delimiter, at, at + reader.line_num)))
-        yield from sorted(splits, key=lambda split: -len(split[0]))
-
-
-def locate_header(lines: Sequence[str], request: Request) -> Header[Place]:
-    source = request.source
-    found = candidates(lines, source.delimiter or DELIMITERS, source.quote)
-    if source.columns:
-        fitting = (place[0] for cells, place in found if len(cells) >= len(source.columns))
-        delimiter = next(fitting, source.delimiter or ",")
-        return Header(source.columns, positions_in(source.columns, request.columns), (delimiter, 0, 0))
-    if not any(line.strip() for line in lines):
-        raise SourceError("it is empty, without even a header")
-    if "\x00" in lines[0]:
-        raise SourceError('it is not plain text. Set `format`, or an `encoding` such as "utf-16-le"')
-    return unless_a_record(find_header(found, request.columns), request)
+# All lines in order, and those that need `csv`, such as quotes that do not keep to RFC 4180.
 
 
 class _Table:
+    """What follows the header."""
+
     def __init__(self, request: Request, header: Header[Place], header_text: str, blocks: Iterator[Block]) -> None:
         self._request, self._header = request, header
         self._body = self._after(max(header.place[2], request.after_line), blocks)
@@ -338,7 +273,7 @@ class _Table:
         self._header_text = header_text.strip().encode()
         self._read_again = 0
         self.quote_ran_out = False
-        self._plain = PlainReader(header.names, positions, self._delimiter, self._quote)
+        self._plain = _PlainReader(header.names, positions, self._delimiter, self._quote)
 
     def _after(self, line: int, blocks: Iterator[Block]) -> Iterator[Block]:
         for block in blocks:
@@ -354,7 +289,7 @@ class _Table:
             else:
                 yield from self._irregular(block, plain)
 
-    def _irregular(self, block: Block, plain: PlainLines) -> Iterator[Batch]:
+    def _irregular(self, block: Block, plain: _PlainLines) -> Iterator[Batch]:
         """A plain line is passed over where a record begins with it. Inside a quoted cell, it is part of that."""
         builder, waiting, number = BatchBuilder(self._request), deque(block.lines()), block.first
         run_ends = plain.run_ends()
@@ -410,7 +345,7 @@ class _Table:
         if not "".join(cells).strip():
             return
         if self._swallows(lines):
-            raise csv.Error(SWALLOWS)
+            raise csv.Error(_SWALLOWS)
         text = "".join(lines).rstrip("\r\n")
         if "\0" in text:
             builder.add_garbled(HAS_NUL, number, text, self._wanted(cells))
@@ -428,17 +363,43 @@ class _Table:
     def _add_misquoted(self, builder: BatchBuilder, number: int, lines: list[str]) -> None:
         """Only the first line is lost; the lines that its quote swallowed are read again."""
         text = lines[0].rstrip("\r\n")
-        if len(lines) == 1 and (cells := despite_stray_quotes(text, self._delimiter, len(self._header.names))):
+        if len(lines) == 1 and (cells := _despite_stray_quotes(text, self._delimiter, len(self._header.names))):
             self._add(builder, cells, number, lines)
             return
-        reason = SWALLOWS if self._swallows(lines) else MISQUOTED
+        reason = _SWALLOWS if self._swallows(lines) else _MISQUOTED
         builder.add_garbled(reason, number, text, self._wanted(next(rows([text], self._delimiter))))
         self._read_again += sum(map(len, lines[1:]))
         if self._read_again > _MOST_READ_AGAIN:
             raise SourceError(f'line {number}: too many quotes are never closed. Try `quote = ""`')
 
     def _swallows(self, lines: list[str]) -> bool:
-        return len(lines) > 1 and swallows_records(lines, self._delimiter, self._widths, self._times)
+        return len(lines) > 1 and _swallows_records(lines, self._delimiter, self._widths, self._times)
 
     def _wanted(self, cells: list[str]) -> list[str]:
         return [cells[at] if at < len(cells) else "" for at in self._header.positions]
+
+
+def _despite_stray_quotes(text: str, delimiter: str, width: int) -> list[str] | None:
+    """The cells of a line that the strict reader refuses, if there is no doubt where they end."""
+    cells: list[str] = next(rows([text + "\n"], delimiter))
+    mark = re.escape(delimiter)
+    if re.fullmatch(rf'(?:(?:{_QUOTED}|[^"{mark}]*+)(?:{mark}|$))*+', text):
+        return cells  # only spaces after a closing quote
+    if len(cells) != width or cells[-1].endswith("\n"):  # a quote that stays open may be a row cut short
+        return None
+    written = text.split(delimiter)
+    if len(written) != width:
+        return cells
+    # A stray quote stays in its cell, so that `"1"2` is not 12.
+    return [cell if re.fullmatch(_QUOTED, own) else own for cell, own in zip(cells, written, strict=True)]
+
+
+def _swallows_records(lines: Sequence[str], delimiter: str, widths: range, times: Sequence[int]) -> bool:
+    """`lines` were read as one row. `times` are the positions at which every record has a digit."""
+
+    def is_record(line: str) -> bool:
+        splits = (line.split(delimiter), next(rows([line], delimiter)))
+        return any(len(cells) in widths and all(re.search(r"\d", cells[at]) for at in times) for cells in splits)
+
+    # The last line has a whole row's cells anyway if the line break is in the first cell.
+    return any(map(is_record, lines[1:-1])) or (is_record(lines[0]) and is_record(lines[-1]))

@@ -14,8 +14,6 @@ from recon.sources.formats.batch import LONGEST_LINE, TOO_LONG, Request
 from recon.sources.formats.business import Record, Unreadable, mended, text_of
 from recon.sources.places.content import Content
 
-# Cuts EDIFACT into segments that know their line. pydifact splits a segment into its elements.
-
 _USUAL_MARKS = ":+.? '"  # as in UNA: component, element, decimal, release, repetition, end of segment
 _LEVEL_B_MARKS = "\x1f\x1d.  \x1c"
 _PADDING = re.compile(r"[\s\x00\x1a\ufeff]*")
@@ -25,6 +23,33 @@ _UNA = re.compile(
 _LOOKAHEAD = 32
 _BLOCK = 2**16
 _CHARACTER_SETS = {f"UNO{level}": f"iso8859-{part}" for level, part in zip("DEFGHIJK", "25734689", strict=True)}
+
+COLUMNS = ("type", "document_code", "function", "message", "interchange", "sender", "recipient", "order_number")
+
+# Qualifiers of MOA, best first: invoice amount, invoice total, message total, total, due, remitted, sum of the items.
+_TOTALS = ("77", "39", "86", "128", "9", "12", "79")
+_TIME_FORMATS = {"101": 6, "102": 8, "201": 10, "202": 12, "203": 12, "204": 14, "205": 12, "303": 12, "304": 14}
+_SHORT_YEARS = ("101", "201", "202")
+_AMOUNT = re.compile(r"-?[0-9]{0,18}[.,]?[0-9]{1,17}")  # either decimal mark, and none for thousands
+_CANCELLATION = "1"
+_LONGEST_TEXT = 4000
+_BREAKS_OFF = "the message breaks off: it has no UNT"
+
+
+def recognises(start: bytes) -> bool:
+    return bool(re.match(rb"(?:\xef\xbb\xbf)?\s*(?:UNA\W{6}\s*UN[BH]|UNB[+\x1d]|UNH\+)", start))
+
+
+def records(content: Content, request: Request) -> Iterator[Record | Unreadable]:
+    with text_of(content, request.source.encoding) as reader:
+        remaining = _segments(reader)
+        first = next(remaining, None)
+        if not first or first.tag not in ("UNB", "UNH"):
+            raise SourceError("it is not EDIFACT: it does not begin with a UNB or UNH. Check `format` and `encoding`")
+        yield from _messages(chain([first], remaining))
+
+
+# Segments that know their line. pydifact splits one into its elements.
 
 
 @dataclass(frozen=True)
@@ -61,7 +86,7 @@ class Segment:
         return [each if isinstance(each, list) else [each or ""] for each in elements]
 
 
-def segments(reader: IO[str]) -> Iterator[Segment]:
+def _segments(reader: IO[str]) -> Iterator[Segment]:
     text, at, line, more = "", 0, 1, True
     marks, advised, character_set = _USUAL_MARKS, False, "cp1252"
     while True:
@@ -115,22 +140,7 @@ def _line_ends(text: str, start: int, end: int) -> int:
     return text.count("\n", start, end) + text.count("\r", start, end) - text.count("\r\n", start, end + 1)
 
 
-# UN/EDIFACT: one record for each message, from UNH to UNT.
-
-COLUMNS = ("type", "document_code", "function", "message", "interchange", "sender", "recipient", "order_number")
-
-# Qualifiers of MOA, best first: invoice amount, invoice total, message total, total, due, remitted, sum of the items.
-_TOTALS = ("77", "39", "86", "128", "9", "12", "79")
-_TIME_FORMATS = {"101": 6, "102": 8, "201": 10, "202": 12, "203": 12, "204": 14, "205": 12, "303": 12, "304": 14}
-_SHORT_YEARS = ("101", "201", "202")
-_AMOUNT = re.compile(r"-?[0-9]{0,18}[.,]?[0-9]{1,17}")  # either decimal mark, and none for thousands
-_CANCELLATION = "1"
-_LONGEST_TEXT = 4000
-_BREAKS_OFF = "the message breaks off: it has no UNT"
-
-
-def recognises(start: bytes) -> bool:
-    return bool(re.match(rb"(?:\xef\xbb\xbf)?\s*(?:UNA\W{6}\s*UN[BH]|UNB[+\x1d]|UNH\+)", start))
+# Messages.
 
 
 @dataclass
@@ -213,15 +223,6 @@ class _Message:
         if not _counts(trailer, self.count):
             return "the message has another number of segments than its UNT says"
         return None
-
-
-def records(content: Content, request: Request) -> Iterator[Record | Unreadable]:
-    with text_of(content, request.source.encoding) as reader:
-        remaining = segments(reader)
-        first = next(remaining, None)
-        if not first or first.tag not in ("UNB", "UNH"):
-            raise SourceError("it is not EDIFACT: it does not begin with a UNB or UNH. Check `format` and `encoding`")
-        yield from _messages(chain([first], remaining))
 
 
 def _messages(remaining: Iterator[Segment]) -> Iterator[Record | Unreadable]:

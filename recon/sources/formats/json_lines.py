@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from recon.sources.cells.columns import laid_out
 from recon.sources.formats.batch import TOO_DEEP, Batch, BatchBuilder, Request, text_array
 from recon.sources.formats.json_records import (
     ABSENT,
@@ -22,6 +23,7 @@ from recon.sources.formats.json_records import (
     is_pick,
     lookup,
     records,
+    why_not_json,
 )
 from recon.sources.formats.lines import (
     FEWEST_LINES,
@@ -35,8 +37,6 @@ from recon.sources.formats.lines import (
 )
 from recon.sources.places.content import Content
 
-# Reads JSON Lines as columns, where many lines have the same members in the same order.
-
 _MOST_SHAPES = 16  # in a block
 _DEEPEST = 20
 _MOST_VALUES = 300
@@ -47,6 +47,70 @@ _STRING = r'"(?:[^"\\\x00]|\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4}))*"'
 _SCALAR = rf"(?:{_STRING}|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?|true|false|null)"
 # For lines that are known to be JSON. Being short, it keeps a wide record within the faster engine.
 _KNOWN_SCALAR = r'(?:"(?:[^"\\]|\\.)*"|[^"\[\]{}, \t]+)'
+
+
+def read(content: Content, request: Request) -> Iterator[Batch]:
+    for whole_block in blocks(content, request):
+        block, resume_at = whole_block.after(request.after_line), whole_block.last_whole_line
+        if block.count < FEWEST_LINES or block.unfinished or request.source.records:
+            yield _one_by_one(enumerate(block.lines(), block.first), request).build(block.unfinished, resume_at)
+            continue
+        lines = line_array(block)
+        batches, left = _in_columns(lines, block.first, request.columns)
+        others = _one_by_one(numbered(lines, left, block.first), request)
+        yield in_line_order([*batches, others.build(resume_at=resume_at)])
+
+
+def _one_by_one(lines: Iterable[tuple[int, str]], request: Request) -> BatchBuilder:
+    path, builder = fold(request.source.records or ""), BatchBuilder(request)
+    for number, line in lines:
+        if not (line := line.strip().lstrip("\ufeff")):
+            continue
+        if "\0" in line:
+            builder.add_garbled(HAS_NUL, number, line)
+            continue
+        try:
+            value = DECODER.decode(line)
+            check_nesting(value, line)
+        except json.JSONDecodeError as error:
+            hint = '. Set `format = "json"` if the file is one document' if line in ("[", "{") else ""
+            builder.add_garbled(f"not JSON: {why_not_json(error)}{hint}", number, line)
+        except RecursionError:
+            builder.add_garbled(TOO_DEEP, number, line)
+        else:
+            add_records(builder, request, value, path, "", [], number, line)
+    return builder
+
+
+def add_records(
+    builder: BatchBuilder, request: Request, value: Any, rest: str, path: str, outer: list[Scope], line: int, text: str
+) -> None:
+    for record, ancestors in records(value, rest, path, outer):
+        if record is ABSENT:
+            builder.add(cells({}, [*outer, (path, value)], request.columns), line, text, "`records` leads to nothing")
+        elif isinstance(record, dict):
+            builder.found = builder.found or field_names(record)
+            builder.add(cells(record, ancestors, request.columns), line, text if record is value else as_json(record))
+        else:
+            builder.add_garbled("the record is no JSON object", line, text)
+
+
+# In columns, where many lines have one shape: the same members in the same order.
+
+
+def _in_columns(lines: pa.Array, first: int, columns: Sequence[str]) -> tuple[list[Batch], Rows]:
+    """A batch for each shape, and the rows that have none of them."""
+    batches, left = [], np.arange(len(lines))
+    for attempt in range(_MOST_SHAPES):
+        if len(left) < FEWEST_LINES:
+            break
+        sample = left[len(left) * (attempt * 7 % _MOST_SHAPES) // _MOST_SHAPES]
+        if shape := _shape_of(lines[sample].as_py().decode(), columns):
+            fits = pc.match_substring_regex(at_rows(lines, left), shape.pattern(_SCALAR)).to_numpy(False)
+            if fits.any():
+                batches.append(_batch(shape, at_rows(lines, left[fits]), left[fits] + first))
+                left = left[~fits]
+    return batches, left
 
 
 class _Slot(str):
@@ -83,21 +147,6 @@ class _Shape:
         # Nothing after the last group needs to be read again.
         end = max(whole.index(group := f"(?P<{slot}>{scalar})") + len(group) for slot in captured)
         return whole[:end] + r"[ \t,\]}]"
-
-
-def read_columns(lines: pa.Array, first: int, columns: Sequence[str]) -> tuple[list[Batch], Rows]:
-    """A batch for each shape, and the rows that have none of them."""
-    batches, left = [], np.arange(len(lines))
-    for attempt in range(_MOST_SHAPES):
-        if len(left) < FEWEST_LINES:
-            break
-        sample = left[len(left) * (attempt * 7 % _MOST_SHAPES) // _MOST_SHAPES]
-        if shape := _shape_of(lines[sample].as_py().decode(), columns):
-            fits = pc.match_substring_regex(at_rows(lines, left), shape.pattern(_SCALAR)).to_numpy(False)
-            if fits.any():
-                batches.append(_batch(shape, at_rows(lines, left[fits]), left[fits] + first))
-                left = left[~fits]
-    return batches, left
 
 
 def _shape_of(line: str, columns: Sequence[str]) -> _Shape | None:
@@ -159,12 +208,10 @@ def _batch(shape: _Shape, lines: pa.Array, numbers: Rows) -> Batch:
 
 def _cells(written: pa.Array) -> tuple[pa.Array, pa.Array]:
     """The texts of values, and which of them are numbers."""
-    _, offsets, buffer = written.buffers()
-    bounds = np.frombuffer(offsets, np.int32)[: len(written) + 1]
-    data = np.frombuffer(buffer, np.uint8)[: bounds[-1]]
-    initials = data[bounds[:-1]]
-    is_string, is_null = initials == ord('"'), initials == ord("n")
     texts = written.view(pa.string())
+    data, offsets = laid_out(texts)
+    initials = data[offsets[:-1] - offsets[0]]
+    is_string, is_null = initials == ord('"'), initials == ord("n")
     cells = pc.ascii_trim(texts, '"') if is_string.any() else texts
     if is_null.any():
         cells = pc.if_else(is_null, "", cells)
@@ -173,53 +220,3 @@ def _cells(written: pa.Array) -> tuple[pa.Array, pa.Array]:
         plain = json.loads(f"[{','.join(texts.filter(escaped).to_pylist())}]", strict=False)
         cells = pc.replace_with_mask(cells, escaped, text_array(plain))
     return cells, pa.array(~is_string & (initials <= ord("9")))
-
-
-# JSON Lines: one JSON value a line.
-
-
-def read(content: Content, request: Request) -> Iterator[Batch]:
-    for whole_block in blocks(content, request):
-        block, resume_at = whole_block.after(request.after_line), whole_block.last_whole_line
-        if block.count < FEWEST_LINES or block.unfinished or request.source.records:
-            yield _one_by_one(enumerate(block.lines(), block.first), request).build(block.unfinished, resume_at)
-            continue
-        lines = line_array(block)
-        batches, left = read_columns(lines, block.first, request.columns)
-        others = _one_by_one(numbered(lines, left, block.first), request)
-        yield in_line_order([*batches, others.build(resume_at=resume_at)])
-
-
-def _one_by_one(lines: Iterable[tuple[int, str]], request: Request) -> BatchBuilder:
-    path, builder = fold(request.source.records or ""), BatchBuilder(request)
-    for number, line in lines:
-        if not (line := line.strip().lstrip("\ufeff")):
-            continue
-        if "\0" in line:
-            builder.add_garbled(HAS_NUL, number, line)
-            continue
-        try:
-            value = DECODER.decode(line)
-            check_nesting(value, line)
-        except json.JSONDecodeError as error:
-            reason = error.msg.removesuffix(" at").removesuffix(" starting")
-            hint = '. Set `format = "json"` if the file is one document' if line in ("[", "{") else ""
-            builder.add_garbled(f"not JSON: {reason}{hint}", number, line)
-        except RecursionError:
-            builder.add_garbled(TOO_DEEP, number, line)
-        else:
-            add_records(builder, request, value, path, "", [], number, line)
-    return builder
-
-
-def add_records(
-    builder: BatchBuilder, request: Request, value: Any, rest: str, path: str, outer: list[Scope], line: int, text: str
-) -> None:
-    for record, ancestors in records(value, rest, path, outer):
-        if record is ABSENT:
-            builder.add(cells({}, [*outer, (path, value)], request.columns), line, text, "`records` leads to nothing")
-        elif isinstance(record, dict):
-            builder.found = builder.found or field_names(record)
-            builder.add(cells(record, ancestors, request.columns), line, text if record is value else as_json(record))
-        else:
-            builder.add_garbled("the record is no JSON object", line, text)

@@ -1,4 +1,4 @@
-"""Records and their fields in parsed JSON, also in a column that holds JSON."""
+"""Finds records and their fields in parsed JSON, be it a whole file, a line, or a column of any format."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -18,8 +18,6 @@ from recon.sources.formats.batch import (
     folded,
 )
 
-# Records and their fields in parsed JSON.
-
 ABSENT: Any = object()
 T = TypeVar("T")
 
@@ -29,6 +27,14 @@ DECODER = json.JSONDecoder(parse_float=Typed, parse_int=Typed, parse_constant=st
 fold = lru_cache(maxsize=4096)(folded)
 
 Scope = tuple[str, Any]  # an ancestor's path with a final dot, and the ancestor
+
+Reader = Callable[[Request], Iterator[Batch]]
+Row = dict[str, str | None]
+
+
+def why_not_json(error: json.JSONDecodeError) -> str:
+    """Without the words that lead up to a position."""
+    return error.msg.removesuffix(" at").removesuffix(" starting")
 
 
 def check_nesting(value: Any, text: str) -> None:
@@ -41,6 +47,44 @@ def check_nesting(value: Any, text: str) -> None:
             return
         level = [child for each in level for child in (each.values() if isinstance(each, dict) else each)]
     raise RecursionError(TOO_DEEP)
+
+
+def records(node: Any, rest: str, path: str, ancestors: list[Scope]) -> Iterator[tuple[Any, list[Scope]]]:
+    """The records at `rest` below a node that stands at `path`. Where `rest` leads nowhere, the record is ABSENT."""
+    if isinstance(node, list):
+        for item in node:
+            yield from records(item, rest, path, ancestors)
+    elif not rest:
+        yield node, [*ancestors, (path, node)] if path else ancestors
+    else:
+        for name, child in node.items() if isinstance(node, dict) else ():
+            if (below := remainder(rest, name)) is not None:
+                if child is not None:
+                    yield from records(child, below, f"{path}{fold(name)}.", [*ancestors, (path, node)])
+                return
+        yield ABSENT, ancestors
+
+
+def remainder(path: str, name: str) -> str | None:
+    """What is left of a folded path after a member's name, if it begins with that name."""
+    return path[len(fold(name)) + 1 :] if (path + ".").startswith(fold(name) + ".") else None
+
+
+def cells(record: Any, ancestors: Sequence[Scope], columns: Sequence[str]) -> list[str | None]:
+    row: list[str | None] = []
+    for column in columns:
+        value = lookup(record, column)
+        if value is ABSENT:
+            value = _inherited(ancestors, fold(column))
+        row.append(value if isinstance(value, str) else None if value is ABSENT else _text(value))
+    return row
+
+
+def _inherited(ancestors: Sequence[Scope], column: str) -> Any:
+    for path, ancestor in reversed(ancestors):
+        if column.startswith(path) and (value := lookup(ancestor, column[len(path) :])) is not ABSENT:
+            return value
+    return ABSENT
 
 
 def lookup(node: Any, path: str) -> Any:
@@ -81,21 +125,10 @@ def joined(texts: Iterable[str]) -> str:
     return " ".join(text.strip() for text in texts if text.strip())
 
 
-def cells(record: Any, ancestors: Sequence[Scope], columns: Sequence[str]) -> list[str | None]:
-    row: list[str | None] = []
-    for column in columns:
-        value = lookup(record, column)
-        if value is ABSENT:
-            value = _inherited(ancestors, fold(column))
-        row.append(value if isinstance(value, str) else None if value is ABSENT else _text(value))
-    return row
-
-
-def _inherited(ancestors: Sequence[Scope], column: str) -> Any:
-    for path, ancestor in reversed(ancestors):
-        if column.startswith(path) and (value := lookup(ancestor, column[len(path) :])) is not ABSENT:
-            return value
-    return ABSENT
+def field_names(node: Any, path: str = "") -> list[str]:
+    if not isinstance(node, dict) or not node:
+        return [path[:-1]]
+    return [found for name, child in node.items() for found in field_names(child, f"{path}{name}.")]
 
 
 def _text(value: Any) -> str:
@@ -112,45 +145,7 @@ def as_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def records(node: Any, rest: str, path: str, ancestors: list[Scope]) -> Iterator[tuple[Any, list[Scope]]]:
-    """The records at `rest` below a node that stands at `path`. Where `rest` leads nowhere, the record is ABSENT."""
-    if isinstance(node, list):
-        for item in node:
-            yield from records(item, rest, path, ancestors)
-    elif not rest:
-        yield node, [*ancestors, (path, node)] if path else ancestors
-    else:
-        for name, child in node.items() if isinstance(node, dict) else ():
-            if (below := remainder(rest, name)) is not None:
-                if child is not None:
-                    yield from records(child, below, f"{path}{fold(name)}.", [*ancestors, (path, node)])
-                return
-        yield ABSENT, ancestors
-
-
-def remainder(path: str, name: str) -> str | None:
-    """What is left of a folded path after a member's name, if it begins with that name."""
-    return path[len(fold(name)) + 1 :] if (path + ".").startswith(fold(name) + ".") else None
-
-
-def field_names(node: Any, path: str = "") -> list[str]:
-    if not isinstance(node, dict) or not node:
-        return [path[:-1]]
-    return [found for name, child in node.items() for found in field_names(child, f"{path}{name}.")]
-
-
-# Reaches into a column that holds JSON, whichever format gives the rows.
-
-Reader = Callable[[Request], Iterator[Batch]]
-Row = dict[str, str | None]
-
-
-@dataclass(frozen=True)
-class _Record:
-    cells: Sequence[str | None]
-    ragged: str | None = None
-    garbled: str | None = None
-    fields: Any = None
+# The setting `json`: a column that holds JSON, whichever format gives the rows.
 
 
 def with_json_column(read: Reader, request: Request) -> Iterator[Batch]:
@@ -179,6 +174,14 @@ def _with_the_columns_it_has(read: Reader, request: Request, column: str) -> Ite
             raise NoSuchColumn([column], error.found) from None
         first, batches = [], read(replace(request, columns=[n for n in request.columns if n not in error.absent]))
     yield from chain(first, batches)
+
+
+@dataclass(frozen=True)
+class _Record:
+    cells: Sequence[str | None]
+    ragged: str | None = None
+    garbled: str | None = None
+    fields: Any = None
 
 
 @dataclass(frozen=True)
@@ -219,8 +222,7 @@ class _Opener:
             value = DECODER.decode(written)
             check_nesting(value, written)
         except json.JSONDecodeError as error:
-            reason = error.msg.removesuffix(" at").removesuffix(" starting")
-            yield _Record(own, garbled=f"`{self.column}` is not JSON: {reason}")
+            yield _Record(own, garbled=f"`{self.column}` is not JSON: {why_not_json(error)}")
         except RecursionError:
             yield _Record(own, garbled=TOO_DEEP)
         else:

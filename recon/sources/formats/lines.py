@@ -1,4 +1,4 @@
-"""Text in blocks of whole lines, and reading most lines of a block as columns."""
+"""For the formats that go by lines: a file in blocks of whole lines, and a block as a column."""
 
 import codecs
 import io
@@ -15,22 +15,14 @@ from recon.errors import SourceError
 from recon.sources.formats.batch import LONGEST_LINE, TOO_LONG, Batch, Request, concatenated
 from recon.sources.places.content import Content
 
-# Text in blocks of whole lines.
-
 _LARGEST_BLOCK = LONGEST_LINE // 2  # so that only a block's last line can be too long
 _STRAY = re.compile("[\udc00-\udcff]")
 _LINE_END = re.compile(b"[\r\n]")
 _AS_LATIN_1 = {0xDC00 + byte: byte for byte in range(256)}
 HAS_NUL = 'it holds a NUL byte: the file is damaged, is no text, or needs an `encoding` such as "utf-16-le"'
 
-
-def _mark_stray(error: UnicodeError) -> tuple[str, int]:
-    """As "surrogateescape", which gives up on UTF-16."""
-    assert isinstance(error, UnicodeDecodeError)
-    return "".join(chr(0xDC00 + byte) for byte in error.object[error.start : error.end]), error.end
-
-
-codecs.register_error("recon.stray", _mark_stray)
+FEWEST_LINES = 100  # to read as columns: fewer are read sooner than a pattern is compiled
+Rows = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -55,30 +47,6 @@ class Block:
             return self
         rest = b"".join(self.data.splitlines(keepends=True)[skip:]) if skip < self.count else b""
         return replace(self, first=self.first + skip, data=rest, count=self.count - skip)
-
-
-def decoded(stream: IO[bytes], encoding: str | None) -> io.TextIOWrapper:
-    """A wrong byte comes through as a lone surrogate, which tells where it stands."""
-    name = codecs.lookup(encoding or "utf-8").name
-    return io.TextIOWrapper(stream, "utf-8-sig" if name == "utf-8" else name, "recon.stray", newline="")
-
-
-def not_in_encoding(encoding: str | None) -> str:
-    return f'not {encoding or "UTF-8"} text. Set `encoding` to the file\'s own, such as "cp1252" or "utf-16"'
-
-
-def wrong_encoding(line: int, encoding: str | None) -> SourceError:
-    return SourceError(f"line {line} is {not_in_encoding(encoding)}")
-
-
-def count_lines(data: bytes) -> int:
-    codes = np.frombuffer(data, np.uint8)
-    ends = codes == ord("\n")
-    if b"\r" in data:
-        returns = codes == ord("\r")
-        returns[:-1] &= ~ends[1:]
-        ends |= returns
-    return int(np.count_nonzero(ends))
 
 
 def blocks(content: Content, request: Request, keep_miscoded: bool = False) -> Iterator[Block]:
@@ -120,43 +88,13 @@ def blocks(content: Content, request: Request, keep_miscoded: bool = False) -> I
             yield replace(_block(line, data[whole:], strays), count=1, unfinished=True)
 
 
-class _AsUtf8(io.RawIOBase):
-    def __init__(self, text: io.TextIOWrapper) -> None:
-        self._text, self._waiting = text, b""
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._waiting or self._text.read(2**14).encode(errors="surrogatepass")
-        size = min(len(data), len(buffer))
-        buffer[:size], self._waiting = data[:size], data[size:]
-        return size
-
-
-def _first_stray(data: bytes) -> int | None:
-    try:
-        if not data.isascii():
-            data.decode()
-    except UnicodeDecodeError as error:
-        return error.start
-    return None
-
-
-def _block(first: int, data: bytes, strays: str | None) -> Block:
-    miscoded = frozenset[int]()
-    if strays and _first_stray(data) is not None:
-        text = data.decode(errors=strays)
-        # As Latin-1, so that a `select` with an umlaut still finds its lines, and they are reported.
-        data = text.translate(_AS_LATIN_1).encode(errors="replace")
-        lines = enumerate(io.StringIO(text, newline=""), first)
-        miscoded = frozenset(number for number, line in lines if _STRAY.search(line))
-    return Block(first, data, count_lines(data), miscoded=miscoded)
-
-
-def _after_last_line_end(data: bytes) -> int:
-    feed = data.rfind(b"\n")
-    return max(feed, data.rfind(b"\r", feed + 1)) + 1
+def _start(reader: io.BufferedReader, size: int, may_have_bom: bool) -> bytes:
+    """After copytruncate, a writer goes on at its old place, and leaves a hole as large as the old log."""
+    data = reader.read(size).removeprefix(codecs.BOM_UTF8 if may_have_bom else b"")
+    while data and data == bytes(len(data)):
+        if not (data := reader.read(2**16)):
+            raise SourceError("it holds nothing but NUL bytes, as a crash or an unfinished copy leaves them")
+    return data.lstrip(b"\0")
 
 
 def _to_line_end(data: bytes, reader: io.BufferedReader) -> tuple[bytes, bool]:
@@ -174,19 +112,82 @@ def _to_line_end(data: bytes, reader: io.BufferedReader) -> tuple[bytes, bool]:
     return b"".join(parts), False
 
 
-def _start(reader: io.BufferedReader, size: int, may_have_bom: bool) -> bytes:
-    """After copytruncate, a writer goes on at its old place, and leaves a hole as large as the old log."""
-    data = reader.read(size).removeprefix(codecs.BOM_UTF8 if may_have_bom else b"")
-    while data and data == bytes(len(data)):
-        if not (data := reader.read(2**16)):
-            raise SourceError("it holds nothing but NUL bytes, as a crash or an unfinished copy leaves them")
-    return data.lstrip(b"\0")
+def _after_last_line_end(data: bytes) -> int:
+    feed = data.rfind(b"\n")
+    return max(feed, data.rfind(b"\r", feed + 1)) + 1
 
 
-# What the formats share that read most lines of a block as columns, and the others one by one.
+def _block(first: int, data: bytes, strays: str | None) -> Block:
+    miscoded = frozenset[int]()
+    if strays and _first_stray(data) is not None:
+        text = data.decode(errors=strays)
+        # As Latin-1, so that a `select` with an umlaut still finds its lines, and they are reported.
+        data = text.translate(_AS_LATIN_1).encode(errors="replace")
+        lines = enumerate(io.StringIO(text, newline=""), first)
+        miscoded = frozenset(number for number, line in lines if _STRAY.search(line))
+    return Block(first, data, _count_lines(data), miscoded=miscoded)
 
-FEWEST_LINES = 100  # fewer are read sooner than a pattern is compiled
-Rows = NDArray[np.intp]
+
+def _count_lines(data: bytes) -> int:
+    codes = np.frombuffer(data, np.uint8)
+    ends = codes == ord("\n")
+    if b"\r" in data:
+        returns = codes == ord("\r")
+        returns[:-1] &= ~ends[1:]
+        ends |= returns
+    return int(np.count_nonzero(ends))
+
+
+# Encodings.
+
+
+def decoded(stream: IO[bytes], encoding: str | None) -> io.TextIOWrapper:
+    """A wrong byte comes through as a lone surrogate, which tells where it stands."""
+    name = codecs.lookup(encoding or "utf-8").name
+    return io.TextIOWrapper(stream, "utf-8-sig" if name == "utf-8" else name, "recon.stray", newline="")
+
+
+def _mark_stray(error: UnicodeError) -> tuple[str, int]:
+    """As "surrogateescape", which gives up on UTF-16."""
+    assert isinstance(error, UnicodeDecodeError)
+    return "".join(chr(0xDC00 + byte) for byte in error.object[error.start : error.end]), error.end
+
+
+codecs.register_error("recon.stray", _mark_stray)
+
+
+def not_in_encoding(encoding: str | None) -> str:
+    return f'not {encoding or "UTF-8"} text. Set `encoding` to the file\'s own, such as "cp1252" or "utf-16"'
+
+
+def wrong_encoding(line: int, encoding: str | None) -> SourceError:
+    return SourceError(f"line {line} is {not_in_encoding(encoding)}")
+
+
+def _first_stray(data: bytes) -> int | None:
+    try:
+        if not data.isascii():
+            data.decode()
+    except UnicodeDecodeError as error:
+        return error.start
+    return None
+
+
+class _AsUtf8(io.RawIOBase):
+    def __init__(self, text: io.TextIOWrapper) -> None:
+        self._text, self._waiting = text, b""
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._waiting or self._text.read(2**14).encode(errors="surrogatepass")
+        size = min(len(data), len(buffer))
+        buffer[:size], self._waiting = data[:size], data[size:]
+        return size
+
+
+# Reading most lines of a block as columns, and the others one by one.
 
 
 def line_array(block: Block) -> pa.Array:
@@ -217,7 +218,7 @@ def in_line_order(parts: Sequence[Batch]) -> Batch:
     return replace(whole, skipped=skipped, found=first_named.found, resume_at=parts[-1].resume_at)
 
 
-def woven(fast: Sequence[Batch], slow: Iterable[Batch]) -> Iterator[Batch]:
+def interleaved(fast: Sequence[Batch], slow: Iterable[Batch]) -> Iterator[Batch]:
     """Each slow batch with the fast rows that are due by then. Only the last has a `resume_at`."""
     for batch in slow:
         due = fast

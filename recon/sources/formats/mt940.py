@@ -11,8 +11,7 @@ from recon.sources.formats.batch import LONGEST_LINE, TOO_LONG, Request
 from recon.sources.formats.business import Record, Unreadable, mended, text_of
 from recon.sources.places.content import Content
 
-# The `:86:` field of MT940. SWIFT leaves it free; banks agree on a structure by country.
-
+# SWIFT leaves the `:86:` field free; banks agree on a structure by country.
 _NUMBERED = re.compile(r"(?:\d{3})?([?~^<>])\d\d")  # `166?00Gutschrift?20EREF+…`
 _PURPOSE = {*range(20, 30), *range(60, 64)}
 _NAME = {32, 33}
@@ -23,38 +22,6 @@ _DUTCH = (
 )
 _LABEL = re.compile(rf"({_GERMAN})(?:\+|(?<!TAN):|: )")
 _SLASHED_LABEL = re.compile(rf"/({_DUTCH})/")
-
-
-@dataclass(frozen=True)
-class Details:
-    text: str
-    name: str  # of the other party
-    labelled: dict[str, str]  # such as EREF
-
-
-def read_details(lines: list[str]) -> Details:
-    # Banks break lines and subfields wherever the width runs out, also inside a reference.
-    joined = "".join(lines)
-    if numbered := _NUMBERED.match(joined):
-        _, *parts = re.split(rf"{re.escape(numbered[1])}(\d\d)", joined)
-        subfields = list(zip(map(int, parts[::2]), parts[1::2], strict=True))
-        purpose = "".join(text for number, text in subfields if number in _PURPOSE)
-        name = "".join(text for number, text in subfields if number in _NAME)
-        return Details(purpose.strip(), name.strip(), _labelled(_LABEL, purpose))
-    if _SLASHED_LABEL.search(joined):
-        labelled = {label: text.strip("/ ") for label, text in _labelled(_SLASHED_LABEL, joined).items()}
-        return Details(joined.strip(), labelled.get("NAME", ""), labelled)
-    return Details(" ".join(line.strip() for line in lines).strip(), "", _labelled(_LABEL, joined))
-
-
-def _labelled(label: re.Pattern[str], text: str) -> dict[str, str]:
-    """Each label's text runs up to the next label. The first of two equal labels counts."""
-    _, *parts = label.split(text)
-    pairs = list(zip(parts[::2], parts[1::2], strict=True))
-    return {name: value.strip() for name, value in reversed(pairs)}
-
-
-# MT940 statements. The file is cut into fields here; mt-940 reads the `:61:` lines and the balances.
 
 COLUMNS = ("account", "statement", "value_date", "code", "customer_reference", "bank_reference", "mandate", "party")
 
@@ -70,6 +37,32 @@ _BREAKS_OFF_ABOVE = "the statement above this opening balance breaks off: it has
 
 def recognises(start: bytes) -> bool:
     return all(re.search(tag, start) for tag in (rb"(?m)(?:^\W*|\{4:):20:", rb"[\r\n]:60[FM]:[CD]\d{6}"))
+
+
+def records(content: Content, request: Request) -> Iterator[Record | Unreadable]:
+    statement, begun, any_statement = None, None, False
+    with text_of(content, request.source.encoding) as reader:
+        for each in _fields(reader):
+            if each.tag == "20" or (each.tag.startswith("60") and not statement):
+                if statement:
+                    yield _broken_off(statement)
+                statement, begun, any_statement = _Statement(each), None, True
+            if not statement and _MESSAGE_START.search(each.lines[-1]):
+                begun = each
+            if _ENTRY.search(each.text) and not (each.tag and statement):
+                yield Unreadable(each.line, "this `:61:` stands outside a statement's fields", each.text)
+            elif statement:
+                yield from _take(statement, each)
+                if each.tag.startswith("62"):
+                    statement = None
+            elif each.tag == "61" or each.tag.startswith("62"):
+                yield Unreadable(each.line, "the statement's beginning `:20:` is missing", each.text)
+    if not any_statement:
+        raise SourceError("it holds no MT940 statement: no line begins with `:20:`. Check `format` and `encoding`")
+    if statement:
+        yield _broken_off(statement)
+    elif begun:
+        yield Unreadable(begun.line, _BREAKS_OFF, begun.text)
 
 
 @dataclass
@@ -112,32 +105,6 @@ def _fields(reader: IO[str]) -> Iterator[_Field]:
         current = _Field(tag[1], number, [line[tag.end() :]]) if tag else _Field("", number, [line])
     if current:
         yield current
-
-
-def records(content: Content, request: Request) -> Iterator[Record | Unreadable]:
-    statement, begun, any_statement = None, None, False
-    with text_of(content, request.source.encoding) as reader:
-        for each in _fields(reader):
-            if each.tag == "20" or (each.tag.startswith("60") and not statement):
-                if statement:
-                    yield _broken_off(statement)
-                statement, begun, any_statement = _Statement(each), None, True
-            if not statement and _MESSAGE_START.search(each.lines[-1]):
-                begun = each
-            if _ENTRY.search(each.text) and not (each.tag and statement):
-                yield Unreadable(each.line, "this `:61:` stands outside a statement's fields", each.text)
-            elif statement:
-                yield from _take(statement, each)
-                if each.tag.startswith("62"):
-                    statement = None
-            elif each.tag == "61" or each.tag.startswith("62"):
-                yield Unreadable(each.line, "the statement's beginning `:20:` is missing", each.text)
-    if not any_statement:
-        raise SourceError("it holds no MT940 statement: no line begins with `:20:`. Check `format` and `encoding`")
-    if statement:
-        yield _broken_off(statement)
-    elif begun:
-        yield Unreadable(begun.line, _BREAKS_OFF, begun.text)
 
 
 def _take(statement: _Statement, new: _Field) -> Iterator[Record | Unreadable]:
@@ -187,7 +154,7 @@ def _entry(statement: _Statement) -> Record | Unreadable:
         record = _statement_line(first, statement.currency)
     except (ValueError, ArithmeticError):
         return Unreadable(first.line, "the `:61:` line is not a date, a sign, an amount and a booking code", written)
-    details = read_details([line for each in statement.entry if each.tag == "86" for line in each.lines])
+    details = _details([line for each in statement.entry if each.tag == "86" for line in each.lines])
     references = (details.labelled.get("EREF"), record.reference, details.labelled.get("KREF"))
     own = {
         "account": statement.account,
@@ -231,3 +198,34 @@ def _statement_line(entry: _Field, currency: str) -> Record:
             "bank_reference": bank.strip(),
         },
     )
+
+
+@dataclass(frozen=True)
+class _Details:
+    """The `:86:` field."""
+
+    text: str
+    name: str  # of the other party
+    labelled: dict[str, str]  # such as EREF
+
+
+def _details(lines: list[str]) -> _Details:
+    # Banks break lines and subfields wherever the width runs out, also inside a reference.
+    joined = "".join(lines)
+    if numbered := _NUMBERED.match(joined):
+        _, *parts = re.split(rf"{re.escape(numbered[1])}(\d\d)", joined)
+        subfields = list(zip(map(int, parts[::2]), parts[1::2], strict=True))
+        purpose = "".join(text for number, text in subfields if number in _PURPOSE)
+        name = "".join(text for number, text in subfields if number in _NAME)
+        return _Details(purpose.strip(), name.strip(), _labelled(_LABEL, purpose))
+    if _SLASHED_LABEL.search(joined):
+        labelled = {label: text.strip("/ ") for label, text in _labelled(_SLASHED_LABEL, joined).items()}
+        return _Details(joined.strip(), labelled.get("NAME", ""), labelled)
+    return _Details(" ".join(line.strip() for line in lines).strip(), "", _labelled(_LABEL, joined))
+
+
+def _labelled(label: re.Pattern[str], text: str) -> dict[str, str]:
+    """Each label's text runs up to the next label. The first of two equal labels counts."""
+    _, *parts = label.split(text)
+    pairs = list(zip(parts[::2], parts[1::2], strict=True))
+    return {name: value.strip() for name, value in reversed(pairs)}

@@ -1,7 +1,11 @@
-"""Which module reads which format."""
+"""Which module reads which format.
+
+A new format is a module, its line in one of the two lists here, and its name in `recon.config.source`.
+"""
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -26,6 +30,22 @@ from recon.sources.formats.business import BusinessReader
 from recon.sources.formats.json_records import with_json_column
 from recon.sources.places.content import Content
 
+
+@dataclass(frozen=True)
+class _GeneralFormat:
+    read: Callable[[Content, Request], Iterator[Batch]]
+    endings: tuple[str, ...]  # of the file names that tell it
+
+
+_GENERAL: dict[Format, _GeneralFormat] = {
+    "csv": _GeneralFormat(delimited.read, ("csv", "tsv", "tab", "txt")),
+    "jsonl": _GeneralFormat(json_lines.read, ("jsonl", "ndjson")),
+    "json": _GeneralFormat(json_document.read, ("json",)),
+    "text": _GeneralFormat(text.read, ("log",)),
+    "xlsx": _GeneralFormat(xlsx.read, ("xlsx", "xlsm")),
+    "parquet": _GeneralFormat(parquet.read, ("parquet",)),
+    "xml": _GeneralFormat(xml.read, ("xml",)),
+}
 _BUSINESS: dict[BusinessFormat, BusinessReader] = {
     "camt": BusinessReader(camt.records, camt.recognises, camt.COLUMNS),
     "pain": BusinessReader(pain.records, pain.recognises, pain.COLUMNS),
@@ -33,25 +53,9 @@ _BUSINESS: dict[BusinessFormat, BusinessReader] = {
     "datev": BusinessReader(datev.records, datev.recognises, None),
     "edifact": BusinessReader(edifact.records, edifact.recognises, edifact.COLUMNS),
 }
-_READERS: dict[Format, Callable[[Content, Request], Iterator[Batch]]] = {
-    "csv": delimited.read,
-    "jsonl": json_lines.read,
-    "json": json_document.read,
-    "text": text.read,
-    "xlsx": xlsx.read,
-    "parquet": parquet.read,
-    "xml": xml.read,
-    **{name: reader.read for name, reader in _BUSINESS.items()},
-}
-_ENDINGS: dict[str, Format] = {
-    **dict.fromkeys(("csv", "tsv", "tab", "txt"), "csv"),
-    **dict.fromkeys(("jsonl", "ndjson"), "jsonl"),
-    **dict.fromkeys(("xlsx", "xlsm"), "xlsx"),
-    "json": "json",
-    "parquet": "parquet",
-    "xml": "xml",
-    "log": "text",
-}
+
+_READERS = {name: each.read for name, each in _GENERAL.items()} | {name: each.read for name, each in _BUSINESS.items()}
+_ENDINGS = {ending: name for name, each in _GENERAL.items() for ending in each.endings}
 
 
 def format_by_name(name: str) -> Format | None:

@@ -1,179 +1,55 @@
-"""Text logs: a regular expression's named groups are the columns."""
+"""Text logs: a regular expression's named groups are the columns.
 
+Lines are gathered into entries, each under its header, and `pattern` finds the records in an entry.
+"""
+
+import io
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import chain
-from re import _compiler, _parser  # type: ignore[attr-defined]
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from recon.sources.formats.batch import Batch, BatchBuilder, Request
-from recon.sources.formats.lines import FEWEST_LINES, Block, Rows, at_rows, blocks, line_array, numbered, woven
-from recon.sources.formats.text_entries import Entries, Entry, Patterns
+from recon.config.source import Source
+from recon.errors import SourceError
+from recon.sources.cells.columns import Flags, flags
+from recon.sources.formats.batch import LONGEST_LINE, TOO_LONG, Batch, BatchBuilder, Request, folded, positions_in
+from recon.sources.formats.lines import (
+    FEWEST_LINES,
+    HAS_NUL,
+    Block,
+    Rows,
+    at_rows,
+    blocks,
+    interleaved,
+    line_array,
+    not_in_encoding,
+    numbered,
+)
+from recon.sources.formats.re2_dialect import Re2, in_re2
 from recon.sources.places.content import Content
 
-# Spells a Python regular expression for RE2, if it can mean the same there for one line of ASCII.
+_NO_MATCH = "`pattern` does not match. `select` says which lines are records"
+_HEADLESS = "no line above it matches `entry_start`. It may be the rest of an entry in the file before"
+_NO_HEADER = "no line above it matches `context`"
+_SEVERAL_KEYS = "`pattern` matches several keys. Set `repeat = true` to read all, or `repeat = false` for the first"
 
-_PLACES = {
-    "AT_BEGINNING": "^",
-    "AT_BEGINNING_STRING": "^",
-    "AT_END": "$",
-    "AT_END_STRING": "$",
-    "AT_BOUNDARY": r"\b",
-    "AT_NON_BOUNDARY": r"\B",
-}
-
-
-class _NotTheSame(Exception):
-    pass
-
-
-@dataclass(frozen=True)
-class Re2:
-    test: str  # without groups
-    groups: str  # each of the wanted ones is called g and its number
-    twice: str | None  # finds at least the lines with a second match, if there can be any
-
-
-@lru_cache(maxsize=256)
-def in_re2(pattern: re.Pattern[str], wanted: frozenset[int] = frozenset()) -> Re2 | None:
-    tree = _parser.parse(pattern.pattern, pattern.flags)
-    try:
-        test, groups = (_spelled(tree, pattern.flags, each) for each in ((), wanted))
-        twice = f"{test}(?s:.*){test}"
-        for each in (groups, twice):  # RE2 has limits of size
-            pc.match_substring_regex(pa.array([b""]), each)
-    except (_NotTheSame, pa.ArrowInvalid, RecursionError):
-        return None
-    only_once = test.startswith("^") and tree.getwidth()[0] > 0
-    return Re2(test, groups, None if only_once else twice)
-
-
-def _spelled(tree: Any, flags: int, wanted: Collection[int], repeated: bool = False) -> str:
-    parts = []
-    for kind, value in tree:
-        if kind.name in ("LITERAL", "NOT_LITERAL", "ANY", "IN"):
-            parts.append(_characters(kind, value, flags))
-        elif kind.name == "AT" and value.name in _PLACES:
-            parts.append(_PLACES[value.name])
-        elif kind.name == "BRANCH":
-            parts.append(f"(?:{'|'.join(_spelled(each, flags, wanted, repeated) for each in value[1])})")
-        elif kind.name == "SUBPATTERN":
-            group, added, removed, inner = value
-            if repeated and group in wanted:  # the two may keep the text of different rounds
-                raise _NotTheSame
-            if added & (re.ASCII | re.UNICODE):  # Python's search does not always heed these within a pattern
-                raise _NotTheSame
-            opening = f"(?P<g{group}>" if group in wanted else "(?:"
-            parts.append(f"{opening}{_spelled(inner, (flags | added) & ~removed, wanted, repeated)})")
-        elif kind.name in ("MAX_REPEAT", "MIN_REPEAT"):
-            least, most, inner = value
-            if not most or not inner.getwidth()[0]:  # they differ in when an empty round ends a loop
-                raise _NotTheSame
-            count = f"{{{least},{'' if most == _parser.MAXREPEAT else most}}}{'?' * (kind.name == 'MIN_REPEAT')}"
-            parts.append(f"(?:{_spelled(inner, flags, wanted, repeated or most > 1)}){count}")
-        else:
-            raise _NotTheSame
-    return "".join(parts)
-
-
-def _characters(kind: Any, value: Any, flags: int) -> str:
-    """Python is asked for each one, so no class and no flag can be understood differently."""
-    one = _compiler.compile(_parser.SubPattern(_parser.State(), [(kind, value)]), flags)
-    codes = [code for code in range(128) if one.match(chr(code))] or [0xFF]  # RE2 has no empty class
-    return "[" + "".join(rf"\x{code:02x}" for code in codes) + "]"
-
-
-# Reads a text log's plain lines as columns: those in ASCII that are filtered, or give exactly one record.
-
-
-@dataclass(frozen=True)
-class _Pattern:
-    re2: Re2
-    groups: dict[str, int | None]  # by column
-
-
-@dataclass(frozen=True)
-class TextColumns:
-    request: Request
-    select: Re2 | None
-    patterns: Sequence[_Pattern]
-
-    def read(self, block: Block, lines: pa.Array) -> tuple[list[Batch], Rows]:
-        """The batches, and the rows that are left to read one by one."""
-        lines = pc.ascii_rtrim(lines.view(pa.string()), "\r\n").view(pa.binary())
-        plain = _plain(block, lines)
-        rows, left = np.flatnonzero(plain), [np.flatnonzero(~plain)]
-        if self.select:
-            rows = rows[_found(at_rows(lines, rows), self.select.test)]
-        batches = [replace(BatchBuilder(self.request).build(), skipped=int(plain.sum()) - len(rows))]
-        for pattern in self.patterns:
-            if pattern.re2.twice and self.request.source.repeat is not False:
-                twice = _found(at_rows(lines, rows), pattern.re2.twice)
-                left.append(rows[twice])
-                rows = rows[~twice]
-            groups = pc.extract_regex(at_rows(lines, rows), pattern.re2.groups)
-            fits = groups.is_valid().to_numpy(False)
-            batches.append(_batch(pattern, groups.drop_null(), lines, rows[fits], block.first))
-            rows = rows[~fits]
-        return batches, np.sort(np.concatenate([*left, rows]))
-
-
-def text_columns(request: Request, patterns: Patterns) -> TextColumns | None:
-    """Nothing if a line's meaning depends on other lines, or on what only Python's expressions can do."""
-    source = request.source
-    select = in_re2(patterns.select) if source.select else None
-    if source.entry_start or source.context or (source.select and not select):
-        return None
-    spelled = [_pattern(each, dict(zip(request.columns, patterns.wanted, strict=True))) for each in patterns.patterns]
-    return TextColumns(request, select, list(filter(None, spelled))) if all(spelled) else None
-
-
-def _pattern(pattern: re.Pattern[str], names: dict[str, str]) -> _Pattern | None:
-    groups = {column: pattern.groupindex.get(name) for column, name in names.items()}
-    re2 = in_re2(pattern, frozenset(filter(None, groups.values())))
-    return _Pattern(re2, groups) if re2 and any(groups.values()) else None
-
-
-def _plain(block: Block, lines: pa.Array) -> NDArray[np.bool_]:
-    """Not blank, and ASCII without NUL."""
-    all_ascii = block.data.isascii() and b"\0" not in block.data
-    plain = _found(lines, r"^[\x01-\x20]*[!-\x7f]" + ("" if all_ascii else r"[\x01-\x7f]*$"))
-    plain[[number - block.first for number in block.miscoded if number >= block.first]] = False
-    return plain
-
-
-def _found(lines: pa.Array, pattern: str) -> NDArray[np.bool_]:
-    return np.asarray(pc.match_substring_regex(lines, pattern).to_numpy(False))
-
-
-def _batch(pattern: _Pattern, groups: pa.Array, lines: pa.Array, rows: Rows, first: int) -> Batch:
-    columns = {
-        name: groups.field(f"g{group}").view(pa.string()) if group else pa.repeat("", len(rows))
-        for name, group in pattern.groups.items()
-    }
-    return Batch(columns, pa.array(rows + first, pa.int64()), lambda row: lines[rows[row]].as_py().decode())
-
-
-# Text logs: a regular expression's named groups are the columns.
+_Cells = Sequence[str]
 
 
 def read(content: Content, request: Request) -> Iterator[Batch]:
     """What may still grow comes last, as unfinished: the last entry, and a last line without line end."""
-    patterns, entries = Patterns(request), Entries(request)
+    patterns, entries = _Patterns(request), _Entries(request)
     half_line: Block | None = None
     resume_at = 0
     for block in blocks(content, request, keep_miscoded=True):
         if block.unfinished:
             half_line = block
             continue
-        if block.count >= FEWEST_LINES and (columns := text_columns(request, patterns)):
+        if block.count >= FEWEST_LINES and (columns := _column_reader(request, patterns)):
             resume_at = block.last_whole_line
             yield from _in_columns(block.after(request.after_line), columns, patterns, resume_at)
             continue
@@ -185,19 +61,151 @@ def read(content: Content, request: Request) -> Iterator[Batch]:
         yield from _batches(last, patterns, request, True, resume_at)
 
 
-def _in_columns(block: Block, columns: TextColumns, patterns: Patterns, resume_at: int) -> Iterator[Batch]:
-    lines = line_array(block)
-    batches, left = columns.read(block, lines)
-    others = (
-        Entry(number, line.rstrip("\r\n"), None, False, number in block.miscoded)
-        for number, line in numbered(lines, left, block.first)
-        if line.strip()
-    )
-    return woven(batches, _batches(others, patterns, columns.request, False, resume_at))
+# Entry by entry.
+
+
+@dataclass(slots=True)
+class _Entry:
+    line: int  # its first
+    text: str
+    context: Mapping[str, str] | None  # the groups of the last match of `context`, if there was one
+    is_header: bool  # `context` matches its first line
+    miscoded: bool  # it has a byte outside the encoding
+    headless: bool = False  # its lines continue an entry that this file does not begin
+
+
+class _Entries:
+    """Takes a file's blocks in order. Lines that were read before only give their `context`."""
+
+    def __init__(self, request: Request) -> None:
+        source = request.source
+        self._start = re.compile(source.entry_start) if source.entry_start else None
+        self._header = re.compile(source.context) if source.context else None
+        self._after_line = request.after_line
+        self._context: Mapping[str, str] | None = None
+        self._open: _Entry | None = None
+        self._text = io.StringIO()
+
+    @property
+    def open_since(self) -> int | None:
+        """The first line of the entry that later lines may still continue."""
+        return self._open.line if self._open else None
+
+    def take(self, block: Block) -> list[_Entry]:
+        """The entries that are complete with this block."""
+        block = block if self._header else block.after(self._after_line)
+        complete = []
+        for number, line in enumerate(block.lines(), block.first):
+            line = line.rstrip("\r\n")
+            header = self._header.search(line) if self._header else None
+            if header:
+                self._context = header.groupdict("")
+            if number > self._after_line:
+                complete += self._add(_Entry(number, line, self._context, bool(header), number in block.miscoded))
+        return complete
+
+    def close(self) -> list[_Entry]:
+        """Ends the open entry, if there is one."""
+        entry, text = self._open, self._text.getvalue().rstrip("\n")
+        self._open, self._text = None, io.StringIO()
+        if not (entry and text.strip()):
+            return []
+        entry.text = text
+        return [entry]
+
+    def _add(self, line: _Entry) -> list[_Entry]:
+        if self._start and self._start.search(line.text):
+            return self._begin(line)
+        if self._open:
+            self._continue(self._open, line)
+            return []
+        if not line.text.strip():
+            return []
+        if not self._start or line.is_header:
+            return [line]
+        line.headless = True
+        return self._begin(line)
+
+    def _begin(self, line: _Entry) -> list[_Entry]:
+        complete = self.close()
+        self._open = line
+        self._text.write(line.text)
+        return complete
+
+    def _continue(self, entry: _Entry, line: _Entry) -> None:
+        if self._text.tell() + len(line.text) >= LONGEST_LINE:
+            raise SourceError(f"the entry that begins in line {entry.line} {TOO_LONG}. Check `entry_start`")
+        self._text.write(f"\n{line.text}")
+        entry.miscoded |= line.miscoded
+
+
+class _Patterns:
+    """Finds the records in an entry."""
+
+    def __init__(self, request: Request) -> None:
+        source = request.source
+        self._repeat = source.repeat
+        self._miscoded = not_in_encoding(source.encoding)
+        self.select = re.compile(source.select or "", re.DOTALL)
+        self.patterns = [re.compile(each, re.DOTALL) for each in source.pattern or ()]
+        self._context = re.compile(source.context or "", re.MULTILINE)
+        own = [name for pattern in self.patterns for name in pattern.groupindex]
+        names = list(dict.fromkeys([*own, *self._context.groupindex]))
+        self.wanted = [names[at] for at in positions_in(names, request.columns)]
+        self._needs_header = not set(self.wanted) <= set(own)
+        self._key_groups = _key_groups(source, own)
+
+    def records(self, entry: _Entry) -> Iterable[_Cells] | str | None:
+        """Or why the entry is unreadable, or nothing if it is filtered."""
+        if "\0" in entry.text:
+            return HAS_NUL
+        if entry.headless:  # `select` cannot judge it without its beginning
+            return _HEADLESS
+        if not self.select.search(entry.text):
+            return None
+        if entry.miscoded:
+            return self._miscoded
+        for pattern in self.patterns:
+            matches = pattern.finditer(entry.text)
+            if first := next(matches, None):
+                return self._matched(entry, first, matches)
+        return None if entry.is_header and self._is_selected_as_header(entry) else _NO_MATCH
+
+    def _is_selected_as_header(self, entry: _Entry) -> bool:
+        """If `select` picks it for something beyond the header, it was meant as a record."""
+        return any(self.select.search(header[0]) for header in self._context.finditer(entry.text))
+
+    def _matched(self, entry: _Entry, first: re.Match[str], later: Iterator[re.Match[str]]) -> Iterable[_Cells] | str:
+        if self._needs_header and entry.context is None:
+            return _NO_HEADER
+        if self._repeat:
+            return (self._cells(entry, found) for found in chain([first], later) if found is first or found[0])
+        for found in later if self._repeat is None else ():
+            if any(key := self._key(found)) and key != self._key(first):
+                return _SEVERAL_KEYS
+        return [self._cells(entry, first)]
+
+    def _cells(self, entry: _Entry, found: re.Match[str]) -> _Cells:
+        groups, context = found.groupdict(), entry.context or {}
+        return [groups.get(name) or context.get(name, "") for name in self.wanted]
+
+    def _key(self, found: re.Match[str]) -> list[str]:
+        groups = found.groupdict("")
+        return [groups.get(name, "").strip() for name in self._key_groups]
+
+
+def _key_groups(source: Source, groups: Sequence[str]) -> list[str]:
+    """Those that the key is made of, also by way of `derive` or `json`."""
+    names = set(map(folded, source.key))
+    for name, sql in reversed(source.derive.items()):
+        if folded(name) in names:
+            names |= set(re.findall(r"\w+", folded(sql)))
+    direct = [group for at, group in enumerate(groups, 1) if names & {folded(group), f"#{at}"}]
+    return direct or [group for group in groups if folded(group) == folded(source.json_column or "")]
 
 
 def _batches(
-    entries: Iterable[Entry], patterns: Patterns, request: Request, unfinished: bool, resume_at: int
+    entries: Iterable[_Entry], patterns: _Patterns, request: Request, unfinished: bool, resume_at: int
 ) -> Iterator[Batch]:
     builder = BatchBuilder(request)
     for entry in entries:
@@ -213,3 +221,87 @@ def _batches(
                     builder = BatchBuilder(request)
                 builder.add_one_of_many(cells, entry.line, entry.text)
     yield builder.build(unfinished, resume_at)
+
+
+# Plain lines, in columns: those in ASCII that are filtered, or give exactly one record.
+
+
+@dataclass(frozen=True)
+class _ColumnPattern:
+    re2: Re2
+    groups: dict[str, int | None]  # by column
+
+
+@dataclass(frozen=True)
+class _ColumnReader:
+    request: Request
+    select: Re2 | None
+    patterns: Sequence[_ColumnPattern]
+
+    def read(self, block: Block, lines: pa.Array) -> tuple[list[Batch], Rows]:
+        """The batches, and the rows that are left to read one by one."""
+        lines = pc.ascii_rtrim(lines.view(pa.string()), "\r\n").view(pa.binary())
+        plain = _plain(block, lines)
+        rows, left = np.flatnonzero(plain), [np.flatnonzero(~plain)]
+        if self.select:
+            rows = rows[_found(at_rows(lines, rows), self.select.test)]
+        batches = [replace(BatchBuilder(self.request).build(), skipped=int(plain.sum()) - len(rows))]
+        for pattern in self.patterns:
+            if pattern.re2.twice and self.request.source.repeat is not False:
+                twice = _found(at_rows(lines, rows), pattern.re2.twice)
+                left.append(rows[twice])
+                rows = rows[~twice]
+            groups = pc.extract_regex(at_rows(lines, rows), pattern.re2.groups)
+            fits = flags(groups.is_valid())
+            batches.append(_batch(pattern, groups.drop_null(), lines, rows[fits], block.first))
+            rows = rows[~fits]
+        return batches, np.sort(np.concatenate([*left, rows]))
+
+
+def _column_reader(request: Request, patterns: _Patterns) -> _ColumnReader | None:
+    """Nothing if a line's meaning depends on other lines, or on what only Python's expressions can do."""
+    source = request.source
+    select = in_re2(patterns.select) if source.select else None
+    if source.entry_start or source.context or (source.select and not select):
+        return None
+    spelled = [
+        _column_pattern(each, dict(zip(request.columns, patterns.wanted, strict=True))) for each in patterns.patterns
+    ]
+    return _ColumnReader(request, select, list(filter(None, spelled))) if all(spelled) else None
+
+
+def _in_columns(block: Block, columns: _ColumnReader, patterns: _Patterns, resume_at: int) -> Iterator[Batch]:
+    lines = line_array(block)
+    batches, left = columns.read(block, lines)
+    others = (
+        _Entry(number, line.rstrip("\r\n"), None, False, number in block.miscoded)
+        for number, line in numbered(lines, left, block.first)
+        if line.strip()
+    )
+    return interleaved(batches, _batches(others, patterns, columns.request, False, resume_at))
+
+
+def _column_pattern(pattern: re.Pattern[str], names: dict[str, str]) -> _ColumnPattern | None:
+    groups = {column: pattern.groupindex.get(name) for column, name in names.items()}
+    re2 = in_re2(pattern, frozenset(filter(None, groups.values())))
+    return _ColumnPattern(re2, groups) if re2 and any(groups.values()) else None
+
+
+def _plain(block: Block, lines: pa.Array) -> Flags:
+    """Not blank, and ASCII without NUL."""
+    all_ascii = block.data.isascii() and b"\0" not in block.data
+    plain = _found(lines, r"^[\x01-\x20]*[!-\x7f]" + ("" if all_ascii else r"[\x01-\x7f]*$"))
+    plain[[number - block.first for number in block.miscoded if number >= block.first]] = False
+    return plain
+
+
+def _found(lines: pa.Array, pattern: str) -> Flags:
+    return flags(pc.match_substring_regex(lines, pattern))
+
+
+def _batch(pattern: _ColumnPattern, groups: pa.Array, lines: pa.Array, rows: Rows, first: int) -> Batch:
+    columns = {
+        name: groups.field(f"g{group}").view(pa.string()) if group else pa.repeat("", len(rows))
+        for name, group in pattern.groups.items()
+    }
+    return Batch(columns, pa.array(rows + first, pa.int64()), lambda row: lines[rows[row]].as_py().decode())

@@ -14,49 +14,43 @@ from recon.sources.places.content import Content
 from recon.sources.places.local import matching_files
 from recon.support.text import shortened
 
-# Tells an XML file of a quiet day from an error page, or from an export whose layout has changed.
-
 ElementPath = tuple[str, ...]  # folded names, from the root
-
-
-@dataclass(frozen=True)
-class Outline:
-    root: str
-    has_records: bool
-    is_fault: bool  # a SOAP fault
-    key_paths: frozenset[ElementPath]  # where a filled field has the name of the key's
-    looks_like_records: bool  # some element has both the key's field and the time's
-
-
-def check_quiet(own: Outline, others: Iterable[Outline]) -> None:
-    """`own` has no records. `others` are those of the source's files that have, and are only read as far as needed."""
-    if own.is_fault:
-        raise _refusal("is a SOAP fault")
-    if own.root.casefold() == "html":
-        raise _refusal("is a web page")
-    roots, strange = set[str](), own.key_paths
-    for other in others:
-        roots.add(other.root)
-        strange -= other.key_paths
-        if own.root in roots and not strange:
-            return
-    if roots and own.root not in roots:
-        raise _refusal(f"begins with <{shortened(own.root, 60)}>, not <{shortened(min(roots), 60)}> as the others do")
-    if strange and (roots or own.looks_like_records):
-        raise _refusal(f"has the key's field at {shortened('.'.join(min(strange)), 200)}, which `records` misses")
-
-
-def _refusal(finding: str) -> SourceError:
-    return SourceError(
-        f"it has no records, and {finding}. Fetch it again or mend `records`; if it is no log, `recon withdraw` it"
-    )
-
-
-# XML, streamed: only the element that begins the `records` path is held whole.
 
 _STEP = 2**18
 _FILES_COMPARED = 20
 _PATHS_KEPT = 1000
+
+
+def read(content: Content, request: Request) -> Iterator[Batch]:
+    if not request.source.records:
+        raise SourceError(
+            'XML needs `records`, the path to the repeated element, such as "Order".'
+            ' For a bank statement or a payment order, set `format` to "camt" or "pain" instead'
+        )
+    document = _Document(request)
+    yield from _batches(content, document, request.source.encoding)
+    if not document.outline.has_records:
+        _check_quiet(document.outline, islice(_others(request), _FILES_COMPARED))
+
+
+def _batches(content: Content, document: "_Document", encoding: str | None) -> Iterator[Batch]:
+    with content.stream() as stream:
+        reader = decoded(stream, encoding) if encoding else stream
+        try:
+            while data := reader.read(_STEP):
+                document.feed(data)
+                if document.builder.full:
+                    yield document.take()
+            document.parser.Parse(b"", True)
+        except (expat.ExpatError, SourceError, ValueError, LookupError) as error:
+            yield document.take()
+            line = document.parser.CurrentLineNumber
+            if isinstance(error, SourceError):
+                raise
+            if isinstance(error, expat.ExpatError):
+                raise SourceError(f"it breaks off, is not XML, or needs another `encoding`: {error}") from None
+            raise wrong_encoding(line, encoding) from None
+    yield document.take()
 
 
 @dataclass(slots=True)
@@ -85,51 +79,13 @@ class Element:
             yield from child.fields(f"{path}{child.name}.")
 
 
-def read(content: Content, request: Request) -> Iterator[Batch]:
-    if not request.source.records:
-        raise SourceError(
-            'XML needs `records`, the path to the repeated element, such as "Order".'
-            ' For a bank statement or a payment order, set `format` to "camt" or "pain" instead'
-        )
-    document = _Document(request)
-    yield from _batches(content, document, request.source.encoding)
-    if not document.outline.has_records:
-        check_quiet(document.outline, islice(_others(request), _FILES_COMPARED))
-
-
-def _others(request: Request) -> Iterator[Outline]:
-    """Of the source's files that have records."""
-    if not request.folder:
-        return
-    for name in reversed(matching_files(request.source, request.folder)):
-        try:
-            with Content(request.folder / name) as content:
-                document = _Document(request)
-                deque(_batches(content, document, request.source.encoding), maxlen=0)
-        except (OSError, SourceError):
-            continue  # it fails the source by itself
-        if document.outline.has_records:
-            yield document.outline
-
-
-def _batches(content: Content, document: "_Document", encoding: str | None) -> Iterator[Batch]:
-    with content.stream() as stream:
-        reader = decoded(stream, encoding) if encoding else stream
-        try:
-            while data := reader.read(_STEP):
-                document.feed(data)
-                if document.builder.full:
-                    yield document.take()
-            document.parser.Parse(b"", True)
-        except (expat.ExpatError, SourceError, ValueError, LookupError) as error:
-            yield document.take()
-            line = document.parser.CurrentLineNumber
-            if isinstance(error, SourceError):
-                raise
-            if isinstance(error, expat.ExpatError):
-                raise SourceError(f"it breaks off, is not XML, or needs another `encoding`: {error}") from None
-            raise wrong_encoding(line, encoding) from None
-    yield document.take()
+@dataclass(frozen=True)
+class _Outline:
+    root: str
+    has_records: bool
+    is_fault: bool  # a SOAP fault
+    key_paths: frozenset[ElementPath]  # where a filled field has the name of the key's
+    looks_like_records: bool  # some element has both the key's field and the time's
 
 
 class _Document:
@@ -157,9 +113,9 @@ class _Document:
         self.parser.EntityDeclHandler = self._refuse_entity
 
     @property
-    def outline(self) -> Outline:
+    def outline(self) -> _Outline:
         key_names = {steps[-1] for steps in self._key_fields}
-        return Outline(
+        return _Outline(
             root=self._root,
             has_records=self._has_records,
             is_fault=self._is_fault,
@@ -255,3 +211,45 @@ def _cell(lineage: list[Element], column: list[str]) -> str | None:
                 step -= 1  # a pick is among all siblings
             return lineage[depth + step - 1].find(column[step:])
     return None
+
+
+# A file without records: a quiet day, or else an error page or an export whose layout has changed.
+
+
+def _check_quiet(own: _Outline, others: Iterable[_Outline]) -> None:
+    """`own` has no records. `others` are those of the source's files that have, and are only read as far as needed."""
+    if own.is_fault:
+        raise _refusal("is a SOAP fault")
+    if own.root.casefold() == "html":
+        raise _refusal("is a web page")
+    roots, strange = set[str](), own.key_paths
+    for other in others:
+        roots.add(other.root)
+        strange -= other.key_paths
+        if own.root in roots and not strange:
+            return
+    if roots and own.root not in roots:
+        raise _refusal(f"begins with <{shortened(own.root, 60)}>, not <{shortened(min(roots), 60)}> as the others do")
+    if strange and (roots or own.looks_like_records):
+        raise _refusal(f"has the key's field at {shortened('.'.join(min(strange)), 200)}, which `records` misses")
+
+
+def _others(request: Request) -> Iterator[_Outline]:
+    """Of the source's files that have records."""
+    if not request.folder:
+        return
+    for name in reversed(matching_files(request.source, request.folder)):
+        try:
+            with Content(request.folder / name) as content:
+                document = _Document(request)
+                deque(_batches(content, document, request.source.encoding), maxlen=0)
+        except (OSError, SourceError):
+            continue  # it fails the source by itself
+        if document.outline.has_records:
+            yield document.outline
+
+
+def _refusal(finding: str) -> SourceError:
+    return SourceError(
+        f"it has no records, and {finding}. Fetch it again or mend `records`; if it is no log, `recon withdraw` it"
+    )

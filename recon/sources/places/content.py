@@ -19,56 +19,18 @@ from recon.errors import SourceError
 from recon.model.event import compression_of, is_zip
 from recon.sources.places.zips import Stat, ZipError, opened_zip, stored_file
 
-# Unpacks a compressed file a piece at a time.
-
 if sys.version_info >= (3, 14):
     from compression import zstd
 else:
     from backports import zstd
 
-DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError)
+_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError)
 _Decompressor = bz2.BZ2Decompressor | lzma.LZMADecompressor | zstd.ZstdDecompressor
 _DECOMPRESSORS: dict[str, Callable[[], _Decompressor]] = {
     ".bz2": bz2.BZ2Decompressor,
     ".xz": partial(lzma.LZMADecompressor, memlimit=2**28),  # `xz -9` needs a quarter of this
     ".zst": zstd.ZstdDecompressor,
 }
-
-
-def unpacking(compression: str, packed: IO[bytes]) -> Callable[[int], bytes]:
-    """A function that gives up to so many bytes, and raises one of `DAMAGE` where the file breaks off."""
-    if compression == ".gz":
-        return gzip.GzipFile(fileobj=packed).read1
-    return _Streams(_DECOMPRESSORS[compression], packed).read
-
-
-class _Streams:
-    """A file may be several streams in a row. `bz2.open` and `lzma.open` take a damaged later one for the end."""
-
-    def __init__(self, begin: Callable[[], _Decompressor], packed: IO[bytes]) -> None:
-        self._begin, self._packed, self._stream = begin, packed, begin()
-
-    def read(self, size: int) -> bytes:
-        while True:
-            data = b""
-            if self._stream.eof:
-                if not (data := self._next_start()):
-                    return b""
-                self._stream = self._begin()
-            elif self._stream.needs_input and not (data := self._packed.read(2**16)):
-                raise EOFError("the compressed data has no end")
-            if unpacked := self._stream.decompress(data, size):
-                return unpacked
-
-    def _next_start(self) -> bytes:
-        data = self._stream.unused_data
-        while not (start := data.lstrip(b"\0")):  # padding
-            if not (data := self._packed.read(2**16)):
-                break
-        return start
-
-
-# A log file's bytes, unpacked, and only as many as it had when it was first looked at.
 
 _ROTATED = "it was rotated while it was read. The next run takes it"
 _LARGEST_COPY = 2 * 2**30
@@ -118,12 +80,12 @@ class Content:
 
         read: Callable[[memoryview], int] = read_stored
         if self._compression:
-            read = partial(_filled, unpacking(self._compression, io.BufferedReader(_Reader(read_stored))))
+            read = partial(_filled, _unpacking(self._compression, io.BufferedReader(_Reader(read_stored))))
 
         def read_until_broken(buffer: memoryview) -> int:
             try:
                 size = 0 if self.broken else read(buffer)
-            except (*DAMAGE, zipfile.BadZipFile) as error:
+            except (*_DAMAGE, zipfile.BadZipFile) as error:
                 self.broken = f"it breaks off: {error}"
                 return 0
             self.unpacked += size
@@ -211,3 +173,39 @@ class _Reader(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         return self._read(memoryview(buffer))
+
+
+# Unpacking a compressed file a piece at a time.
+
+
+def _unpacking(compression: str, packed: IO[bytes]) -> Callable[[int], bytes]:
+    """A function that gives up to so many bytes, and raises one of `_DAMAGE` where the file breaks off."""
+    if compression == ".gz":
+        return gzip.GzipFile(fileobj=packed).read1
+    return _Streams(_DECOMPRESSORS[compression], packed).read
+
+
+class _Streams:
+    """A file may be several streams in a row. `bz2.open` and `lzma.open` take a damaged later one for the end."""
+
+    def __init__(self, begin: Callable[[], _Decompressor], packed: IO[bytes]) -> None:
+        self._begin, self._packed, self._stream = begin, packed, begin()
+
+    def read(self, size: int) -> bytes:
+        while True:
+            data = b""
+            if self._stream.eof:
+                if not (data := self._next_start()):
+                    return b""
+                self._stream = self._begin()
+            elif self._stream.needs_input and not (data := self._packed.read(2**16)):
+                raise EOFError("the compressed data has no end")
+            if unpacked := self._stream.decompress(data, size):
+                return unpacked
+
+    def _next_start(self) -> bytes:
+        data = self._stream.unused_data
+        while not (start := data.lstrip(b"\0")):  # padding
+            if not (data := self._packed.read(2**16)):
+                break
+        return start
