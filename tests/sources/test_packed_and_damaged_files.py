@@ -7,7 +7,10 @@ import zipfile
 
 import pytest
 from harness import T
+from reading import events
 
+from recon.errors import SourceError
+from recon.model.event import LineCounts
 from recon.sources.places import zips
 from recon.sources.places.content import zstd
 
@@ -99,20 +102,14 @@ def test_a_bad_zip_fails_by_name_until_it_is_mended(job, data, says):
 
 
 def test_nuls_and_stray_bytes_cost_a_text_log_their_own_lines(job):
-    job.configure(sent=TEXT_LOG)
     good, miscoded = f"{T} übergeben A 1\n".encode(), f"{T} übergeben B 1\n".encode("cp1252")
-    job.write("sent.log", bytes(20 * 2**20) + good + b"junk \xff\n" + b"hole \0\n" + miscoded)
-    job.booked(f"A,{T},1")
-    job.run()
-    assert job.lines()[1:] == (4, 1, 1, 2)
+    file = job.write("sent.log", bytes(20 * 2**20) + good + b"junk \xff\n" + b"hole \0\n" + miscoded)
+    assert events(file, TEXT_LOG)[1] == LineCounts(processed=1, filtered=1, failed=2)
 
 
 def test_a_file_of_nuls_is_no_empty_log(job):
-    job.configure(sent=TEXT_LOG)
-    job.write("sent.log", bytes(4096))
-    job.booked()
-    outcome = job.run()
-    assert outcome.status == 3 and "NUL" in outcome.output
+    with pytest.raises(SourceError, match="NUL"):
+        events(job.write("sent.log", bytes(4096)), TEXT_LOG)
 
 
 @pytest.mark.parametrize(
@@ -127,11 +124,8 @@ def test_a_file_of_nuls_is_no_empty_log(job):
     ],
 )
 def test_quotes_and_nuls_in_a_csv(job, notes, settings, read, unreadable):
-    job.configure(sent=settings)
-    job.sent(*(f"K{at},{T},1,{note}" for at, note in enumerate(notes)), more="note")
-    job.booked()
-    job.run()
-    assert (job.lines().processed, job.lines().failed) == (read, unreadable)
+    _, counts = events(job.sent(*(f"K{at},{T},1,{note}" for at, note in enumerate(notes)), more="note"), settings)
+    assert (counts.processed, counts.failed) == (read, unreadable)
 
 
 @pytest.mark.parametrize(("name", "form"), [("sent.jsonl", "{}\n"), ("sent.json", "[{}]")])

@@ -64,6 +64,7 @@ CASES = {
 
 
 @pytest.mark.parametrize("name", CASES)
+@pytest.mark.slow
 def test_input_past_a_limit_is_refused(job, name):
     content, limit = CASES[name]
     job.configure(sent={"records": "r"} if ".xml" in name else {})

@@ -4,6 +4,7 @@ import json
 import random
 import sqlite3
 from contextlib import closing
+from decimal import Decimal
 
 import openpyxl
 import pyarrow as pa
@@ -12,13 +13,12 @@ import pytest
 from harness import DAY, T
 from hypothesis import given
 from hypothesis import strategies as st
+from reading import batches, events, rows
 
 from recon.config.source import Source
 from recon.errors import SourceError
 from recon.model.keys import stable_id
-from recon.sources.formats.batch import LONGEST_LINE, Request
-from recon.sources.formats.registry import read_file
-from recon.sources.places.content import Content
+from recon.sources.formats.batch import LONGEST_LINE
 
 BATCHES = {
     "entry_start": r"^(\d+|HDR) ",
@@ -30,21 +30,6 @@ BATCHES = {
 }
 PAIRS = {"context": r"^HDR (?P<time>\S+)", "pattern": r"(?P<key>[A-Z]\d)=(?P<value>\d+)"}
 BODY = '{"shop": "x", "orders": [{"key": "A", "value": 1.234}, {"key": "B", "value": 2}]}'
-
-
-def batches(path, settings, columns=("key", "time"), chunk_size=1000, after_line=0):
-    source = Source.model_validate({"path": path.name, "key": "key", "time": "time"} | settings)
-    with Content(path) as content:
-        return list(read_file(content, Request(source, columns, chunk_size, after_line)))
-
-
-def rows(batches):
-    """The line and the cells of each record, or the line and why it is unreadable."""
-    return [
-        (line, (batch.garbled | batch.ragged).get(at) or [cells[at].as_py() for cells in batch.columns.values()])
-        for batch in batches
-        for at, line in enumerate(batch.lines.to_pylist())
-    ]
 
 
 def test_a_batch_is_its_orders_and_an_answer_is_one_record(job):
@@ -102,7 +87,7 @@ def test_a_single_pattern_keeps_its_stored_hash():
     assert Source(path="a", **settings).rules_hash() == stable_id(json.dumps(settings))
 
 
-@pytest.mark.parametrize("kind", ["csv", "jsonl", "json", "xml", "xlsx", "parquet", "database"])
+@pytest.mark.parametrize("kind", ["csv", "jsonl", "json", "xml", "xlsx", "parquet"])
 def test_json_in_a_column_of_any_format(job, kind):
     row, path = {"time": T, "body": BODY}, job.folder / f"sent.{kind}"
     settings = {"json": "body", "records": "body.orders", "where": "\"body.shop\" = 'x'"}
@@ -118,19 +103,20 @@ def test_json_in_a_column_of_any_format(job, kind):
         book.save(path)
     elif kind == "parquet":
         pq.write_table(pa.Table.from_pylist([row]), path)
-    elif kind == "database":
-        with closing(sqlite3.connect(path)) as database, database:
-            database.execute("create table log as select :time as time, :body as body", row)
-        settings |= {"url": "sqlite:///sent.database", "query": "select * from log"}
     else:
         path.write_text(json.dumps([row] if kind == "json" else row) + "\n")
-    job.configure(sent=settings)
+    expected = [("A", Decimal("1.234")), ("B", 2)]
+    assert events(path, settings, "key value")[0] == (expected[:1] if kind == "xml" else expected)
+
+
+def test_json_in_a_column_of_a_database(job):
+    with closing(sqlite3.connect(job.folder / "sent.db")) as database, database:
+        database.execute("create table log as select ? as time, ? as body", (T, BODY))
+    inside = {"json": "body", "records": "body.orders", "where": "\"body.shop\" = 'x'"}
+    job.configure(sent={"url": "sqlite:///sent.db", "query": "select * from log"} | inside)
     job.booked(f"B,{T},2")
-
-    result = job.run()
-
-    assert result.status == 1, result
-    assert job.day("sent sent_value") == ((1, "1.234") if kind == "xml" else (2, "3.234"))
+    assert job.run().status == 1
+    assert job.day("sent sent_value") == (2, "3.234")
 
 
 def random_log(chance):

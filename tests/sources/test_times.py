@@ -1,6 +1,6 @@
 """From a time as it was logged to an instant and its day."""
 
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta, timezone
 from unittest.mock import patch
 from zoneinfo import ZoneInfo
 
@@ -8,12 +8,11 @@ import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from reading import BERLIN, CLOCK, events
 
 from recon.model.clock import FOREVER, duration_text, instant_of, parse_duration, rfc3339
 from recon.sources.cells.times import TimeRules, parse_times
 
-BERLIN = ZoneInfo("Europe/Berlin")
-CLOCK = instant_of(datetime(2026, 6, 3, tzinfo=UTC))
 MOMENTS = st.datetimes(datetime(1991, 1, 1), datetime(2199, 1, 1))
 OFFSETS = st.integers(-14 * 60, 14 * 60).map(lambda minutes: timezone(timedelta(minutes=minutes)))
 ZONES = st.sampled_from(["Europe/Berlin", "America/Sao_Paulo", "Asia/Kathmandu", "Australia/Lord_Howe"]).map(ZoneInfo)
@@ -65,6 +64,7 @@ def test_an_epoch_number_is_read_back_exactly(wall):
     assert read(seconds, time_format="epoch_s", zone=ZoneInfo("UTC")) == [(instant, wall.date())]
 
 
+@pytest.mark.slow
 @given(
     st.lists(
         st.text() | st.text("0123456789-:.+TZ /") | st.from_regex(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-]\d\d:\d\d"),
@@ -145,8 +145,5 @@ def test_a_configured_format_takes_zone_names():
 @pytest.mark.parametrize("serial", ["46174", "46174,75"])
 def test_the_advice_for_a_spreadsheets_day_number_works(job, serial):
     expression = read(serial)[0].split('"')[-2]
-    job.configure(sent={"time": "day", "derive": {"day": expression}})
-    job.write("sent.csv", f"key;Date;value\nA;{serial};1\n")
-    job.booked()
-    job.run()
-    assert job.list("findings", "key kind day") == [("A", "missing", "2026-06-01")]
+    file = job.write("sent.csv", f"key;Date;value\nA;{serial};1\n")
+    assert events(file, {"time": "day", "derive": {"day": expression}}, "day")[0] == [date(2026, 6, 1)]

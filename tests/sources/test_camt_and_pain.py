@@ -8,12 +8,9 @@ import pytest
 from harness import DAY, T
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reading import batches, rows
 
-from recon.config.source import Source
 from recon.errors import SourceError
-from recon.sources.formats.batch import Request
-from recon.sources.formats.registry import read_file
-from recon.sources.places.content import Content
 
 CAMT = {"format": "camt", "key": None, "time": None, "value": None}
 ORDER = f"""<Document><CstmrCdtTrfInitn><GrpHdr><CreDtTm>{DAY}T09:00:00</CreDtTm><NbOfTxs>1</NbOfTxs></GrpHdr><PmtInf>
@@ -44,16 +41,9 @@ def report(*entries):
 
 
 def read(text, columns="reference amount", file_format="camt", chunk_size=1000):
-    """For each record its line, and its cells or why it is unreadable."""
-    request = Request(Source.model_validate({"path": "a", "format": file_format}), columns.split(), chunk_size)
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "a")).write_bytes(text if isinstance(text, bytes) else text.encode())
-        with Content(path) as content:
-            return [
-                (line, batch.garbled.get(row) or [cells[row].as_py() for cells in batch.columns.values()])
-                for batch in read_file(content, request)
-                for row, line in enumerate(batch.lines.to_pylist())
-            ]
+        return rows(batches(path, CAMT | {"format": file_format}, columns.split(), chunk_size))
 
 
 def test_a_lone_detail_has_the_amount_of_its_entry():
@@ -203,6 +193,7 @@ def mutated(draw):
     return file_format, b"".join(pieces)
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(mutated())
 def test_a_mutated_file_is_read_or_refused_whatever_the_chunk_size(case):

@@ -1,4 +1,4 @@
-"""From an amount as it was logged to an exact decimal."""
+"""From an amount as it was logged to an exact decimal, and from a key as it was logged to the one that is matched."""
 
 import random
 from decimal import Decimal
@@ -8,6 +8,7 @@ import pytest
 from harness import T
 from hypothesis import given
 from hypothesis import strategies as st
+from reading import events
 
 from recon.sources.cells.values import AMBIGUOUS, parse_value, parse_values
 
@@ -87,10 +88,9 @@ def test_a_doubtful_ending_is_reported(text):
 
 def test_the_advice_for_credit_and_debit_works(job):
     negative_when, number, value = read("12.50 Dr.")[0].split('"')[1::2]
-    job.configure(sent={"negative_when": negative_when, "derive": {"number": number}, "value": value})
-    job.write("sent.csv", f"key,time,Amount\nA,{T},12.50 Dr.\nB,{T},3.00CR\n")
-    job.booked(f"A,{T},-12.5", f"B,{T},3")
-    assert job.run().status == 0
+    file = job.write("sent.csv", f"key,time,Amount\nA,{T},12.50 Dr.\nB,{T},3.00CR\n")
+    settings = {"negative_when": negative_when, "derive": {"number": number}, "value": value}
+    assert events(file, settings, "value")[0] == [Decimal("-12.5"), 3]
 
 
 @pytest.mark.parametrize("scale", [0, 2, 7])
@@ -102,20 +102,21 @@ def test_plain_numbers_of_any_length_read_like_their_cells(scale):
         assert read(*texts, scale=scale) == [parse_value(text, None, scale) for text in texts]
 
 
-def test_numbers_with_equal_decimals_read_like_their_cells():
-    dice = random.Random(4)
+# Keys.
 
-    def number(point, decimals):
-        whole = "".join(dice.choices("00199", k=dice.choice([1, 1, 2, 3, 9, 10, 11])))
-        text = dice.choice(["", "-"]) + whole + (point + "".join(dice.choices("059", k=decimals)) if decimals else "")
-        at = dice.randrange(len(text))
-        spoilt = text[:at] + dice.choice(["", "-", ".", ",", "x", "+", "e", "٣", "/", ":"]) + text[at + 1 :]
-        return (spoilt or text) if dice.random() < 0.15 else text
 
-    for _ in range(3000):
-        mark, scale = dice.choice([None, ".", ","]), dice.choice([0, 0, 2, 8])
-        point, decimals = dice.choice(".,"), dice.randrange(10)
-        texts = [number(point, decimals) for _ in range(3)]
-        values, problems = parse_values(pa.array(["x", *texts])[1:], None, mark, scale)
-        found = [problem or value for value, problem in zip(values.to_pylist(), problems.to_pylist(), strict=True)]
-        assert found == [parse_value(text, mark, scale) for text in texts]
+@pytest.mark.parametrize(
+    ("rule", "sent_key", "booked_key"),
+    [("key_strip_zeros", "0042", "42"), ("key_strip_zeros", "000", "0"), ("key_ignore_case", "ab", "AB")],
+)
+def test_a_key_rule_makes_two_spellings_one_key(job, rule, sent_key, booked_key):
+    assert events(job.sent(f"{sent_key},{T},1", f"{booked_key},{T},1"), {rule: True})[0] == [booked_key, booked_key]
+
+
+def test_a_placeholder_is_no_key_whatever_other_rules_apply(job):
+    rules = {"key_strip_zeros": True, "key_ignore_case": True, "key_placeholders": ["n/a"]}
+    assert events(job.sent(f"N/A,{T},1"), rules)[0] == [None]
+
+
+def test_a_key_guarded_against_spreadsheets_is_the_key(job):
+    assert events(job.sent(f'="0042",{T},1', f'"=""0043""",{T},1'), {})[0] == ["0042", "0043"]

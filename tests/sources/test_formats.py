@@ -2,14 +2,18 @@
 
 import io
 import json
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from decimal import Decimal
 
 import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from harness import DAY, Lines, T
+from harness import DAY, T, source
+from reading import events
+
+from recon.errors import SourceError
+from recon.model.event import LineCounts
 
 PLAIN = f"key,time,value\n007,{T},1234.50\nMü,{T},-2\n"
 RECORDS = [{"key": "007", "time": T, "value": 1234.5}, {"key": "Mü", "time": T, "value": -2}]
@@ -113,17 +117,24 @@ FILES = {
 @pytest.mark.parametrize("case", FILES)
 def test_a_file_as_it_is_saved_matches_the_clean_one(job, case):
     name, content, settings = FILES[case]
-    job.configure({"chunk_size": 1 if len(case) % 2 else 1000}, sent=settings)
-    job.write(name, content)
+    day = date.fromisoformat(DAY)
+    for chunk_size in (1, 1000):
+        found, counts = events(job.write(name, content), settings, "key day value", chunk_size)
+        assert found == [("007", day, Decimal("1234.5")), ("Mü", day, -2)]
+        assert (counts.processed, counts.failed) == (2, 0)
+
+
+def test_every_one_of_them_is_previewed_and_reconciled(job):
+    sources = []
+    for at, (name, content, settings) in enumerate(FILES.values()):
+        job.write(f"{at}/{name}", content)
+        sources.append(source("sent", name=f"s{at}", path=f"{at}/*", **settings))
+    job.configure(sent=sources)
     job.write("booked.csv", PLAIN)
-    sent_side, _, _ = job.recon("preview").output.partition("booked")
-    assert "2 read (0 without a key)" in sent_side
+    assert job.recon("preview").output.count("2 read (0 without a key)") == len(FILES) + 1
     run = job.run()
     assert run.status == 0, run.output
-    day = job.day_row()
-    assert day["sent"] == 2
-    assert day["sent_value"] == "1232.50"
-    assert day["status"] == "ok"
+    assert job.day("sent sent_value status") == (2, "1232.50", "ok")
 
 
 def test_typed_numbers_are_exact_and_never_ambiguous(job):
@@ -136,13 +147,10 @@ def test_typed_numbers_are_exact_and_never_ambiguous(job):
 
 
 def test_two_sheets_that_fit_need_the_sheet_setting(job):
-    job.write("sent.xlsx", workbook(["key", "time", "value"], ["A", T, 1], notes=["key", "time", "value"]))
-    job.booked(f"A,{T},1")
-    run = job.run()
-    assert "set `sheet`: Sheet, Orders" in run.output
-    job.configure(sent={"sheet": "orders"})
-    run = job.run()
-    assert run.status == 0, run.output
+    file = job.write("sent.xlsx", workbook(["key", "time", "value"], ["A", T, 1], notes=["key", "time", "value"]))
+    with pytest.raises(SourceError, match="set `sheet`: Sheet, Orders"):
+        events(file, {})
+    assert events(file, {"sheet": "orders"})[0] == ["A"]
 
 
 @pytest.mark.parametrize(
@@ -163,21 +171,15 @@ def test_two_sheets_that_fit_need_the_sheet_setting(job):
     ids=lambda value: value if str(value).startswith("sent") else "",
 )
 def test_a_bad_record_is_named_by_its_line_in_every_format(job, name, content, settings, line):
-    job.configure(sent=settings)
-    job.write(name, content)
-    job.booked()
-    run = job.run()
-    assert run.status == 3, run.output
-    assert job.list("findings", "file line", "--kind", "unreadable") == [(name, line)]
-    assert job.lines() == Lines("partially_succeeded", total=2, processed=1, filtered=0, failed=1)
+    found, counts = events(job.write(name, content), settings, "line outcome")
+    assert [at for at, outcome in found if outcome == "unreadable"] == [line]
+    assert counts == LineCounts(processed=1, filtered=0, failed=1)
 
 
 @pytest.mark.parametrize("name", ["sent.json", "sent.xlsx", "sent.parquet"])
-def test_a_file_in_another_format_fails_its_source(job, name):
-    job.write(name, PLAIN)
-    job.booked()
-    run = job.run()
-    assert f"sent FAILED: {name}" in run.output
+def test_a_file_in_another_format_is_refused(job, name):
+    with pytest.raises(SourceError):
+        events(job.write(name, PLAIN), {})
 
 
 def test_a_document_saved_as_json_lines_names_the_setting(job):
@@ -185,3 +187,20 @@ def test_a_document_saved_as_json_lines_names_the_setting(job):
     job.booked()
     run = job.run()
     assert 'Set `format = "json"`' in run.output
+
+
+# Paths that pick one of a repeated element, or join them all.
+
+RECORD = f"<Tx><time>{T}</time><value>1</value><U>a</U><U/><U>b</U><S><R>c</R></S><S><R>d</R></S><One>e</One></Tx>"
+REPEATING = {
+    "xml": f"<D><Note>f</Note><Note>g</Note>{RECORD}</D>",
+    "json": f"""{{"D": {{"Note": ["f", "g"], "Tx": [
+        {{"time": "{T}", "value": 1, "U": ["a", null, "b"], "S": [{{"R": "c"}}, {{"R": "d"}}], "One": "e"}}]}}}}""",
+}
+CELLS = {"U.2": "b", "U.*": "a b", "S.1.R": "d", "S.*.R": "c d", "One.*": "e", "One.0": "e", "D.Note.*": "f g"}
+
+
+@pytest.mark.parametrize(("ending", "records"), [("xml", "Tx"), ("json", "D.Tx")])
+def test_a_number_picks_an_element_and_a_star_joins_them(job, ending, records):
+    file = job.write(f"sent.{ending}", REPEATING[ending])
+    assert events(file, {"records": records, "key": list(CELLS)})[0] == ["|".join(CELLS.values())]

@@ -1,0 +1,331 @@
+"""What all business formats share, and MT940, DATEV and EDIFACT."""
+
+from contextlib import suppress
+
+import pytest
+from harness import DAY, T
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from recon.config.source import Source
+from recon.errors import SourceError
+from recon.sources.formats import datev, edifact, mt940
+from recon.sources.formats.batch import Request
+from recon.sources.formats.business import Record, Unreadable
+from recon.sources.formats.registry import business_format_of
+from recon.sources.places.content import Content
+
+MODULES = {"mt940": mt940, "datev": datev, "edifact": edifact}
+
+
+def statement(*lines):
+    return "\n".join([":20:X", ":25:1/2", ":28C:1", ":60F:C260531EUR0,", *lines, ":62F:C260601EUR0,", "-", ""])
+
+
+def bookings(*rows, fiscal_year="20250701"):
+    head = f'"EXTF";700;21;"Buchungsstapel";13;;;;;;1;1;{fiscal_year};4'
+    names = "Umsatz (ohne Soll/Haben-Kz);Soll/Haben-Kennzeichen;WKZ Umsatz;BU-Schlüssel;Belegdatum;Belegfeld 1"
+    return "\r\n".join([head, f"{names};Generalumkehr (GU)", *rows, ""])
+
+
+def message(key, *segments):
+    body = ["UNH+1+INVOIC:D:96A:UN", f"BGM+380+{key}+9", *segments]
+    return "".join(f"{segment}'" for segment in [*body, f"UNT+{len(body) + 1}+1"])
+
+
+def interchange(*messages):
+    return "\n".join(["UNB+UNOC:3+A+B+260601:1000+7'", *messages, f"UNZ+{len(messages)}+7'"])
+
+
+def read(folder, name, data):
+    path = folder / "file"
+    path.write_bytes(data if isinstance(data, bytes) else data.encode())
+    with Content(path) as content:
+        return list(MODULES[name].records(content, Request(Source(path="file", format=name), ["reference"], 100)))
+
+
+def shown(records, columns):
+    """The line of an unreadable entry, and the cells of a record."""
+    return [
+        each.line if isinstance(each, Unreadable) else " ".join(each.cells()[name] for name in columns.split())
+        for each in records
+    ]
+
+
+# What they share, shown on pain.
+
+PAIN = {"format": "pain", "key": None, "time": None, "value": None}
+
+
+def order(*payments):
+    body = "".join(
+        f'<DrctDbtTxInf><PmtId><EndToEndId>{key}</EndToEndId></PmtId><InstdAmt Ccy="EUR">{amount}</InstdAmt>'
+        f"<RmtInf><Ustrd>Invoice RE-{key}</Ustrd></RmtInf></DrctDbtTxInf>\n"
+        for key, amount in payments
+    )
+    header = f"<GrpHdr><CreDtTm>{DAY}T10:00:00</CreDtTm></GrpHdr>"
+    return f"<Document><CstmrDrctDbtInitn>{header}<PmtInf>\n{body}</PmtInf></CstmrDrctDbtInitn></Document>"
+
+
+@pytest.mark.parametrize(("side", "other", "kind"), [("sent", "booked", "missing"), ("booked", "sent", "unexpected")])
+def test_path_and_format_are_enough_on_either_side(job, side, other, kind):
+    job.configure(**{side: PAIN})
+    job.write(f"{side}.xml", order(("A", "1.250"), ("B", "2"), ("NOTPROVIDED", "3")))
+    job.sent(f"A,{T},1.25", file=f"{other}.csv")
+    job.run()
+    assert job.findings() == [("B", kind), (None, "no_key")]
+
+
+def test_own_settings_come_first(job):
+    own = {
+        "key": "text",
+        "key_pattern": r"RE-(\w+)",
+        "where": "reference <> 'B'",
+        "derive": {"twice": "2 * amount::int"},
+    }
+    job.configure(booked=PAIN | own | {"value": "twice", "statuses": {"ignored": "waiting"}})
+    job.write("booked.xml", order(("A", "1"), ("B", "2"), ("NONREF", "3")))
+    job.sent(f"A,{T},2")
+    job.run()
+    assert job.findings() == [(None, "no_key")]
+
+
+def test_an_unknown_column_is_refused_with_those_that_exist(job):
+    job.configure(sent=PAIN | {"type": "kind"})
+    job.write("sent.xml", order(("A", "1")))
+    job.booked(f"A,{T},1")
+    assert "no column `kind`. It has: reference, date, amount" in job.run().output
+
+
+def test_a_format_is_recognised_by_its_start():
+    assert business_format_of(order().encode()) == business_format_of(order().encode("utf-16")) == "pain"
+    assert business_format_of(b"key,payload\nA,<CstmrDrctDbtInitn>") is None
+
+
+# MT940.
+
+ENTRY = ":61:260601C1,NTRF"
+
+
+@pytest.mark.parametrize(
+    ("lines", "reference"),
+    [
+        (f"{ENTRY}NONREF\n:86:166?00Gutschrift?20ER\nEF+RE-2026?2\n1-0001?22SVWZ+Danke?32Name", "RE-2026-0001"),
+        (f"{ENTRY}NONREF\n:86:159?20EREF+RE 1?21MTLG:Grund", "RE 1"),
+        (f"{ENTRY}EREF//9\n/TRCD/00100/\n:86:/EREF/2026/\n17//CNTP/NL1/B/Name///REMI/USTD//x/", "2026/17"),
+        (f"{ENTRY}OWN-1//BANK\n:86:166?20EREF+NOTPROVIDED", "OWN-1"),
+        (f"{ENTRY}KREF+\n:86:191?20KREF+BATCH-1?21SVWZ+x", "BATCH-1"),
+        (f"{ENTRY}LONGER-THAN-SIXTEEN-1//BANK", "LONGER-THAN-SIXTEEN-1"),
+        (f"{ENTRY}NONREF          Name", ""),
+    ],
+)
+def test_the_reference(tmp_path, lines, reference):
+    assert shown(read(tmp_path, "mt940", statement(lines)), "reference") == [reference]
+
+
+@pytest.mark.parametrize(
+    ("line", "cells"),
+    [
+        ("2512310102DR12,5", "2026-01-02 -12.5 booked"),
+        ("2601021231C300,", "2025-12-31 300 booked"),
+        ("2602300302RCR1,", "2026-03-02 -1 reversal"),
+        ("260601RD1,", "2026-06-01 1 reversal"),
+        ("260601C12.50", 5),
+        ("261301C1,", 5),
+    ],
+)
+def test_date_sign_and_state(tmp_path, line, cells):
+    records = read(tmp_path, "mt940", statement(f":61:{line}NTRFA", f"{ENTRY}B"))
+    assert shown(records, "date amount state") == [cells, "2026-06-01 1 booked"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
+def test_swift_blocks_and_encodings(tmp_path, encoding):
+    wrapped = "{1:F01X}{2:O940X}{4:\n" + statement(f"{ENTRY}A", ":86:Grüße").rstrip() + "}{5:{CHK:1}}"
+    records = read(tmp_path, "mt940", (wrapped * 2).replace("\n", "\r\n").encode(encoding))
+    assert [(each.line, each.text) for each in records] == [(6, "Grüße"), (14, "Grüße")]
+
+
+def test_a_statement_that_breaks_off_costs_its_last_entry(tmp_path):
+    cut = statement(f"{ENTRY}A", f"{ENTRY}B").partition(":62F:")[0]
+    assert shown(read(tmp_path, "mt940", cut + statement(f"{ENTRY}C") + cut), "reference") == ["A", 6, "C", "A", 19]
+
+
+@pytest.mark.parametrize("rest", [f"{ENTRY}B", "{1:F01X}{4:", ":2"])
+def test_what_is_left_of_another_statement_is_unreadable(tmp_path, rest):
+    assert shown(read(tmp_path, "mt940", statement(f"{ENTRY}A") + rest), "reference") == ["A", 8]
+
+
+# DATEV.
+
+
+@pytest.mark.parametrize(
+    ("row", "cells"),
+    [
+        ("119,00;S;;;3012;A;", "2025-12-30 119.00 EUR booked"),
+        ("1.059,5;H;USD;;106;A;0", "2026-06-01 -1059.5 USD booked"),
+        ("5;S;;;0107;A;G", "2025-07-01 -5 EUR reversal"),
+        ("5;H;;23;3006;A;", "2026-06-30 5 EUR reversal"),
+        ("5;S;;;2902;A;", 3),
+        ("1.250;S;;;0106;A;", 3),
+        ("5;;;;0106;A;", 3),
+        ("5;S;;;0106;A", 3),
+    ],
+)
+def test_a_row(tmp_path, row, cells):
+    assert shown(read(tmp_path, "datev", bookings(row)), "date amount currency state") == [cells]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig"])
+def test_encodings(tmp_path, encoding):
+    assert shown(read(tmp_path, "datev", bookings("1;S;;;0106;Ü€;").encode(encoding)), "reference") == ["Ü€"]
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        (bookings().replace(";21;", ";16;"), "no Buchungsstapel"),
+        (bookings(fiscal_year=""), "field 13"),
+        (bookings() * 2, "line 3 begins a second batch"),
+    ],
+    ids=["accounts", "no year", "two batches"],
+)
+def test_a_file_whose_rows_would_be_misread_fails(tmp_path, text, why):
+    with pytest.raises(SourceError, match=why):
+        read(tmp_path, "datev", text)
+
+
+def test_the_files_own_columns_can_be_named(job):
+    job.configure(
+        booked={"format": "datev", "key": None, "time": None, "value": None, "where": "\"BU-Schlüssel\" = '3'"}
+    )
+    job.write("booked.csv", bookings("1;S;;3;0106;A;", "1;S;;9;0106;B;"), "cp1252")
+    job.sent(f"A,{T},1")
+    assert job.run().status == 0
+
+
+# EDIFACT.
+
+EDIFACT = {"format": "edifact", "key": None, "time": None, "value": None}
+
+
+@pytest.mark.parametrize(
+    ("segments", "cells"),
+    [
+        ("DTM+137:20260530:102 CUX+2:EUR LIN+1 MOA+77:1 UNS+S MOA+79:8 MOA+77:9,520", "2026-05-30 9.520 EUR"),
+        ("DTM+137:202605300000:102 UNS+S MOA+9:-5:USD TAX+7 MOA+86:1", "2026-05-30 -5 USD"),
+        ("DTM+137:202605302200?+00:303", "2026-05-30T22:00:00+00:00  "),
+        ("LIN+1 DTM+137:20200101:102", "2026-06-01T10:00:00  "),
+        ("DTM+137:20260231:102", 2),
+        ("UNS+S MOA+77:1.000,00", 2),
+    ],
+)
+def test_date_and_total(tmp_path, segments, cells):
+    records = read(tmp_path, "edifact", interchange(message("A", *segments.split())))
+    assert shown(records, "date amount currency") == [cells]
+
+
+def test_each_interchange_has_its_own_separators(tmp_path):
+    usual = interchange(message("A?+?'??"))
+    other = "UNA|*,# ~" + usual.translate(str.maketrans(":+?'", "|*#~"))
+    assert shown(read(tmp_path, "edifact", other + usual), "reference") == ["A*~#", "A+'?"]
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-8"])
+@pytest.mark.parametrize("width", [7, 8, 80])
+def test_lines_may_be_wrapped_anywhere(tmp_path, encoding, width):
+    data = ("UNA:+.? '" + interchange(*[message("Ü?'1")] * 9)).replace("\n", "").encode(encoding)
+    wrapped = b"\r\n".join(data[at : at + width] for at in range(0, len(data), width))
+    assert shown(read(tmp_path, "edifact", wrapped), "reference") == ["Ü'1"] * 9
+
+
+def test_lines_are_counted_through_a_long_file(tmp_path):
+    records = read(tmp_path, "edifact", interchange(*map(message, range(1500))).replace("\n", "\r\n"))
+    assert [(each.line, each.reference) for each in records] == [(at + 2, str(at)) for at in range(1500)]
+
+
+@pytest.mark.parametrize(("old", "new"), [("UNT+3+1'", ""), ("UNT+3", "UNT+4"), ("UNT+3+1", "UNT+3+2"), ("BGM", "?")])
+def test_a_bad_message_costs_only_itself(tmp_path, old, new):
+    text = interchange(message("A"), message("B").replace(old, new), message("C"))
+    assert shown(read(tmp_path, "edifact", text), "reference") == ["A", 3, "C"]
+
+
+def test_unz_tells_of_a_lost_message(tmp_path):
+    text = interchange(message("A"), message("B")).replace(message("B"), "")
+    assert shown(read(tmp_path, "edifact", text), "reference") == ["A", 4]
+
+
+def test_an_order_without_amount_and_without_unz(job):
+    job.configure(sent=EDIFACT, booked={"value": None})
+    job.write("sent.edi", interchange(message("A")).partition("UNZ")[0])
+    job.booked(f"A,{T},")
+    assert job.run().status == 0
+    assert (job.lines().processed, job.lines().failed) == (1, 0)
+
+
+def test_a_credit_note_is_made_negative_and_a_cancellation_reverses(job):
+    job.configure(booked=EDIFACT | {"negative_when": "document_code = '381'"})
+    credit, invoice = (message(key, "UNS+S", "MOA+77:5") for key in "AB")
+    job.write("booked.edi", interchange(credit.replace("380", "381"), invoice, invoice.replace("B+9", "B+1")))
+    job.sent(f"A,{T},-5", f"B,{T},5")
+    job.run()
+    assert job.findings() == [("B", "reversed")]
+
+
+# Files that are cut, mutated or something else.
+
+FILES = {
+    "mt940": statement(*(f":61:2606010601CR1,NTRFNONREF\n:86:166?20EREF+\n?21{key}" for key in "AB")).encode(),
+    "datev": bookings('1,00;"S";;;0106;"A";0', '1,00;"S";;;0106;"B";0').encode("cp1252"),
+    "edifact": b"UNA:+.? '"
+    + interchange(*(message(key, "DTM+137:20260601:102", "UNS+S", "MOA+77:1") for key in "AB")).encode(),
+}
+MARKS = st.sampled_from([*(bytes([each]) for each in b"\r\n\0\xff'\"?+:;,09 "), b"UNA", b"UNB+", b":61:", b":20:"])
+EDITS = st.lists(st.tuples(st.integers(0, 300), st.integers(0, 6), MARKS | st.binary(max_size=4)), max_size=4)
+each_format = pytest.mark.parametrize("name", FILES)
+
+
+@each_format
+@pytest.mark.slow
+@settings(max_examples=200)
+@given(edits=EDITS)
+def test_a_mutated_file_gives_records_unreadable_entries_or_a_source_error(tmp_path, name, edits):
+    data = FILES[name]
+    for place, length, new in edits:
+        at = place % len(data)
+        data = data[:at] + new + data[at + length :]
+    with suppress(SourceError):
+        records = read(tmp_path, name, data)
+        assert all(isinstance(each, Record | Unreadable) for each in records)
+        assert all(1 <= each.line <= len(data.splitlines()) for each in records)
+        if name == "mt940":
+            assert len(records) >= data.count(b"\n:61:")
+
+
+@pytest.mark.parametrize(("name", "end"), [("mt940", b"EUR0"), ("edifact", b"+7'")])
+def test_a_file_that_is_cut_anywhere_never_looks_whole(tmp_path, name, end):
+    for length in range(FILES[name].rindex(end) + len(end)):
+        if FILES[name][:length].rstrip().endswith(b"UNT+6+1'"):
+            continue  # between messages: an interchange without UNZ is accepted
+        with suppress(SourceError):
+            records = read(tmp_path, name, FILES[name][:length])
+            assert any(isinstance(each, Unreadable) for each in records), length
+
+
+@each_format
+def test_a_file_of_another_kind_fails(tmp_path, name):
+    assert business_format_of(FILES[name]) == name
+    for other in [b"", b"key,time\nA,2026-06-01\n", *(FILES[each] for each in FILES if each != name)]:
+        with pytest.raises(SourceError):
+            read(tmp_path, name, other)
+
+
+@each_format
+def test_a_half_written_file_is_made_good_by_its_rest(job, name):
+    job.configure(booked={"format": name, "key": None, "time": None, "value": None})
+    job.sent(f"A,{T},1", f"B,{T},1")
+    job.write("booked.txt", FILES[name][: FILES[name].rindex(b"B")])
+    assert job.run().status != 0
+    job.write("booked.txt", FILES[name])
+    assert job.run().status == 0
+    assert job.findings() == []
