@@ -76,7 +76,7 @@ def _with_todays_people(alert: Alert, label: str, config: Config) -> Alert:
     interface = next((each for each in config.interface if f"{each.name} {each.direction}" == label), None)
     if interface is None:
         return replace(alert, owner=config.owner or alert.owner)
-    error_type = alert.subject if "error_type" in alert.wording.values else None
+    error_type = alert.subject if "error_type" in alert.wording.parameters else None
     rule = config.rule(Rule, alert.rule, interface, error_type)
     return replace(alert, owner=rule.owner, deputy=rule.deputy)
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import date, tzinfo
 from typing import Any, Protocol
 
-from recon.model.alert import Alert, News, Notice, Wording
+from recon.model.alert import Alert, News, Notice
 from recon.model.clock import rfc3339
+from recon.model.message import Message
 from recon.support.text import printable, shortened
 
 _MOST_LISTED = 20
@@ -18,7 +19,6 @@ COUNTS = {
     News.RAISED: "{count} new alert|{count} new alerts",
     News.RESOLVED: "{count} resolved alert|{count} resolved alerts",
 }
-_SIDE = re.compile(r"(?:^|(?<=, ))(?:sent|booked)\b")
 _LOOKALIKES = str.maketrans(
     {"@": "＠", "<": "‹", ">": "›", "[": "(", "]": ")", "`": "'", "*": "∗", "#": "＃", "&": "＆"}
 )
@@ -30,18 +30,15 @@ def inert(text: str) -> str:
     return re.sub(r"(?<![^\W_])_|_(?![^\W_])", "＿", text).replace("~", "∼")
 
 
-def worded(wording: Wording, say: Callable[..., str]) -> str:
-    """An alert's sentence. A source is stored as its side and its name, and only the side is recon's word."""
-    values = dict(wording.values)
-    if "sources" in values:
-        values["sources"] = _SIDE.sub(lambda side: say(side[0]), str(values["sources"]))
-    return say(wording.text, **values)
+def with_error_type(sentence: str, wording: Message) -> str:
+    error_type = wording.parameters.get("error_type")
+    return sentence if error_type is None else f"{sentence} ({error_type})"
 
 
 class Translator(Protocol):
     code: str
 
-    def say(self, text: str, **values: Any) -> str: ...
+    def say(self, text: str | Message, **values: Any) -> str: ...
 
     @property
     def day(self) -> Callable[[date], str]: ...
@@ -56,7 +53,7 @@ class Messages:
     language: Translator
     zone: tzinfo
 
-    def say(self, text: str, **values: Any) -> str:
+    def say(self, text: str | Message, **values: Any) -> str:
         return self.language.say(text, **values)
 
     def day(self, day: date) -> str:
@@ -99,9 +96,7 @@ class Messages:
     def _sentence(self, alert: Alert) -> str:
         if self._is_english:
             return alert.summary
-        values = alert.wording.values
-        sentence = worded(alert.wording, self.say)
-        return f"{sentence} ({values['error_type']})" if "error_type" in values else sentence
+        return with_error_type(self.say(alert.wording), alert.wording)
 
     def _section(self, step: News, notices: Sequence[Notice]) -> str:
         lines = [f"{self.say(HEADINGS[step])}:"]

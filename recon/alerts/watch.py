@@ -9,18 +9,19 @@ import numpy as np
 import sqlalchemy as sa
 
 from recon.alerts import rules
+from recon.alerts.messages import with_error_type
 from recon.config import actions
 from recon.config.actions import Rule
 from recon.config.settings import Config, Interface
 from recon.ledger import alerts, catalog, days, findings, interfaces, queue
 from recon.ledger.findings import OpenCount
 from recon.ledger.queue import TimedGroup
-from recon.model.alert import Alert, Wording
-from recon.model.clock import HOUR, ONE_DAY, day_of, day_start, duration_text, rfc3339, whole_seconds
+from recon.model.alert import Alert
+from recon.model.clock import HOUR, ONE_DAY, day_of, day_start, whole_seconds
 from recon.model.day import DayRow
 from recon.model.keys import stable_id
+from recon.model.message import Message
 from recon.model.vocabulary import UNSEEN, AlertRule, AlertState, DayStatus, SourceState
-from recon.support.text import plural_form
 
 # The life of an alert: it is raised, stays open while its rule fires, and is resolved.
 
@@ -32,7 +33,7 @@ class Firing:
     rule: AlertRule
     subject: str  # as in Alert
     settings: Rule
-    wording: Wording
+    wording: Message
 
 
 def raised(firing: Firing, interface_id: str, earlier: Sequence[Alert], clock: int, zone: tzinfo) -> Alert:
@@ -47,7 +48,7 @@ def raised(firing: Firing, interface_id: str, earlier: Sequence[Alert], clock: i
         interface_id=interface_id,
         rule=firing.rule,
         subject=firing.subject,
-        summary=in_english(firing.wording, zone),
+        summary=with_error_type(firing.wording.in_english(zone), firing.wording),
         wording=firing.wording,
         owner=firing.settings.owner,
         deputy=firing.settings.deputy,
@@ -60,16 +61,6 @@ def raised(firing: Firing, interface_id: str, earlier: Sequence[Alert], clock: i
 
 def resolved(alert: Alert, clock: int) -> Alert:
     return replace(alert, state=AlertState.RESOLVED, resolved_at=whole_seconds(clock))
-
-
-def in_english(wording: Wording, zone: tzinfo) -> str:
-    values: dict[str, object] = dict(wording.values)
-    if "at" in values:
-        values["at"] = rfc3339(whole_seconds(int(wording.values["at"])), zone)
-    if "span" in values:
-        values["span"] = duration_text(int(wording.values["span"]))
-    sentence = plural_form(wording.text, int(wording.values.get("count", 0))).format(**values)
-    return f"{sentence} ({values['error_type']})" if "error_type" in values else sentence
 
 
 # After an interface is judged: gathers what the rules look at, and raises and resolves its alerts.
@@ -202,7 +193,7 @@ def _firings(
         yield from _of_backlog(config, interface, observation.backlog)
 
 
-def _if_firing(rule: AlertRule, settings: actions.Rule, wording: Wording | None, subject: str = "") -> Iterator[Firing]:
+def _if_firing(rule: AlertRule, settings: actions.Rule, wording: Message | None, subject: str = "") -> Iterator[Firing]:
     if wording and settings.enabled:
         yield Firing(rule, subject, settings, wording)
 
@@ -253,8 +244,7 @@ def _of_messages(
 
 
 def _naming(firing: Firing, error_type: str) -> Firing:
-    wording = Wording(firing.wording.text, firing.wording.values | {"error_type": error_type})
-    return replace(firing, subject=error_type, wording=wording)
+    return replace(firing, subject=error_type, wording=firing.wording.given(error_type=error_type))
 
 
 def _of_last_booking(ledger: sa.Connection, config: Config, interface: Interface, known_until: int) -> Iterator[Firing]:

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from recon.archive.catalog import Catalog, EventSet, FailedFile, FileState, LogFile, Segment
 from recon.ledger.rows import OWNER, Query, all_records, as_stored, chunks, upsert
-from recon.ledger.tables import files, gaps, portions, readings, segments, sources
+from recon.ledger.tables import event_sets, files, gaps, readings, segments, sources
 from recon.model.decision import TracedReading
 from recon.model.finding import Gap
 from recon.model.run import SourceStatus
@@ -25,7 +25,7 @@ def _owned(table: sa.Table) -> Query:
 _ENTRIES: dict[type, Query] = {
     LogFile: _owned(files).where(~_HAS_FAILED),
     FailedFile: _owned(files).where(_HAS_FAILED),
-    EventSet: _owned(portions),
+    EventSet: _owned(event_sets),
     Segment: _owned(segments),
     Gap: _owned(gaps),
 }
@@ -61,7 +61,7 @@ def save(connection: sa.Connection, catalog: Catalog) -> None:
 
     write(files, stored.files, catalog.files)
     write(files, stored.failed_files, catalog.failed_files)
-    write(portions, stored.event_sets, catalog.event_sets)
+    write(event_sets, stored.event_sets, catalog.event_sets)
     write(segments, stored.segments, catalog.segments)
     write(gaps, stored.gaps, catalog.gaps)
     upsert(connection, readings, [as_stored(reading) | owner for reading in catalog.new_readings])

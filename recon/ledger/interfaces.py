@@ -74,7 +74,7 @@ def _unused_id(interface: Interface, taken: set[str]) -> str:
 # Joins the ledger's rows of two histories of one interface. archive/renaming.py does so for their events.
 
 _MOVED = (
-    *(tables.files, tables.readings, tables.portions, tables.segments, tables.gaps, tables.days),
+    *(tables.files, tables.readings, tables.event_sets, tables.segments, tables.gaps, tables.days),
     *(tables.restatements, findings, tables.decisions, tables.resends, alerts),
 )
 _REFERENCES = (tables.finding_changes.c.finding_id, tables.decisions.c.subject, tables.polls.c.message_id)

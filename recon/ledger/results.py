@@ -13,7 +13,7 @@ import sqlalchemy as sa
 
 from recon.ledger.findings import IS_UNSEEN, STANDING, change_state
 from recon.ledger.meanwhile import one_ahead
-from recon.ledger.rows import IDS, MOST_BOUND, OWNER, Query, as_stored, chunks, insert_of, on_days, stored_name
+from recon.ledger.rows import IDS, MOST_BOUND, OWNER, Query, as_stored, chunks, insert_of, on_days
 from recon.ledger.tables import findings, queue
 from recon.model.keys import finding_id
 from recon.model.run import Moment, Review
@@ -69,7 +69,6 @@ def staged(connection: sa.Connection, like: sa.Table, rows: pa.Table) -> Iterato
 
 def _apart(rows: pa.Table) -> tuple[pa.Table, dict[str, Any]]:
     """Handing over cells is most of the cost, so a value that every row has is handed over once."""
-    rows = rows.rename_columns(list(map(stored_name, rows.column_names)))
     constant = [name for name in rows.column_names if name != "id" and is_constant(rows[name])]
     shared = {name: as_stored(rows[name][0].as_py()) for name in constant}
     return rows.drop_columns(constant), shared

@@ -11,10 +11,11 @@ from itertools import islice
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
-from pydantic import ConfigDict, TypeAdapter
+from pydantic import TypeAdapter
 
 from recon.model.clock import ONE_DAY
 from recon.model.listed import Columns
+from recon.model.message import Message
 from recon.model.values import decimal_text
 
 # Turns stored rows into the records of recon.model, and back. A field is stored in the column of its name.
@@ -22,24 +23,6 @@ from recon.model.values import decimal_text
 T = TypeVar("T")
 _ROWS_AT_ONCE = 100  # few enough to stay in the processor's cache
 _PLAIN = {type(None), str, int, bool}  # stored as they are
-_validators: dict[type, TypeAdapter[Any]] = {}
-
-# The exceptions: names that are part of a released format.
-_STORED_AS = {
-    "has_bad_line": "held",
-    "withheld": "held",
-    "withheld_keys": "held",
-    "source_failed": "blind",
-    "complete_clock": "sighted_clock",
-    "settings_hash": "settings",
-    "rules_hash": "description",
-    "presence": "standing",
-    "event_sets": "portions",
-}
-
-
-def stored_name(field: str) -> str:
-    return _STORED_AS.get(field, field)
 
 
 def each_record(connection: sa.Connection, kind: type[T], query: sa.Executable, **bound: object) -> Iterator[T]:
@@ -68,6 +51,8 @@ def as_stored(value: Any) -> Any:
     """A record as a row, and any of its fields as a cell."""
     if type(value) in _PLAIN:
         return value
+    if isinstance(value, Message):
+        return value.as_json()
     if is_dataclass(value):
         return _as_row(value)
     if isinstance(value, Enum):
@@ -84,22 +69,12 @@ def as_stored(value: Any) -> Any:
 
 
 def _as_row(record: Any) -> dict[str, Any]:
-    row = {}
-    for name, column in _columns(record.__class__):
-        cell = getattr(record, name)
-        row[column] = cell if type(cell) in _PLAIN else as_stored(cell)
-    return row
+    return {field.name: as_stored(getattr(record, field.name)) for field in fields(record)}
 
 
 @cache
-def _columns(kind: Any) -> list[tuple[str, str]]:
-    return [(field.name, stored_name(field.name)) for field in fields(kind)]
-
-
 def _validator(kind: Any) -> TypeAdapter[Any]:
-    if kind not in _validators:
-        _validators[kind] = TypeAdapter(list[kind], config=ConfigDict(alias_generator=stored_name))
-    return _validators[kind]
+    return TypeAdapter(list[kind])
 
 
 # Reading and writing many rows.

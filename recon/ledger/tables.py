@@ -1,4 +1,4 @@
-"""The ledger's tables. The records in recon.model explain their columns; see also records.py.
+"""The ledger's tables. The records in recon.model explain their columns; see also rows.py.
 
 Instants are microseconds since 1970. Days and values are text, which every database keeps exactly.
 """
@@ -58,8 +58,8 @@ runs = _table(
 interfaces = _table(
     "interfaces",
     "id",
-    _text("id name direction settings pruned_before unhashed_before"),
-    _whole("clock sighted_clock missing_before sent_known_until resends_seen first_event last_sent last_booked"),
+    _text("id name direction settings_hash pruned_before unhashed_before"),
+    _whole("clock complete_clock missing_before sent_known_until resends_seen first_event last_sent last_booked"),
 )
 
 sources = _table(
@@ -70,12 +70,12 @@ sources = _table(
     _json("files errors problems notes writings"),
 )
 
-# The next five store archive.catalog. `portions` has its event sets.
+# The next five store archive.catalog.
 files = _table(
     "files",
     "id",
     _whole("id first_read last_read size resume_at first_instant last_instant written tail_size"),
-    _text("interface_id side source first_source name description sha256 tail_sha256 first_record failure"),
+    _text("interface_id side source first_source name rules_hash sha256 tail_sha256 first_record failure"),
     _text("state"),
     _flag("is_query whole"),
     _json("places counts tail_counts problems"),
@@ -85,19 +85,19 @@ readings = _table(
     "readings",
     "id",
     _whole("id file_id run clock size"),
-    _text("interface_id name sha256 description"),
+    _text("interface_id name sha256 rules_hash"),
     _flag("writable"),
 )
-portions = _table(
-    "portions",
+event_sets = _table(
+    "event_sets",
     "id",
     _whole("id file_id reading rows bad_rows dated_rows correlated_rows first_instant last_instant"),
-    _text("interface_id description standing segment first_day last_day"),
+    _text("interface_id rules_hash presence segment first_day last_day"),
     _json("per_day"),
     index="interface_id",
 )
 segments = _table(
-    "segments", "id", _text("id interface_id sha256"), _whole("size changed"), _json("portions"), _flag("lost")
+    "segments", "id", _text("id interface_id sha256"), _whole("size changed"), _json("event_sets"), _flag("lost")
 )
 gaps = _table(
     "gaps",
@@ -112,8 +112,8 @@ days = _table(
     _text("interface_id day status currency sent_value booked_value value_difference"),
     _whole("sent booked difference attempts missing duplicate unexpected reversed value_mismatch key_conflict no_key"),
     _whole("field_mismatch outdated stuck"),
-    _whole("pending held last_success last_booked newest_attempt newest_booking last_hour"),
-    _flag("blind final stale"),
+    _whole("pending withheld_keys last_success last_booked newest_attempt newest_booking last_hour"),
+    _flag("source_failed final stale"),
     _json("detail pruned"),  # a DayDetail; and the share of it that comes from pruned keys
 )
 
@@ -154,7 +154,7 @@ queue = _table(
     _text("id interface_id key day value currency outcome status retry_after method payload wire_key"),
     _text("state_key receiver_outcome receiver_status error error_type cause"),
     _whole("attempts code first_at last_at entered_at"),
-    _flag("maybe_applied varied reused held"),
+    _flag("maybe_applied varied reused withheld"),
 )
 
 # SQLite groups a million rows quickly only in the order of an index. PostgreSQL needs none for it, and could not

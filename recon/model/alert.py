@@ -3,15 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from recon.model.message import Message
 from recon.model.vocabulary import AlertRule, AlertState
-
-
-@dataclass(frozen=True)
-class Wording:
-    """A sentence and its values, kept apart so that it can be translated. `a|b` is singular and plural, by `count`."""
-
-    text: str
-    values: dict[str, int | str]  # `day` is a day in ISO form, `at` an instant, `span` a duration
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +15,7 @@ class Alert:
     subject: str  # tells a rule's alerts apart: a day, an error type, `lines`, or nothing
     state: AlertState = AlertState.OPEN
     summary: str  # the wording in English
-    wording: Wording
+    wording: Message
     owner: str | None = None
     deputy: str | None = None  # is told when it is `due` and not acknowledged
     raised_at: int

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 
-from recon.model.alert import Wording
+from recon.model.message import Message
 from recon.model.vocabulary import Kind, Side
 
 # What a person has decided.
@@ -92,7 +92,7 @@ class TracedDecision:
     interface_id: str | None = None
     interface: str | None = None  # its name
     direction: str | None = None
-    wording: Wording | None = None  # only where the subject is an alert
+    wording: Message | None = None  # only where the subject is an alert
     # Only where the subject is a finding or a queued message:
     kind: Kind | None = None
     key: str | None = None  # as stored

@@ -32,7 +32,7 @@ class QueuedMessage:
     maybe_applied: bool = False  # an attempt before the last may have been booked
     varied: bool = False  # its attempts differ from each other
     reused: bool = False  # its key has since begun another message
-    has_bad_line: bool = False  # an open unreadable line has its key
+    withheld: bool = False  # an open unreadable line has its key
 
     # The last attempt's answer:
     outcome: Outcome

@@ -1,8 +1,7 @@
 """The report's words, dates and numbers in the configured language."""
 
 import tomllib
-from collections.abc import Callable
-from datetime import date, tzinfo
+from datetime import date, datetime, timedelta, tzinfo
 from decimal import Decimal
 from functools import cache
 from importlib.resources import files
@@ -11,7 +10,7 @@ from typing import Any
 from babel import Locale, dates, numbers
 
 from recon.model.clock import SECOND, duration_text, moment_of, rfc3339, whole_seconds
-from recon.model.former_wordings import REWORDED
+from recon.model.message import MICROSECOND, Message, as_instant, filled
 from recon.model.values import EXACT
 from recon.report.reasons import Reasons
 from recon.support.text import plural_form
@@ -40,16 +39,36 @@ class Language:
         formats = {"n": self._stored_number, "day": self._stored_day, "at": self._stored_time, "span": self._units}
         self._reasons = Reasons(code, formats)
 
-    def say(self, text: str, **values: Any) -> str:
-        """`a|b` is singular and plural, by `count`. `day` is a day, `at` an instant, `span` a duration."""
-        text = REWORDED.get(text, text)
+    def say(self, text: str | Message, **values: Any) -> str:
+        if isinstance(text, Message):
+            values = {**text.parameters, **values}
+            text = f"{text.id}|{text.plural_id}" if text.plural_id else text.id
+        if isinstance(values.get("at"), int):
+            values["at"] = self.time(values["at"])
+        if isinstance(values.get("span"), int):
+            values["span"] = self.span(values["span"])
+        if isinstance(values.get("day"), str):
+            values["day"] = self.day(values["day"])
         form = plural_form(catalogue(self.code).get(text, text), values.get("count", 0), self.code)
-        special: dict[str, Callable[[Any], str]] = {"day": self.day, "at": self.time, "span": self.span}
-        shown = {
-            name: special[name](value) if name in special else self.number(value) if isinstance(value, int) else value
-            for name, value in values.items()
-        }
-        return form.format(**shown)
+        return filled(form, values, self._shown)
+
+    def _shown(self, value: object, _format: str = "") -> str:
+        match value:
+            case Message():
+                return self.say(value)
+            case tuple():
+                return ", ".join(map(self._shown, value))
+            case datetime():
+                return self.time(as_instant(value))
+            case date():
+                return self.day(value)
+            case timedelta():
+                return self.span(value // MICROSECOND)
+            case Decimal():
+                return self.amount(value)
+            case int():
+                return self.number(value)
+        return str(value)
 
     def reason(self, text: str | None) -> str:
         """A stored English reason or note, in this language. What recon did not write stays as it is."""

@@ -7,7 +7,6 @@ from datetime import date
 
 from sqlalchemy import Connection
 
-from recon.alerts.messages import worded
 from recon.config.settings import Config, Interface
 from recon.ledger import alerts, catalog, days, interfaces, queue
 from recon.ledger.search import tallies
@@ -125,8 +124,8 @@ def _is_covered(alert: Alert, wanted: Filter) -> bool:
 
 
 def alert_view(alert: Alert, language: Language) -> AlertView:
-    error_type = alert.wording.values.get("error_type")
-    text = worded(alert.wording, language.say)
+    error_type = alert.wording.parameters.get("error_type")
+    text = language.say(alert.wording)
     return AlertView(alert, text, str(error_type) if error_type else None)
 
 

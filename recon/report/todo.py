@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 from enum import IntEnum
 from functools import partial
@@ -17,6 +17,7 @@ from recon.ledger import days, decisions
 from recon.ledger.search import tallies
 from recon.model.clock import ONE_DAY, day_end, day_of
 from recon.model.finding import KindTally, Money
+from recon.model.message import as_instant
 from recon.model.queue import MessageGroup
 from recon.model.run import Filter
 from recon.model.vocabulary import UNSEEN, AlertRule, Kind, SourceState
@@ -138,9 +139,14 @@ class Todo:
 
     def _sentence(self, standing: Standing, view: AlertView) -> str:
         """Within a week, a weekday is easier to place than a date."""
-        if view.alert.rule is not AlertRule.OLDEST_OPEN or standing.state is None:
+        first_sent = view.alert.wording.parameters.get("at")
+        if (
+            view.alert.rule is not AlertRule.OLDEST_OPEN
+            or standing.state is None
+            or not isinstance(first_sent, datetime)
+        ):
             return view.text
-        since, language = int(view.alert.wording.values["at"]), self.language
+        since, language = as_instant(first_sent), self.language
         day = day_of(since, self.config.zone)
         is_recent = day > day_of(standing.state.clock, self.config.zone) - 6 * ONE_DAY
         when = f"{language.day(day, 'EEEE')} {language.clock(since)}" if is_recent else language.time(since)

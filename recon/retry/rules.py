@@ -228,7 +228,7 @@ def _next_poll_at(message: QueuedMessage, policy: Retry, last_poll: Poll | None)
 def _retry_if_safe(message: QueuedMessage, known: Circumstances, confirmed: bool) -> Step:
     waits = waits_after(message.code, known.policy)
     proof = "confirmed" if confirmed else proof_of(message, known)
-    if message.has_bad_line:
+    if message.withheld:
         return Step(Action.DECIDE, DOUBTS["bad_line"])
     if message.attempts > len(waits):
         return Step(Action.DECIDE, DOUBTS["exhausted"])

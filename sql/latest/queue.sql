@@ -13,7 +13,8 @@ with waiting as (
 
 select
     key, day, attempts, first_at, last_at, sent.vagueness = 2 as date_alone, sent.value, sent.currency,
-    answer.outcome, answer.code, answer.status, answer.retry_after, method, payload, maybe_applied, has_bad_line,
+    answer.outcome, answer.code, answer.status, answer.retry_after, method, payload, maybe_applied,
+    has_bad_line as withheld,
     coalesce(idempotency_key, written_key) as wire_key,
     -- The sender's own will do if it names this state alone.
     case

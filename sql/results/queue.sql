@@ -3,7 +3,8 @@
 
 select
     key, day, attempts, first_at, last_at, date_alone, sent_value as value, sent_currency as currency,
-    outcome, code, status, retry_after, method, payload, maybe_applied, has_bad_line,
+    outcome, code, status, retry_after, method, payload, maybe_applied,
+    has_bad_line as withheld,
     coalesce(idempotency_key, written_key) as wire_key,
     conflicting or called_differently as varied,
     key in (select key from reused_keys) as reused,

@@ -10,7 +10,6 @@ from recon.alerts.messages import COUNTS, HEADINGS, SUBJECTS
 from recon.commands.audit import page as audit
 from recon.model.day import Figures
 from recon.model.finding import Change
-from recon.model.former_wordings import REWORDED
 from recon.model.vocabulary import VERDICTS, Action, AlertRule, Cause, DayStatus, Kind, Outcome, SourceState
 from recon.report.finding_views import ADVICE, UNCONFIGURED_ADVICE
 from recon.report.language import Language, catalogue
@@ -69,18 +68,6 @@ def placeholders(text):
 
 def test_every_text_is_translated():
     assert english_texts() - set(catalogue("de")) == set()
-
-
-def test_no_translation_is_unused():
-    assert set(catalogue("de")) - english_texts() == set()
-
-
-def test_a_former_wording_is_shown_as_todays():
-    for former, current in REWORDED.items():
-        assert current in catalogue("de")
-        assert placeholders(former) == placeholders(current)
-    stored = "The oldest message in the queue was first sent at {at}"
-    assert Language("de", UTC).say(stored, at=0).startswith("Ein Vorgang, der am 01.01.1970 00:00")
 
 
 def test_german_says_vorgang():

@@ -64,7 +64,7 @@ def test_what_an_answer_means(codes, cause):
         ({"method": "PUT", "attempts": 4}, "decide"),
         ({"method": "PUT", "age": 24 * HOUR}, "decide"),
         ({"method": "PUT", "varied": True}, "decide"),
-        ({"method": "PUT", "has_bad_line": True}, "decide"),
+        ({"method": "PUT", "withheld": True}, "decide"),
         ({"method": "PUT", "key": "A\r\nX: y"}, "decide"),
         ({"method": "PUT", "key": "Müller"}, "decide"),
         ({"policy": {"codes": {504: {"cause": "unknown", "waits": ["1s"]}}}}, "decide"),

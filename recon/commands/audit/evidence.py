@@ -16,12 +16,12 @@ from recon.config.settings import Config, Interface
 from recon.errors import UsageError
 from recon.ledger import catalog, days, interfaces, runs, search
 from recon.match import lookups
-from recon.model.alert import Wording
 from recon.model.clock import ONE_DAY, day_end, day_of, day_start, days_between, now
 from recon.model.day import DayDetail, DayRow, figures_of, split_by_currency
 from recon.model.decision import PAIRING, DecisionKind, TracedReading
 from recon.model.keys import shown_key
 from recon.model.listed import Listed
+from recon.model.message import Message
 from recon.model.run import Filter
 from recon.model.values import decimal_text
 from recon.model.vocabulary import DayStatus, FindingState, Kind, Side
@@ -158,8 +158,8 @@ def file_and_hash(subject: str | None) -> tuple[str, str]:
     return name, sha256
 
 
-def _in_words(wording: Wording | None, config: Config) -> str | None:
-    return Language(config.language, config.zone).say(wording.text, **wording.values) if wording else None
+def _in_words(wording: Message | None, config: Config) -> str | None:
+    return Language(config.language, config.zone).say(wording) if wording else None
 
 
 def _changing_the_events(workspace: Workspace, month: Month) -> list[int]:
