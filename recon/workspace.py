@@ -3,7 +3,6 @@
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -41,12 +40,6 @@ class Workspace:
         duck = Duck.open(self.scratch, self.config.memory_limit)
         self._stack.callback(duck.close)
         return duck
-
-    @cached_property
-    def duck_thread(self) -> ThreadPoolExecutor:
-        """For work in `duck`. Until that is done, the caller leaves `duck` alone."""
-        _ = self.duck  # opened first, so closed last
-        return self._stack.enter_context(ThreadPoolExecutor(1))
 
     def archive(self, interface_id: str, ids: Ids | None = None, dry: bool = False) -> "Archive":
         """Adding to it takes `ids`: see catalog.id_sequences."""

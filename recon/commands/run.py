@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 from pathlib import Path
-from threading import Thread
 
 import pyarrow as pa
 
@@ -20,15 +19,13 @@ from recon.config.settings import Config, Interface
 from recon.errors import ReconError, UsageError
 from recon.flows.stage import follow_flows
 from recon.job import conclude, reconcile_interfaces
-from recon.ledger import catalog, days, findings, interfaces, meanwhile, runs
+from recon.ledger import catalog, days, findings, interfaces, runs
 from recon.match.spark import SparkEngine, require_spark
 from recon.model.clock import MINUTE, day_of, day_start, now, rfc3339, whole_seconds
 from recon.model.run import Filter, Scope
 from recon.model.vocabulary import VERDICTS, Exit, FindingState
 from recon.read.download import remove_unused_mirrors
 from recon.read.task import Progress, ReadTask
-from recon.report.finding_views import FromRun
-from recon.report.pages import warm_up
 from recon.report.publish import publish
 from recon.report.standing import unconfigured_interfaces
 from recon.report.summary import Summary, summarise_unconfigured
@@ -78,16 +75,15 @@ def run(config: Config, options: Options) -> RunResult:
 def reconcile(workspace: Workspace, options: Options) -> RunResult:
     config, ledger, clock = workspace.config, workspace.ledger, options.as_of or now()
     if why_dry := _why_dry(workspace, options, clock):
-        summary, _ = _all_interfaces(workspace, options, runs.next_id(ledger), clock, dry=True)
+        summary = _all_interfaces(workspace, options, runs.next_id(ledger), clock, dry=True)
         ledger.rollback()
         return RunResult(summary.status, [why_dry, *summary.lines])
     with workspace.recorded("run", clock, options) as run_id:
-        summary, from_run = _all_interfaces(workspace, options, run_id, clock, dry=False)
+        summary = _all_interfaces(workspace, options, run_id, clock, dry=False)
         runs.mark_committed(ledger, run_id, summary.status)
         runs.append_output(ledger, run_id, list(map(printable, summary.lines)))
-        meanwhile.commit_to_wal(ledger)  # the one commit point
-        with meanwhile.copying_wal(ledger):
-            report = publish(workspace, run_id, from_run)
+        ledger.commit()  # the one commit point
+        report = publish(workspace, run_id)
         runs.finish(ledger, run_id, summary.status)
         closing = health.write_metrics(config, ledger, summary.status, clock) if options.watched else []
         closing.append(f"Report: {report}")
@@ -96,23 +92,19 @@ def reconcile(workspace: Workspace, options: Options) -> RunResult:
     return RunResult(summary.status, [*summary.lines, *closing], report)
 
 
-def _all_interfaces(
-    workspace: Workspace, options: Options, run_id: int, clock: int, dry: bool
-) -> tuple[Summary, FromRun]:
+def _all_interfaces(workspace: Workspace, options: Options, run_id: int, clock: int, dry: bool) -> Summary:
     config, ids = workspace.config, id_sequences(run_id)
     spark = SparkEngine(config.spark) if config.engine == "spark" else None
     tasks = (
         (claimed_archive(workspace, each, ids, clock, dry), _read_task(workspace, each, options, run_id, clock))
         for each in config.named(options.interface)
     )
-    Thread(target=warm_up).start()
     if not dry:
         remove_unused_mirrors(config)
     with _engine_errors_explained(workspace, dry):
         reconciled = reconcile_interfaces(workspace, spark, tasks, options)
         follow_flows(workspace.ledger, workspace.duck, config, {each.interface.id: each for each in reconciled})
-        with meanwhile.flushing_wal(workspace.ledger):
-            conclusions = {each.interface.id: conclude(workspace, each, options) for each in reconciled}
+        conclusions = {each.interface.id: conclude(workspace, each, options) for each in reconciled}
     summaries = [each.summary for each in conclusions.values()]
     left = unconfigured_interfaces(workspace.ledger, config, Filter(state=FindingState.OPEN))
     resolve_unconfigured(workspace.ledger, config, [each.id for each in left], clock)
@@ -124,8 +116,7 @@ def _all_interfaces(
     if options.inspect:
         options.inspect(workspace)
     lines = [*(line for summary in summaries for line in summary.lines), f"{VERDICTS[status]}."]
-    queues = {interface_id: each.queue for interface_id, each in conclusions.items()}
-    return Summary(status, lines), FromRun(queues, {each.interface.id: each.matcher.archive for each in reconciled})
+    return Summary(status, lines)
 
 
 def _read_task(workspace: Workspace, interface: Interface, options: Options, run_id: int, clock: int) -> ReadTask:

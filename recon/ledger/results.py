@@ -12,7 +12,6 @@ import pyarrow.compute as pc
 import sqlalchemy as sa
 
 from recon.ledger.findings import IS_UNSEEN, STANDING, change_state
-from recon.ledger.meanwhile import one_ahead
 from recon.ledger.rows import IDS, MOST_BOUND, OWNER, Query, as_stored, chunks, insert_of, on_days
 from recon.ledger.tables import findings, queue
 from recon.model.keys import finding_id
@@ -102,7 +101,7 @@ def _merge_in_sqlite(
     if not connection.in_transaction():
         connection.begin()
     with _as_ledger_errors(connection):
-        for ready in one_ahead(bindings, cells.to_batches(_ROWS_AT_ONCE)):
+        for ready in map(bindings, cells.to_batches(_ROWS_AT_ONCE)):
             for sql, bound in ready:
                 driver.execute(sql, bound)
 

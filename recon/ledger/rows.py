@@ -1,12 +1,11 @@
 """Reads and writes rows as the records of recon.model. A field is stored in the column of its name."""
 
-import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from datetime import date
 from decimal import Decimal
 from enum import Enum
-from functools import cache, lru_cache
+from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -14,7 +13,6 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from recon.model.clock import ONE_DAY
-from recon.model.listed import Columns
 from recon.model.message import Message
 from recon.model.values import decimal_text
 
@@ -132,23 +130,3 @@ def on_days(column: sa.Column[Any], days: Collection[date]) -> sa.ColumnElement[
     return sa.or_(
         sa.false(), *(column.between(str(first), str(last)) for first, last in zip(firsts, lasts, strict=True))
     )
-
-
-# Fetches many rows as columns. The database packs each column as JSON, while Python's other threads go on.
-
-_PACKERS = {"sqlite": sa.func.json_group_array, "postgresql": sa.func.json_agg}
-
-
-def columns_of(connection: sa.Connection, query: Query, **bound: object) -> Columns:
-    """The query may give only texts and whole numbers, and less than 1 GB of a column.
-
-    Both databases keep its order, as long as nothing is joined to it or grouped.
-    """
-    packed = connection.execute(_packed(query, connection.dialect.name), bound).mappings().one()
-    return {name: json.loads(text or "[]") for name, text in packed.items()}
-
-
-@lru_cache
-def _packed(query: Query, dialect: str) -> Query:
-    pack = _PACKERS[dialect]
-    return sa.select(*(sa.cast(pack(column), sa.Text).label(column.name) for column in query.subquery().c))

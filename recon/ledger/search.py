@@ -1,15 +1,11 @@
 """Selects, counts and sums up findings. The caller turns a Filter's interface and direction into ids."""
 
-import sys
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
-from itertools import takewhile
-from math import ceil
-from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,10 +13,9 @@ import sqlalchemy as sa
 
 from recon.ledger.filters import Conditions, equal, with_key, within_times
 from recon.ledger.findings import RECORDS
-from recon.ledger.rows import IDS, OWNER, Query, all_records, as_stored, chunks, columns_of, each_record
+from recon.ledger.rows import IDS, OWNER, Query, all_records, chunks, each_record
 from recon.ledger.tables import FINDINGS_ORDER, finding_changes, findings
-from recon.model.finding import Change, Finding, FindingRow, KindTally, Money, Sample
-from recon.model.listed import Columns
+from recon.model.finding import Change, Finding, KindTally, Money, Sample
 from recon.model.run import Filter
 from recon.model.values import EXACT
 from recon.model.vocabulary import FindingState, Kind
@@ -28,20 +23,7 @@ from recon.model.vocabulary import FindingState, Kind
 # Selects and counts findings. The caller turns a Filter's interface and direction into ids.
 
 _OLDEST_FIRST = findings.c.first_day, findings.c.kind, findings.c.key, findings.c.line, findings.c.id
-_PLACE = _OLDEST_FIRST[:3]
-_ROWS_IN_A_BLOCK = 2500
-_SAMPLED_BELOW = "01"  # ids are hashes, so these are an even sample
-_ONE_SAMPLE_IN = 256
-_SPARE_SAMPLES = 60
 _BY_IDS = sa.select(findings).where(findings.c.id.in_(IDS))
-COMMENTS = sa.cast(findings.c.comments, sa.Text).label("comments")  # not parsed
-_LISTED = (
-    *findings.c["id", "day", "kind", "key", "state", "attempts", "bookings", "sent_value", "booked_value", "type"],
-    *findings.c["first_seen", "file_id", "line", "reason", "text", "closed_by", "closed_at", "closed_reason"],
-    *findings.c["side", "first_day", "last_day", "differences", "twin", "origin", "assignee"],
-    sa.func.coalesce(sa.func.nullif(findings.c.sent_currency, ""), findings.c.booked_currency).label("currency"),
-    COMMENTS,
-)
 
 
 def conditions(wanted: Filter) -> Conditions:
@@ -72,41 +54,6 @@ def findings_with(connection: sa.Connection, ids: Sequence[str]) -> list[Finding
     """In the order of the ids."""
     found = {each.id: each for chunk in chunks(ids) for each in all_records(connection, Finding, _BY_IDS, ids=chunk)}
     return [found[each] for each in ids if each in found]
-
-
-def stored_columns(connection: sa.Connection, interface_id: str, wanted: Filter) -> Iterator[Columns]:
-    """The oldest first, in blocks. The cells are as stored."""
-    room = sys.maxsize if wanted.limit is None else wanted.limit
-    for part in _in_parts(connection, interface_id, replace(wanted, limit=None), room):
-        if not room:
-            return
-        columns = columns_of(connection, part, owner=interface_id)
-        count = min(len(columns["id"]), room)
-        room -= count
-        for first in range(0, count, _ROWS_IN_A_BLOCK):
-            yield {name: cells[first : min(first + _ROWS_IN_A_BLOCK, count)] for name, cells in columns.items()}
-
-
-def _in_parts(connection: sa.Connection, interface_id: str, wanted: Filter, limit: int) -> list[Query]:
-    """Sorting all findings takes long, with SQL's `limit` too. A sample tells where a little more than `limit` end."""
-    query, sample = _listed_and_sampled(wanted)
-    skipped = limit // _ONE_SAMPLE_IN + _SPARE_SAMPLES
-    end = connection.execute(sample, {"owner": interface_id, "skipped": skipped}).first()
-    if end is None:
-        return [query]
-    if end.key is None:  # any number may share that place
-        return [query.limit(limit)]
-    nulls_first = connection.dialect.name == "sqlite"
-    is_early = sa.func.coalesce(sa.tuple_(*_PLACE) <= tuple(end), nulls_first, type_=sa.Boolean)
-    return [query.where(is_early), query.where(~is_early).limit(limit)]
-
-
-@lru_cache
-def _listed_and_sampled(wanted: Filter) -> tuple[Query, Query]:
-    is_chosen = sa.case((sa.and_(*_own(wanted)), 1), else_=0) == 1  # so that SQLite goes by the ids alone
-    sample = sa.select(*_PLACE).where(is_chosen, findings.c.id < _SAMPLED_BELOW)
-    listed = sa.select(*_LISTED).where(*_own(wanted)).order_by(*_OLDEST_FIRST)
-    return listed, sample.order_by(*_PLACE).offset(sa.bindparam("skipped")).limit(1)
 
 
 def changed_since(
@@ -167,93 +114,40 @@ def _own(wanted: Filter) -> Conditions:
 _TURNS = 5  # in each, every day places its largest
 RECENT_DAYS = 4  # the newest that have findings: they matter most in the morning
 _RECENT_PER_TURN = 10  # after the first turn
-_QUIET_DAY = 100  # findings
 # Their two values agree or say nothing, so the sent value is their size.
 _SIZED_AS_SENT = (Kind.FIELD_MISMATCH, Kind.OUTDATED, Kind.KEY_CONFLICT, Kind.STUCK)
-_ROW = [COMMENTS if name == "comments" else findings.c[name] for name in FindingRow._fields]
-_ROWS_BY_IDS = sa.select(*_ROW).where(findings.c.id.in_(IDS))
-_DAYS = sa.bindparam("days", expanding=True, type_=sa.Text)
 
 
-class _Rank(NamedTuple):
-    """The lowest leads."""
-
-    turn: int  # all that come after the turns share one
-    negative_size: float
-    place: int
-    age: int  # of its day
-    id: str
-
-
-def size_of(finding: FindingRow) -> float:
-    """Only for ordering. `leading` has the same in SQL."""
+def size_of(finding: Finding) -> float:
+    """Only for ordering. `_size` is the same in SQL."""
     booked = 0 if finding.kind in _SIZED_AS_SENT else finding.booked_value
     return abs(float(finding.sent_value or 0) - float(booked or 0))
 
 
+def _size(kind: str | None) -> sa.ColumnElement[float]:
+    sent, booked = (sa.func.coalesce(sa.cast(each, sa.Float), 0) for each in findings.c["sent_value", "booked_value"])
+    return sa.func.abs(sent if kind in _SIZED_AS_SENT else sent - booked)
+
+
 def leading(
-    connection: sa.Connection, interface_id: str, wanted: Filter, per_day: Mapping[date | None, int]
-) -> list[FindingRow]:
-    """Of one kind: each day's largest few, then the largest of the rest. `per_day` counts all that are wanted."""
-    return _rows(connection, _leading_ids(connection, interface_id, wanted, per_day))
+    connection: sa.Connection, interface_id: str, wanted: Filter, days: Collection[date | None]
+) -> list[Finding]:
+    """Of one kind: each day's largest few, then the largest of the rest. `days` are those that have any."""
+    table, size = findings.c, _size(wanted.kind)
+    largest_first = size.desc(), table.first_at, table.line, table.id
+    place = sa.func.row_number(type_=sa.Integer).over(partition_by=table.day, order_by=largest_first) - 1
+    columns = table.id, sa.func.coalesce(table.day, "").label("day"), size.label("size"), place.label("place")
+    placed = sa.select(*columns).where(*_own(wanted)).subquery().c
+
+    recent_days = sorted(str(day or "") for day in days)[-RECENT_DAYS:]
+    recent_turn = (placed.place + _RECENT_PER_TURN - 1) // _RECENT_PER_TURN
+    turn = sa.case((placed.day.in_(recent_days), recent_turn), else_=placed.place)
+    rank = sa.case((turn < _TURNS, turn), else_=_TURNS), placed.size.desc(), placed.place, placed.day.desc()
+    first = sa.select(placed.id).order_by(*rank).limit(wanted.limit)
+    return findings_with(connection, connection.scalars(first, {"owner": interface_id}).all())
 
 
-def _rows(connection: sa.Connection, ids: Sequence[str]) -> list[FindingRow]:
-    columns = columns_of(connection, _ROWS_BY_IDS, ids=ids)
-    found = {row.id: row for row in map(FindingRow._make, zip(*columns.values(), strict=True))}
-    return [found[each] for each in ids]
-
-
-def _leading_ids(
-    connection: sa.Connection, interface_id: str, wanted: Filter, per_day: Mapping[date | None, int]
-) -> list[str]:
-    """A busy day has a query of its own: the database finds the first few of many faster than it ranks them all."""
-    largest, of_days = _largest_first(replace(wanted, limit=None))
-    ages = {as_stored(day): age for age, day in enumerate(sorted(per_day, key=lambda day: day or date.min)[::-1])}
-    quiet = {day for day, count in per_day.items() if day and count <= _QUIET_DAY}
-
-    best: list[_Rank] = []
-    for days in chunks(map(str, quiet)):
-        best += _ranks(connection.execute(of_days, {"owner": interface_id, "days": days}).all(), ages)
-    best = sorted(best)[: wanted.limit]
-    for day in sorted(per_day.keys() - quiet, key=lambda day: ages[as_stored(day)]):
-        of_day = largest.where(findings.c.day == as_stored(day)).limit(wanted.limit)
-        with connection.execute(of_day, {"owner": interface_id}) as rows:
-            ranks = _ranks(rows, ages)
-            if best and len(best) == wanted.limit:
-                ranks = _ahead_of(best[-1], ranks)
-            best = sorted([*best, *ranks])[: wanted.limit]
-    return [rank.id for rank in best]
-
-
-@lru_cache
-def _largest_first(wanted: Filter) -> tuple[Query, Query]:
-    """Of all days, and of some."""
-    table = findings.c
-    sent, booked = (sa.func.coalesce(sa.cast(each, sa.Float), 0) for each in (table.sent_value, table.booked_value))
-    size = sa.func.abs(sent if wanted.kind in _SIZED_AS_SENT else sent - booked).label("size")
-    largest = sa.select(table.id, table.day, size).where(table.interface_id == OWNER, *conditions(wanted))
-    largest = largest.order_by(size.desc(), table.first_at, table.line, table.id)
-    return largest, largest.where(table.day.in_(_DAYS))
-
-
-def _ahead_of(last: _Rank, ranks: Iterable[_Rank]) -> Iterator[_Rank]:
-    return takewhile(lambda rank: rank < last, ranks)
-
-
-def _ranks(largest_first: Iterable[Any], ages: Mapping[str | None, int]) -> Iterator[_Rank]:
-    places = dict.fromkeys(ages, 0)
-    for finding_id, day, size in largest_first:
-        place = places[day]
-        places[day] += 1
-        age = ages[day]
-        turn = ceil(place / _RECENT_PER_TURN) if age < RECENT_DAYS else place
-        yield _Rank(min(turn, _TURNS), -float(size), place, age, finding_id)
-
-
-def last_closed(
-    connection: sa.Connection, interface_ids: Collection[str], wanted: Filter
-) -> tuple[int, list[FindingRow]]:
+def last_closed(connection: sa.Connection, interface_ids: Collection[str], wanted: Filter) -> tuple[int, list[Finding]]:
     """How many there are, and the last closed. Days take turns, so that one bulk close crowds out no other day."""
     table = findings.c
     chosen = table.interface_id.in_(interface_ids), *conditions(wanted)
@@ -264,7 +158,7 @@ def last_closed(
         partition_by=(table.interface_id, table.day), order_by=(table.closed_at.desc(), table.id)
     )
     first = sa.select(table.id).where(*chosen).order_by(place, table.closed_at.desc(), table.id).limit(wanted.limit)
-    return count, _rows(connection, connection.scalars(first).all())
+    return count, findings_with(connection, connection.scalars(first).all())
 
 
 # Sums up findings by their kind.

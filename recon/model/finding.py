@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
-from typing import NamedTuple
 
 from recon.model.keys import finding_id, shown_key
 from recon.model.vocabulary import FindingState, Kind, Side
@@ -82,40 +81,6 @@ class Finding:
     @property
     def differing_fields(self) -> list[Difference]:
         return [Difference(**each) for each in json.loads(self.differences)] if self.differences else []
-
-
-class FindingRow(NamedTuple):
-    """What a list shows of a Finding, with its cells as stored. Thousands are read far faster than whole findings."""
-
-    id: str
-    interface_id: str
-    kind: str
-    key: str | None
-    day: str | None
-    first_day: str
-    last_day: str
-    first_at: int | None
-    attempts: int | None
-    bookings: int | None
-    sent_value: str | None
-    booked_value: str | None
-    sent_currency: str | None
-    booked_currency: str | None
-    file_id: int | None
-    line: int | None
-    side: str | None
-    reason: str | None
-    first_seen: int
-    closed_by: str | None
-    closed_at: int | None
-    closed_reason: str | None
-    assignee: str | None
-    comments: str | None  # as JSON: see `last_comment`
-
-    @property
-    def last_comment(self) -> Comment | None:
-        made = json.loads(self.comments) if self.comments else None
-        return Comment(**made[-1]) if made else None
 
 
 # Something that recon knows it has not seen.

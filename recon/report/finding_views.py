@@ -3,64 +3,27 @@
 import itertools
 import shlex
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Future
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from heapq import nsmallest
 from typing import TypeVar
 
 from sqlalchemy import Connection
 
-from recon.archive.archive import Archive
 from recon.config.settings import Interface
 from recon.ledger import catalog, findings, search
-from recon.ledger.search import findings_with
 from recon.model.event import Event
-from recon.model.finding import Difference, Finding, FindingRow, KindTally
+from recon.model.finding import Difference, Finding, KindTally
 from recon.model.keys import logged_key, members_of, shown_key
 from recon.model.queue import MessageFilter
-from recon.model.run import Filter, Run, scope_of
-from recon.model.vocabulary import FindingState, Kind, Side
-from recon.report.evidence import Evidence, evidence_search
-from recon.report.language import Language
-from recon.report.standing import Queues, Standing, Unconfigured, standing_of, unconfigured_interfaces
+from recon.model.run import Filter
+from recon.model.vocabulary import Kind, Side
+from recon.report.evidence import evidence_of
+from recon.report.standing import Unconfigured
 from recon.retry.queue import advised_messages
 from recon.support.text import redacted
 from recon.workspace import Workspace
-
-# A finding's twin, with the command that pairs the two.
-
-_LONGEST_KEY = 60
-
-
-@dataclass(frozen=True)
-class TwinView:
-    finding: Finding
-    is_shown: bool  # so it can be linked to
-    command: str
-
-
-def twin_views(workspace: Workspace, interface: Interface, shown: list[Finding]) -> dict[str, TwinView]:
-    """By the id of the finding whose twin it is."""
-    ids = {finding.id for finding in shown}
-    others = findings.open_with_ids(workspace.ledger, interface.id, [each.twin for each in shown if each.twin])
-    is_alone = len(workspace.config.interface) == 1
-    options = [] if is_alone else ["--interface", interface.name, "--direction", interface.direction]
-
-    def view(finding: Finding, twin: Finding) -> TwinView:
-        names = [_name(each, interface) for each in sorted((finding, twin), key=lambda each: not each.attempts)]
-        return TwinView(twin, twin.id in ids, f'recon pair {shlex.join([*names, *options])} --reason "…"')
-
-    return {each.id: view(each, others[each.twin]) for each in shown if each.twin in others}
-
-
-def _name(finding: Finding, interface: Interface) -> str:
-    """Its key, if that can be pasted and means nothing else."""
-    key = finding.key or ""
-    is_plain = key.isprintable() and len(key) <= _LONGEST_KEY and not key.startswith("-") and "  " not in key
-    return key if is_plain and interface.key_reuse_after is None else finding.id
-
 
 # The open findings that the page lists, some with their evidence. Counts are always complete.
 
@@ -69,6 +32,7 @@ SAMPLES_PER_KIND = 40
 _LARGEST_WITH_EVIDENCE = 2
 _EVENTS_AT_EACH_END = 4
 _EVENTS_OF_A_GROUP = 24
+_LONGEST_KEY = 60  # in a command
 
 T = TypeVar("T")
 
@@ -87,6 +51,15 @@ ADVICE = {
     Kind.GAP: "Records may be absent here. Deliver them and run again, or close this if that is all there was.",
 }
 UNCONFIGURED_ADVICE = "Its interface is no longer configured, so this stays open. The to-do list says what to do."
+
+
+@dataclass(frozen=True)
+class TwinView:
+    """The finding that is probably the same record, and the command that pairs the two."""
+
+    finding: Finding
+    is_shown: bool  # so it can be linked to
+    command: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,7 +93,7 @@ class KindView:
     count: int
     # Neither is redacted yet.
     samples: list[Finding]  # shown with their evidence
-    others: list[FindingRow]  # listed without evidence
+    others: list[Finding]  # listed without evidence
     places: dict[str, int]  # of the samples among all that are listed, the largest first
 
 
@@ -144,7 +117,7 @@ def kind_views(ledger: Connection, tallies: dict[str, list[KindTally]], wanted: 
         return KindView(
             kind,
             count=sum(count for (own, _), count in counts.items() if own is kind),
-            samples=findings_with(ledger, [each.id for each in found if each.id in sampled]),
+            samples=[each for each in found if each.id in sampled],
             others=[each for each in found if each.id not in sampled],
             places={each.id: place for place, each in enumerate(found) if each.id in sampled},
         )
@@ -152,30 +125,20 @@ def kind_views(ledger: Connection, tallies: dict[str, list[KindTally]], wanted: 
     return [kind_view(kind) for kind in kinds]
 
 
-def finding_views(workspace: Workspace, interface: Interface, findings: list[Finding], clock: int) -> list[FindingView]:
+def finding_views(
+    workspace: Workspace, interface: Interface | Unconfigured, findings: list[Finding], clock: int
+) -> list[FindingView]:
     """Any of one interface's findings, as a page shows them."""
-    evidence = evidence_search(workspace, [(interface, findings)], clock, {})()
-    return _configured_views(workspace, interface, findings, evidence)
-
-
-def views_with(
-    workspace: Workspace, interface: Interface | Unconfigured, findings: list[Finding], evidence: Evidence
-) -> list[FindingView]:
-    if isinstance(interface, Unconfigured):
-        return _unconfigured_views(workspace, interface, findings)
-    return _configured_views(workspace, interface, findings, evidence)
-
-
-def _configured_views(
-    workspace: Workspace, interface: Interface, findings: list[Finding], evidence: Evidence
-) -> list[FindingView]:
     if not findings:
         return []
+    if isinstance(interface, Unconfigured):
+        return _unconfigured_views(workspace, interface, findings)
+    evidence = evidence_of(workspace, interface, findings, clock)
     ids = {finding.id for finding in findings}
     files = catalog.file_names(workspace.ledger, interface.id)
     queued = advised_messages(workspace.ledger, interface, MessageFilter(ids=ids))
     advice = {each.message.id: each.step.advice for each in queued}
-    twins = twin_views(workspace, interface, findings)
+    twins = _twin_views(workspace, interface, findings)
 
     def view(finding: Finding) -> FindingView:
         events = evidence.get(finding.id, [])
@@ -208,25 +171,21 @@ def _shares(counts: dict[T, int], room: int) -> dict[T, int]:
     return shares
 
 
-def _by_size(row: FindingRow) -> tuple[float, int, int, int]:
+def _by_size(finding: Finding) -> tuple[float, int, int, int]:
     """The largest first."""
-    return -search.size_of(row), -_day_number(row), row.first_at or 0, row.line or 0
+    return -search.size_of(finding), -finding.first_day.toordinal(), finding.first_at or 0, finding.line or 0
 
 
-def _day_number(row: FindingRow) -> int:
-    return date.fromisoformat(row.first_day).toordinal()
-
-
-def _worth_evidence(leading: list[FindingRow], limit: int) -> list[FindingRow]:
+def _worth_evidence(leading: list[Finding], limit: int) -> list[Finding]:
     """The largest few, then the recent days in turns, then older ones. Each day must be searched in the archive."""
-    newest_days = sorted(set(map(_day_number, leading)))[-search.RECENT_DAYS :]
+    newest_days = sorted({each.first_day for each in leading})[-search.RECENT_DAYS :]
     largest = {each.id for each in nsmallest(_LARGEST_WITH_EVIDENCE, leading, key=_by_size)}
 
-    turns: defaultdict[str, Iterator[int]] = defaultdict(itertools.count)
+    turns: defaultdict[date, Iterator[int]] = defaultdict(itertools.count)
     place_on_day = {each.id: next(turns[each.first_day]) for each in leading}
 
-    def turn(each: FindingRow) -> tuple[bool, int, int]:
-        return each.id not in largest, max(newest_days[0] - _day_number(each), 0), place_on_day[each.id]
+    def turn(each: Finding) -> tuple[bool, int, int]:
+        return each.id not in largest, max((newest_days[0] - each.first_day).days, 0), place_on_day[each.id]
 
     return sorted(leading, key=turn)[:limit]
 
@@ -244,6 +203,27 @@ def _unconfigured_views(workspace: Workspace, interface: Unconfigured, findings:
         )
         for finding in findings
     ]
+
+
+def _twin_views(workspace: Workspace, interface: Interface, shown: list[Finding]) -> dict[str, TwinView]:
+    """By the id of the finding whose twin it is."""
+    ids = {finding.id for finding in shown}
+    others = findings.open_with_ids(workspace.ledger, interface.id, [each.twin for each in shown if each.twin])
+    is_alone = len(workspace.config.interface) == 1
+    options = [] if is_alone else ["--interface", interface.name, "--direction", interface.direction]
+
+    def view(finding: Finding, twin: Finding) -> TwinView:
+        names = [_name(each, interface) for each in sorted((finding, twin), key=lambda each: not each.attempts)]
+        return TwinView(twin, twin.id in ids, f'recon pair {shlex.join([*names, *options])} --reason "…"')
+
+    return {each.id: view(each, others[each.twin]) for each in shown if each.twin in others}
+
+
+def _name(finding: Finding, interface: Interface) -> str:
+    """Its key, if that can be pasted and means nothing else."""
+    key = finding.key or ""
+    is_plain = key.isprintable() and len(key) <= _LONGEST_KEY and not key.startswith("-") and "  " not in key
+    return key if is_plain and interface.key_reuse_after is None else finding.id
 
 
 def _members(finding: Finding, events: list[Event]) -> list[MemberView]:
@@ -270,61 +250,3 @@ def _differences(finding: Finding, redact: Sequence[str]) -> list[Difference]:
         Difference(each.field, redacted(each.sent, redact) or "", redacted(each.booked, redact) or "")
         for each in finding.differing_fields
     ]
-
-
-# What is open in a report. It comes first, so that the archive is searched for evidence while the rest is made.
-
-
-@dataclass(frozen=True)
-class FromRun:
-    """What a run has at hand as it stored it, by interface id. Reading it from the ledger again would take long."""
-
-    queues: Queues = field(default_factory=dict)
-    archives: Mapping[str, Archive] = field(default_factory=dict)
-
-
-@dataclass(frozen=True, kw_only=True)
-class OpenItems:
-    standings: list[Standing]
-    unconfigured: list[Unconfigured]
-    interfaces: dict[str, Interface | Unconfigured]  # of both, by id
-    kinds: list[KindView]
-    evidence: Future[Evidence]  # for their samples
-
-
-def open_items(workspace: Workspace, run: Run, language: Language, from_run: FromRun) -> OpenItems:
-    config, ledger = workspace.config, workspace.ledger
-    wanted = replace(scope_of(run), state=FindingState.OPEN)
-    configured = config.named(wanted.interface)
-    standings = [standing_of(ledger, interface, wanted, language, from_run.queues) for interface in configured]
-    unconfigured = unconfigured_interfaces(ledger, config, wanted)
-    shown: list[Interface | Unconfigured] = [*configured, *unconfigured]
-    tallies = {standing.interface.id: standing.tallies for standing in standings}
-    tallies |= {each.id: each.tallies for each in unconfigured}
-    kinds = kind_views(ledger, tallies, wanted)
-    samples = _samples_by_interface(kinds)
-    search = evidence_search(workspace, [(each, samples[each.id]) for each in configured], run.clock, from_run.archives)
-    return OpenItems(
-        standings=standings,
-        unconfigured=unconfigured,
-        interfaces={each.id: each for each in shown},
-        kinds=kinds,
-        evidence=workspace.duck_thread.submit(search),
-    )
-
-
-def sample_views(workspace: Workspace, items: OpenItems) -> dict[str, FindingView]:
-    """By id. It waits for the evidence."""
-    return {
-        view.finding.id: view
-        for owner, samples in _samples_by_interface(items.kinds).items()
-        for view in views_with(workspace, items.interfaces[owner], samples, items.evidence.result())
-    }
-
-
-def _samples_by_interface(kinds: list[KindView]) -> dict[str, list[Finding]]:
-    samples = defaultdict(list)
-    for kind in kinds:
-        for finding in kind.samples:
-            samples[finding.interface_id].append(finding)
-    return samples

@@ -70,6 +70,9 @@ class Language:
                 return self.number(value)
         return str(value)
 
+    def heading(self, field: str) -> str:
+        return field if self.code == "en" else catalogue(f"{self.code}_workbook").get(field, field)
+
     def reason(self, text: str | None) -> str:
         """A stored English reason or note, in this language. What recon did not write stays as it is."""
         return self._reasons.translated(text) if text and self.code != "en" else text or ""

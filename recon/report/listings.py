@@ -1,15 +1,10 @@
 """What is stored, as rows with the public field names."""
 
-import json
-import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date, tzinfo
-from decimal import Decimal
 from functools import cache, lru_cache, partial
-from itertools import chain, repeat
-from typing import Any
 
 from sqlalchemy import Connection
 
@@ -25,7 +20,7 @@ from recon.model.day import DayDetail, DayRow, Figures, figures_of, last_booked_
 from recon.model.event import Event
 from recon.model.finding import Difference, Finding
 from recon.model.keys import shown_key
-from recon.model.listed import Columns, Listed
+from recon.model.listed import Listed
 from recon.model.queue import AdvisedMessage, MessageFilter
 from recon.model.run import Filter, Run, SourceStatus
 from recon.model.values import decimal_text
@@ -244,90 +239,6 @@ def _verdicts(figures: Figures) -> Listed:
     return {verdict: getattr(figures, verdict) for verdict in COUNTED_VERDICTS}
 
 
-# The listing of findings by column, straight from the ledger. It gives what `InterfaceRows.finding` gives.
-
-_ALL_AS_LISTED = re.compile(r"(?:(?:-?[1-9][0-9]*|0)\.[0-9][0-9] )*").fullmatch
-
-
-def converted(column: Sequence[Any], convert: Callable[[Any], Any]) -> Sequence[Any]:
-    """Most columns hold few different cells, and each is converted once."""
-    if is_uniform(column):
-        return [convert(column[0])] * len(column)
-    if any(isinstance(cell, list) for cell in column[:1]):
-        return list(map(convert, column))
-    known = {cell: convert(cell) for cell in set(column)}
-    return list(map(known.__getitem__, column))
-
-
-def is_uniform(column: Sequence[Any]) -> bool:
-    return bool(column) and column[0] == column[-1] and column.count(column[0]) == len(column)
-
-
-def woven(parts: Iterable[str | Sequence[str]], count: int) -> str:
-    """`count` rows as one text. A part is a column, or a text that every row has."""
-    strands: list[Iterable[str]] = []
-    shared = ""
-    for part in parts:
-        if isinstance(part, str):
-            shared += part
-        elif is_uniform(part):
-            shared += part[0]
-        else:
-            strands += [repeat(shared, count), part]
-            shared = ""
-    return "".join(chain.from_iterable(zip(*strands, repeat(shared, count), strict=True)))
-
-
-def listed_columns(stored: Columns, rows: InterfaceRows, files: dict[int | None, str]) -> Columns:
-    """All of listings.FIELDS["findings"]."""
-    count = len(stored["id"])
-    second = rows.times.to_the_second
-
-    def safe(text: str | None) -> str | None:
-        return redacted(text, rows.redact)
-
-    def differences(text: str | None) -> list[dict[str, Any]]:
-        return [
-            {"field": each["field"], "sent": safe(each["sent"]), "booked": safe(each["booked"])}
-            for each in json.loads(text or "[]")
-        ]
-
-    def comments(text: str | None) -> list[dict[str, Any]]:
-        made = json.loads(text or "null") or ()
-        return [{"by": each["by"], "at": second(each["at"]), "text": each["text"]} for each in made]
-
-    conversions: dict[str, Callable[[Any], Any]] = {
-        **dict.fromkeys(("attempts", "bookings"), lambda number: number or 0),
-        **dict.fromkeys(("reason", "text"), safe),
-        "first_seen": lambda instant: second(instant or 0),
-        "closed_at": second,
-        "differences": differences,
-        "comments": comments,
-    }
-    return {
-        **stored,
-        **{field: converted(stored[field], convert) for field, convert in conversions.items()},
-        "interface": [rows.interface] * count,
-        "direction": [rows.direction] * count,
-        "sent_value": _values(stored["sent_value"]),
-        "booked_value": _values(stored["booked_value"]),
-        "key": _shown_keys(stored["key"]),
-        "origin": _shown_keys(stored["origin"]),
-        "file": converted(stored["file_id"], files.get),
-    }
-
-
-def _shown_keys(keys: Sequence[str | None]) -> Sequence[str | None]:
-    # Every mark in a stored key is unprintable.
-    return keys if "".join(filter(None, keys)).isprintable() else converted(keys, shown_key)
-
-
-def _values(stored: Sequence[str | None]) -> Sequence[str | None]:
-    if _ALL_AS_LISTED(" ".join(filter(None, stored)) + " "):
-        return stored
-    return converted(stored, lambda text: text and decimal_text(Decimal(text)))
-
-
 # What is stored, as rows with the public field names.
 
 FIELDS = {
@@ -395,15 +306,6 @@ class Listings:
             spellings = self._spellings(interface_id, wanted.key) if wanted.key is not None else ()
             for finding in search.oldest_first(self._ledger, interface_id, wanted, spellings):
                 yield rows.finding(finding, files.get(finding.file_id))
-
-    def finding_columns(self, wanted: Filter) -> Iterator[Columns]:
-        """What `findings` gives, in blocks. It takes no key, and its limit is for all interfaces together."""
-        room = wanted.limit
-        for interface_id in self.chosen(wanted):
-            files = cache(partial(catalog.file_names, self._ledger, interface_id))
-            for stored in search.stored_columns(self._ledger, interface_id, replace(wanted, limit=room)):
-                room = room and room - len(stored["id"])
-                yield listed_columns(stored, self._rows[interface_id], files())
 
     def flows(self, wanted: Filter) -> Iterator[Listed]:
         chosen = self.chosen(wanted)

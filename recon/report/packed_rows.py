@@ -5,6 +5,8 @@ import gzip
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
 from functools import cache
 
 from markupsafe import Markup
@@ -12,8 +14,7 @@ from sqlalchemy import Connection
 
 from recon.config.settings import Interface
 from recon.ledger import catalog, search
-from recon.ledger.search import findings_with
-from recon.model.finding import Finding, FindingRow
+from recon.model.finding import Finding
 from recon.model.keys import shown_key
 from recon.model.run import Filter
 from recon.model.vocabulary import FindingState, Kind
@@ -33,14 +34,13 @@ Interfaces = Mapping[str, Interface | Unconfigured]
 class ClosedView:
     count: int
     samples: list[Finding]  # readable without JavaScript
-    others: list[FindingRow]
+    others: list[Finding]
 
 
 def closed_view(ledger: Connection, interfaces: Interfaces, scope: Filter) -> ClosedView:
     wanted = replace(scope, state=FindingState.CLOSED, limit=MOST_CLOSED)
     count, found = search.last_closed(ledger, list(interfaces), wanted)
-    samples = findings_with(ledger, [each.id for each in found[:_CLOSED_IN_PLAIN]])
-    return ClosedView(count, samples, found[_CLOSED_IN_PLAIN:])
+    return ClosedView(count, found[:_CLOSED_IN_PLAIN], found[_CLOSED_IN_PLAIN:])
 
 
 def key_rules(interfaces: Interfaces) -> dict[str, list[dict[str, object]]]:
@@ -68,7 +68,7 @@ def packed_rows(
     number = cache(language.number)
 
     @cache
-    def money(value: str | None, currency: str | None) -> str:
+    def money(value: Decimal | None, currency: str | None) -> str:
         if value is None:
             return ""
         return language.amount(value) + unit(currency)
@@ -79,16 +79,16 @@ def packed_rows(
         return safe(f" {name}".rstrip())
 
     @cache
-    def span(first: str, last: str) -> tuple[str, str, str]:
-        return first, last, " – ".join(language.day(day) for day in sorted({first, last}))
+    def span(first: date, last: date) -> tuple[str, str, str]:
+        return str(first), str(last), " – ".join(language.day(day) for day in sorted({first, last}))
 
-    def name(finding: FindingRow) -> str:
+    def name(finding: Finding) -> str:
         if finding.kind == Kind.GAP and finding.side:
             return language.say(finding.side)
         return f"{files(finding.interface_id).get(finding.file_id) or ''}:{finding.line or ''}".strip(":")
 
-    def notes(finding: FindingRow) -> str:
-        comment = finding.last_comment
+    def notes(finding: Finding) -> str:
+        comment = finding.comments[-1] if finding.comments else None
         if not (finding.reason or finding.assignee or comment):
             return ""
         said = [language.reason(_reason(finding, interfaces[finding.interface_id]))]
@@ -96,20 +96,20 @@ def packed_rows(
         said += [f"{comment.by}: {comment.text}"] if comment else []
         return " · ".join(filter(None, said))
 
-    def row(finding: FindingRow, cells: list[str]) -> list[str | int]:
+    def row(finding: Finding, cells: list[str]) -> list[str | int]:
         first, last, days = span(finding.day or finding.first_day, finding.day or finding.last_day)
         key = shown_key(finding.key) or ""
         texts = safe(key), "" if key else safe(name(finding)), safe(notes(finding))
         return [finding.id, finding.interface_id, finding.kind, first, last, finding.first_seen, *texts, days, *cells]
 
-    def values(finding: FindingRow) -> list[str]:
+    def values(finding: Finding) -> list[str]:
         return [money(finding.sent_value, finding.sent_currency), money(finding.booked_value, finding.booked_currency)]
 
-    def open_cells(finding: FindingRow) -> list[str]:
-        figures = [number(finding.attempts or 0), number(finding.bookings or 0), *values(finding)]
+    def open_cells(finding: Finding) -> list[str]:
+        figures = [number(finding.attempts), number(finding.bookings), *values(finding)]
         return [*([] if finding.kind == Kind.GAP else figures), open_for(finding.first_seen)]
 
-    def closed_cells(finding: FindingRow) -> list[str]:
+    def closed_cells(finding: Finding) -> list[str]:
         who = safe(f"{finding.closed_by}, {closed_at(finding.closed_at)}")
         return [language.say(finding.kind.replace("_", " ")), *values(finding), who, safe(finding.closed_reason or "")]
 
@@ -122,6 +122,6 @@ def packed_rows(
     return Markup(base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode())
 
 
-def _reason(finding: FindingRow, interface: Interface | Unconfigured) -> str:
+def _reason(finding: Finding, interface: Interface | Unconfigured) -> str:
     """Nothing is quoted from the logs of an interface whose `redact` is gone."""
     return (redacted(finding.reason, interface.redact) or "") if isinstance(interface, Interface) else ""

@@ -12,7 +12,6 @@ from markupsafe import Markup, escape
 from recon.model.day import Figures
 from recon.model.vocabulary import COUNTED_VERDICTS
 from recon.report.language import Language
-from recon.report.template_cache import template_cache
 from recon.retry.rules import error_in_words
 from recon.support.text import printable, shortened
 
@@ -51,19 +50,11 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         finalize=_plain,
         optimized=False,
-        bytecode_cache=template_cache(files("recon.report").joinpath("pages.py").read_bytes()),
     )
     environment.filters["cut"] = lambda text, length=80: shortened(text or "", length)
     environment.filters |= {"in_words": error_in_words, "coded": _coded}
     environment.filters["whole"] = lambda text: escape(printable(text or ""))
     return environment
-
-
-@cache
-def warm_up() -> None:
-    """Compiles the report's templates. Matching leaves the interpreter idle, so a thread can do it meanwhile."""
-    for name in ("report", "base", "parts", "now", "days", "flows", "records", "evidence", "changes", "history"):
-        _environment().get_template(f"{name}.html")
 
 
 def render(template: str, language: Language, **values: Any) -> str:

@@ -1,25 +1,21 @@
 """Puts the report, its workbook and its JSON in place, each by a rename."""
 
 import shutil
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from itertools import count
 from pathlib import Path
 
 from markupsafe import Markup
-from sqlalchemy import Connection
 
 from recon.config.settings import Config
 from recon.errors import UsageError
-from recon.ledger import meanwhile, runs
+from recon.ledger import runs
 from recon.model.run import Run, scope_of
 from recon.model.vocabulary import VERDICTS
 from recon.report import exports
-from recon.report.finding_views import FromRun, open_items
 from recon.report.language import Language
 from recon.report.listings import Listings
 from recon.report.pages import render
-from recon.report.view import changes, report_view
+from recon.report.view import report_view
 from recon.support.files import publish_text, published
 from recon.workspace import Workspace
 
@@ -28,7 +24,7 @@ _MOST_IN_HISTORY = 3000
 _MOST_COMPARED = 5  # earlier reports; some may be of a range
 
 
-def publish(workspace: Workspace, run_id: int, from_run: FromRun) -> Path:
+def publish(workspace: Workspace, run_id: int) -> Path:
     """Keeps the run's report. Unless the run was of a range, it also becomes the morning's."""
     folder = _folder(workspace.config)
     run = runs.by_id(workspace.ledger, run_id)
@@ -36,7 +32,7 @@ def publish(workspace: Workspace, run_id: int, from_run: FromRun) -> Path:
     kept = folder / name
     index = folder / "index.html"
     leads = not run.ranged or not index.exists()
-    _write(workspace, run, [kept, index] if leads else [kept], from_run)
+    _write(workspace, run, [kept, index] if leads else [kept])
     runs.set_report(workspace.ledger, run_id, name)
     write_history(workspace)
     return index if leads else kept
@@ -48,7 +44,7 @@ def publish_again(workspace: Workspace) -> Path:
     if run is None:
         raise UsageError("there is nothing to report yet: `recon run` comes first")
     index = _folder(workspace.config) / "index.html"
-    _write(workspace, run, [index], FromRun())
+    _write(workspace, run, [index])
     write_history(workspace)
     return index
 
@@ -75,35 +71,26 @@ def _folder(config: Config) -> Path:
     return config.resolve(config.report_dir)
 
 
-def _write(workspace: Workspace, run: Run, pages: list[Path], from_run: FromRun) -> None:
+def _write(workspace: Workspace, run: Run, pages: list[Path]) -> None:
     """Everything is made once, however many places it is put in."""
-    config, ledger = workspace.config, workspace.ledger
+    config = workspace.config
     language = Language(config.language, config.zone)
+    _write_exports(workspace, run, language, pages)
     # A page's links differ by where it lies, and no escaped text can hold these marks.
     links = {"stem": Markup("<stem>"), "root": Markup("<root>"), "unless_kept": Markup("<unless-kept>")}
-    reported = runs.latest(ledger, _MOST_COMPARED, with_report=True)
-    with ThreadPoolExecutor(2) as beside:
-        rows = meanwhile.read_ahead(ledger, beside, partial(_export_rows, config, run))
-        items = open_items(workspace, run, language, from_run)  # early, since it starts the search for evidence
-        news = meanwhile.read_ahead(ledger, beside, partial(changes, ids=list(items.interfaces), clock=run.clock))
-        exports_written = beside.submit(_write_exports, config, run, pages, reported, rows())
-        view = report_view(workspace, run, language, items, news)
-        text = render("report.html", language, **vars(view), **links, in_workbook=exports.MOST_IN_WORKBOOK)
-    exports_written.result()
+    view = report_view(workspace, run, language)
+    text = render("report.html", language, **vars(view), **links, in_workbook=exports.MOST_IN_WORKBOOK)
     for page in pages:
         is_kept = page.parent != _folder(config)
         linked = text.replace("<stem>", page.stem).replace("<root>", "../" if is_kept else "")
         publish_text(page, linked.replace("<unless-kept>", "" if is_kept else "hidden"))
 
 
-def _export_rows(config: Config, run: Run, ledger: Connection) -> exports.ExportRows:
-    return exports.rows_to_export(Listings(config, ledger), scope_of(run))
-
-
-def _write_exports(config: Config, run: Run, pages: list[Path], reported: list[Run], rows: exports.ExportRows) -> None:
+def _write_exports(workspace: Workspace, run: Run, language: Language, pages: list[Path]) -> None:
     """The morning's files are never shared: people open them, and may save them."""
-    folder, language = _folder(config), Language(config.language, config.zone)
-    export = exports.exported(rows, config.report_payloads)
+    config, folder = workspace.config, _folder(workspace.config)
+    reported = runs.latest(workspace.ledger, _MOST_COMPARED, with_report=True)
+    export = exports.export_of(Listings(config, workspace.ledger), scope_of(run), config.report_payloads)
     about = {"id": run.id, "clock": language.stamp(run.clock), "timezone": config.timezone}
     for page in pages:
         earlier = [folder / each.report for each in reported if each.report and page.parent != folder]

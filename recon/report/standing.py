@@ -1,7 +1,7 @@
 """Where each interface stands: its sources, what is open, and whether all the data was there."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -51,8 +51,6 @@ def formerly_setting(name: str, direction: str) -> str:
 
 # Where one interface stands: its sources, and what is open.
 
-Queues = Mapping[str, Sequence[MessageGroup]]  # by interface id: those that a run has just summed up
-
 
 @dataclass(frozen=True)
 class AlertView:
@@ -96,9 +94,7 @@ class Standing:
         return QueueDuty(duty.owner, None if duty.deadline is None else entered_at + duty.deadline)
 
 
-def standing_of(
-    ledger: Connection, interface: Interface, wanted: Filter, language: Language, queues: Queues
-) -> Standing:
+def standing_of(ledger: Connection, interface: Interface, wanted: Filter, language: Language) -> Standing:
     """`wanted` selects the findings. Its days also narrow the alerts."""
     open_alerts = alerts.alerts_of(ledger, interface.id, AlertState.OPEN)
     return Standing(
@@ -107,7 +103,7 @@ def standing_of(
         sources=catalog.source_statuses(ledger, interface.id),
         tallies=tallies(ledger, interface.id, wanted),
         alerts=newest_first([alert_view(alert, language) for alert in open_alerts if _is_covered(alert, wanted)]),
-        queue=queues[interface.id] if interface.id in queues else queue.groups_of(ledger, interface.id),
+        queue=queue.groups_of(ledger, interface.id),
         pending=days.pending_keys(ledger, interface.id),
     )
 

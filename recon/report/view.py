@@ -1,10 +1,8 @@
 """Everything that the report shows, read from the ledger."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
 
-import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from recon.config.settings import Config, Interface
@@ -16,11 +14,20 @@ from recon.model.finding import Change, Sample
 from recon.model.run import Filter, Run, SourceStatus, scope_of
 from recon.model.vocabulary import DayStatus, FindingState, Kind
 from recon.report.calendar import Calendar, DayView, calendar
-from recon.report.finding_views import FindingView, KindView, OpenItems, sample_views
+from recon.report.finding_views import FindingView, KindView, finding_views, kind_views
 from recon.report.language import Language
 from recon.report.packed_rows import ClosedView, closed_view, key_rules, packed_rows
 from recon.report.queue_view import BookedAnywayView, QueueView, booked_anyway, queue_view
-from recon.report.standing import AlertView, Doubt, Sight, Standing, Unconfigured, newest_first
+from recon.report.standing import (
+    AlertView,
+    Doubt,
+    Sight,
+    Standing,
+    Unconfigured,
+    newest_first,
+    standing_of,
+    unconfigured_interfaces,
+)
 from recon.report.todo import Rank, Task, Todo
 from recon.workspace import Workspace
 
@@ -39,7 +46,7 @@ class Changes:
     restated_count: int
 
 
-def changes(ledger: Connection, ids: list[str], clock: int) -> Changes:
+def _changes(ledger: Connection, ids: list[str], clock: int) -> Changes:
     """`ids` are those of the interfaces."""
     previous = runs.last_reconciliation(ledger, unranged=True, until=clock - _A_NIGHT)
     since = previous.clock if previous else 0
@@ -86,7 +93,7 @@ class Funnel:
         return max(max(step.sent, step.booked) for step in self.steps)
 
 
-def funnels(ledger: sa.Connection, config: Config, scope: Filter, first: date, last: date) -> list[Funnel]:
+def _funnels(ledger: Connection, config: Config, scope: Filter, first: date, last: date) -> list[Funnel]:
     stuck = Filter(first_day=scope.first_day, last_day=scope.last_day, state=FindingState.OPEN, kind=Kind.STUCK)
     found = []
     for flow in config.flow:
@@ -121,7 +128,7 @@ class Window:
     reason: str | None
 
 
-def windows(config: Config, interfaces: list[Interface], since: int, clock: int) -> list[Window]:
+def _windows(config: Config, interfaces: list[Interface], since: int, clock: int) -> list[Window]:
     """Those that lasted beyond `since`, or begin soon after `clock`. The newest first."""
     every = [Window(own, *each.span(config.zone), each.reason) for own in interfaces for each in own.maintenance]
     shown = [each for each in every if each.until > since and each.since < clock + _AHEAD]
@@ -165,16 +172,19 @@ class ReportView:
     maintenance: list[Window]
 
 
-def report_view(
-    workspace: Workspace, run: Run, language: Language, items: OpenItems, news: Callable[[], Changes]
-) -> ReportView:
-    """`news` is asked late, since another thread may be reading them."""
+def report_view(workspace: Workspace, run: Run, language: Language) -> ReportView:
     config = workspace.config
     ledger = workspace.ledger
     scope = scope_of(run)
     still_open = replace(scope, state=FindingState.OPEN)
     interfaces = config.named(scope.interface)
-    standings, unconfigured = items.standings, items.unconfigured
+    standings = [standing_of(ledger, interface, still_open, language) for interface in interfaces]
+    unconfigured = unconfigured_interfaces(ledger, config, still_open)
+    every: list[Interface | Unconfigured] = [*interfaces, *unconfigured]
+    shown = {each.id: each for each in every}
+    open_tallies = {standing.interface.id: standing.tallies for standing in standings}
+    open_tallies |= {each.id: each.tallies for each in unconfigured}
+    kinds = kind_views(ledger, open_tallies, still_open)
 
     today = day_of(run.clock, config.zone)
     last = min(scope.last_day or today, today)
@@ -184,12 +194,12 @@ def report_view(
     focus_days = sorted(days.on(focus), key=lambda day: _WORST_FIRST.index(day.row.status if day.row else None))
     alerts = newest_first([alert for standing in standings for alert in standing.alerts])
     tasks = Todo(ledger, config, language, still_open, focus).tasks(standings, unconfigured)
-    closed = closed_view(ledger, items.interfaces, scope)
+    closed = closed_view(ledger, shown, scope)
     return ReportView(
         run=run,
         config=config,
         scope=scope,
-        interfaces=items.interfaces,
+        interfaces=shown,
         focus=focus,
         verdict=_verdict(tasks, focus_days),
         tasks=tasks,
@@ -198,20 +208,30 @@ def report_view(
         standings=sorted(standings, key=lambda standing: (not standing.queue, standing.oldest_queued or 0)),
         focus_days=focus_days,
         calendar=days,
-        funnels=funnels(ledger, config, scope, scope.first_day or focus - 6 * ONE_DAY, focus),
-        kinds=items.kinds,
+        funnels=_funnels(ledger, config, scope, scope.first_day or focus - 6 * ONE_DAY, focus),
+        kinds=kinds,
         closed=closed,
-        packed=packed_rows(ledger, items.interfaces, items.kinds, closed, language, run.clock),
-        key_rules=key_rules(items.interfaces),
+        packed=packed_rows(ledger, shown, kinds, closed, language, run.clock),
+        key_rules=key_rules(shown),
         queue=queue_view(ledger, config, standings),
         booked_anyway=booked_anyway(ledger, interfaces, scope.first_day or focus, last),
         alerts=alerts[:_MOST_ALERTS],
         alert_count=len(alerts),
         unassigned=_unassigned(config, interfaces),
-        maintenance=windows(config, interfaces, _shown_since(config, scope, run.clock), run.clock),
-        changes=news(),
-        sample_views=sample_views(workspace, items),  # last, because it waits for the evidence
+        maintenance=_windows(config, interfaces, _shown_since(config, scope, run.clock), run.clock),
+        changes=_changes(ledger, list(shown), run.clock),
+        sample_views=_sample_views(workspace, every, kinds, run.clock),
     )
+
+
+def _sample_views(
+    workspace: Workspace, interfaces: list[Interface | Unconfigured], kinds: list[KindView], clock: int
+) -> dict[str, FindingView]:
+    views = []
+    for interface in interfaces:
+        samples = [each for kind in kinds for each in kind.samples if each.interface_id == interface.id]
+        views += finding_views(workspace, interface, samples, clock)
+    return {view.finding.id: view for view in views}
 
 
 def _verdict(tasks: list[Task], focus_days: list[DayView]) -> DayStatus:

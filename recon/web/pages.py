@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import partial, wraps
+from functools import wraps
 from threading import Lock
 from typing import Any
 
@@ -19,10 +19,9 @@ from recon.model.keys import shown_key
 from recon.model.queue import MessageFilter
 from recon.model.vocabulary import AlertState, Exit, FindingState, Kind
 from recon.report import exports
-from recon.report.finding_views import FromRun, open_items
 from recon.report.pages import render
 from recon.report.standing import alert_view, newest_first
-from recon.report.view import changes, report_view
+from recon.report.view import report_view
 from recon.retry.queue import advised_messages
 from recon.support.text import printable, without_secrets
 from recon.web import views
@@ -145,9 +144,7 @@ def report() -> str:
             return _stored_page("base", workspace, [])
         state = (paging.version(workspace.ledger), repr(g.config))
         if state not in _drawn:
-            items = open_items(workspace, run, g.language, FromRun())
-            news = partial(changes, workspace.ledger, list(items.interfaces), run.clock)
-            view = vars(report_view(workspace, run, g.language, items, news))
+            view = vars(report_view(workspace, run, g.language))
             links = {"stem": "reports/index", "root": "reports/", "link": _link}
             _drawn.clear()
             _drawn[state] = render("web_report.html", g.language, **view, **links, in_workbook=exports.MOST_IN_WORKBOOK)

@@ -1,4 +1,4 @@
-"""The short ways to the first and the largest findings give what sorting all of them gives."""
+"""What the ledger ranks, counts and sums is what going through every finding gives."""
 
 import random
 from collections import Counter
@@ -11,10 +11,9 @@ from recon.config.load import load
 from recon.ledger import search
 from recon.ledger.database import connected, ledger_url, migrate
 from recon.ledger.findings import change_state
-from recon.ledger.rows import as_stored
 from recon.ledger.search import tallies
 from recon.ledger.tables import findings
-from recon.model.finding import Change, Comment
+from recon.model.finding import Change
 from recon.model.run import Filter, Moment
 from recon.model.vocabulary import FindingState, Kind
 
@@ -54,20 +53,7 @@ def ledger(request, job):
         yield connection
 
 
-@pytest.mark.parametrize("sampled_below", ["01", "10", "g"])
-def test_the_first_findings_do_not_depend_on_the_sample(ledger, monkeypatch, sampled_below):
-    monkeypatch.setattr(search, "_SAMPLED_BELOW", sampled_below)
-    monkeypatch.setattr(search, "_SPARE_SAMPLES", 0)
-    monkeypatch.setattr(search, "_ROWS_IN_A_BLOCK", 37)
-    every = [each.id for each in search.oldest_first(ledger, "i", OPEN)]
-    for limit in (0, 1, 50, 300, 599, 700, None):
-        blocks = search.stored_columns(ledger, "i", replace(OPEN, limit=limit))
-        assert [each for block in blocks for each in block["id"]] == every[:limit]
-
-
-@pytest.mark.parametrize("quiet_day", [0, 50, 1000])
-def test_each_days_largest_lead_and_then_the_largest_of_the_rest(ledger, monkeypatch, quiet_day):
-    monkeypatch.setattr(search, "_QUIET_DAY", quiet_day)
+def test_each_days_largest_lead_and_then_the_largest_of_the_rest(ledger, monkeypatch):
     monkeypatch.setattr(search, "RECENT_DAYS", 2)
     wanted = replace(OPEN, kind=Kind.MISSING)
     every = list(search.oldest_first(ledger, "i", wanted))
@@ -82,19 +68,7 @@ def test_each_days_largest_lead_and_then_the_largest_of_the_rest(ledger, monkeyp
     (tally,) = tallies(ledger, "i", wanted)
     for limit in (0, 3, 25, 60, 1000):
         rows = search.leading(ledger, "i", replace(wanted, limit=limit), tally.per_day)
-        assert search.findings_with(ledger, [row.id for row in rows]) == ranked[:limit]
-
-
-def test_a_row_has_the_cells_of_its_finding(ledger):
-    comment = {"by": "a", "at": 2**62, "text": 'ä "\\ \n'}
-    ledger.execute(findings.update().where(findings.c.line < 4).values(comments=[comment | {"by": "b"}, comment]))
-    wanted = replace(OPEN, kind=Kind.MISSING)
-    rows = search.leading(ledger, "i", wanted, tallies(ledger, "i", wanted)[0].per_day)
-    assert {row.last_comment for row in rows} == {None, Comment(**comment)}
-    for row, finding in zip(rows, search.findings_with(ledger, [row.id for row in rows]), strict=True):
-        stored = as_stored(finding) | {"attempts": None, "bookings": None, "comments": row.comments}
-        assert row._asdict().items() <= stored.items()
-        assert row.last_comment == (finding.comments or [None])[-1]
+        assert rows == ranked[:limit]
 
 
 def test_a_tally_is_the_exact_sum_of_its_findings(ledger):

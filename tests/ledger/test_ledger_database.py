@@ -1,6 +1,5 @@
 """The `database` setting: PostgreSQL as the ledger, and a database that is not ours."""
 
-import errno
 import sqlite3
 from contextlib import closing
 
@@ -65,17 +64,3 @@ def test_a_database_with_other_tables_is_not_taken_over(job):
     job.configure({"database": "sqlite:///app.sqlite"})
     run = job.run()
     assert "already has a table `runs`" in run.output
-
-
-def test_a_log_that_cannot_be_written_to_disk_fails_the_run(job, monkeypatch):
-    def fail(_log):
-        raise OSError(errno.EIO, "Input/output error")
-
-    job.sent(f"A,{T},1")
-    job.booked(f"B,{T},1")
-    job.configure()
-    monkeypatch.setattr("recon.ledger.meanwhile._flush", fail)
-    outcome = job.run()
-    assert outcome.status == 3, outcome.output
-    assert "Input/output error" in outcome.output
-    assert job.rows("findings") == []

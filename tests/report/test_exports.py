@@ -3,7 +3,6 @@
 import errno
 import json
 import random
-from datetime import UTC
 from pathlib import Path
 
 import openpyxl
@@ -12,8 +11,7 @@ from harness import DAY
 from openpyxl.utils.escape import unescape
 
 from recon.model.listed import readable
-from recon.report import exports, workbook
-from recon.report.language import Language
+from recon.report import exports
 from recon.support.text import printable
 
 PIECES = ["A", "7", "ä", "<r>", "&", "]]>", "_x0041_", "%s", "\\", "\x01", "\uffff", "=", "|", "😀", "a b", "secret"]
@@ -53,21 +51,26 @@ def test_the_exports_hold_what_the_listing_holds(varied):
         for field, cell in zip(head, row, strict=True):
             wanted = readable(field, finding[field])
             if isinstance(cell, str):
-                assert unescape(cell) == printable(wanted)
+                assert unescape(cell) == unescape(printable(wanted))  # openpyxl has undone some escapes
             elif field.endswith("day") and cell:
                 assert str(cell.date()) == wanted
             else:
                 assert cell == (wanted and float(wanted))
 
 
-@pytest.mark.parametrize("field", ["id", "key", "sent_value", "line"])
-def test_a_column_checked_as_a_whole_has_the_cells_of_one_checked_by_cell(field):
-    dice, language = random.Random(3), Language("de", UTC)
-    values = ["0.00", "-12.50", "123456789012.45", "1234567890123.45", "1234567890123456.78"]
-    cells = [None, *{"sent_value": values, "line": [0, 7]}.get(field, [*PIECES, "", "ORD-1", "a\n", "7" * 300])]
-    for _ in range(300):
-        column = dice.choices(cells, k=dice.randint(1, 2))
-        assert workbook._cells(field, language, column) == [workbook._cell(field, language, each) for each in column]
+def test_text_that_looks_like_a_formula_a_link_or_markup_stays_text(job):
+    keys = ["007", "<r>&</r>", "<r><t>x</t></r>", "=1+1", "http://example.test/a", "{=A1}"]
+    job.sent(*(f"{key},{DAY}T10:00:00Z,1.5" for key in keys), f"A,{DAY}T10:00:00Z,1")
+    job.booked(f"A,{DAY}T10:00:01Z,1")
+    job.configure()
+    job.run()
+    columns = {
+        head.value: cells for head, *cells in openpyxl.load_workbook(job.folder / "out/index.xlsx")["findings"].columns
+    }
+    assert [(cell.value, cell.data_type, cell.hyperlink) for cell in columns["key"]] == [
+        (key, "s", None) for key in keys
+    ]
+    assert {cell.value for cell in columns["sent_value"]} == {1.5}
 
 
 @pytest.fixture
@@ -111,23 +114,3 @@ def test_a_share_without_hard_links_gets_whole_files(lost, monkeypatch):
     lost.run()
     lost.run()
     assert lost.page("runs/000002.json") == lost.page("index.json")
-
-
-def test_a_large_ledger_s_threads_give_the_same_exports(varied, monkeypatch):
-    before = json.loads(varied.page("index.json")) | {"run": None}
-    monkeypatch.setattr("recon.ledger.meanwhile.MANY_FINDINGS", 0)
-    monkeypatch.setattr("recon.store.stage.MANY_ROWS", 0)
-    queue = varied.rows("queue")
-    varied.run("--from", DAY)
-    varied.run()
-    assert json.loads(varied.page("index.json")) | {"run": None} == before
-    assert varied.rows("queue") == queue
-
-
-def test_a_large_ledger_s_threads_give_the_same_page(varied, monkeypatch):
-    varied.recon("report")
-    before = varied.page("index.html")
-    monkeypatch.setattr("recon.ledger.meanwhile.MANY_FINDINGS", 0)
-    (varied.folder / "out/index.html").unlink()
-    varied.recon("report")
-    assert varied.page("index.html") == before
