@@ -434,7 +434,7 @@ def _evidence_of(
     read = list(readings_for(workspace, interface, archive, month))
     of_files = [reading for reading in read if not reading.is_query]
     last_writable = {reading.file_id: reading for reading in of_files if reading.writable}
-    in_transit = lookups.in_transit(workspace.matcher(interface, archive, now()), month.start, month.end)
+    travelling = lookups.in_transit(workspace.matcher(interface, archive, now()), month.start, month.end)
     sections: dict[str, Iterable[Listed]] = {
         "totals": totals(workspace, interface, details, month),
         "gaps": gaps,
@@ -445,13 +445,13 @@ def _evidence_of(
         "files": [file_row(each, month) | {"bytes": each.size, "sha256": each.sha256} for each in of_files],
         "writable_logs": [file_row(each, month) for each in last_writable.values()],
         "restatements": restated_days(workspace, interface, month),
-        "in_transit": in_transit(in_transit[:most_in_transit], month),
+        "in_transit": in_transit(travelling[:most_in_transit], month),
     }
     whose: Listed = {"interface": interface.name, "direction": interface.direction}
     is_certain = knows_transit(reach, month) and not (gaps or lost_events)
     return _InterfaceEvidence(
         sections={name: [whose | row for row in rows] for name, rows in sections.items()},
         limits=[whose | row for row in limits_of(reach, month)],
-        transit=whose | {"count": len(in_transit), "certain": is_certain},
+        transit=whose | {"count": len(travelling), "certain": is_certain},
         runs={reading.run for reading in read},
     )
