@@ -261,7 +261,7 @@ def restated_days(workspace: Workspace, interface: Interface, month: Month) -> I
         }
 
 
-def in_transit(messages: pa.Table, month: Month) -> Iterator[Listed]:
+def _transit_rows(messages: pa.Table, month: Month) -> Iterator[Listed]:
     for message in messages.to_pylist():
         yield {
             "key": shown_key(message["key"]),
@@ -445,7 +445,7 @@ def _evidence_of(
         "files": [file_row(each, month) | {"bytes": each.size, "sha256": each.sha256} for each in of_files],
         "writable_logs": [file_row(each, month) for each in last_writable.values()],
         "restatements": restated_days(workspace, interface, month),
-        "in_transit": in_transit(travelling[:most_in_transit], month),
+        "in_transit": _transit_rows(travelling[:most_in_transit], month),
     }
     whose: Listed = {"interface": interface.name, "direction": interface.direction}
     is_certain = knows_transit(reach, month) and not (gaps or lost_events)
