@@ -84,7 +84,7 @@ def _walk(server: Server, folder: str, entries: list[RemoteFile], parts: list[st
 def _possible_rotations(
     listed: Mapping[str, RemoteFile], matched: set[str], seen: Mapping[str, tuple[int, int]]
 ) -> Iterator[str]:
-    """Unmatched files in which a log may have gone on. history/rotations.py needs their content."""
+    """Unmatched files in which a log may have gone on. Their content tells whether it was rotated."""
     others = [file for name, file in listed.items() if name not in matched and not file.is_folder]
     for name, (size, written) in {split_at_zip(name)[0]: own for name, own in seen.items()}.items():
         if name in listed and (listed[name].size, listed[name].written) == (size, written):
