@@ -159,7 +159,7 @@ def _to(address: str | None) -> str:
 # Delivers each step of each alert once per channel. A step is recorded only after it has gone out.
 
 
-def deliver(ledger: sa.Connection, config: Config, language: Translator, say: Say, apply: bool, trial: bool) -> Exit:
+def deliver(ledger: sa.Connection, config: Config, language: Translator, tell: Say, apply: bool, trial: bool) -> Exit:
     """A channel that fails stops no other."""
     status = Exit.CLEAN
     any_due = False
@@ -168,7 +168,7 @@ def deliver(ledger: sa.Connection, config: Config, language: Translator, say: Sa
         try:
             channel = GitHubChannel(settings) if settings.github else AppriseChannel(settings)
         except ReconError as error:
-            say(f"FAILED {settings.name or f'channel {number}'}: {error}")
+            tell(f"FAILED {settings.name or f'channel {number}'}: {error}")
             status = Exit.INCOMPLETE
             continue
         if trial:
@@ -177,12 +177,12 @@ def deliver(ledger: sa.Connection, config: Config, language: Translator, say: Sa
             due = _due(ledger, config, settings, channel, _start_of(ledger, settings, apply), messages)
         any_due = any_due or bool(due)
         if apply:
-            status = max(status, _send(ledger, settings, channel.label, due, say))
+            status = max(status, _send(ledger, settings, channel.label, due, tell))
         else:
             for delivery in due:
-                say(f"would send to {channel.label}: {delivery.what}")
+                tell(f"would send to {channel.label}: {delivery.what}")
     if not any_due and status is Exit.CLEAN:
-        say("Nothing is due.")
+        tell("Nothing is due.")
     return status
 
 
@@ -199,7 +199,7 @@ def _start_of(ledger: sa.Connection, settings: Channel, apply: bool) -> int:
     return since
 
 
-def _send(ledger: sa.Connection, settings: Channel, label: str, due: Sequence[Delivery], say: Say) -> Exit:
+def _send(ledger: sa.Connection, settings: Channel, label: str, due: Sequence[Delivery], tell: Say) -> Exit:
     status = Exit.CLEAN
     outstanding = Counter(each for delivery in due for each in delivery.news)
     held_alerts: set[str] = set()  # on GitHub, an alert's steps stay in order
@@ -209,7 +209,7 @@ def _send(ledger: sa.Connection, settings: Channel, label: str, due: Sequence[De
         try:
             remark = delivery.send()
         except ReconError as error:
-            say(f"FAILED {label}: {delivery.what}: {error}. The next call tries again")
+            tell(f"FAILED {label}: {delivery.what}: {error}. The next call tries again")
             status = Exit.INCOMPLETE
             if isinstance(error, StepRefusedError):
                 held_alerts.update(each.subject for each in delivery.news)
@@ -220,5 +220,5 @@ def _send(ledger: sa.Connection, settings: Channel, label: str, due: Sequence[De
             done = [each for each in delivery.news if not outstanding[each]]
             alerts.add_receipts(ledger, settings.id, list(dict.fromkeys(delivery.receipts + done)), now())
             ledger.commit()
-            say(f"skipped on {label}: {delivery.what}: {remark}" if remark else f"sent to {label}: {delivery.what}")
+            tell(f"skipped on {label}: {delivery.what}: {remark}" if remark else f"sent to {label}: {delivery.what}")
     return status

@@ -12,12 +12,16 @@ from recon.model.message import Message
 from recon.support.text import printable, shortened
 
 _MOST_LISTED = 20
-HEADINGS = {News.OVERDUE: "Overdue and not acknowledged", News.RAISED: "New", News.RESOLVED: "Resolved"}
-SUBJECTS = {News.OVERDUE: "OVERDUE", News.RAISED: "Action needed", News.RESOLVED: "Resolved"}
+HEADINGS = {
+    News.OVERDUE: Message("Overdue and not acknowledged"),
+    News.RAISED: Message("New"),
+    News.RESOLVED: Message("Resolved"),
+}
+SUBJECTS = {News.OVERDUE: Message("OVERDUE"), News.RAISED: Message("Action needed"), News.RESOLVED: Message("Resolved")}
 COUNTS = {
-    News.OVERDUE: "{count} overdue alert|{count} overdue alerts",
-    News.RAISED: "{count} new alert|{count} new alerts",
-    News.RESOLVED: "{count} resolved alert|{count} resolved alerts",
+    News.OVERDUE: Message.plural("{count} overdue alert", "{count} overdue alerts"),
+    News.RAISED: Message.plural("{count} new alert", "{count} new alerts"),
+    News.RESOLVED: Message.plural("{count} resolved alert", "{count} resolved alerts"),
 }
 _LOOKALIKES = str.maketrans(
     {"@": "＠", "<": "‹", ">": "›", "[": "(", "]": ")", "`": "'", "*": "∗", "#": "＃", "&": "＆"}
@@ -87,7 +91,8 @@ class Messages:
 
     def summary(self, still_open: Sequence[Notice]) -> str:
         listed = [f"- {self.headline(notice)}" for notice in still_open[:_MOST_LISTED]]
-        return "\n".join([self.say("{count} alert open.|{count} alerts open.", count=len(still_open)), *listed])
+        count = Message.plural("{count} alert open.", "{count} alerts open.", count=len(still_open))
+        return "\n".join([self.say(count), *listed])
 
     @property
     def _is_english(self) -> bool:

@@ -16,6 +16,7 @@ from recon.ledger import catalog, findings, search
 from recon.model.event import Event
 from recon.model.finding import Difference, Finding, KindTally
 from recon.model.keys import logged_key, members_of, shown_key
+from recon.model.message import Message
 from recon.model.queue import MessageFilter
 from recon.model.run import Filter
 from recon.model.vocabulary import Kind, Side
@@ -37,20 +38,24 @@ _LONGEST_KEY = 60  # in a command
 T = TypeVar("T")
 
 ADVICE = {
-    Kind.MISSING: "Sent, and not booked in time. Look for it at the receiver before sending it again.",
-    Kind.DUPLICATE: "Booked more than once. Reverse the extra booking at the receiver.",
-    Kind.UNEXPECTED: "The receiver has it, but the sender's log does not. Find out where it came from.",
-    Kind.REVERSED: "Booked and taken back. Check that the sender knows.",
-    Kind.VALUE_MISMATCH: "Booked with another value or currency. Correct the side that is wrong.",
-    Kind.FIELD_MISMATCH: "Booked, but some details differ. Correct the side that is wrong.",
-    Kind.OUTDATED: "The receiver does not have the newest state. Send that state again.",
-    Kind.STUCK: "Booked here, but never sent on to the next system. Find out where it waits.",
-    Kind.KEY_CONFLICT: "One key was sent with different contents. Check which one the receiver booked.",
-    Kind.NO_KEY: "This record has no key, so it cannot be matched. Find its counterpart by time and value.",
-    Kind.UNREADABLE: "Correct the line or the setting, and run again. Nothing will count twice.",
-    Kind.GAP: "Records may be absent here. Deliver them and run again, or close this if that is all there was.",
+    Kind.MISSING: Message("Sent, and not booked in time. Look for it at the receiver before sending it again."),
+    Kind.DUPLICATE: Message("Booked more than once. Reverse the extra booking at the receiver."),
+    Kind.UNEXPECTED: Message("The receiver has it, but the sender's log does not. Find out where it came from."),
+    Kind.REVERSED: Message("Booked and taken back. Check that the sender knows."),
+    Kind.VALUE_MISMATCH: Message("Booked with another value or currency. Correct the side that is wrong."),
+    Kind.FIELD_MISMATCH: Message("Booked, but some details differ. Correct the side that is wrong."),
+    Kind.OUTDATED: Message("The receiver does not have the newest state. Send that state again."),
+    Kind.STUCK: Message("Booked here, but never sent on to the next system. Find out where it waits."),
+    Kind.KEY_CONFLICT: Message("One key was sent with different contents. Check which one the receiver booked."),
+    Kind.NO_KEY: Message("This record has no key, so it cannot be matched. Find its counterpart by time and value."),
+    Kind.UNREADABLE: Message("Correct the line or the setting, and run again. Nothing will count twice."),
+    Kind.GAP: Message(
+        "Records may be absent here. Deliver them and run again, or close this if that is all there was."
+    ),
 }
-UNCONFIGURED_ADVICE = "Its interface is no longer configured, so this stays open. The to-do list says what to do."
+UNCONFIGURED_ADVICE = Message(
+    "Its interface is no longer configured, so this stays open. The to-do list says what to do."
+)
 
 
 @dataclass(frozen=True)
@@ -75,7 +80,7 @@ class MemberView:
 class FindingView:
     finding: Finding  # redacted
     file: str | None  # the name of its `file_id`
-    advice: str
+    advice: str | Message
     events: list[Event]  # the first few and the last few
     hidden_events: int  # those in between
     twin: TwinView | None = None

@@ -1,19 +1,22 @@
 """The report's words, dates and numbers in the configured language."""
 
-import tomllib
 from datetime import date, datetime, timedelta, tzinfo
 from decimal import Decimal
 from functools import cache
+from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
-from typing import Any
+from io import BytesIO
+from typing import TYPE_CHECKING
 
 from babel import Locale, dates, numbers
 
 from recon.model.clock import SECOND, duration_text, moment_of, rfc3339, whole_seconds
-from recon.model.message import MICROSECOND, Message, as_instant, filled
+from recon.model.message import MICROSECOND, Message, Parameter, as_instant, filled
 from recon.model.values import EXACT
 from recon.report.reasons import Reasons
-from recon.support.text import plural_form
+
+if TYPE_CHECKING:
+    from babel.messages import Catalog
 
 _PATTERNS = {
     "en": {"day": "d MMM y", "long_day": "EEEE, d MMMM y", "short_day": "d MMM"},
@@ -21,38 +24,48 @@ _PATTERNS = {
 }
 
 
+def catalogue(code: str) -> "Catalog":
+    from babel.messages.pofile import read_po  # English needs none of it, and starts faster
+
+    with files("recon.reports").joinpath(f"{code}.po").open("rb") as file:
+        return read_po(file, abort_invalid=True)
+
+
 @cache
-def catalogue(language: str) -> dict[str, str]:
-    """English text, and its translation."""
-    return (
-        {}
-        if language == "en"
-        else tomllib.loads(files("recon.reports").joinpath(f"{language}.toml").read_text("utf-8"))
-    )
+def _translations(code: str) -> NullTranslations:
+    if code == "en":
+        return NullTranslations()
+    from babel.messages.mofile import write_mo
+
+    compiled = BytesIO()
+    write_mo(compiled, catalogue(code))
+    return GNUTranslations(BytesIO(compiled.getvalue()))
 
 
 class Language:
     def __init__(self, code: str, zone: tzinfo) -> None:
         self.code, self._zone, self._locale = code, zone, Locale.parse(code)
+        self._translations = _translations(code)
         self._marks = str.maketrans(",.-", numbers.get_group_symbol(code) + numbers.get_decimal_symbol(code) + "−")
         self.day = cache(self._day)
         formats = {"n": self._stored_number, "day": self._stored_day, "at": self._stored_time, "span": self._units}
         self._reasons = Reasons(code, formats)
 
-    def say(self, text: str | Message, **values: Any) -> str:
-        if isinstance(text, Message):
-            values = {**text.parameters, **values}
-            text = f"{text.id}|{text.plural_id}" if text.plural_id else text.id
-        if isinstance(values.get("at"), int):
-            values["at"] = self.time(values["at"])
-        if isinstance(values.get("span"), int):
-            values["span"] = self.span(values["span"])
-        if isinstance(values.get("day"), str):
-            values["day"] = self.day(values["day"])
-        form = plural_form(catalogue(self.code).get(text, text), values.get("count", 0), self.code)
-        return filled(form, values, self._shown)
+    def say(self, text: str | Message, /, **parameters: Parameter) -> str:
+        """A plain `text` is a message's id. Never give it users' text: that is a parameter, or `Message.verbatim`."""
+        message = text.given(**parameters) if isinstance(text, Message) else Message(text, **parameters)
+        if message.plural_id:
+            form = self._translations.ngettext(message.id, message.plural_id, message.count)
+        else:
+            form = message.id and self._translations.gettext(message.id)  # the empty id is the catalogue's header
+        return filled(form, message.parameters, self._shown)
 
-    def _shown(self, value: object, _format: str = "") -> str:
+    def plural(self, singular: str, plural: str, /, **parameters: Parameter) -> str:
+        """The parameter `count` chooses."""
+        return self.say(Message(singular, plural, **parameters))
+
+    def _shown(self, value: Parameter, spec: str = "") -> str:
+        """A number has its thousands marked, unless it is written `{line:d}`."""
         match value:
             case Message():
                 return self.say(value)
@@ -66,12 +79,13 @@ class Language:
                 return self.span(value // MICROSECOND)
             case Decimal():
                 return self.amount(value)
-            case int():
+            case int() if spec != "d":
                 return self.number(value)
         return str(value)
 
     def heading(self, field: str) -> str:
-        return field if self.code == "en" else catalogue(f"{self.code}_workbook").get(field, field)
+        """Of a sheet or a column of the workbook."""
+        return self._translations.pgettext("workbook", field)
 
     def reason(self, text: str | None) -> str:
         """A stored English reason or note, in this language. What recon did not write stays as it is."""

@@ -60,6 +60,12 @@ def _environment() -> jinja2.Environment:
 def render(template: str, language: Language, **values: Any) -> str:
     assets = {name: Markup(_resource(f"report.{name}")) for name in ("css", "js")}
     assets["findings_js"] = Markup(_resource("findings.js"))
-    helpers = {"lang": language, "t": language.say, "number": language.number, "amount": language.amount}
+    helpers = {
+        "lang": language,
+        "t": language.say,
+        "plural": language.plural,
+        "number": language.number,
+        "amount": language.amount,
+    }
     names = {"verdicts": COUNTED_VERDICTS, "figure_names": [field.name for field in fields(Figures)]}
     return _environment().get_template(template).render(**assets, **helpers, **names, **values)

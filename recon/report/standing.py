@@ -13,6 +13,7 @@ from recon.ledger.search import tallies
 from recon.model.alert import Alert
 from recon.model.clock import ONE_DAY, day_end, day_start
 from recon.model.finding import KindTally
+from recon.model.message import as_datetime
 from recon.model.queue import MessageGroup
 from recon.model.run import Filter, InterfaceState, Run, SourceStatus
 from recon.model.vocabulary import AlertState, Kind, SourceState
@@ -172,7 +173,7 @@ class Sight:
                     "Source “{source}” has no record since {at}. recon cannot tell whether {day} was quiet"
                     " or its log has not arrived. For an export, `max_age` settles that.",
                     source=name,
-                    at=source.last_time,
+                    at=as_datetime(source.last_time),
                     day=day,
                 )
 

@@ -17,7 +17,7 @@ from recon.ledger import days, decisions
 from recon.ledger.search import tallies
 from recon.model.clock import ONE_DAY, day_end, day_of
 from recon.model.finding import KindTally, Money
-from recon.model.message import as_instant
+from recon.model.message import Message, as_datetime, as_instant
 from recon.model.queue import MessageGroup
 from recon.model.run import Filter
 from recon.model.vocabulary import UNSEEN, AlertRule, Kind, SourceState
@@ -29,18 +29,32 @@ _MOST_OWNERS = 4
 # Their findings and their sources are on the list already.
 _COVERED_RULES = (AlertRule.DAILY_DIFFERENCE, AlertRule.SOURCE_FAILED)
 HEADLINES = {
-    Kind.MISSING: "{count} record was sent and not booked|{count} records were sent and not booked",
-    Kind.DUPLICATE: "{count} record was booked more than once|{count} records were booked more than once",
-    Kind.UNEXPECTED: "{count} record at the receiver was never sent|{count} records at the receiver were never sent",
-    Kind.REVERSED: "{count} booking was reversed|{count} bookings were reversed",
-    Kind.VALUE_MISMATCH: "{count} record was booked with another value|{count} records were booked with another value",
-    Kind.FIELD_MISMATCH: "{count} record was booked with other details|{count} records were booked with other details",
-    Kind.OUTDATED: "{count} item is out of date at the receiver|{count} items are out of date at the receiver",
-    Kind.STUCK: "{count} record was booked and never sent on|{count} records were booked and never sent on",
-    Kind.KEY_CONFLICT: "{count} key was sent with different contents|{count} keys were sent with different contents",
-    Kind.NO_KEY: "{count} record has no key|{count} records have no key",
-    Kind.UNREADABLE: "{count} line is unreadable|{count} lines are unreadable",
-    Kind.GAP: "The logs have {count} gap|The logs have {count} gaps",
+    Kind.MISSING: Message.plural("{count} record was sent and not booked", "{count} records were sent and not booked"),
+    Kind.DUPLICATE: Message.plural(
+        "{count} record was booked more than once", "{count} records were booked more than once"
+    ),
+    Kind.UNEXPECTED: Message.plural(
+        "{count} record at the receiver was never sent", "{count} records at the receiver were never sent"
+    ),
+    Kind.REVERSED: Message.plural("{count} booking was reversed", "{count} bookings were reversed"),
+    Kind.VALUE_MISMATCH: Message.plural(
+        "{count} record was booked with another value", "{count} records were booked with another value"
+    ),
+    Kind.FIELD_MISMATCH: Message.plural(
+        "{count} record was booked with other details", "{count} records were booked with other details"
+    ),
+    Kind.OUTDATED: Message.plural(
+        "{count} item is out of date at the receiver", "{count} items are out of date at the receiver"
+    ),
+    Kind.STUCK: Message.plural(
+        "{count} record was booked and never sent on", "{count} records were booked and never sent on"
+    ),
+    Kind.KEY_CONFLICT: Message.plural(
+        "{count} key was sent with different contents", "{count} keys were sent with different contents"
+    ),
+    Kind.NO_KEY: Message.plural("{count} record has no key", "{count} records have no key"),
+    Kind.UNREADABLE: Message.plural("{count} line is unreadable", "{count} lines are unreadable"),
+    Kind.GAP: Message.plural("The logs have {count} gap", "The logs have {count} gaps"),
 }
 
 
@@ -179,8 +193,8 @@ class Todo:
         early = tallies(self.ledger, interface.id, replace(self.wanted, kind=kind, last_day=last_day))
         if not early:
             return None
-        return self.language.say(
-            "{count} is from before `start`. Move `start` back to check it, or close it: `{command}`|"
+        return self.language.plural(
+            "{count} is from before `start`. Move `start` back to check it, or close it: `{command}`",
             "{count} are from before `start`. Move `start` back to check them, or close them: `{command}`",
             count=early[0].records,
             command=_close_command(interface, kind, "--to", str(last_day)),
@@ -226,7 +240,9 @@ class Todo:
         if standing.state is None:
             return task(what=say("It has never been checked"), anchor="sources")
         if not self.wanted.last_day and standing.state.clock < day_end(self.focus, self.config.zone):
-            return task(what=say("It has not been checked since {at}", at=standing.state.clock), anchor="sources")
+            return task(
+                what=say("It has not been checked since {at}", at=as_datetime(standing.state.clock)), anchor="sources"
+            )
         if self._awaits_a_run(interface):
             what = say("Some records must be checked again. The next run does that")
             return task(what=what, anchor="when", way_out=say("To check them now: `recon run`"))
@@ -235,7 +251,9 @@ class Todo:
         count = days.incomplete_days(self.ledger, interface.id, self.wanted)
         if not count:
             return None
-        what = say("{count} day is incomplete: run again|{count} days are incomplete: run again", count=count)
+        what = self.language.plural(
+            "{count} day is incomplete: run again", "{count} days are incomplete: run again", count=count
+        )
         return task(what=what, anchor="when")
 
     def _awaits_a_run(self, interface: Interface) -> bool:

@@ -3,26 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from urllib.parse import quote
-
-# The one place where a singular or a plural is chosen.
-
-
-def plural_form(text: str, count: int, language: str = "en") -> str:
-    """Of a text such as `day|days`, the form that suits `count`. A text without `|` suits every count."""
-    forms = text.split("|")
-    return forms[0] if len(forms) == 1 or _is_singular(count, language) else forms[-1]
-
-
-@lru_cache(1024)
-def _is_singular(count: int, language: str) -> bool:
-    from babel import Locale  # most commands never count anything, and start faster without it
-
-    return Locale.parse(language).plural_form(count) == "one"
-
-
-# Keeps secrets out of what is shown, and keeps other people's text from being taken as a command.
 
 MASK = "***"
 _SHORTEST_SECRET = 4  # masking every "1" would garble a message and hide nothing
@@ -87,5 +68,4 @@ def shortened(text: str, length: int) -> str:
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
-    forms = f"{noun}|{plural or noun + 's'}"
-    return f"{count:,} {plural_form(forms, count)}"
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

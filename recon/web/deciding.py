@@ -75,20 +75,20 @@ def _decide(workspace: Workspace, language: Language, action: str, signature: Si
     choice, count = decide.Choice(ids, Filter()), len(ids)
     found = findings_with(workspace.ledger, ids)
     states = {each.state for each in found}
-    any_unseen = any(each.kind in UNSEEN for each in found)
-    later = f" {language.say('The next run updates the days.')}" if any_unseen else ""
+    about_sources = any(each.kind in UNSEEN for each in found)
+    later = " " + language.say("The next run updates the days.") if about_sources else ""
     match action:
         case "close":
             others = [each.id for each in found if each.state is not FindingState.OPEN]
             if others and set(others) - views.queued_ids(workspace, others):
                 raise Refused(language.say("Only open findings can be closed. Untick the others."))
             decide.close(workspace, signature, choice)
-            return language.say("Closed {count} finding.|Closed {count} findings.", count=count) + later
+            return language.plural("Closed {count} finding.", "Closed {count} findings.", count=count) + later
         case "reopen":
             if states != {FindingState.CLOSED}:
                 raise Refused(language.say("Only closed findings can be reopened. Untick the others."))
             decide.reopen(workspace, signature, choice)
-            return language.say("Reopened {count} finding.|Reopened {count} findings.", count=count) + later
+            return language.plural("Reopened {count} finding.", "Reopened {count} findings.", count=count) + later
         case "confirm":
             if set(ids) - views.queued_ids(workspace, ids):
                 raise Refused(language.say("Only records in the queue can be confirmed. Untick the others."))
@@ -96,19 +96,19 @@ def _decide(workspace: Workspace, language: Language, action: str, signature: Si
             return language.say("Confirmed as never booked: {count}. Nothing was sent.", count=count)
         case "ack":
             decide.acknowledge(workspace, signature, choice)
-            return language.say("Acknowledged {count} alert.|Acknowledged {count} alerts.", count=count)
+            return language.plural("Acknowledged {count} alert.", "Acknowledged {count} alerts.", count=count)
         case "assign":
             if not (name := request.form.get("to", "").strip()[:LONGEST_NAME]):
                 raise Refused(language.say("Enter the name of the person who takes it over."))
             decide.assign(workspace, signature, choice, name)
-            return language.say("Assigned {count} finding.|Assigned {count} findings.", count=count)
+            return language.plural("Assigned {count} finding.", "Assigned {count} findings.", count=count)
         case "comment":
             decide.comment(workspace, signature, choice, signature.reason or "")
             return language.say("Your comment is saved.")
         case "pair":
-            if count < 2 or len({each.interface_id for each in found}) > 1 or any_unseen:
+            if count < 2 or len({each.interface_id for each in found}) > 1 or about_sources:
                 raise Refused(language.say("To pair, tick two or more records of the same interface."))
             made = pairing.make_pair(workspace, signature, ids, Filter())
             paired = language.say("Paired. The next run judges them as one record.")
-            return f"{paired} {language.say('Their amounts do not agree.')}" if made.differing_sums else paired
+            return paired + " " + language.say("Their amounts do not agree.") if made.differing_sums else paired
     raise BadRequest

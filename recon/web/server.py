@@ -49,7 +49,7 @@ def application(load: Callable[[], Config], access: Access, port: int) -> Flask:
 
     def read_settings() -> None:
         """For each request, so that the pages follow the file as the next run will."""
-        g.language = Language(first.language, first.zone)  # to say that the file is faulty
+        g.language = Language(first.language, first.zone)  # to tell that the file is faulty
         g.config = load()
         g.language = Language(g.config.language, g.config.zone)
 
@@ -60,7 +60,7 @@ def application(load: Callable[[], Config], access: Access, port: int) -> Flask:
     return app
 
 
-def serve(load: Callable[[], Config], access: Access, port: int, say: Callable[[str], None]) -> None:
+def serve(load: Callable[[], Config], access: Access, port: int, tell: Callable[[str], None]) -> None:
     is_v6 = ":" in access.host
     try:
         listener = socket.create_server((access.host, port), family=socket.AF_INET6 if is_v6 else socket.AF_INET)
@@ -77,6 +77,6 @@ def serve(load: Callable[[], Config], access: Access, port: int, say: Callable[[
         )
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a request waits its turn
         own = f"http://[{access.host}]:{port}" if is_v6 else f"http://{access.host}:{port}"
-        say(f"{access.url or own}/" + ("" if access.user_header else f"?token={access.token}"))
-        say(f"Listening on {own}. Open the link above in a browser. Ctrl+C stops the server.")
+        tell(f"{access.url or own}/" + ("" if access.user_header else f"?token={access.token}"))
+        tell(f"Listening on {own}. Open the link above in a browser. Ctrl+C stops the server.")
         server.run()

@@ -1,82 +1,87 @@
-import ast
+"""Every message has its German, and a stored message is the same message when it is read."""
+
 import re
 from dataclasses import fields
-from datetime import UTC
+from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
+from functools import cache
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import pytest
+from babel.messages.extract import extract_from_file
 
-from recon.alerts.messages import COUNTS, HEADINGS, SUBJECTS
 from recon.commands.audit import page as audit
 from recon.model.day import Figures
 from recon.model.finding import Change
-from recon.model.vocabulary import VERDICTS, Action, AlertRule, Cause, DayStatus, Kind, Outcome, SourceState
-from recon.report.finding_views import ADVICE, UNCONFIGURED_ADVICE
+from recon.model.message import Message
+from recon.model.vocabulary import VERDICTS, Action, AlertRule, Cause, DayStatus, Kind, Outcome, Side, SourceState
 from recon.report.language import Language, catalogue
-from recon.report.todo import HEADLINES
+from recon.report.listings import FIELDS
 from recon.retry.queue import NO_STATUS_ADVICE
 from recon.retry.rules import DOUBTS, SAFE, STEPS
 
 ROOT = Path(__file__).parents[2]
-WORDED_ALERTS = ("rules", "messages", "outbox", "github_channel")
-AUDIT_HEADINGS = " ".join(audit.COLUMNS.values()).replace("sha256", "")
+GERMAN = [entry for entry in catalogue("de") if entry.id]
+MESSAGES = {"Message": (1,), "plural": (1, 2)}
+TRANSLATING = ("report", "web", "alerts", "audit")  # the packages in which `say` is that of a Language
 
 
-def words_of_the_model():
-    """The texts that reach a template as values."""
-    texts = {*VERDICTS.values(), *ADVICE.values(), *HEADLINES.values(), *DOUBTS.values(), *SAFE.values()}
-    texts |= {*COUNTS.values(), *HEADINGS.values(), *SUBJECTS.values()}
-    texts |= {advice for _, advice in STEPS.values()}
-    texts |= {"sent", "done", "running", "not found", NO_STATUS_ADVICE, UNCONFIGURED_ADVICE}
+def extracted():
+    """What Babel finds in the source and in the templates."""
+    found = []
+    for module in (ROOT / "recon").rglob("*.py"):
+        keywords = MESSAGES | ({"say": (1,)} if module.parent.name in TRANSLATING else {})
+        if re.search(rf"\b({'|'.join(keywords)})\(", module.read_text("utf-8")):
+            found += extract_from_file("python", module, keywords)
+    for template in (ROOT / "reports").glob("*.html"):
+        found += extract_from_file(
+            "jinja2.ext:babel_extract", template, MESSAGES | {"t": (1,)}, options={"silent": "no"}
+        )
+    return {text for _line, text, _comments, _context in found}
+
+
+def vocabulary():
+    """The texts that reach a page as values."""
+    texts = {*VERDICTS.values(), *DOUBTS.values(), *SAFE.values(), *(advice for _, advice in STEPS.values())}
+    texts |= {"done", "running", "not found", NO_STATUS_ADVICE}
     texts |= {*audit.LIMITS.values(), *audit.ACTIONS.values(), *audit.TIME_FORMS}
-    names = [*Action, *AlertRule, *Cause, *Change, *DayStatus, *Kind, *Outcome, *SourceState, *AUDIT_HEADINGS.split()]
+    names = [*Action, *AlertRule, *Cause, *Change, *DayStatus, *Kind, *Outcome, *Side, *SourceState]
+    names += " ".join(audit.COLUMNS.values()).replace("sha256", "").split()
     names += [field.name for field in fields(Figures)]
     return texts | {name.replace("_", " ") for name in names}
 
 
-def texts_in_templates():
-    texts = set()
-    for template in (ROOT / "reports").glob("*.html"):
-        source = template.read_text("utf-8")
-        texts |= {found[1] for found in re.findall(r"""\bt\((["'])(.+?)\1[,)]""", source)}
-        for headings in re.findall(r"p\.table\(.*?, (\[.*?\])", source):
-            texts |= {heading.lstrip("#") for heading in ast.literal_eval(headings)}
-    return texts
+@cache
+def english():
+    """Each id with its context."""
+    headings = {"days", "findings", *FIELDS["days"], *FIELDS["findings"]}
+    return {(None, text) for text in extracted() | vocabulary()} | {("workbook", field) for field in headings}
 
 
-def texts_in_modules():
-    texts = set()
-    for module in [
-        *(ROOT / "recon/report").glob("*.py"),
-        *(ROOT / "recon/web").glob("*.py"),
-        *(ROOT / f"recon/alerts/{name}.py" for name in WORDED_ALERTS),
-    ]:
-        calls = [node for node in ast.walk(ast.parse(module.read_text("utf-8"))) if isinstance(node, ast.Call)]
-        for call in calls:
-            if ast.unparse(call.func).endswith(("say", "Wording")) and isinstance(call.args[0], ast.Constant):
-                texts.add(call.args[0].value)
-    return texts
-
-
-def english_texts():
-    return words_of_the_model() | texts_in_templates() | texts_in_modules()
+def forms(text):
+    return [text] if isinstance(text, str) else list(text)
 
 
 def placeholders(text):
-    return set(re.findall(r"\{\w+\}", text))
+    return [set(re.findall(r"\{[^}]*\}", form)) for form in forms(text)]
 
 
-def test_every_text_is_translated():
-    assert english_texts() - set(catalogue("de")) == set()
+def test_every_message_has_its_german():
+    translated = {(entry.context, entry.id) for entry in GERMAN if all(forms(entry.string)) and not entry.fuzzy}
+    assert english() - translated == set(), "add these to reports/de.po"
+
+
+def test_no_entry_is_stale():
+    assert {(entry.context, entry.id) for entry in GERMAN} - english() == set(), "remove these from reports/de.po"
+
+
+def test_a_translation_has_the_same_placeholders():
+    assert [entry.id for entry in GERMAN if placeholders(entry.string) != placeholders(entry.id)] == []
 
 
 def test_german_says_vorgang():
-    assert [text for text in catalogue("de").values() if re.search("Nachricht|Verkehr", text)] == []
-
-
-def test_a_translation_uses_the_same_values():
-    for english, german in catalogue("de").items():
-        assert placeholders(german) == placeholders(english), english
+    assert [entry.string for entry in GERMAN if re.search("Nachricht|Verkehr", str(entry.string))] == []
 
 
 @pytest.mark.parametrize(
@@ -89,4 +94,35 @@ def test_a_translation_uses_the_same_values():
     ],
 )
 def test_the_count_chooses_singular_or_plural(code, count, said):
-    assert Language(code, UTC).say("{count} alert is open|{count} alerts are open", count=count) == said
+    assert Language(code, UTC).plural("{count} alert is open", "{count} alerts are open", count=count) == said
+
+
+EVERY_KIND = Message(
+    "{name}:{line:d} {rows:,} {amount} {day} {at} {span} {why}",
+    name="{a}.csv",
+    line=1234,
+    rows=5678,
+    amount=Decimal("1000.50"),
+    day=date(2026, 6, 1),
+    at=datetime(2026, 6, 1, 12, tzinfo=ZoneInfo("Europe/Berlin")),
+    span=timedelta(minutes=90),
+    why=(Message("sent"), Message.plural("{count} line is unreadable", "{count} lines are unreadable", count=2)),
+)
+
+
+def test_a_stored_message_is_worded_when_it_is_shown():
+    read = Message.from_text(EVERY_KIND.as_text())
+    assert read == EVERY_KIND
+    assert (
+        str(read)
+        == "{a}.csv:1234 5,678 1000.50 2026-06-01 2026-06-01T12:00:00+02:00 1h 30m sent, 2 lines are unreadable"
+    )
+    assert Language("de", UTC).say(read) == (
+        "{a}.csv:1234 5.678 1.000,50 01.06.2026 01.06.2026 10:00 1\xa0h 30\xa0min gesendet, 2 Zeilen sind unlesbar"
+    )
+
+
+@pytest.mark.parametrize("stored", ["sent", "", "no {such} column", '{"id": 7}', '{"id": '])
+def test_a_sentence_that_a_release_stored_is_shown_as_it_is(stored):
+    message = Message.from_text(stored)
+    assert str(message) == Language("de", UTC).say(message) == stored

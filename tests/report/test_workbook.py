@@ -9,7 +9,6 @@ import pytest
 from harness import DAY
 from servers import program
 
-from recon.report.language import catalogue
 from recon.report.listings import FIELDS
 
 # Commas, double quotes, UTF-8, cells as they are shown, and one file for each sheet.
@@ -57,7 +56,3 @@ def test_a_german_workbook_and_report_have_no_english_and_no_iso_date(faulty, tm
     assert "hat keine bekannte Form" in faulty.page()
     assert "no known form" not in faulty.page()
     assert any("no known form" in (row["reason"] or "") for row in faulty.rows("findings"))
-
-
-def test_every_heading_has_its_german():
-    assert set(catalogue("de_workbook")) == {"days", "findings", *FIELDS["days"], *FIELDS["findings"]}
