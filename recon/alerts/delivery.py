@@ -19,8 +19,6 @@ from recon.model.clock import DAY, ONE_DAY, day_of, now
 from recon.model.run import Say
 from recon.model.vocabulary import VERDICTS, AlertState, Exit
 
-# What a channel has not been told yet. Nothing here sends or writes.
-
 AnyChannel = AppriseChannel | GitHubChannel
 
 
@@ -37,6 +35,33 @@ class Delivery:
     def receipts(self) -> list[Receipt]:
         """That this address has been told, whatever becomes of the others."""
         return [_for_address(each, self.address) for each in self.news]
+
+
+def deliver(ledger: sa.Connection, config: Config, language: Translator, tell: Say, apply: bool, trial: bool) -> Exit:
+    """A channel that fails stops no other."""
+    status = Exit.CLEAN
+    any_due = False
+    messages = Messages(language, config.zone)
+    for number, settings in enumerate(config.notify, 1):
+        try:
+            channel = GitHubChannel(settings) if settings.github else AppriseChannel(settings)
+        except ReconError as error:
+            tell(f"FAILED {settings.name or f'channel {number}'}: {error}")
+            status = Exit.INCOMPLETE
+            continue
+        if trial:
+            due = trials(config, channel, messages)
+        else:
+            due = _due(ledger, config, settings, channel, _start_of(ledger, settings, apply), messages)
+        any_due = any_due or bool(due)
+        if apply:
+            status = max(status, _send(ledger, settings, channel.label, due, tell))
+        else:
+            for delivery in due:
+                tell(f"would send to {channel.label}: {delivery.what}")
+    if not any_due and status is Exit.CLEAN:
+        tell("Nothing is due.")
+    return status
 
 
 def trials(config: Config, channel: AnyChannel, messages: Messages) -> list[Delivery]:
@@ -154,36 +179,6 @@ def _for_address(receipt: Receipt, address: str | None) -> Receipt:
 
 def _to(address: str | None) -> str:
     return f" (to {address})" if address else ""
-
-
-# Delivers each step of each alert once per channel. A step is recorded only after it has gone out.
-
-
-def deliver(ledger: sa.Connection, config: Config, language: Translator, tell: Say, apply: bool, trial: bool) -> Exit:
-    """A channel that fails stops no other."""
-    status = Exit.CLEAN
-    any_due = False
-    messages = Messages(language, config.zone)
-    for number, settings in enumerate(config.notify, 1):
-        try:
-            channel = GitHubChannel(settings) if settings.github else AppriseChannel(settings)
-        except ReconError as error:
-            tell(f"FAILED {settings.name or f'channel {number}'}: {error}")
-            status = Exit.INCOMPLETE
-            continue
-        if trial:
-            due = trials(config, channel, messages)
-        else:
-            due = _due(ledger, config, settings, channel, _start_of(ledger, settings, apply), messages)
-        any_due = any_due or bool(due)
-        if apply:
-            status = max(status, _send(ledger, settings, channel.label, due, tell))
-        else:
-            for delivery in due:
-                tell(f"would send to {channel.label}: {delivery.what}")
-    if not any_due and status is Exit.CLEAN:
-        tell("Nothing is due.")
-    return status
 
 
 def _start_of(ledger: sa.Connection, settings: Channel, apply: bool) -> int:

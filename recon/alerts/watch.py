@@ -23,7 +23,9 @@ from recon.model.keys import stable_id
 from recon.model.message import Message
 from recon.model.vocabulary import UNSEEN, AlertRule, AlertState, DayStatus, SourceState
 
-# The life of an alert: it is raised, stays open while its rule fires, and is resolved.
+LINES = "lines"  # a subject of its own, so that a failure on top of unreadable lines is still announced
+GAPS = "gaps"
+QUEUE_RULES = (AlertRule.QUEUE_GROWTH, AlertRule.OLDEST_OPEN, AlertRule.RETRIES_EXHAUSTED)
 
 
 @dataclass(frozen=True)
@@ -34,39 +36,6 @@ class Firing:
     subject: str  # as in Alert
     settings: Rule
     wording: Message
-
-
-def raised(firing: Firing, interface_id: str, earlier: Sequence[Alert], clock: int, zone: tzinfo) -> Alert:
-    """`earlier` are the stored alerts of the same rule and subject. One that is still open carries on."""
-    still_open = next((alert for alert in earlier if alert.state is AlertState.OPEN), None)
-    # The day keeps a new ledger's alerts apart from those that an old one has delivered.
-    new_id = stable_id(interface_id, firing.rule, firing.subject, len(earlier), day_of(clock, zone))
-    raised_at = still_open.raised_at if still_open else whole_seconds(clock)
-    deadline = firing.settings.deadline
-    return Alert(
-        id=still_open.id if still_open else new_id,
-        interface_id=interface_id,
-        rule=firing.rule,
-        subject=firing.subject,
-        summary=with_error_type(firing.wording.in_english(zone), firing.wording),
-        wording=firing.wording,
-        owner=firing.settings.owner,
-        deputy=firing.settings.deputy,
-        raised_at=raised_at,
-        due=None if deadline is None else raised_at + deadline,
-        acknowledged_by=still_open.acknowledged_by if still_open else None,
-        acknowledged_at=still_open.acknowledged_at if still_open else None,
-    )
-
-
-def resolved(alert: Alert, clock: int) -> Alert:
-    return replace(alert, state=AlertState.RESOLVED, resolved_at=whole_seconds(clock))
-
-
-# After an interface is judged: gathers what the rules look at, and raises and resolves its alerts.
-
-LINES = "lines"  # a subject of its own, so that a failure on top of unreadable lines is still announced
-GAPS = "gaps"
 
 
 @dataclass(frozen=True)
@@ -116,7 +85,7 @@ def update_alerts(ledger: sa.Connection, config: Config, interface: Interface, o
     for alert in stored:
         earlier[alert.rule, alert.subject].append(alert)
     firing = [
-        raised(each, interface.id, earlier[each.rule, each.subject], observation.clock, config.zone)
+        _raised(each, interface.id, earlier[each.rule, each.subject], observation.clock, config.zone)
         for each in _firings(ledger, config, interface, observation, covered)
     ]
 
@@ -131,24 +100,34 @@ def update_alerts(ledger: sa.Connection, config: Config, interface: Interface, o
         if observation.failed_sources or (alert.rule is AlertRule.DAILY_DIFFERENCE and alert.subject in undecided_days):
             kept.append(alert)
         else:
-            ended.append(resolved(alert, observation.clock))
+            ended.append(_resolved(alert, observation.clock))
     changed = [alert for alert in firing if alert not in earlier[alert.rule, alert.subject]]
     alerts.save(ledger, changed + ended)
     # Within a range, an unreadable line or a gap shows in its day's status.
     return [alert for alert in firing + kept if not (observation.ranged and alert.subject in (LINES, GAPS))]
 
 
-def of_open_work(
-    ledger: sa.Connection, config: Config, interface: Interface, clock: int
-) -> tuple[list[Firing], set[str]]:
-    """What the open findings and the queue alone make fire, and the days whose silence proves nothing."""
-    every_day = _covered_days(ledger, interface, findings.open_counts(ledger, interface.id), date.min, date.max)
-    firings = [
-        *_of_unseen(ledger, config, interface),
-        *_of_days(config, interface, every_day),
-        *_of_queue(config, interface, queue.timed_groups_of(ledger, interface.id), clock),
-    ]
-    return firings, {day.row.day.isoformat() for day in every_day if day.undecided}
+def follow_decision(ledger: sa.Connection, config: Config, interface: Interface, at: int, reopened: bool) -> None:
+    """Brings the alerts about findings and the queue up to date, without a run. Only reopening raises new ones.
+
+    The rules see the time of the last run, since nothing later is known.
+    """
+    state = interfaces.state_of(ledger, interface.id)
+    stored = alerts.alerts_of(ledger, interface.id)
+    silent = {(each.rule, each.subject): each for each in stored if _follows_decisions(each)}
+    if state is None or not (silent or reopened):
+        return
+    failed = any(source.state is SourceState.FAILED for source in catalog.source_statuses(ledger, interface.id))
+    firings, undecided_days = _of_open_work(ledger, config, interface, state.clock)
+    changed = []
+    for firing in firings:
+        if silent.pop((firing.rule, firing.subject), None) or (reopened and not failed):
+            earlier = [each for each in stored if (each.rule, each.subject) == (firing.rule, firing.subject)]
+            changed.append(_raised(firing, interface.id, earlier, at, config.zone))
+    for alert in silent.values():
+        if not (alert.rule is AlertRule.DAILY_DIFFERENCE and alert.subject in undecided_days):
+            changed.append(_resolved(alert, at))
+    alerts.save(ledger, changed)
 
 
 def resolve_unconfigured(ledger: sa.Connection, config: Config, with_findings: Sequence[str], clock: int) -> None:
@@ -156,6 +135,46 @@ def resolve_unconfigured(ledger: sa.Connection, config: Config, with_findings: S
     alerts.resolve_outside(
         ledger, [*with_findings, *(interface.id for interface in config.interface)], whole_seconds(clock)
     )
+
+
+def _of_open_work(
+    ledger: sa.Connection, config: Config, interface: Interface, clock: int
+) -> tuple[list[Firing], set[str]]:
+    """What the open findings and the queue alone make fire, and the days whose silence proves nothing."""
+    every_day = _covered_days(ledger, interface, findings.open_counts(ledger, interface.id), date.min, date.max)
+    firings = [
+        *_of_source_findings(ledger, config, interface),
+        *_of_days(config, interface, every_day),
+        *_of_queue(config, interface, queue.timed_groups_of(ledger, interface.id), clock),
+    ]
+    return firings, {day.row.day.isoformat() for day in every_day if day.undecided}
+
+
+def _raised(firing: Firing, interface_id: str, earlier: Sequence[Alert], clock: int, zone: tzinfo) -> Alert:
+    """`earlier` are the stored alerts of the same rule and subject. One that is still open carries on."""
+    still_open = next((alert for alert in earlier if alert.state is AlertState.OPEN), None)
+    # The day keeps a new ledger's alerts apart from those that an old one has delivered.
+    new_id = stable_id(interface_id, firing.rule, firing.subject, len(earlier), day_of(clock, zone))
+    raised_at = still_open.raised_at if still_open else whole_seconds(clock)
+    deadline = firing.settings.deadline
+    return Alert(
+        id=still_open.id if still_open else new_id,
+        interface_id=interface_id,
+        rule=firing.rule,
+        subject=firing.subject,
+        summary=with_error_type(firing.wording.in_english(zone), firing.wording),
+        wording=firing.wording,
+        owner=firing.settings.owner,
+        deputy=firing.settings.deputy,
+        raised_at=raised_at,
+        due=None if deadline is None else raised_at + deadline,
+        acknowledged_by=still_open.acknowledged_by if still_open else None,
+        acknowledged_at=still_open.acknowledged_at if still_open else None,
+    )
+
+
+def _resolved(alert: Alert, clock: int) -> Alert:
+    return replace(alert, state=AlertState.RESOLVED, resolved_at=whole_seconds(clock))
 
 
 def _is_covered(alert: Alert, observation: Observation) -> bool:
@@ -184,7 +203,7 @@ def _firings(
     if observation.failed_sources:  # then nothing else was judged
         yield from _if_firing(rule, settings, rules.source_failed(observation.failed_sources))
         return
-    yield from _of_unseen(ledger, config, interface)
+    yield from _of_source_findings(ledger, config, interface)
     yield from _of_days(config, interface, covered)
     if not observation.ranged:  # these need every day to be up to date
         yield from _of_queue(config, interface, observation.queue, observation.clock)
@@ -198,7 +217,7 @@ def _if_firing(rule: AlertRule, settings: actions.Rule, wording: Message | None,
         yield Firing(rule, subject, settings, wording)
 
 
-def _of_unseen(ledger: sa.Connection, config: Config, interface: Interface) -> Iterator[Firing]:
+def _of_source_findings(ledger: sa.Connection, config: Config, interface: Interface) -> Iterator[Firing]:
     rule = AlertRule.SOURCE_FAILED
     settings = config.rule(actions.Rule, rule, interface)
     lines = alerts.open_unreadable_lines(ledger, interface.id)
@@ -276,31 +295,6 @@ def _of_backlog(config: Config, interface: Interface, backlog: Sequence[int]) ->
     rule = AlertRule.RECEIVER_BACKLOG
     settings = config.rule(actions.ReceiverBacklog, rule, interface)
     yield from _if_firing(rule, settings, rules.receiver_backlog(backlog, settings))
-
-
-# After a person's decision: brings the alerts about findings and the queue up to date, without a run.
-
-QUEUE_RULES = (AlertRule.QUEUE_GROWTH, AlertRule.OLDEST_OPEN, AlertRule.RETRIES_EXHAUSTED)
-
-
-def follow_decision(ledger: sa.Connection, config: Config, interface: Interface, at: int, reopened: bool) -> None:
-    """The rules see the time of the last run, since nothing later is known. Only reopening raises new alerts."""
-    state = interfaces.state_of(ledger, interface.id)
-    stored = alerts.alerts_of(ledger, interface.id)
-    silent = {(each.rule, each.subject): each for each in stored if _follows_decisions(each)}
-    if state is None or not (silent or reopened):
-        return
-    failed = any(source.state is SourceState.FAILED for source in catalog.source_statuses(ledger, interface.id))
-    firings, undecided_days = of_open_work(ledger, config, interface, state.clock)
-    changed = []
-    for firing in firings:
-        if silent.pop((firing.rule, firing.subject), None) or (reopened and not failed):
-            earlier = [each for each in stored if (each.rule, each.subject) == (firing.rule, firing.subject)]
-            changed.append(raised(firing, interface.id, earlier, at, config.zone))
-    for alert in silent.values():
-        if not (alert.rule is AlertRule.DAILY_DIFFERENCE and alert.subject in undecided_days):
-            changed.append(resolved(alert, at))
-    alerts.save(ledger, changed)
 
 
 def _follows_decisions(alert: Alert) -> bool:

@@ -7,13 +7,12 @@ from functools import cache
 import sqlalchemy as sa
 
 from recon.ledger.rows import OWNER, Query, all_records, as_stored, each_record, from_json, upsert
+from recon.ledger.runs import UNRANGED
 from recon.ledger.tables import alerts, channels, days, deliveries, findings, interfaces, runs
 from recon.model.alert import Alert, Receipt
 from recon.model.day import DayDetail
 from recon.model.finding import Finding
 from recon.model.vocabulary import AlertRule, AlertState, Exit, FindingState, Kind
-
-# The alerts, open and resolved.
 
 
 def alerts_of(
@@ -121,8 +120,7 @@ def last_complete_run_end(connection: sa.Connection) -> int | None:
     query = sa.select(sa.func.max(runs.c.finished)).where(
         runs.c.command == "run",
         runs.c.exit_status <= Exit.FINDINGS.value,
-        runs.c.first_day.is_(None),
-        runs.c.last_day.is_(None),
+        *UNRANGED,
         runs.c.interface.is_(None),
     )
     finished: int | None = connection.scalar(query)

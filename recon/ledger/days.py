@@ -6,7 +6,7 @@ from datetime import date
 
 import sqlalchemy as sa
 
-from recon.ledger.findings import IS_UNSEEN, STANDING, troubled_days
+from recon.ledger.findings import IS_ABOUT_SOURCE, IS_EXISTING, troubled_days
 from recon.ledger.rows import (
     FIRST_DAY,
     LAST_DAY,
@@ -24,8 +24,6 @@ from recon.model.day import BookedAnyway, DayDetail, DayRow, FlowDay, Restatemen
 from recon.model.finding import Finding
 from recon.model.run import Filter, Moment
 from recon.model.vocabulary import DayStatus, FindingState, Kind
-
-# The daily rows.
 
 _PLAIN = [column for column in days.c if column.name not in ("detail", "pruned")]
 _WITHIN = days.c.interface_id == OWNER, days.c.day.between(FIRST_DAY, LAST_DAY)
@@ -103,7 +101,7 @@ def refresh(
         row, day = stored, stored.day
         newest_booking = stored.newest_booking or newest_booking
         if first <= day <= last:
-            status = status_of(stored, day in troubled.open, day in troubled.closed, day in troubled.open_unseen)
+            status = status_of(stored, day in troubled.open, day in troubled.closed, day in troubled.open_about_sources)
             row = replace(stored, status=status, last_success=stored.last_booked or newest_booking)
         rows.append(row)
         if row != stored:
@@ -187,7 +185,7 @@ def keep_only_flows(connection: sa.Connection, flow_ids: Collection[str]) -> Non
 
 def stuck_findings(connection: sa.Connection, interface_id: str, chosen: Collection[date]) -> list[Finding]:
     """The open and the closed ones of these days. Less those whose events are pruned."""
-    own = findings.c.interface_id == interface_id, STANDING, _IS_STUCK, ~findings.c.pruned
+    own = findings.c.interface_id == interface_id, IS_EXISTING, _IS_STUCK, ~findings.c.pruned
     return all_records(connection, Finding, sa.select(findings).where(*own, on_days(findings.c.day, chosen)))
 
 
@@ -197,7 +195,7 @@ def days_with_open_stuck(connection: sa.Connection, interface_id: str) -> set[da
 
 
 def key_findings(connection: sa.Connection, interface_id: str, chosen: Collection[date]) -> list[Finding]:
-    own = findings.c.interface_id == interface_id, ~IS_UNSEEN, on_days(findings.c.day, chosen)
+    own = findings.c.interface_id == interface_id, ~IS_ABOUT_SOURCE, on_days(findings.c.day, chosen)
     return all_records(connection, Finding, sa.select(findings).where(*own))
 
 
@@ -213,7 +211,7 @@ def count_stuck(
 ) -> None:
     """Brings `stuck` in these rows up to date. The days in `final` keep their old figures as a restatement."""
     query = sa.select(findings.c.day, sa.func.count()).where(
-        findings.c.interface_id == interface_id, STANDING, _IS_STUCK
+        findings.c.interface_id == interface_id, IS_EXISTING, _IS_STUCK
     )
     counts = {date.fromisoformat(day): count for day, count in connection.execute(query.group_by(findings.c.day))}
     for row in rows:

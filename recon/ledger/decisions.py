@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 import sqlalchemy as sa
 
 from recon.ledger.rows import OWNER, all_records, as_stored, chunks, upsert
+from recon.ledger.runs import UNRANGED
 from recon.ledger.search import conditions
 from recon.ledger.tables import alerts, decisions, findings, queue, runs
 from recon.model.decision import PAIRING, ChosenFinding, Decision, DecisionKind, Touched
@@ -51,7 +52,7 @@ def await_a_run(connection: sa.Connection, interface_id: str, name: str) -> bool
     newest = connection.scalar(_NEWEST_FOR_A_RUN, {"owner": interface_id})
     if newest is None:
         return False
-    is_full = runs.c.first_day.is_(None), runs.c.last_day.is_(None), sa.func.coalesce(runs.c.interface, name) == name
+    is_full = *UNRANGED, sa.func.coalesce(runs.c.interface, name) == name
     later = sa.exists().where(runs.c.command == "run", runs.c.committed, runs.c.started >= newest, *is_full)
     return not connection.scalar(sa.select(later))
 

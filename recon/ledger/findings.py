@@ -17,21 +17,21 @@ from recon.model.keys import AND, MADE_UP, USED_ON, Pair, group_subject, members
 from recon.model.run import Moment
 from recon.model.vocabulary import UNSEEN, FindingState, Kind
 
-# The life of a finding: it opens, heals or is closed, and may open again. None is ever dropped.
-
-STANDING = findings.c.state.in_([FindingState.OPEN.value, FindingState.CLOSED.value])
+IS_EXISTING = findings.c.state.in_([FindingState.OPEN.value, FindingState.CLOSED.value])  # not healed
 
 _IS_OPEN = findings.c.state == FindingState.OPEN.value
-IS_UNSEEN = findings.c.kind.in_([kind.value for kind in UNSEEN])
+IS_ABOUT_SOURCE = findings.c.kind.in_([kind.value for kind in UNSEEN])
 _IS_ABOUT_KEY = findings.c.kind.in_([kind.value for kind in Kind if kind not in UNSEEN])
 # One finding may stand for many unreadable lines.
 RECORDS = sa.case((findings.c.kind == Kind.UNREADABLE.value, sa.func.coalesce(findings.c.lines, 1)), else_=1)
 _CHANGES = {FindingState.OPEN: "reopened", FindingState.HEALED: "healed", FindingState.CLOSED: "closed"}
 _NAMED_ON = sa.func.coalesce(findings.c.day, findings.c.last_day)  # a line without a date: on its file's last day
 
-_OWN_STANDING = findings.c.interface_id == OWNER, STANDING
-_ABOUT_UNSEEN = sa.select(findings).where(*_OWN_STANDING, IS_UNSEEN).order_by(findings.c.id)
-_UNSEEN_SPANS = sa.select(*findings.c["first_day", "last_day", "state"]).distinct().where(*_OWN_STANDING, IS_UNSEEN)
+_OWN_EXISTING = findings.c.interface_id == OWNER, IS_EXISTING
+_SOURCE_FINDINGS = sa.select(findings).where(*_OWN_EXISTING, IS_ABOUT_SOURCE).order_by(findings.c.id)
+_SOURCE_SPANS = (
+    sa.select(*findings.c["first_day", "last_day", "state"]).distinct().where(*_OWN_EXISTING, IS_ABOUT_SOURCE)
+)
 
 
 def _days_with_keys(state: FindingState) -> Query:
@@ -48,7 +48,7 @@ class TroubledDays:
     """Which days have findings. A line without a date counts on every day of its file."""
 
     open: set[date]  # about keys
-    open_unseen: set[date]  # unreadable lines and gaps
+    open_about_sources: set[date]  # unreadable lines and gaps
     closed: set[date]
 
 
@@ -75,9 +75,9 @@ def change_state(
         connection.execute(finding_changes.insert().from_select(["finding_id", "change", "run", "clock"], history))
 
 
-def about_unseen(connection: sa.Connection, interface_id: str) -> list[Finding]:
+def source_findings(connection: sa.Connection, interface_id: str) -> list[Finding]:
     """The open and the closed findings about lines, files and gaps."""
-    return all_records(connection, Finding, _ABOUT_UNSEEN, owner=interface_id)
+    return all_records(connection, Finding, _SOURCE_FINDINGS, owner=interface_id)
 
 
 def troubled_days(connection: sa.Connection, interface_id: str) -> TroubledDays:
@@ -85,9 +85,9 @@ def troubled_days(connection: sa.Connection, interface_id: str) -> TroubledDays:
     found, bound = TroubledDays(set(), set(), set()), {"owner": interface_id}
     for day, state in connection.execute(_DAYS_WITH_KEYS, bound):
         (found.open if state == FindingState.OPEN else found.closed).add(date.fromisoformat(day))
-    for first, last, state in connection.execute(_UNSEEN_SPANS, bound):
+    for first, last, state in connection.execute(_SOURCE_SPANS, bound):
         span = days_between(date.fromisoformat(first), date.fromisoformat(last))
-        (found.open_unseen if state == FindingState.OPEN else found.closed).update(span)
+        (found.open_about_sources if state == FindingState.OPEN else found.closed).update(span)
     return found
 
 
@@ -101,8 +101,8 @@ def _open_counts() -> sa.Executable:
     # Those about keys are the many, and the index alone counts them.
     keys = sa.select(findings.c.day, findings.c.kind, sa.func.count().label("count"))
     keys = keys.where(*own, _IS_ABOUT_KEY).group_by(findings.c.kind, findings.c.day)
-    unseen = sa.select(_NAMED_ON, findings.c.kind, sa.func.sum(RECORDS))
-    return sa.union_all(keys, unseen.where(*own, IS_UNSEEN).group_by(_NAMED_ON, findings.c.kind))
+    sources = sa.select(_NAMED_ON, findings.c.kind, sa.func.sum(RECORDS))
+    return sa.union_all(keys, sources.where(*own, IS_ABOUT_SOURCE).group_by(_NAMED_ON, findings.c.kind))
 
 
 def first_open(connection: sa.Connection, interface_id: str, of: OpenCount, limit: int) -> list[Finding]:
@@ -118,7 +118,7 @@ def _first_open(kind: Kind, limit: int) -> Query:
 
 # The findings that may be twins, and those that are.
 
-_OPEN = findings.c.interface_id == OWNER, findings.c.state == FindingState.OPEN.value, ~findings.c.pruned
+_OPEN = findings.c.interface_id == OWNER, _IS_OPEN, ~findings.c.pruned
 _IS_STRAY = findings.c.kind.in_([Kind.UNEXPECTED.value, Kind.NO_KEY.value])
 _STRAYS = *_OPEN, _IS_STRAY, findings.c.attempts == 0, findings.c.bookings > 0
 _STRAY_VALUES = sa.select(sa.func.coalesce(findings.c.booked_value, "")).where(*_STRAYS).correlate(None)
@@ -190,11 +190,11 @@ _PAIRINGS = (
 def pairs_of(connection: sa.Connection, interface_id: str) -> list[Pair]:
     """Those that were made and not undone. An `unpair` has the subject of its `pair`."""
     newest = dict(connection.execute(_PAIRINGS, {"owner": interface_id}).all())
-    standing = sorted(subject for subject, action in newest.items() if action == DecisionKind.PAIR)
-    days = _keyless_days(connection, interface_id) if any(MADE_UP in subject for subject in standing) else {}
+    in_force = sorted(subject for subject, action in newest.items() if action == DecisionKind.PAIR)
+    days = _keyless_days(connection, interface_id) if any(MADE_UP in subject for subject in in_force) else {}
     return [
         Pair(tuple(members), tuple(days[member] for member in members if member in days))
-        for members in map(members_of, standing)
+        for members in map(members_of, in_force)
     ]
 
 
@@ -216,7 +216,9 @@ def found_before_reuse(connection: sa.Connection, interface_id: str) -> list[tup
 
 def subject_with_id(connection: sa.Connection, interface_id: str, id_: str) -> str | None:
     """Of a finding or a queued message. Lines and gaps have none."""
-    found = sa.select(findings.c.key).where(findings.c.id == id_, findings.c.interface_id == interface_id, ~IS_UNSEEN)
+    found = sa.select(findings.c.key).where(
+        findings.c.id == id_, findings.c.interface_id == interface_id, ~IS_ABOUT_SOURCE
+    )
     queued = sa.select(queue.c.key).where(queue.c.id == id_, queue.c.interface_id == interface_id)
     return connection.scalar(sa.union(found, queued))
 
@@ -229,7 +231,7 @@ def known_groups(connection: sa.Connection, interface_id: str) -> list[str]:
 
 
 def findings_about(connection: sa.Connection, interface_id: str, subjects: Collection[str]) -> list[Finding]:
-    chosen = findings.c.interface_id == interface_id, findings.c.key.in_(subjects), ~IS_UNSEEN
+    chosen = findings.c.interface_id == interface_id, findings.c.key.in_(subjects), ~IS_ABOUT_SOURCE
     return all_records(connection, Finding, sa.select(findings).where(*chosen).order_by(findings.c.day, findings.c.id))
 
 

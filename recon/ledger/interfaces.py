@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from recon.config.settings import Config, Interface
 from recon.ledger import days, tables
-from recon.ledger.findings import IS_UNSEEN
+from recon.ledger.findings import IS_ABOUT_SOURCE
 from recon.ledger.queue import queued
 from recon.ledger.rows import OWNER, all_records, as_stored, chunks, first_record, upsert
 from recon.ledger.tables import alerts, decisions, findings, interfaces, queue, resends
@@ -17,8 +17,6 @@ from recon.model.decision import DecisionKind
 from recon.model.keys import finding_id, stable_id
 from recon.model.run import InterfaceState
 from recon.model.vocabulary import AlertState, FindingState, Kind
-
-# How far each interface has been judged, and which stored history is whose.
 
 _BY_ID = sa.select(interfaces).where(interfaces.c.id == OWNER)
 _IDS = sa.select(interfaces.c.id)
@@ -71,7 +69,7 @@ def _unused_id(interface: Interface, taken: set[str]) -> str:
     return next(other for number in count() if (other := stable_id(usual, number)) not in taken)
 
 
-# Joins the ledger's rows of two histories of one interface. archive/renaming.py does so for their events.
+# Joins the ledger's rows of two histories of one interface.
 
 _MOVED = (
     *(tables.files, tables.readings, tables.event_sets, tables.segments, tables.gaps, tables.days),
@@ -110,7 +108,7 @@ def _merge_key_findings(connection: sa.Connection, old: str, new: str) -> None:
     queued = connection.execute(sa.select(queue.c.key).where(queue.c.interface_id == new))
     subjects = [(kind, key) for (key,) in queued for kind in (Kind.MISSING, Kind.OUTDATED)]
     _redirect(connection, {finding_id(new, *subject): finding_id(old, *subject) for subject in subjects})
-    of_new = sa.select(findings).where(findings.c.interface_id == new, ~IS_UNSEEN)
+    of_new = sa.select(findings).where(findings.c.interface_id == new, ~IS_ABOUT_SOURCE)
     for chunk in chunks(list(connection.scalars(of_new.with_only_columns(findings.c.id)))):
         rows = connection.execute(sa.select(findings).where(findings.c.id.in_(chunk))).mappings().all()
         ids = {row["id"]: finding_id(old, row["kind"], row["key"]) for row in rows}

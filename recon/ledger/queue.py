@@ -14,8 +14,6 @@ from recon.model.keys import state_subject
 from recon.model.queue import WHOLE_QUEUE, MessageFilter, MessageGroup, Poll, QueuedMessage, ResentAttempt
 from recon.model.vocabulary import FindingState, Kind
 
-# The messages that were sent and are not booked.
-
 
 @dataclass(frozen=True, kw_only=True)
 class TimedGroup(MessageGroup):

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import sqlalchemy as sa
 
-from recon.ledger.findings import IS_UNSEEN, STANDING, change_state
+from recon.ledger.findings import IS_ABOUT_SOURCE, IS_EXISTING, change_state
 from recon.ledger.rows import IDS, MOST_BOUND, OWNER, Query, as_stored, chunks, insert_of, on_days
 from recon.ledger.tables import findings, queue
 from recon.model.keys import finding_id
@@ -157,9 +157,11 @@ STANDING_FINDINGS = pa.schema(
     | dict.fromkeys(("first_day", "last_day"), pa.date32())
     | {"first_at": pa.int64(), "reviewed": pa.bool_()}
 )
-_IS_VERDICT = ~IS_UNSEEN & (findings.c.kind != Kind.STUCK.value)  # that is a flow's to find, beside the key's verdict
+_IS_VERDICT = ~IS_ABOUT_SOURCE & (
+    findings.c.kind != Kind.STUCK.value
+)  # that is a flow's to find, beside the key's verdict
 _STANDING = sa.select(*(findings.c[name] for name in STANDING_FINDINGS.names[:-1]))
-_STANDING = _STANDING.where(STANDING, _IS_VERDICT, ~findings.c.pruned)
+_STANDING = _STANDING.where(IS_EXISTING, _IS_VERDICT, ~findings.c.pruned)
 _REVIEWED = _STANDING.add_columns(sa.literal(1))
 _RESTING = sa.select(findings.c.id).where(findings.c.state.in_([FindingState.HEALED.value, FindingState.CLOSED.value]))
 _OWN_RESTING, _RESTING_AMONG = _RESTING.where(findings.c.interface_id == OWNER), _RESTING.where(findings.c.id.in_(IDS))

@@ -16,11 +16,19 @@ from recon.model.clock import ONE_DAY
 from recon.model.message import Message
 from recon.model.values import decimal_text
 
-# Turns stored rows into the records of recon.model, and back. A field is stored in the column of its name.
-
 T = TypeVar("T")
 _ROWS_AT_ONCE = 100  # few enough to stay in the processor's cache
+_validators: dict[type, TypeAdapter[Any]] = {}
 _PLAIN = {type(None), str, int, bool}  # stored as they are
+Query = sa.Select[*tuple[Any, ...]]
+_MOST_SPANS = 100
+MOST_BOUND = 10_000  # well below the databases' limits on bound parameters
+
+# Building a query takes longer than running it on a few rows. So one that a run asks of every interface is built once,
+# with these in place of the interface's id, of the days and of a list of ids.
+OWNER = sa.bindparam("owner", type_=sa.Text)
+FIRST_DAY, LAST_DAY = sa.bindparam("first", type_=sa.Text), sa.bindparam("last", type_=sa.Text)
+IDS = sa.bindparam("ids", expanding=True, type_=sa.Text)
 
 
 def each_record(connection: sa.Connection, kind: type[T], query: sa.Executable, **bound: object) -> Iterator[T]:
@@ -36,7 +44,7 @@ def all_records(connection: sa.Connection, kind: type[T], query: sa.Executable, 
     return list(each_record(connection, kind, query, **bound))
 
 
-def first_record(connection: sa.Connection, kind: type[T], query: sa.Select[*tuple[Any, ...]]) -> T | None:
+def first_record(connection: sa.Connection, kind: type[T], query: Query) -> T | None:
     return next(iter(all_records(connection, kind, query.limit(1))), None)
 
 
@@ -70,22 +78,10 @@ def _as_row(record: Any) -> dict[str, Any]:
     return {field.name: as_stored(getattr(record, field.name)) for field in fields(record)}
 
 
-@cache
 def _validator(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(list[kind])
-
-
-# Reading and writing many rows.
-
-Query = sa.Select[*tuple[Any, ...]]
-_MOST_SPANS = 100
-MOST_BOUND = 10_000  # well below the databases' limits on bound parameters
-
-# Building a query takes longer than running it on a few rows. So one that a run asks of every interface is built once,
-# with these in place of the interface's id, of the days and of a list of ids.
-OWNER = sa.bindparam("owner", type_=sa.Text)
-FIRST_DAY, LAST_DAY = sa.bindparam("first", type_=sa.Text), sa.bindparam("last", type_=sa.Text)
-IDS = sa.bindparam("ids", expanding=True, type_=sa.Text)
+    if kind not in _validators:
+        _validators[kind] = TypeAdapter(list[kind])
+    return _validators[kind]
 
 
 def span_of(interface_id: str, first: date | None, last: date | None) -> dict[str, str]:

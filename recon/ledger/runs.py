@@ -18,8 +18,6 @@ from recon.model.keys import members_of
 from recon.model.run import Run, Scope
 from recon.model.vocabulary import Exit, RunState
 
-# The record of each command that wrote, with its output.
-
 _RECORD = sa.select(*(column for column in runs.c if column.name != "output"))
 UNRANGED = runs.c.first_day.is_(None), runs.c.last_day.is_(None)
 

@@ -20,8 +20,6 @@ from recon.model.run import Filter
 from recon.model.values import EXACT
 from recon.model.vocabulary import FindingState, Kind
 
-# Selects and counts findings. The caller turns a Filter's interface and direction into ids.
-
 _OLDEST_FIRST = findings.c.first_day, findings.c.kind, findings.c.key, findings.c.line, findings.c.id
 _BY_IDS = sa.select(findings).where(findings.c.id.in_(IDS))
 

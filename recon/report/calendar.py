@@ -245,7 +245,7 @@ class Calendar:
 
 
 @dataclass(frozen=True)
-class _Unseen:
+class _SourceFinding:
     kind: Kind
     side: Side | None
     first_day: date
@@ -266,12 +266,12 @@ def calendar(ledger: Connection, config: Config, interfaces: list[Interface], fo
 
     def views(number: int, interface: Interface) -> list[DayView]:
         restated = days.restated_days(ledger, interface.id, first, last)
-        unseen = _unseen(ledger, interface, first, last)
+        about_sources = _source_findings(ledger, interface, first, last)
         losses = cache(partial(_hours_with_losses, ledger, charted_of[interface.id]))  # seldom needed
         own = []
         for day in shown:
             detail = details.get((interface.id, day))
-            on_day = [each for each in unseen if each.first_day <= day <= each.last_day]
+            on_day = [each for each in about_sources if each.first_day <= day <= each.last_day]
             gap_sides = {each.side for each in on_day if each.kind is Kind.GAP}
             view = DayView(
                 interface=interface,
@@ -290,10 +290,12 @@ def calendar(ledger: Connection, config: Config, interfaces: list[Interface], fo
     return Calendar(shown, [(interface, views(number, interface)) for number, interface in enumerate(interfaces, 1)])
 
 
-def _unseen(ledger: Connection, interface: Interface, first: date, last: date) -> set[_Unseen]:
+def _source_findings(ledger: Connection, interface: Interface, first: date, last: date) -> set[_SourceFinding]:
     wanted = (Filter(first_day=first, last_day=last, state=FindingState.OPEN, kind=kind) for kind in UNSEEN)
     found = (finding for each in wanted for finding in search.oldest_first(ledger, interface.id, each))
-    return {_Unseen(each.kind, each.side, each.day or each.first_day, each.day or each.last_day) for each in found}
+    return {
+        _SourceFinding(each.kind, each.side, each.day or each.first_day, each.day or each.last_day) for each in found
+    }
 
 
 def _first_day(ledger: Connection, config: Config, interfaces: list[Interface], last: date) -> date | None:

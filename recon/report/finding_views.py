@@ -26,8 +26,6 @@ from recon.retry.queue import advised_messages
 from recon.support.text import redacted
 from recon.workspace import Workspace
 
-# The open findings that the page lists, some with their evidence. Counts are always complete.
-
 MOST_LISTED = 5000
 SAMPLES_PER_KIND = 40
 _LARGEST_WITH_EVIDENCE = 2

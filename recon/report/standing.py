@@ -19,11 +19,11 @@ from recon.model.run import Filter, InterfaceState, Run, SourceStatus
 from recon.model.vocabulary import AlertState, Kind, SourceState
 from recon.report.language import Language
 
-# Interfaces that have left recon.toml while findings were open.
-
 
 @dataclass(frozen=True)
 class Unconfigured:
+    """An interface that has left recon.toml while findings were open."""
+
     id: str
     name: str
     direction: str
@@ -48,9 +48,6 @@ def formerly_setting(name: str, direction: str) -> str:
     """The line of recon.toml that claims this history."""
     name, direction = (json.dumps(each, ensure_ascii=False) for each in (name, direction))
     return f"formerly = {{ name = {name}, direction = {direction} }}"
-
-
-# Where one interface stands: its sources, and what is open.
 
 
 @dataclass(frozen=True)

@@ -31,44 +31,22 @@ from recon.report.standing import (
 from recon.report.todo import Rank, Task, Todo
 from recon.workspace import Workspace
 
-# What has changed since the previous morning.
-
 # The run compared with is at least this old, so that neither a rerun nor a run every 15 minutes hides the news.
 _A_NIGHT = 20 * HOUR
 _SAMPLES = 30
+_AHEAD = 14 * DAY  # for maintenance windows
+_WORST_FIRST = [None, *DayStatus]  # ends with idle and ok, which the page may fold away
+_MOST_ALERTS = 100
 
 
 @dataclass(frozen=True)
 class Changes:
+    """What has changed since the previous morning."""
+
     since: int | None  # the clock of the run compared with; without one, everything is news
     findings: dict[Change, Sample]
     restated: list[Restatement]  # the newest few days
     restated_count: int
-
-
-def _changes(ledger: Connection, ids: list[str], clock: int) -> Changes:
-    """`ids` are those of the interfaces."""
-    previous = runs.last_reconciliation(ledger, unranged=True, until=clock - _A_NIGHT)
-    since = previous.clock if previous else 0
-    restated = _net_changes(days.restatements_since(ledger, ids, since))
-    return Changes(
-        since=previous.clock if previous else None,
-        findings=search.changed_since(ledger, ids, since, _SAMPLES),
-        restated=restated[:_SAMPLES],
-        restated_count=len(restated),
-    )
-
-
-def _net_changes(made: list[Restatement]) -> list[Restatement]:
-    """One for each day, from its first figures to its last, unless these are the same. The newest day comes first."""
-    by_day: dict[tuple[date, str], list[Restatement]] = {}
-    for restatement in made:
-        by_day.setdefault((restatement.day, restatement.interface_id), []).append(restatement)
-    net = [replace(own[0], now=own[-1].now) for _, own in sorted(by_day.items(), reverse=True)]
-    return [restatement for restatement in net if restatement.was != restatement.now]
-
-
-# At which step of a flow do records stop?
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,6 +61,8 @@ class FunnelStep:
 
 @dataclass(frozen=True)
 class Funnel:
+    """At which step of a flow records stop."""
+
     name: str
     first_day: date  # with `last_day`: when its records entered the flow
     last_day: date
@@ -93,52 +73,14 @@ class Funnel:
         return max(max(step.sent, step.booked) for step in self.steps)
 
 
-def _funnels(ledger: Connection, config: Config, scope: Filter, first: date, last: date) -> list[Funnel]:
-    stuck = Filter(first_day=scope.first_day, last_day=scope.last_day, state=FindingState.OPEN, kind=Kind.STUCK)
-    found = []
-    for flow in config.flow:
-        rows = [row for row in days.flow_days_of(ledger, config.flow_id(flow), first, last) if row.sent]
-        steps: list[FunnelStep] = []
-        for number, interface in enumerate(config.steps(flow)):
-            sent, booked = sum(row.sent[number] for row in rows), sum(row.booked[number] for row in rows)
-            step = FunnelStep(
-                interface=interface,
-                sent=sent,
-                booked=booked,
-                not_sent=max(0, steps[-1].booked - sent) if steps else 0,
-                not_booked=max(0, sent - booked),
-                open_stuck=sum(each.findings for each in tallies(ledger, interface.id, stuck)),
-            )
-            steps.append(step)
-        if any(scope.interface in (None, step.interface.name) for step in steps):
-            found.append(Funnel(flow.name, first, last, steps))
-    return found
-
-
-# The maintenance windows that a report's reader should know of.
-
-_AHEAD = 14 * DAY
-
-
 @dataclass(frozen=True)
 class Window:
+    """A maintenance window that the reader should know of."""
+
     interface: Interface
     since: int
     until: int
     reason: str | None
-
-
-def _windows(config: Config, interfaces: list[Interface], since: int, clock: int) -> list[Window]:
-    """Those that lasted beyond `since`, or begin soon after `clock`. The newest first."""
-    every = [Window(own, *each.span(config.zone), each.reason) for own in interfaces for each in own.maintenance]
-    shown = [each for each in every if each.until > since and each.since < clock + _AHEAD]
-    return sorted(shown, key=lambda each: -each.since)
-
-
-# Everything that the report shows, read from the ledger.
-
-_WORST_FIRST = [None, *DayStatus]  # ends with idle and ok, which the page may fold away
-_MOST_ALERTS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -254,3 +196,54 @@ def _unassigned(config: Config, interfaces: list[Interface]) -> dict[str, list[s
         if gaps:
             lacking.setdefault(gaps, []).append(interface.label)
     return lacking
+
+
+def _changes(ledger: Connection, ids: list[str], clock: int) -> Changes:
+    """`ids` are those of the interfaces."""
+    previous = runs.last_reconciliation(ledger, unranged=True, until=clock - _A_NIGHT)
+    since = previous.clock if previous else 0
+    restated = _net_changes(days.restatements_since(ledger, ids, since))
+    return Changes(
+        since=previous.clock if previous else None,
+        findings=search.changed_since(ledger, ids, since, _SAMPLES),
+        restated=restated[:_SAMPLES],
+        restated_count=len(restated),
+    )
+
+
+def _net_changes(made: list[Restatement]) -> list[Restatement]:
+    """One for each day, from its first figures to its last, unless these are the same. The newest day comes first."""
+    by_day: dict[tuple[date, str], list[Restatement]] = {}
+    for restatement in made:
+        by_day.setdefault((restatement.day, restatement.interface_id), []).append(restatement)
+    net = [replace(own[0], now=own[-1].now) for _, own in sorted(by_day.items(), reverse=True)]
+    return [restatement for restatement in net if restatement.was != restatement.now]
+
+
+def _funnels(ledger: Connection, config: Config, scope: Filter, first: date, last: date) -> list[Funnel]:
+    stuck = Filter(first_day=scope.first_day, last_day=scope.last_day, state=FindingState.OPEN, kind=Kind.STUCK)
+    found = []
+    for flow in config.flow:
+        rows = [row for row in days.flow_days_of(ledger, config.flow_id(flow), first, last) if row.sent]
+        steps: list[FunnelStep] = []
+        for number, interface in enumerate(config.steps(flow)):
+            sent, booked = sum(row.sent[number] for row in rows), sum(row.booked[number] for row in rows)
+            step = FunnelStep(
+                interface=interface,
+                sent=sent,
+                booked=booked,
+                not_sent=max(0, steps[-1].booked - sent) if steps else 0,
+                not_booked=max(0, sent - booked),
+                open_stuck=sum(each.findings for each in tallies(ledger, interface.id, stuck)),
+            )
+            steps.append(step)
+        if any(scope.interface in (None, step.interface.name) for step in steps):
+            found.append(Funnel(flow.name, first, last, steps))
+    return found
+
+
+def _windows(config: Config, interfaces: list[Interface], since: int, clock: int) -> list[Window]:
+    """Those that lasted beyond `since`, or begin soon after `clock`. The newest first."""
+    every = [Window(own, *each.span(config.zone), each.reason) for own in interfaces for each in own.maintenance]
+    shown = [each for each in every if each.until > since and each.since < clock + _AHEAD]
+    return sorted(shown, key=lambda each: -each.since)

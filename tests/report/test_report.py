@@ -55,13 +55,14 @@ def test_a_german_report_has_german_dates_and_amounts(job):
     assert "1.234,50" in job.page()
 
 
-def test_with_100_000_findings_the_page_is_small_and_each_kind_keeps_its_samples(job):
-    job.sent(*(f"K{n},{T},1" for n in range(100_000)), f"twice,{T},1")
+def test_with_more_findings_than_are_listed_the_page_is_small_and_each_kind_keeps_its_samples(job, monkeypatch):
+    monkeypatch.setattr("recon.report.exports.MOST_IN_WORKBOOK", 10)
+    job.sent(*(f"K{n},{T},1" for n in range(6000)), f"twice,{T},1")
     job.booked(f"twice,{T},1", f"twice,{T},1")
     job.run()
     assert len(job.page().encode()) < 3_000_000
     page = words(job.page())
-    assert "100,000 records" in page
+    assert "6,000 records" in page
     assert "twice" in page
     assert "recon findings" in page
 

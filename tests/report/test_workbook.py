@@ -11,6 +11,8 @@ from servers import program
 
 from recon.report.listings import FIELDS
 
+pytestmark = pytest.mark.slow
+
 # Commas, double quotes, UTF-8, cells as they are shown, and one file for each sheet.
 AS_SHOWN = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,true,true,false,false,-1"
 

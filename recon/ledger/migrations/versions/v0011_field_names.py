@@ -101,5 +101,5 @@ def _parameter(name: str, value: Any) -> Any:
 
 def _source(label: str) -> dict[str, Any]:
     side, _, name = label.partition(" ")
-    word = {"id": side, "plural": None, "parameters": {}}
+    word: dict[str, Any] = {"id": side, "plural": None, "parameters": {}}
     return {"id": "{side} {name}", "plural": None, "parameters": {"side": word, "name": name}} if name else word
