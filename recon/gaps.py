@@ -1,8 +1,11 @@
-"""Finds the gaps that follow from what each source has covered."""
+"""The second stage: is a day without a record quiet, or did its log not arrive?
+
+It adds the gaps that follow from each source's coverage to those that reading has met.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from itertools import islice, pairwise
@@ -17,13 +20,17 @@ from recon.model.vocabulary import Match, Side, SourceState
 from recon.read.task import Changes, ReadTask
 from recon.support.duck import Duck
 
-# What one source is known to have covered.
-
 LONG_PAUSE = 366 * ONE_DAY  # what lies before such a pause is a stray, not history
+_BUSY = 10  # records a day
+_WEEK = 7 * ONE_DAY
+_WEEKS_COMPARED = 2
+_DAYS_COMPARED = 3  # in a source's first week
 
 
 @dataclass(frozen=True, kw_only=True)
 class Coverage:
+    """What one source is known to have covered."""
+
     status: SourceStatus  # with the times at which its exports were written
     settings: Source
     known_until: int  # the clock, or when its newest export was written
@@ -67,7 +74,88 @@ class Coverage:
         return int(self.duck.one(f"select count(distinct {record}) from {events.sql} where day = '{day}'"))
 
 
-def seen_by(status: SourceStatus, archive: Archive) -> list[EventSet]:
+@dataclass(frozen=True)
+class Seen:
+    """What the logs are known to cover, and what not."""
+
+    days_with_records: Sequence[date]  # in order
+    open_gaps: Sequence[Gap]  # the catalog also has those that a person has closed
+
+
+def find_gaps(task: ReadTask, archive: Archive, duck: Duck, changes: Changes) -> Seen:
+    coverages = [
+        Coverage(
+            status=result.status,
+            settings=settings,
+            known_until=result.known_until or task.clock,
+            event_sets=_seen_by(result.status, archive),
+            archive=archive,
+            duck=duck,
+        )
+        for result, (_, settings) in zip(changes.sources, task.interface.all_sources(), strict=True)
+    ]
+    for coverage in coverages:
+        _fill_days_with_records(archive.catalog, coverage)
+        if coverage.status.state is not SourceState.FAILED:  # or its files may just be unread
+            _note_empty_days(task, archive.catalog, coverage)
+    _fill_days_that_are_booked(task, archive, duck)
+    days = {day for each in archive.catalog.event_sets.values() for day in each.per_day}
+    return Seen(sorted(days), _open_gaps(task, archive.catalog))
+
+
+def _open_gaps(task: ReadTask, catalog: Catalog) -> list[Gap]:
+    return sorted((gap for gap in catalog.gaps.values() if gap.id not in task.closed_findings), key=lambda gap: gap.id)
+
+
+def _is_of(gap: Gap, coverage: Coverage) -> bool:
+    return (gap.side, gap.source) == (coverage.status.side, coverage.status.name)
+
+
+def _fill_days_with_records(catalog: Catalog, coverage: Coverage) -> None:
+    for gap in catalog.gaps_of(GapCause.EMPTY_DAY):
+        if _is_of(gap, coverage) and coverage.has_records(gap.first_day):
+            catalog.fill_gap(gap)
+
+
+def _note_empty_days(task: ReadTask, catalog: Catalog, coverage: Coverage) -> None:
+    side, name = coverage.status.side, coverage.status.name
+    known = {gap.first_day for gap in catalog.gaps_of(GapCause.EMPTY_DAY) if _is_of(gap, coverage)}
+    own = (gap for gap in _open_gaps(task, catalog) if _is_of(gap, coverage))
+    open_days = {day for gap in own for day in days_between(gap.first_day, gap.last_day)}
+    for day in _empty_days(task, coverage):
+        if day not in known and (reason := _why_gap(task, coverage, day, open_days)):
+            cause = GapCause.EMPTY_DAY
+            id_ = gap_id(task.interface.id, cause, f"{side} {name} {day}")
+            gap = Gap(id=id_, cause=cause, side=side, source=name, first_day=day, last_day=day, reason=reason)
+            catalog.open_gap(gap)
+            open_days.add(day)
+
+
+def _fill_days_that_are_booked(task: ReadTask, archive: Archive, duck: Duck) -> None:
+    """The receiver was down, and has caught up since."""
+    catalog, open_gaps = archive.catalog, _open_gaps(task, archive.catalog)
+    for gap in open_gaps:
+        day = gap.first_day
+        knows_messages = not any(
+            each.side is Side.SENT and each.first_day <= day <= each.last_day for each in open_gaps
+        )
+        is_silent_receiver = gap.cause is GapCause.EMPTY_DAY and gap.side is Side.BOOKED
+        if is_silent_receiver and knows_messages and _are_all_booked(task, archive, duck, day):
+            catalog.fill_gap(gap)
+
+
+def _are_all_booked(task: ReadTask, archive: Archive, duck: Duck, day: date) -> bool:
+    """False for a day without messages: nothing then speaks for the receiver's log."""
+    catalog = archive.catalog
+    sent = archive.select(each for each in catalog.counted(Side.SENT) if day in each.per_day).where(f"day = '{day}'")
+    booked = archive.select(catalog.counted(Side.BOOKED)).where(f"outcome = 'booked' and instant <= {task.clock}")
+    if task.interface.match is Match.LATEST:  # an earlier booking was of an earlier state
+        booked = booked.where(f"day >= '{day}'")
+    is_booked = f"coalesce(key in (select key from {booked.sql}), false)"
+    return bool(duck.one(f"select bool_and({is_booked}) from {sent.sql}"))
+
+
+def _seen_by(status: SourceStatus, archive: Archive) -> list[EventSet]:
     files = archive.catalog.files
     return [
         each
@@ -77,28 +165,7 @@ def seen_by(status: SourceStatus, archive: Archive) -> list[EventSet]:
     ]
 
 
-def count_days_of_older_sets(archive: Archive, duck: Duck) -> None:
-    """The first release did not keep `per_day`."""
-    catalog = archive.catalog
-    uncounted = [each for each in catalog.counted() if each.first_day and not each.per_day]
-    if not uncounted:
-        return
-    per_day: dict[int, dict[date, int]] = defaultdict(dict)
-    query = f"select portion, day, count(*) from {archive.select(uncounted).sql} where day is not null group by all"
-    for set_id, day, count in duck.run(query):
-        per_day[set_id][day] = count
-    catalog.put(*(replace(each, per_day=per_day[each.id]) for each in uncounted))
-
-
-# Is a day without a record quiet, or did its log not arrive?
-
-_BUSY = 10  # records a day
-_WEEK = 7 * ONE_DAY
-_WEEKS_COMPARED = 2
-_DAYS_COMPARED = 3  # in a source's first week
-
-
-def empty_days(task: ReadTask, coverage: Coverage) -> Iterator[date]:
+def _empty_days(task: ReadTask, coverage: Coverage) -> Iterator[date]:
     """The finished working days within `lookback` that have no record, oldest first."""
     config, interface, zone = task.config, task.interface, task.config.zone
     known_from = [coverage.first_day, *(day_of(each, zone) for each in coverage.status.writings[:1])]
@@ -111,7 +178,7 @@ def empty_days(task: ReadTask, coverage: Coverage) -> Iterator[date]:
             yield day
 
 
-def why_gap(task: ReadTask, coverage: Coverage, day: date, open_gaps: Collection[date]) -> str | None:
+def _why_gap(task: ReadTask, coverage: Coverage, day: date, open_gaps: Collection[date]) -> str | None:
     """Nothing, if it may have been a quiet day."""
     where = coverage.status.location
     if pause := _missed_export(task, coverage, day):
@@ -151,87 +218,3 @@ def _is_usually_busy(task: ReadTask, coverage: Coverage, day: date, open_gaps: C
     if len(compared) < (_DAYS_COMPARED if is_first_week else 1):
         return False
     return all(coverage.has_at_least(_BUSY, each) for each in compared)
-
-
-# Adds the gaps that follow from each source's coverage to those that reading has met.
-
-
-@dataclass(frozen=True)
-class Seen:
-    """What the logs are known to cover, and what not."""
-
-    days_with_records: Sequence[date]  # in order
-    open_gaps: Sequence[Gap]  # the catalog also has those that a person has closed
-
-
-def find_gaps(task: ReadTask, archive: Archive, duck: Duck, changes: Changes) -> Seen:
-    count_days_of_older_sets(archive, duck)
-    coverages = [
-        Coverage(
-            status=result.status,
-            settings=settings,
-            known_until=result.known_until or task.clock,
-            event_sets=seen_by(result.status, archive),
-            archive=archive,
-            duck=duck,
-        )
-        for result, (_, settings) in zip(changes.sources, task.interface.all_sources(), strict=True)
-    ]
-    for coverage in coverages:
-        _fill_days_with_records(archive.catalog, coverage)
-        if coverage.status.state is not SourceState.FAILED:  # or its files may just be unread
-            _note_empty_days(task, archive.catalog, coverage)
-    _fill_days_that_are_booked(task, archive, duck)
-    days = {day for each in archive.catalog.event_sets.values() for day in each.per_day}
-    return Seen(sorted(days), _open_gaps(task, archive.catalog))
-
-
-def _open_gaps(task: ReadTask, catalog: Catalog) -> list[Gap]:
-    return sorted((gap for gap in catalog.gaps.values() if gap.id not in task.closed_findings), key=lambda gap: gap.id)
-
-
-def _is_of(gap: Gap, coverage: Coverage) -> bool:
-    return (gap.side, gap.source) == (coverage.status.side, coverage.status.name)
-
-
-def _fill_days_with_records(catalog: Catalog, coverage: Coverage) -> None:
-    for gap in catalog.gaps_of(GapCause.EMPTY_DAY):
-        if _is_of(gap, coverage) and coverage.has_records(gap.first_day):
-            catalog.fill(gap)
-
-
-def _note_empty_days(task: ReadTask, catalog: Catalog, coverage: Coverage) -> None:
-    side, name = coverage.status.side, coverage.status.name
-    known = {gap.first_day for gap in catalog.gaps_of(GapCause.EMPTY_DAY) if _is_of(gap, coverage)}
-    own = (gap for gap in _open_gaps(task, catalog) if _is_of(gap, coverage))
-    open_days = {day for gap in own for day in days_between(gap.first_day, gap.last_day)}
-    for day in empty_days(task, coverage):
-        if day not in known and (reason := why_gap(task, coverage, day, open_days)):
-            cause = GapCause.EMPTY_DAY
-            id_ = gap_id(task.interface.id, cause, f"{side} {name} {day}")
-            catalog.put(Gap(id=id_, cause=cause, side=side, source=name, first_day=day, last_day=day, reason=reason))
-            open_days.add(day)
-
-
-def _fill_days_that_are_booked(task: ReadTask, archive: Archive, duck: Duck) -> None:
-    """The receiver was down, and has caught up since."""
-    catalog, open_gaps = archive.catalog, _open_gaps(task, archive.catalog)
-    for gap in open_gaps:
-        day = gap.first_day
-        knows_messages = not any(
-            each.side is Side.SENT and each.first_day <= day <= each.last_day for each in open_gaps
-        )
-        is_silent_receiver = gap.cause is GapCause.EMPTY_DAY and gap.side is Side.BOOKED
-        if is_silent_receiver and knows_messages and _are_all_booked(task, archive, duck, day):
-            catalog.fill(gap)
-
-
-def _are_all_booked(task: ReadTask, archive: Archive, duck: Duck, day: date) -> bool:
-    """False for a day without messages: nothing then speaks for the receiver's log."""
-    catalog = archive.catalog
-    sent = archive.select(each for each in catalog.counted(Side.SENT) if day in each.per_day).where(f"day = '{day}'")
-    booked = archive.select(catalog.counted(Side.BOOKED)).where(f"outcome = 'booked' and instant <= {task.clock}")
-    if task.interface.match is Match.LATEST:  # an earlier booking was of an earlier state
-        booked = booked.where(f"day >= '{day}'")
-    is_booked = f"coalesce(key in (select key from {booked.sql}), false)"
-    return bool(duck.one(f"select bool_and({is_booked}) from {sent.sql}"))

@@ -89,6 +89,16 @@ def _archive_folder(config: Config) -> Path:
     return config.resolve(config.state_dir) / "archive"
 
 
+def _upgrade_catalogs(workspace: Workspace) -> None:
+    """The part of an upgrade that needs the archive's files, which the ledger's migrations cannot reach."""
+    for interface_id in catalog.with_uncounted_days(workspace.ledger):
+        from recon.read.first_release import count_days
+
+        archive = workspace.archive(interface_id)
+        count_days(archive, workspace.duck)
+        catalog.save(workspace.ledger, archive.catalog)
+
+
 def _require_fit(archive: marker.Survey, ledger: sa.Connection) -> None:
     marker.require_fit(archive, database.ledger_id(ledger), marker.Progress(*runs.newest_ids(ledger)))
 
@@ -134,6 +144,7 @@ def writing(config: Config, dry: bool = False, mend: Callable[[Workspace], None]
             if mend is None:
                 raise
             mend(workspace)
+        _upgrade_catalogs(workspace)
         if not dry:
             runs.fail_dead_runs(ledger)
             ledger.commit()

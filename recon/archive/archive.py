@@ -19,7 +19,11 @@ from recon.model.vocabulary import Side
 from recon.support.duck import parquet_files
 from recon.support.files import sha256_of
 
-# Selects events from the archive, adds to it, and checks that it is whole.
+_SMALL = 2**20  # bytes of a file that is worth merging
+_ENOUGH = 24  # such files
+_LARGEST = 32 * 2**20  # bytes of a merged one
+
+SetsBySegment = dict[str, list[EventSet]]
 
 
 @dataclass(frozen=True)
@@ -106,7 +110,7 @@ class Archive:
         for events in tables:
             writer.write(events)
         self._close(writer, name, event_sets)
-        self.catalog.put(*(replace(each, segment=name) for each in event_sets))
+        self.catalog.move_events(event_sets, name)
 
     def _new_segment(self, side: Side) -> tuple[SegmentWriter, str]:
         file = f"{next(self.ids[side])}.parquet"
@@ -116,13 +120,14 @@ class Archive:
     def _close(self, writer: SegmentWriter, name: str, event_sets: Iterable[WrittenEvents]) -> None:
         if writer.close():
             stat = writer.path.stat()
-            self.catalog.segments[name] = Segment(
+            segment = Segment(
                 id=name,
                 size=stat.st_size,
                 changed=stat.st_ctime_ns,
                 sha256=sha256_of(writer.path),
                 event_sets=tuple(each.id for each in event_sets),
             )
+            self.catalog.add_segment(segment)
 
     def damaged(self, thorough: bool = False) -> dict[str, str]:
         """What is wrong with which segment of the events that count."""
@@ -136,7 +141,7 @@ class Archive:
             stat = path.stat()
             if thorough or (stat.st_size, stat.st_ctime_ns) != (segment.size, segment.changed):
                 whole = sha256_of(path) == segment.sha256
-                self.catalog.segments[name] = replace(segment, changed=stat.st_ctime_ns if whole else 0)
+                self.catalog.record_check(name, stat.st_ctime_ns if whole else None)
                 return None if whole else f"the archive file {path} is damaged"
         except OSError as error:
             return f"the archive file {path} is missing or cannot be read ({error.strerror})"
@@ -147,16 +152,8 @@ class Archive:
             raise ReconError("\n".join([*faults.values(), "Restore it from a backup, or rebuild it with `recon run`"]))
 
 
-# Merges small Parquet files, so that frequent runs do not leave countless ones.
-
-_SMALL = 2**20
-_ENOUGH = 24
-_LARGEST = 32 * 2**20
-
-SetsBySegment = dict[str, list[EventSet]]
-
-
 def compact(archive: Archive) -> None:
+    """Merges small Parquet files, so that frequent runs do not leave countless ones."""
     if archive.dry:
         return
     catalog = archive.catalog

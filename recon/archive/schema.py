@@ -1,14 +1,12 @@
 """The event: one row of one side's log, as the archive stores it.
 
 Every engine reads by SCHEMA, so a column that a file lacks is null. To add one, raise marker.FORMAT with it.
+Files of release 0.2.0 may hold `value` as a decimal of 18 digits, which every reader must widen.
 """
 
 import pyarrow as pa
 
 VALUE = pa.decimal128(28, 8)
-# Stands in for it in a batch or a file whose values all fit. As one integer, it is parsed and stored much faster.
-NARROW_VALUE = pa.decimal64(18, 8)
-NARROW_DIGITS = NARROW_VALUE.precision - NARROW_VALUE.scale  # before the mark
 
 # How well an event's time is known.
 EXACT_TIME, REPEATED_HOUR, WHOLE_DAY = 0, 1, 2

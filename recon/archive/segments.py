@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 
 from recon.archive.catalog import WrittenEvents
 from recon.archive.marker import FORMAT
-from recon.archive.schema import NARROW_VALUE, SCHEMA, VALUE, WHOLE_DAY
+from recon.archive.schema import SCHEMA, WHOLE_DAY
 from recon.model.vocabulary import Outcome
 from recon.support.arrays import is_among, run_starts
 from recon.support.files import draft_of, publish
@@ -25,18 +25,18 @@ _GROUP_ROWS = 100_000
 _GROUP_BYTES = 64 * 2**20
 _REPETITIVE = ["currency", "type", "status", "code", "outcome", "method", "time_form"]
 _WORDS = pa.dictionary(pa.int32(), pa.string())  # as the parser gives them, and as Parquet stores them
+_STORED_TYPES = {"outcome": _WORDS, "time_form": _WORDS}
 # Any batch may be the first to bring these, and a column that comes late has the file written again.
 _OCCASIONAL = ("written_key", "reason", "text")
 
 
 class SegmentWriter:
-    """A file has only the columns that its events bring, and narrow values until one does not fit."""
+    """A file has only the columns that its events bring."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._writer: pq.ParquetWriter | None = None
         self._columns = set(_OCCASIONAL)
-        self._types = {"outcome": _WORDS, "time_form": _WORDS, "value": NARROW_VALUE}
         self._waiting: list[pa.Table] = []
         self._rows = self._bytes = 0
 
@@ -60,11 +60,7 @@ class SegmentWriter:
     def _flush(self) -> None:
         if not self._waiting:
             return
-        try:
-            events = self._joined()
-        except pa.ArrowInvalid:  # a value is too large
-            self._types["value"] = VALUE
-            events = self._joined()
+        events = self._joined()
         schema = events.schema
         if not self._writer:
             self._writer = _opened(draft_of(self.path), schema)
@@ -76,33 +72,31 @@ class SegmentWriter:
 
     def _joined(self) -> pa.Table:
         fields = (field for field in SCHEMA if field.name in self._columns)
-        schema = pa.schema({field.name: self._types.get(field.name, field.type) for field in fields})
+        schema = pa.schema({field.name: _STORED_TYPES.get(field.name, field.type) for field in fields})
         alike = (pa.concat_tables(tables) for _, tables in groupby(self._waiting, attrgetter("schema")))
         return pa.concat_tables(complete(each, schema) for each in alike).unify_dictionaries()
 
 
 def _opened(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
     path.parent.mkdir(parents=True, exist_ok=True)
-    narrow = [field.name for field in schema if field.type == NARROW_VALUE]
     return pq.ParquetWriter(
         path,
         schema.with_metadata({"recon.archive_format": str(FORMAT)}),
         write_batch_size=2**15,
         use_dictionary=_REPETITIVE,
         compression="lz4",
-        store_decimal_as_integer=True,
-        column_encoding=dict.fromkeys(["instant", "line", *narrow], "DELTA_BINARY_PACKED"),
+        column_encoding=dict.fromkeys(["instant", "line"], "DELTA_BINARY_PACKED"),
         write_statistics=["key", "instant", "day", "outcome", "portion"],
     )
 
 
 def _widened(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
-    """Begins the file again, with the events that it has and more or wider columns."""
-    with pq.ParquetFile(path) as narrow:
+    """Begins the file again, with the events that it has and more columns."""
+    with pq.ParquetFile(path) as begun:
         path.unlink()
         writer = _opened(path, schema)
-        for group in range(narrow.num_row_groups):
-            writer.write_table(complete(narrow.read_row_group(group), schema))
+        for group in range(begun.num_row_groups):
+            writer.write_table(complete(begun.read_row_group(group), schema))
     return writer
 
 

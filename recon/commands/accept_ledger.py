@@ -50,7 +50,7 @@ def _note_gaps(workspace: Workspace, unknown: list[Path], aside: Path, today: da
             f"events {span} that the restored ledger did not know were set aside in {aside}."
             " The logs that are present were read again. If any of that time are gone, put them back and run again"
         )
-        own.put(Gap(id=id_, cause=cause, side=side, source="", first_day=first, last_day=last, reason=reason))
+        own.open_gap(Gap(id=id_, cause=cause, side=side, source="", first_day=first, last_day=last, reason=reason))
         catalog.save(workspace.ledger, own)
 
 

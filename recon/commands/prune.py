@@ -141,14 +141,14 @@ def _split(archive: Archive, duck: Duck, before: date) -> None:
     old_segments = {each.segment for each in event_sets if each.first_day and each.first_day < before}
     for each in (each for each in event_sets if each.segment in old_segments):
         events, withdrawn = archive.select([each]).sql, each.presence is Presence.WITHDRAWN
-        own.drop([each])
         if withdrawn and archive.fault(each.segment):
+            own.replace_events([each], [])
             continue
         goes = f"coalesce(day < '{before}', false)" if withdrawn else _goes(archive, each)
         staying = duck.batches(f"from {events} where not ({goes}) order by instant")
-        own.put(*archive.copy(each, each.presence, staying))
+        own.replace_events([each], archive.copy(each, each.presence, staying))
         if not withdrawn:
-            own.put(*archive.copy(each, Presence.PRUNED, duck.batches(f"{_HASHES} from {events} where {goes}")))
+            own.add_events(archive.copy(each, Presence.PRUNED, duck.batches(f"{_HASHES} from {events} where {goes}")))
 
 
 def _keep_totals(

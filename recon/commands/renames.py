@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from recon.archive.archive import Archive
-from recon.archive.catalog import Catalog, Ids, Presence, join_files, rename_source
+from recon.archive.catalog import Ids, Presence
 from recon.config.settings import Interface
 from recon.ledger import catalog, days, interfaces
 from recon.model.clock import whole_seconds
@@ -15,7 +15,7 @@ from recon.read.pruned import EVENT_HASH, UNIT
 from recon.workspace import Workspace
 
 
-def claimed_archive(workspace: Workspace, interface: Interface, ids: Ids, clock: int, dry: bool) -> Archive:
+def renamed_archive(workspace: Workspace, interface: Interface, ids: Ids, clock: int, dry: bool) -> Archive:
     """The interface's events, under today's names. If it has run under two, `interface.id` becomes the older's."""
     ledger = workspace.ledger
     archive = _under_present_names(workspace, interface, workspace.archive(interface.id, ids, dry))
@@ -25,10 +25,8 @@ def claimed_archive(workspace: Workspace, interface: Interface, ids: Ids, clock:
     former = _under_present_names(workspace, interface, workspace.archive(old.id, ids, dry))
     _leave_out_pruned(workspace, archive, former, old)
     _leave_out_pruned(workspace, former, archive, new)
-    _take_in(former.catalog, archive.catalog)
-    same_files = join_files(former.catalog, set(archive.catalog.files))
+    same_files = former.catalog.take_in(archive.catalog)
     interfaces.merge_histories(ledger, old, new, same_files, whole_seconds(clock))
-    former.catalog.in_ledger = None  # the merge has moved rows to it
     catalog.save(ledger, former.catalog)
     interface.continue_history(old.id)
     return former
@@ -42,8 +40,8 @@ def _under_present_names(workspace: Workspace, interface: Interface, archive: Ar
         if not any((each.side, each.source) == (side, former) for each in entries):
             continue
         read_meanwhile = {file.id for file in own.files.values() if (file.side, file.source) == (side, name)}
-        rename_source(own, side, former, name)
-        interfaces.join_files(workspace.ledger, join_files(own, read_meanwhile))
+        own.rename_source(side, former, name)
+        interfaces.join_files(workspace.ledger, own.join_files(read_meanwhile))
         days.mark_all_stale(workspace.ledger, own.interface_id)
         if any((each.side, each.name) == (side, former) for each in statuses):
             others = [each for each in statuses if each.side is not side or each.name not in (former, name)]
@@ -62,11 +60,6 @@ def _renamed_sources(interface: Interface, statuses: list[SourceStatus]) -> Iter
             yield side, last_names[0], name
         if source.formerly is not None:
             yield side, source.formerly, name
-
-
-def _take_in(old: Catalog, new: Catalog) -> None:
-    old.put(*new.files.values(), *new.failed_files.values(), *new.event_sets.values(), *new.gaps.values())
-    old.segments.update(new.segments)
 
 
 def _leave_out_pruned(workspace: Workspace, archive: Archive, other: Archive, state: InterfaceState) -> None:
@@ -90,5 +83,4 @@ def _leave_out_pruned(workspace: Workspace, archive: Archive, other: Archive, st
                 staying = workspace.duck.batches(
                     f"from {archive.select([each]).sql} where not {judged} order by instant"
                 )
-                own.put(*archive.copy(each, each.presence, staying))
-                own.drop([each])
+                own.replace_events([each], archive.copy(each, each.presence, staying))

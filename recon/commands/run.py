@@ -13,7 +13,7 @@ from recon.alerts import health
 from recon.alerts.watch import resolve_unconfigured
 from recon.archive.catalog import id_sequences
 from recon.commands.accept_ledger import accept_ledger
-from recon.commands.renames import claimed_archive
+from recon.commands.renames import renamed_archive
 from recon.config.database import database_engine, database_url
 from recon.config.settings import Config, Interface
 from recon.errors import ReconError, UsageError
@@ -96,7 +96,7 @@ def _all_interfaces(workspace: Workspace, options: Options, run_id: int, clock: 
     config, ids = workspace.config, id_sequences(run_id)
     spark = SparkEngine(config.spark) if config.engine == "spark" else None
     tasks = (
-        (claimed_archive(workspace, each, ids, clock, dry), _read_task(workspace, each, options, run_id, clock))
+        (renamed_archive(workspace, each, ids, clock, dry), _read_task(workspace, each, options, run_id, clock))
         for each in config.named(options.interface)
     )
     if not dry:

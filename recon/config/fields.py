@@ -14,8 +14,6 @@ from recon.errors import UsageError
 from recon.model.clock import parse_duration
 from recon.support.text import remember_secret
 
-# The kinds of value that settings take.
-
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _CREDENTIALS = re.compile(r"[\w+.-]+://[^/]*@")
 _BEFORE_QUERY_VALUE = re.compile(r"[\w+.-]+://[^?]*\?(.*&)?[^&=]+=[^&]*")
@@ -128,8 +126,6 @@ Duration = Annotated[int, BeforeValidator(parse_duration)]
 Zone = Annotated[str, AfterValidator(_zone)]
 Regex = Annotated[str, AfterValidator(_regex)]
 Method = Annotated[str, AfterValidator(_method)]
-
-# A strptime format as a regular expression whose named groups read/parse/times.py understands.
 
 EPOCH_DIGITS = {"epoch_s": 6, "epoch_ms": 3, "epoch_us": 0}  # decimal places down to a microsecond
 

@@ -15,9 +15,7 @@ from recon.errors import UsageError
 from recon.model.vocabulary import Side
 from recon.support.files import closed_on_the_way, matches
 
-# `[defaults]`: what every interface has unless it says otherwise.
-
-_OWN = ("name", "direction", "formerly")
+_OWN = ("name", "direction", "formerly")  # never taken from `[defaults]`
 _TAKEN_WHOLE = ("statuses", "maintenance")  # a mix of two would mean what neither says
 
 
@@ -45,8 +43,6 @@ def with_defaults(own: Any, defaults: Any) -> Any:
         name: value if name in _TAKEN_WHOLE else with_defaults(value, defaults.get(name)) for name, value in own.items()
     }
 
-
-# Finds and reads recon.toml, and words what is wrong with it.
 
 _WORDING = {
     "missing": "is required",

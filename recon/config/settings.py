@@ -8,7 +8,7 @@ from datetime import date, datetime, time, timedelta, tzinfo
 from decimal import Decimal, InvalidOperation
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 from zoneinfo import ZoneInfo
 
 from pydantic import (
@@ -30,13 +30,10 @@ from recon.model.clock import DAY, HOUR, WorkTime, holiday_calendar, instant_of,
 from recon.model.keys import stable_id
 from recon.model.vocabulary import Match, Side
 
-if TYPE_CHECKING:
-    pass
-
-# A stretch of time in which an interface is known not to book.
-
 
 class Maintenance(Table):
+    """A stretch of time in which an interface is known not to book."""
+
     since: datetime = Field(alias="from")
     until: datetime = Field(alias="to")
     reason: Text | None = None
@@ -66,9 +63,6 @@ class Maintenance(Table):
     def span(self, zone: tzinfo) -> tuple[int, int]:
         since, until = (instant_of(each.replace(tzinfo=each.tzinfo or zone)) for each in (self.since, self.until))
         return since, until
-
-
-# The settings that say when two records agree.
 
 
 @dataclass(frozen=True)
@@ -129,10 +123,10 @@ class Twins(Table):
 
 AS_TEXT = Comparison.model_construct()
 
-# A chain of interfaces that one record passes.
-
 
 class Flow(Table):
+    """A chain of interfaces that one record passes."""
+
     name: Text
     steps: tuple[Text, ...]
     grace: Duration = 2 * HOUR
@@ -176,8 +170,6 @@ def _check_steps(flow: Flow, interfaces: Mapping[str, "Interface"]) -> None:
                 " record can be followed. Take it out of `steps`"
             )
 
-
-# The top level of recon.toml and its interfaces.
 
 Sources = Annotated[tuple[Source, ...], OneOrMany, NotEmpty]
 R = TypeVar("R", bound=Rule)
@@ -226,8 +218,8 @@ class Interface(Duty):
             names = [source.name for source in self.sources(side)]
             if len(names) > 1 and (None in names or len(set(names)) < len(names)):
                 raise ValueError(f"with several `{side}` sources, each needs a `name` of its own")
-            claimed = [source.formerly for source in self.sources(side) if source.formerly is not None]
-            _check_claims(f"`{side}` source", [name or "" for name in names], claimed)
+            former_names = [source.formerly for source in self.sources(side) if source.formerly is not None]
+            _check_claims(f"`{side}` source", [name or "" for name in names], former_names)
             for source in self.sources(side):
                 source.check_side(side)
         self._check_rule()
@@ -317,8 +309,8 @@ class Config(Duty):
         for label, times in Counter(interface.label for interface in self.interface).items():
             if times > 1:
                 raise ValueError(f"two `interface` tables have the same `name` and `direction`: {label}")
-        claimed = [f"{each.formerly.name} {each.formerly.direction}" for each in self.interface if each.formerly]
-        _check_claims("interface", [interface.label for interface in self.interface], claimed)
+        former_names = [f"{each.formerly.name} {each.formerly.direction}" for each in self.interface if each.formerly]
+        _check_claims("interface", [interface.label for interface in self.interface], former_names)
         if len({channel.id for channel in self.notify}) < len(self.notify):
             raise ValueError("two `notify` tables name the same channel")
         check_flows(self.flow, {each.label: each for each in self.interface})
@@ -389,8 +381,8 @@ class Config(Duty):
         return [errors[error_type] for errors in (self.errors, interface.errors) if error_type in errors]
 
 
-def _check_claims(what: str, configured: list[str], claimed: list[str]) -> None:
-    for name, times in Counter(claimed).items():
+def _check_claims(what: str, configured: list[str], former_names: list[str]) -> None:
+    for name, times in Counter(former_names).items():
         if name in configured:
             raise ValueError(f"`formerly` names the {what} {name!r}, which is still configured. Remove one of the two")
         if times > 1:

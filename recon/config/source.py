@@ -28,8 +28,7 @@ from recon.model.event import SCHEMES, scheme_of
 from recon.model.keys import stable_id
 from recon.model.vocabulary import Side
 
-# The formats that need only `path` and `format`, and what they settle for a source.
-
+# These need only `path` and `format`.
 BusinessFormat = Literal["camt", "pain", "mt940", "datev", "edifact"]
 BUSINESS_FORMATS: tuple[BusinessFormat, ...] = get_args(BusinessFormat)
 
@@ -45,46 +44,6 @@ STATE_MEANINGS: dict[Side, dict[str, str]] = {
     Side.SENT: {"booked": "ok", "waiting": "accepted", "reversal": "ok", "ignored": "ignored"},
     Side.BOOKED: {state: state for state in get_args(State)},
 }
-
-# What a `path` with URLs, and its `storage`, may say.
-
-
-def check_remote(patterns: Sequence[str], storage: Mapping[str, object] | None) -> None:
-    urls = [pattern for pattern in patterns if scheme_of(pattern)]
-    if not urls:
-        if storage is not None:
-            raise ValueError('`storage` needs a `path` such as "sftp://user@host/out/*.csv" or "s3://bucket/logs/*.gz"')
-        return
-    for url in urls:
-        _check_url(url)
-    servers = {urlsplit(url).netloc if scheme_of(url) == "sftp" else None for url in urls}
-    if len(urls) < len(patterns) or len(servers) > 1:
-        raise ValueError("the entries of `path` are on different machines. Give each machine a source of its own")
-    known_hosts = (storage or {}).get("known_hosts", "the user's")
-    if not (isinstance(known_hosts, str) and known_hosts.strip()):
-        raise ValueError(
-            '`storage.known_hosts` names a file of host keys, such as "known_hosts". They are always checked'
-        )
-
-
-def _check_url(url: str) -> None:
-    if scheme_of(url) not in SCHEMES:
-        raise ValueError(f"`path` takes sftp:// and s3://. For {scheme_of(url)}://, let `fetch` bring the files")
-    server, _, path = url.partition("://")[2].partition("/")
-    if ":" in server.rpartition("@")[0] or ("@" in path and ":" in server and not server.rpartition(":")[2].isdigit()):
-        raise ValueError('`path` is shown in reports, so it takes no password. Write storage.password = "${NAME}"')
-    if not server or set(server) & set("*?[#") or not path or {"", ".", ".."} & set(path.split("/")):
-        raise ValueError(
-            "a URL in `path` names one host or bucket and then the files, without `..` or `//`,"
-            ' as in "sftp://user@host:22/out/*.csv"'
-        )
-    try:
-        _ = urlsplit(url).port
-    except ValueError:
-        raise ValueError('the port in `path` is no number. Write it as in "sftp://user@host:22/out/*.csv"') from None
-
-
-# One side's log: where it is, and which column means what.
 
 Format = Literal["csv", "jsonl", "json", "text", "xlsx", "parquet", "xml", BusinessFormat]
 FieldName = Annotated[Text, Field(pattern=r"^[^\x00-\x1f]+$")]
@@ -226,7 +185,7 @@ class Source(Table):
         given = self._for_the_format
         if ("path" in given) == ("url" in given):
             raise ValueError("give either `path` for files, or `url` and `query` for a database")
-        check_remote(self.path or (), self.storage)
+        _check_remote(self.path or (), self.storage)
         for setting, needed in _NEEDS.items():
             if setting in given and needed not in given:
                 raise ValueError(f"`{setting}` needs `{needed}`. Add that, or remove `{setting}`")
@@ -299,9 +258,46 @@ class Source(Table):
         return [*self.key, *self.time, *(name for name in singles if isinstance(name, str)), *self.fields.values()]
 
     def rules_hash(self, *context: object) -> str:
+        """Ledgers hold it, and a hash cannot be migrated: the same settings must give the same one in every release."""
         settings = self.model_dump(exclude=_NOT_RULES, exclude_defaults=True)
         if self.pattern and len(self.pattern) == 1:
-            settings["pattern"] = self.pattern[0]  # as stored hashes have it
+            settings["pattern"] = self.pattern[0]  # as when there could be only one
         if self.url or self.format == "parquet" or any(".parquet" in path.lower() for path in self.path or ()):
-            settings["cells"] = 2  # their spelling has changed, so a row read again replaces its archived form
+            settings["cells"] = 2  # the second spelling of typed cells: see read/first_release.py
         return stable_id(json.dumps(settings, sort_keys=True), *context)
+
+
+def _check_remote(patterns: Sequence[str], storage: Mapping[str, object] | None) -> None:
+    """What a `path` with URLs, and its `storage`, may say."""
+    urls = [pattern for pattern in patterns if scheme_of(pattern)]
+    if not urls:
+        if storage is not None:
+            raise ValueError('`storage` needs a `path` such as "sftp://user@host/out/*.csv" or "s3://bucket/logs/*.gz"')
+        return
+    for url in urls:
+        _check_url(url)
+    servers = {urlsplit(url).netloc if scheme_of(url) == "sftp" else None for url in urls}
+    if len(urls) < len(patterns) or len(servers) > 1:
+        raise ValueError("the entries of `path` are on different machines. Give each machine a source of its own")
+    known_hosts = (storage or {}).get("known_hosts", "the user's")
+    if not (isinstance(known_hosts, str) and known_hosts.strip()):
+        raise ValueError(
+            '`storage.known_hosts` names a file of host keys, such as "known_hosts". They are always checked'
+        )
+
+
+def _check_url(url: str) -> None:
+    if scheme_of(url) not in SCHEMES:
+        raise ValueError(f"`path` takes sftp:// and s3://. For {scheme_of(url)}://, let `fetch` bring the files")
+    server, _, path = url.partition("://")[2].partition("/")
+    if ":" in server.rpartition("@")[0] or ("@" in path and ":" in server and not server.rpartition(":")[2].isdigit()):
+        raise ValueError('`path` is shown in reports, so it takes no password. Write storage.password = "${NAME}"')
+    if not server or set(server) & set("*?[#") or not path or {"", ".", ".."} & set(path.split("/")):
+        raise ValueError(
+            "a URL in `path` names one host or bucket and then the files, without `..` or `//`,"
+            ' as in "sftp://user@host:22/out/*.csv"'
+        )
+    try:
+        _ = urlsplit(url).port
+    except ValueError:
+        raise ValueError('the port in `path` is no number. Write it as in "sftp://user@host:22/out/*.csv"') from None

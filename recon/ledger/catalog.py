@@ -1,20 +1,18 @@
 """Loads and saves the archive's catalog, and each source's state after its last reading."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from itertools import chain
+from typing import Any
 
 import sqlalchemy as sa
 
-from recon.archive.catalog import Catalog, EventSet, FailedFile, FileState, LogFile, Segment
+from recon.archive.catalog import COUNTED, Catalog, Entry, EventSet, FailedFile, FileState, LogFile, Segment
 from recon.ledger.rows import OWNER, Query, all_records, as_stored, chunks, upsert
 from recon.ledger.tables import event_sets, files, gaps, readings, segments, sources
 from recon.model.decision import TracedReading
 from recon.model.finding import Gap
 from recon.model.run import SourceStatus
 
-# Loads and saves the archive's catalog.
-
-T = TypeVar("T")
 _HAS_FAILED = files.c.state.in_([FileState.FAILED.value, FileState.MENDED.value, FileState.DISMISSED.value])
 
 
@@ -22,7 +20,7 @@ def _owned(table: sa.Table) -> Query:
     return sa.select(table).where(table.c.interface_id == OWNER).order_by(table.c.id)
 
 
-_ENTRIES: dict[type, Query] = {
+_ENTRIES: dict[type[Entry], Query] = {
     LogFile: _owned(files).where(~_HAS_FAILED),
     FailedFile: _owned(files).where(_HAS_FAILED),
     EventSet: _owned(event_sets),
@@ -32,26 +30,14 @@ _ENTRIES: dict[type, Query] = {
 
 
 def load(connection: sa.Connection, interface_id: str) -> Catalog:
-    def entries(kind: type[T]) -> list[T]:
-        return all_records(connection, kind, _ENTRIES[kind], owner=interface_id)
-
-    loaded = Catalog(
-        interface_id,
-        files={each.id: each for each in entries(LogFile)},
-        failed_files={each.id: each for each in entries(FailedFile)},
-        event_sets={each.id: each for each in entries(EventSet)},
-        segments={each.id: each for each in entries(Segment)},
-        gaps={each.id: each for each in entries(Gap)},
-    )
-    loaded.in_ledger = loaded.snapshot()
-    return loaded
+    stored = (all_records(connection, kind, query, owner=interface_id) for kind, query in _ENTRIES.items())
+    return Catalog(interface_id, chain.from_iterable(stored))
 
 
 def save(connection: sa.Connection, catalog: Catalog) -> None:
     """Writes what differs from the stored catalog."""
     catalog.forget_unused_segments()
-    stored = catalog.in_ledger or load(connection, catalog.interface_id)
-    catalog.in_ledger = None  # what follows may be committed or rolled back
+    stored = load(connection, catalog.interface_id)
     owner = {"interface_id": catalog.interface_id}
 
     def write(table: sa.Table, before: Mapping[Any, object], now: Mapping[Any, object]) -> None:
@@ -65,6 +51,14 @@ def save(connection: sa.Connection, catalog: Catalog) -> None:
     write(segments, stored.segments, catalog.segments)
     write(gaps, stored.gaps, catalog.gaps)
     upsert(connection, readings, [as_stored(reading) | owner for reading in catalog.new_readings])
+
+
+def with_uncounted_days(connection: sa.Connection) -> list[str]:
+    """The ids of the interfaces that have dated events whose rows per day are not known."""
+    is_uncounted = sa.func.coalesce(sa.cast(event_sets.c.per_day, sa.Text), "{}") == "{}"
+    counts = event_sets.c.presence.in_([each.value for each in COUNTED])
+    query = sa.select(event_sets.c.interface_id).where(is_uncounted, counts, event_sets.c.first_day.is_not(None))
+    return list(connection.scalars(query.distinct()))
 
 
 def last_file_id(connection: sa.Connection) -> int:
@@ -82,8 +76,6 @@ def segment_hashes(connection: sa.Connection) -> dict[str, str]:
     return {row.id: row.sha256 for row in connection.execute(sa.select(segments.c.id, segments.c.sha256))}
 
 
-# Which files were read, and when.
-
 _NAMES = sa.select(files.c.id, files.c.name).where(files.c.interface_id == OWNER)
 
 
@@ -98,8 +90,6 @@ def readings_since(connection: sa.Connection, interface_id: str, start: int) -> 
     query = query.where(readings.c.interface_id == interface_id, readings.c.clock >= start)
     return all_records(connection, TracedReading, query.order_by(readings.c.id))
 
-
-# Each source's state after its last reading.
 
 _STATUSES = sa.select(sources).where(sources.c.interface_id == OWNER).order_by(sources.c.side.desc(), sources.c.name)
 _DELETE, _INSERT = sources.delete().where(sources.c.interface_id == OWNER), sources.insert()

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from recon.archive.archive import Archive, Selection
 from recon.archive.catalog import EventSet
-from recon.archive.schema import NARROW_VALUE, SCHEMA
+from recon.archive.schema import SCHEMA
 from recon.archive.segments import SegmentWriter
 from recon.match.criteria import Criteria
 from recon.match.partners import NO_PARTNER, Partners
@@ -147,8 +147,6 @@ class Sieve:
 
 def _are_equal(sent: pa.Array, booked: pa.Array) -> Flags:
     """Two empty values are."""
-    if sent.type == booked.type == NARROW_VALUE:  # pyarrow would widen them first
-        sent, booked = sent.view(pa.int64()), booked.view(pa.int64())
     return flags(pc.equal(sent, booked)) | (flags(sent.is_null()) & flags(booked.is_null()))
 
 

@@ -91,7 +91,7 @@ class GapCause(StrEnum):
     MISSED_ROTATION = "missed_rotation"
     PRUNED_DAYS = "pruned_days"
     BEFORE_START = "before_start"
-    TWIN_FILES = "twin_files"
+    IDENTICAL_FILES = "twin_files"
     LOST_ARCHIVE_FILE = "lost_archive_file"
     SET_ASIDE = "set_aside"  # archive files that a restored ledger did not know. Only a person ends it
 

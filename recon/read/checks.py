@@ -18,8 +18,6 @@ from recon.sources.places.local import closed_folders, could_match, fixed_folder
 from recon.sources.places.zips import stored_file
 from recon.support.text import counted
 
-# Reasons to distrust the list of a source's files, however well each of them reads.
-
 # Two sides may share a log if one of these tells them apart.
 _WAY_OF_READING = {
     *("sheet", "records", "columns", "select", "pattern", "derive", "where"),
@@ -28,15 +26,20 @@ _WAY_OF_READING = {
 }
 
 
-def listing_errors(source: OpenSource, names: Sequence[str]) -> list[str]:
-    """`names` are the files that `path` matches now."""
-    folder = source.folder
-    return [
+def checked(source: OpenSource, result: ReadResult, rules_changed: bool) -> ReadResult:
+    """The errors and notes that only show once all of a source's files are read."""
+    folder, names = source.folder, result.files
+    errors = [
         *_unlisted(source, folder),
         *_unmounted(source, folder),
         *_written_ahead(source, folder, names),
         *_on_both_sides(source, folder, names),
+        *_unclear_overlap(source),
     ]
+    notes = [*_lost_events(source, result), *_uncounted(source, result), *_dated_ahead(source)]
+    if rules_changed and not (errors or result.errors):
+        notes += _read_under_old_rules(source)
+    return ReadResult(errors=errors, notes=notes)
 
 
 def _unlisted(source: OpenSource, folder: Path) -> Iterator[str]:
@@ -101,17 +104,6 @@ def _on_both_sides(source: OpenSource, folder: Path, names: Sequence[str]) -> It
 
 def _way_of_reading(settings: Source) -> dict[str, object]:
     return settings.model_dump(include=_WAY_OF_READING)
-
-
-# What only shows once all of a source's files are read.
-
-
-def checked(source: OpenSource, result: ReadResult, rules_changed: bool) -> ReadResult:
-    errors = [*listing_errors(source, result.files), *_unclear_overlap(source)]
-    notes = [*_lost_events(source, result), *_uncounted(source, result), *_dated_ahead(source)]
-    if rules_changed and not (errors or result.errors):
-        notes += _read_under_old_rules(source)
-    return ReadResult(errors=errors, notes=notes)
 
 
 def _unclear_overlap(source: OpenSource) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Brings a source's logs to this machine before they are read."""
+"""Downloads a source's logs, or runs its `fetch` command, before they are read."""
 
 import shutil
 from pathlib import Path
@@ -24,7 +24,7 @@ def folder_of(task: ReadTask, side: Side, source: Source, archive: Archive) -> P
     return archive.scratch_file().with_suffix("") if archive.dry else _mirror(task.config, task.interface, side, source)
 
 
-def bring(source: OpenSource) -> None:
+def download(source: OpenSource) -> None:
     """After a SourceError, whatever is on this machine is stale or half fetched, and must not be read."""
     task, settings, home = source.task, source.settings, source.task.config.file.parent
     if settings.fetch:

@@ -1,74 +1,20 @@
-"""Knows a file again: by its content, and by what its name tells."""
+"""Knows a file again by its content, not its name, and tells whether it need be opened at all."""
 
 import hashlib
-import os
-import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
-from pathlib import Path
 
-from recon.archive.catalog import Catalog, FailedFile, FileEntry, FileState, LogFile
-from recon.config.settings import Config
+from recon.archive.catalog import FileEntry
 from recon.errors import SourceError
-from recon.model.event import is_zip, scheme_of, split_at_zip, unpacked_name
 from recon.model.finding import Gap
 from recon.sources.places.content import Content
-from recon.sources.places.zips import MemberStat, Stat, stored_file
-
-# What a file's name tells: which log it is a rotation of, and whether a `path` takes it in.
-
-_STAMP = r"(?:\.\d{1,4}|[-._]\d{4}-?\d\d-?\d\d(?:[-._T]?\d+)*|-\d{10})"
-# Before any other ending than `.log`, a number or a date more likely marks a delivery of its own.
-_ROTATION = re.compile(rf"{_STAMP}(?=(?:\.log)?$)")
-
-
-def log_of(name: str) -> str:
-    """`app.csv` for itself, and for `app.csv.1`, `app.csv.2.gz` and `app.csv-20260601`."""
-    return _ROTATION.sub("", unpacked_name(name), count=1)
-
-
-def is_rotation(name: str) -> bool:
-    return log_of(name) != unpacked_name(name)
-
-
-def siblings(name: str, folder: Path) -> list[str]:
-    """All in its folder, spelled as it is."""
-    beside = name.removesuffix(Path(name).name)
-    with suppress(OSError), os.scandir(folder / beside) as entries:
-        return sorted(beside + entry.name for entry in entries if entry.is_file())
-    return []
-
-
-def has_rotations(name: str, folder: Path) -> bool:
-    """Whether `path` takes them in or not."""
-    log = log_of(name)
-    return any(is_rotation(each) and log_of(each) == log for each in siblings(name, folder))
-
-
-def pattern_for(name: str, patterns: Iterable[str], config: Config) -> str | None:
-    """The first that matches it, whether or not its folder can be listed."""
-    return next((pattern for pattern in patterns if _takes_in(pattern, name, config)), None)
-
-
-def _takes_in(pattern: str, name: str, config: Config) -> bool:
-    # A zip's pattern takes in its members, and a pattern for members the zip that cannot be listed.
-    pairs = ((pattern, name), (pattern, split_at_zip(name)[0]), (split_at_zip(pattern)[0], name))
-    return any(_matches(config.resolve(whole), config.resolve(path)) for whole, path in pairs)
-
-
-def _matches(pattern: Path, path: Path) -> bool:
-    return fnmatchcase(path.name, pattern.name) and fnmatchcase(str(path), str(pattern).replace("**/", "*"))
-
-
-# A file is known by its content, not its name.
+from recon.sources.places.zips import MemberStat, Stat
 
 
 @dataclass(frozen=True)
-class Sighting:
+class FileFingerprint:
     """A file as it lies in the folder now."""
 
     name: str
@@ -107,7 +53,9 @@ def size_and_time(seen: str) -> tuple[int, int]:
     return size, written // 1000
 
 
-def sight(content: Content, name: str, known: Iterable[FileEntry | Gap], limit: int = sys.maxsize) -> Sighting:
+def fingerprint_of(
+    content: Content, name: str, known: Iterable[FileEntry | Gap], limit: int = sys.maxsize
+) -> FileFingerprint:
     """Looks at no more than `limit` unpacked bytes."""
     by_size = defaultdict(list)
     for each in known:
@@ -125,7 +73,7 @@ def sight(content: Content, name: str, known: Iterable[FileEntry | Gap], limit: 
                     begun += [each for each in by_size[stops.pop()] if each.sha256 == digest.hexdigest()]
     except SourceError:
         pass  # reading the file meets it again, and keeps what precedes it
-    return Sighting(
+    return FileFingerprint(
         name=name,
         stat=content.stat,
         sha256=digest.hexdigest(),
@@ -152,107 +100,3 @@ class _LineEnds:
             self.tail, self.tail_size = hashlib.sha256(), 0
         self.tail.update(data[after:])
         self.tail_size += len(data) - after
-
-
-# Which zips are as the last run left them, so that not even their index is read.
-
-
-@dataclass(frozen=True)
-class KnownZips:
-    members: dict[str, list[str]]  # by the zip's name
-    stats: dict[str, MemberStat]  # by the member's whole name
-
-
-def unchanged_zips(files: Iterable[FileEntry], folder: Path) -> KnownZips:
-    """The signature holds the number of members, so a zip is opened if even one of them is not remembered."""
-    seen: dict[str, dict[str, str]] = defaultdict(dict)
-    for file in files:
-        for place, last_seen in file.places.items():
-            name, member = split_at_zip(place)
-            if member:
-                seen[name][member] = last_seen
-    members: dict[str, list[str]] = {}
-    stats: dict[str, MemberStat] = {}
-    for name, signatures in seen.items():
-        with suppress(OSError):  # listing meets it again
-            stat = MemberStat.of((folder / name).stat(), len(signatures))
-            if set(signatures.values()) == {signature(stat)}:
-                members[name] = list(signatures)
-                stats |= {f"{name}/{member}": stat for member in signatures}
-    return KnownZips(members, stats)
-
-
-# Which known files a person means by a path.
-
-
-def names_at(path: Path, names: Iterable[str], config: Config) -> list[str]:
-    spellings = _spellings(path, config)
-    return [name for name in names if config.resolve(name).resolve() in spellings]
-
-
-def failed_at(path: Path, catalog: Catalog, config: Config, state: FileState) -> list[FailedFile]:
-    paths = _with_members(path, catalog, config)
-    return list({each.id: each for own in paths for each in _failed_at(own, catalog, config, state)}.values())
-
-
-def files_at(path: Path, catalog: Catalog, config: Config, state: FileState) -> list[LogFile]:
-    paths = _with_members(path, catalog, config)
-    return list({each.id: each for own in paths for each in _files_at(own, catalog, config, state)}.values())
-
-
-def _with_members(path: Path, catalog: Catalog, config: Config) -> list[Path]:
-    """A zip stands for the members that the last run saw in it or, if it was gone by then, for all that it has had."""
-    if not is_zip(path.name):
-        return [path]
-    entries = [*catalog.files.values(), *catalog.failed_files.values()]
-    for names in ({name for each in entries for name in each.places}, {each.name for each in entries}):
-        if inside := [name for name in sorted(names) if names_at(path, [split_at_zip(name)[0]], config)]:
-            return [config.resolve(name) for name in inside]
-    return [path]
-
-
-def _failed_at(path: Path, catalog: Catalog, config: Config, state: FileState) -> list[FailedFile]:
-    """Per source, the unreadable file that is there or, failing that, last had this name."""
-    named = [each for each in catalog.failed_files.values() if names_at(path, (each.name, *each.places), config)]
-    entries = [*catalog.files.values(), *catalog.failed_files.values()]
-    is_there = any(stored_file(each).is_file() for each in _spellings(path, config))
-    is_there |= any(names_at(path, filter(scheme_of, each.places), config) for each in entries)
-    # One that is dismissed already takes part, so that the good file before it is not taken instead.
-    meant = [
-        each
-        for each in named
-        if each.state is state or (each.state is FileState.DISMISSED and (each.places or not is_there))
-    ]
-    meant.sort(key=lambda each: (bool(each.places) and is_there, each.state is state, each.last_read, each.id))
-    return list({(each.side, each.source): each for each in meant}.values())
-
-
-def _files_at(path: Path, catalog: Catalog, config: Config, state: FileState) -> list[LogFile]:
-    """Per source, the file that was read with this content or, failing that, last read under this name."""
-    # A file that is withdrawn already takes part, so that an older one of its name is not taken instead.
-    known = [file for file in catalog.files.values() if file.size and file.state in (state, FileState.WITHDRAWN)]
-    known.sort(key=lambda file: (file.last_read, file.id))
-    named = {file.id: file for file in known if names_at(path, (file.name, *file.places), config)}
-    found = {(file.side, file.source): file for file in named.values()}
-    for present in filter(_can_be_read, _spellings(path, config)):
-        with Content(present) as content:
-            sighting = sight(content, present.name, known, limit=max((file.size for file in known), default=0))
-        same = [file for file in known if sighting.begins_with(file) and file.counts.total]
-        same.sort(key=lambda file: (file.size, file.id in named))
-        # Another source's file may have the same bytes without being meant.
-        found |= {(file.side, file.source): file for file in same if not found or (file.side, file.source) in found}
-    return [file for file in found.values() if file.state is state]
-
-
-def _can_be_read(path: Path) -> bool:
-    if not is_zip(stored_file(path).name):
-        return path.is_file()
-    try:
-        with Content(path):
-            return True
-    except OSError:
-        return False
-
-
-def _spellings(path: Path, config: Config) -> set[Path]:
-    return {path.resolve(), config.resolve(str(path)).resolve()}

@@ -1,4 +1,4 @@
-"""Reads the files of one source, each only as far as it is new. history/table.py says what becomes of which."""
+"""Reads the files of one source, each only as far as it is new. file_changes.py says what becomes of which."""
 
 import os
 from collections import Counter
@@ -17,11 +17,10 @@ from recon.read.failures import (
     note_failure,
     place_failed,
     settle_failures,
-    settle_lost_events,
 )
 from recon.read.file_changes import (
     ByteFacts,
-    Fate,
+    FileChange,
     Recognised,
     RecordFacts,
     by_bytes,
@@ -30,14 +29,15 @@ from recon.read.file_changes import (
     origins_of,
     withdrawn_as,
 )
-from recon.read.fingerprint import Sighting, has_rotations, signature, unchanged_zips
+from recon.read.file_names import has_rotations
+from recon.read.fingerprint import FileFingerprint, signature
+from recon.read.identical_files import count_closed_identical_files, note_identical_files
+from recon.read.lost_events import settle_lost_events
 from recon.read.replacement import Replacement
 from recon.read.rotations import (
-    count_closed_twins,
     fill_missed_rotations,
     missed_rotations,
     note_missed_rotations,
-    note_twins,
     replace_half_lines,
 )
 from recon.read.scan import Scan, event_sets_of, first_look, note_reading, scan
@@ -52,12 +52,12 @@ from recon.sources.places.local import matching_files
 from recon.sources.places.zips import Stat, stat_of, stored_file
 
 _ALMOST_A_YEAR = 300 * DAY
-_NEEDS_NO_READING = (Fate.MOVED, Fate.COPY)
+_NEEDS_NO_READING = (FileChange.MOVED, FileChange.COPY)
 
 
 def read_log_files(source: OpenSource) -> ReadResult:
-    results = [count_closed_twins(source), _LogFiles(source).read()]
-    note_twins(source)
+    results = [count_closed_identical_files(source), _LogFiles(source).read()]
+    note_identical_files(source)
     return combined(results)
 
 
@@ -74,17 +74,15 @@ class _LogFiles:
             name: entry for entry in (*self._dismissed, *source.failed_files()) for name in entry.places
         }
         # What this run has found so far:
-        self._unclaimed = {file.id: file for file in self._known if file.state is FileState.COUNTED}
+        self._unplaced = {file.id: file for file in self._known if file.state is FileState.COUNTED}
         self._by_content: dict[str, int] = {}
         self._scanned: dict[str, Scan] = {}  # by name: small files, read ahead of their turn
 
     def read(self) -> ReadResult:
         source = self._source
         failed = [*source.failed_files(), *self._dismissed]
-        self._catalog.put(*(replace(file, places={}) for file in self._known if file.places))
-        self._catalog.put(*(replace(file, places={}) for file in failed))
-        zips = unchanged_zips((*self._known, *failed), self._folder)
-        names = matching_files(source.settings, self._folder, zips.members)
+        self._catalog.clear_places([*self._known, *failed])
+        names = matching_files(source.settings, self._folder)
         results = [ReadResult(files=names)]
         if not names:
             where = "" if source.settings.scheme else f" (in {self._folder})"
@@ -94,7 +92,7 @@ class _LogFiles:
         changed, written = {}, {}
         for name in names:
             try:
-                stat = zips.stats.get(name) or stat_of(self._folder / name)
+                stat = stat_of(self._folder / name)
                 written[name] = stat.st_mtime_ns // 1000
                 if known := self._unchanged(name, stat):
                     results.append(known)
@@ -102,29 +100,29 @@ class _LogFiles:
                     changed[name] = first_look(source, name, sought)
             except OSError as error:
                 results.append(self._unopened(name, error))
-        sightings = []
-        for sighting in changed.values():
-            if skipped := self._skipped(sighting):
+        fingerprints = []
+        for fingerprint in changed.values():
+            if skipped := self._skipped(fingerprint):
                 results.append(skipped)
             else:
-                sightings.append(sighting)
-        origins = origins_of(source, sightings, self._unclaimed)
+                fingerprints.append(fingerprint)
+        origins = origins_of(source, fingerprints, self._unplaced)
         for file_id in origins.values():
-            del self._unclaimed[file_id]
-        unknown = {each.sha256: each for each in reversed(sightings) if each.name not in origins}
+            del self._unplaced[file_id]
+        unknown = {each.sha256: each for each in reversed(fingerprints) if each.name not in origins}
         new = [each for sha256, each in reversed(unknown.items()) if sha256 not in self._by_content]
         self._scanned = scan_small_files(source, new, self._batches)
         # Files that are known by their bytes go first, so that none is taken for another's edit.
-        for sighting in sorted(sightings, key=lambda sighting: sighting.name not in origins):
-            results.append(self._take(sighting, origins.get(sighting.name)))
+        for fingerprint in sorted(fingerprints, key=lambda fingerprint: fingerprint.name not in origins):
+            results.append(self._take(fingerprint, origins.get(fingerprint.name)))
         placed = {name: file for file in source.known_files() for name in file.places}
-        read = [(sighting, placed[name]) for name, sighting in changed.items() if name in placed]
+        read = [(fingerprint, placed[name]) for name, fingerprint in changed.items() if name in placed]
         note_missed_rotations(source, self._known, names, changed)
-        fill_missed_rotations(source, [sighting for sighting, _ in read])
+        fill_missed_rotations(source, [fingerprint for fingerprint, _ in read])
         return combined([*results, settle_failures(source, read), _age(source, written)])
 
     def _unchanged(self, name: str, stat: Stat) -> ReadResult | None:
-        """Nothing, if it must be opened."""
+        """None, if it must be opened."""
         file, entry = self._by_place.get(name), self._failed_by_place.get(name)
         if file and is_untouched(self._source, file, name, stat):
             return self._place(file.id, name, stat)
@@ -132,145 +130,144 @@ class _LogFiles:
             return None
         for part in self._known:  # what was read before the failure
             if part.sha256 == entry.sha256:
-                self._unclaimed.pop(part.id, None)
+                self._unplaced.pop(part.id, None)
         return place_failed(self._source, entry, name, stat)
 
-    def _skipped(self, sighting: Sighting) -> ReadResult | None:
-        """Nothing, unless a person has withdrawn it."""
-        if entry := next((each for each in self._dismissed if is_dismissed(each, sighting)), None):
-            return place_failed(self._source, entry, sighting.name, sighting.stat)
-        file = withdrawn_as(self._source, sighting)
-        return self._place(file.id, sighting.name, sighting.stat) if file else None
+    def _skipped(self, fingerprint: FileFingerprint) -> ReadResult | None:
+        """None, unless a person has withdrawn it."""
+        if entry := next((each for each in self._dismissed if is_dismissed(each, fingerprint)), None):
+            return place_failed(self._source, entry, fingerprint.name, fingerprint.stat)
+        file = withdrawn_as(self._source, fingerprint)
+        return self._place(file.id, fingerprint.name, fingerprint.stat) if file else None
 
     def _unopened(self, name: str, error: OSError) -> ReadResult:
         if not isinstance(error, FileNotFoundError):
             note_failure(self._source, name, str(error.strerror))
         return ReadResult(errors=[f"{name}: {error.strerror}"])
 
-    def _take(self, sighting: Sighting, origin_id: int | None) -> ReadResult:
+    def _take(self, fingerprint: FileFingerprint, origin_id: int | None) -> ReadResult:
         files = self._catalog.files
         facts = ByteFacts(
             self._source,
-            sighting,
+            fingerprint,
             origin=files[origin_id] if origin_id else None,
-            twin=files[self._by_content[sighting.sha256]] if sighting.sha256 in self._by_content else None,
+            identical=files[self._by_content[fingerprint.sha256]] if fingerprint.sha256 in self._by_content else None,
         )
         known = by_bytes(facts)
-        if known and known.fate in _NEEDS_NO_READING:
-            return self._place(known.file.id, sighting.name, sighting.stat)
+        if known and known.change in _NEEDS_NO_READING:
+            return self._place(known.file.id, fingerprint.name, fingerprint.stat)
         try:
             done = self._scan(facts, known)
         except SourceError as error:
-            return self._failure(sighting, str(error), None)
+            return self._failure(fingerprint, str(error), None)
         results = []
         if not done.refused:
             if known is None:
-                results.append(replace_half_lines(self._source, self._known, sighting, done))
-            results.append(self._enter(sighting, known or self._by_records(sighting, done), done))
+                results.append(replace_half_lines(self._source, self._known, fingerprint, done))
+            results.append(self._enter(fingerprint, known or self._by_records(fingerprint, done), done))
         if done.error:
-            results.append(self._failure(sighting, done.error, done))
+            results.append(self._failure(fingerprint, done.error, done))
         return combined(results)
 
-    def _failure(self, sighting: Sighting, failure: str, done: Scan | None) -> ReadResult:
-        note_failure(self._source, sighting.name, failure, sighting, done)
+    def _failure(self, fingerprint: FileFingerprint, failure: str, done: Scan | None) -> ReadResult:
+        note_failure(self._source, fingerprint.name, failure, fingerprint, done)
         result = ReadResult(counts=done.counts, problems=done.problems) if done else ReadResult()
-        return replace(result, errors=[f"{sighting.name}: {failure}"])
+        return replace(result, errors=[f"{fingerprint.name}: {failure}"])
 
     def _scan(self, facts: ByteFacts, known: Recognised | None) -> Scan:
-        source, sighting, origin = self._source, facts.sighting, facts.origin
-        if done := self._scanned.pop(sighting.name, None):
+        source, fingerprint, origin = self._source, facts.fingerprint, facts.origin
+        if done := self._scanned.pop(fingerprint.name, None):
             return done
         mapping = source.mapping
-        if origin and sighting.equals(origin) and source.task.clock - origin.last_read > _ALMOST_A_YEAR:
+        if origin and fingerprint.equals(origin) and source.task.clock - origin.last_read > _ALMOST_A_YEAR:
             mapping = replace(mapping, clock=origin.last_read)  # times without a year keep the one they got
         before: LineCounts | None
-        if known and known.fate is Fate.GROWN:
+        if known and known.change is FileChange.GROWN:
             file = known.file
             after_line, before = file.resume_at or 0, file.counts.minus(file.tail_counts)
-            parser = EventParser(mapping, sighting.name, SAMPLES_PER_FILE - before.failed, Counter(file.problems))
+            parser = EventParser(mapping, fingerprint.name, SAMPLES_PER_FILE - before.failed, Counter(file.problems))
         else:
             after_line, before = 0, None
-            parser = EventParser(mapping, sighting.name)
-        if self._is_quiet_day(sighting):
+            parser = EventParser(mapping, fingerprint.name)
+        if self._is_quiet_day(fingerprint):
             return scan(source, parser, iter(()), LineCounts())
-        with self._reopened(sighting) as content:
+        with self._reopened(fingerprint) as content:
             return scan(source, parser, read_file(content, self._request(after_line)), before)
 
-    def _batches(self, sighting: Sighting) -> Iterator[Batch]:
-        with self._reopened(sighting) as content:
+    def _batches(self, fingerprint: FileFingerprint) -> Iterator[Batch]:
+        with self._reopened(fingerprint) as content:
             yield from read_file(content, self._request(0))
 
     def _request(self, after_line: int) -> Request:
         source = self._source
         return Request(source.settings, source.mapping.columns, source.task.config.chunk_size, after_line, self._folder)
 
-    def _is_quiet_day(self, sighting: Sighting) -> bool:
+    def _is_quiet_day(self, fingerprint: FileFingerprint) -> bool:
         """No bytes are no complete snapshot, which would take back all that the file had."""
-        is_empty = not sighting.size and not sighting.broken
-        return is_empty and not self._source.settings.snapshot and has_rotations(sighting.name, self._folder)
+        is_empty = not fingerprint.size and not fingerprint.broken
+        return is_empty and not self._source.settings.snapshot and has_rotations(fingerprint.name, self._folder)
 
-    def _reopened(self, sighting: Sighting) -> Content:
+    def _reopened(self, fingerprint: FileFingerprint) -> Content:
         try:
-            content = Content(self._folder / sighting.name, sighting.stat)
+            content = Content(self._folder / fingerprint.name, fingerprint.stat)
         except OSError as error:
             raise SourceError(error.strerror) from None
         if progress := self._source.task.progress:
-            content.on_read = progress(sighting.name, sighting.stat.st_size)
+            content.on_read = progress(fingerprint.name, fingerprint.stat.st_size)
         return content
 
-    def _by_records(self, sighting: Sighting, done: Scan) -> Recognised | None:
-        named = self._by_name.get(sighting.name)
-        namesake = self._unclaimed.get(named.id) if named else None
-        return by_records(RecordFacts(self._source, done, list(self._unclaimed.values()), namesake))
+    def _by_records(self, fingerprint: FileFingerprint, done: Scan) -> Recognised | None:
+        named = self._by_name.get(fingerprint.name)
+        namesake = self._unplaced.get(named.id) if named else None
+        return by_records(RecordFacts(self._source, done, list(self._unplaced.values()), namesake))
 
-    def _enter(self, sighting: Sighting, known: Recognised | None, done: Scan) -> ReadResult:
+    def _enter(self, fingerprint: FileFingerprint, known: Recognised | None, done: Scan) -> ReadResult:
         """Makes the scan's events count."""
-        source, fate = self._source, known.fate if known else None
-        file = self._catalog.files[known.file.id] if known else source.new_file(sighting.name)
-        self._catalog.put(file)
-        self._unclaimed.pop(file.id, None)
-        if not (known and sighting.equals(file)):
-            note_unjudged_lines(source, file, done, appended=fate is Fate.GROWN)
+        source, change = self._source, known.change if known else None
+        file = self._catalog.files[known.file.id] if known else source.add_file(fingerprint.name)
+        self._unplaced.pop(file.id, None)
+        if not (known and fingerprint.equals(file)):
+            note_unjudged_lines(source, file, done, appended=change is FileChange.GROWN)
         if known:
-            settle_lost_events(source, file, done, has_them_all=fate is Fate.READ_AGAIN)
+            settle_lost_events(source, file, done, has_them_all=change is FileChange.READ_AGAIN)
         if not known:
             results, first_record = [self._add(file, done)], done.first_record
-        elif fate is Fate.GROWN:
+        elif change is FileChange.GROWN:
             results, first_record = [self._extend(file, done)], file.first_record or done.first_record
         else:
-            replacement = Replacement(source, file, done, same_bytes=fate is Fate.READ_AGAIN)
+            replacement = Replacement(source, file, done, same_bytes=change is FileChange.READ_AGAIN)
             results, first_record = [replacement.carry_out()], done.first_record
-        file = replace(file, name=sighting.name, sha256=sighting.sha256, size=sighting.size, first_record=first_record)
+        file = replace(
+            file, name=fingerprint.name, sha256=fingerprint.sha256, size=fingerprint.size, first_record=first_record
+        )
         if any(done.tail_counts):
-            file = replace(file, tail_sha256=sighting.tail_sha256, tail_size=sighting.tail_size)
+            file = replace(file, tail_sha256=fingerprint.tail_sha256, tail_size=fingerprint.tail_size)
         else:
             file = replace(file, tail_sha256="", tail_size=0)
-        writable = not source.settings.scheme and os.access(stored_file(self._folder / sighting.name), os.W_OK)
+        writable = not source.settings.scheme and os.access(stored_file(self._folder / fingerprint.name), os.W_OK)
         note_reading(source, file, done, writable=writable)
         if not done.error:
-            results.append(self._place(file.id, sighting.name, sighting.stat))
+            results.append(self._place(file.id, fingerprint.name, fingerprint.stat))
         return combined(results)
 
     def _add(self, file: LogFile, done: Scan) -> ReadResult:
         new = event_sets_of(done, file, self._source)
-        self._catalog.put(*new)
+        self._catalog.add_events(new)
         return ReadResult(changed_sets=new)
 
     def _extend(self, file: LogFile, done: Scan) -> ReadResult:
         earlier = self._catalog.of_file(file, Presence.CURRENT)
         last_line = self._catalog.of_file(file, Presence.LAST_LINE)
         new = event_sets_of(done, file, self._source, earlier[0].reading if earlier else None)
-        self._catalog.drop(last_line)
-        self._catalog.put(*new)
+        self._catalog.replace_events(last_line, new)
         return ReadResult(changed_sets=[*last_line, *new])
 
     def _place(self, file_id: int, name: str, stat: Stat) -> ReadResult:
         """Notes that a present file is this known one."""
         self._source.adopt_source_of(self._catalog.files[file_id])
+        self._catalog.place_file(file_id, name, signature(stat))
         file = self._catalog.files[file_id]
-        places = {**file.places, name: signature(stat)}
-        self._catalog.put(replace(file, name=file.name if file.places else name, places=places))
-        self._unclaimed.pop(file_id, None)
+        self._unplaced.pop(file_id, None)
         if file.state is FileState.WITHDRAWN:
             return ReadResult()
         if file.size:

@@ -3,7 +3,8 @@
 from recon.archive.catalog import FileState, instant_span
 from recon.config.database import database_url
 from recon.model.clock import DAY, day_start, moment_of
-from recon.read.failures import is_in_log, settle_lost_events
+from recon.read.first_release import has_former_rows
+from recon.read.lost_events import settle_lost_events
 from recon.read.replacement import Replacement, Window
 from recon.read.scan import Scan, note_reading, scan
 from recon.read.source import OpenSource, ReadResult, combined
@@ -26,8 +27,7 @@ def read_query(source: OpenSource) -> ReadResult:
     if done.refused:
         return result
     known = [file for file in source.known_files() if file.state is FileState.COUNTED]
-    file = min(known, key=lambda file: file.source != source.name) if known else source.new_file(NAME)
-    source.catalog.put(file)
+    file = min(known, key=lambda file: file.source != source.name) if known else source.add_file(NAME)
     source.adopt_source_of(file)
     file = source.catalog.files[file.id]
     query, open_ended = source.settings.query or "", Window()
@@ -38,7 +38,7 @@ def read_query(source: OpenSource) -> ReadResult:
     )
     note_unjudged_lines(source, file, done, appended=False)
     settle_lost_events(source, file, done, has_them_all=True)  # `asked_window` reaches back to them
-    former = _scanned(source, asked, former=True).events if _has_former_rows(source, window) else ()
+    former = _scanned(source, asked, former=True).events if has_former_rows(source, window.since) else ()
     replaced = Replacement(source, file, done, window=window, former=former).carry_out()
     note_reading(source, file, done)
     return combined([result, replaced])
@@ -52,19 +52,11 @@ def _scanned(source: OpenSource, asked: Window, former: bool = False) -> Scan:
     return scan(source, EventParser(source.mapping, NAME), batches)
 
 
-def _has_former_rows(source: OpenSource, window: Window) -> bool:
-    """Whether release 0.1.0 archived some in the window. Its hash is that of the same settings without a `url`."""
-    former = source.task.config.rules_hash(source.task.interface, source.settings.model_copy(update={"url": None}))
-    return any(
-        each.rules_hash == former and (each.last_instant or 0) >= window.since - DAY for each in source.event_sets()
-    )
-
-
 def asked_window(source: OpenSource) -> Window:
     task, last = source.task, source.last_status
     start = day_start(task.interface.start, task.config.zone) if task.interface.start else task.clock
     last_good = last.last_good_read if last else None
     since = min(task.clock - task.config.lookback, task.earliest, last_good or start)
     own = {file.id for file in source.known_files()}
-    lost = instant_span(each for each in source.catalog.lost() if each.file_id in own and is_in_log(each))
+    lost = instant_span(each for each in source.catalog.lost() if each.file_id in own and each.is_in_log)
     return Window(min(since, lost[0] if lost else since) - DAY, task.clock + DAY)

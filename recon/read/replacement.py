@@ -6,113 +6,12 @@ from dataclasses import dataclass
 from recon.archive.archive import Selection
 from recon.archive.catalog import EventSet, LogFile, Presence, WrittenEvents, instant_span
 from recon.model.clock import DAY, FOREVER
+from recon.read.counterparts import BAD, UNDATED, back_again, displaced_lines, mended, read_again
 from recon.read.file_changes import ROW, SAME_ROW
+from recon.read.first_release import is_respelled
 from recon.read.scan import Scan, event_sets_of
 from recon.read.source import Loss, OpenSource, ReadResult, combined
-from recon.support.duck import Duck, literal
-
-# Which lines of an old reading does a new one still have, in another form? Only those were read again, or mended.
-#
-# Each function gives an SQL condition on a row of `lost`. These tables must be there:
-#
-# | last_events, new_events | the file's last reading, and the new one      |
-# | added_events            | the rows that only the new one has            |
-# | lost                    | the rows under review that the new one lacks  |
-
-BAD = "outcome = 'unreadable'"
-UNDATED = f"({BAD} and instant is null and text is not null and line is not null)"
-
-_ZONE_STEP = DAY // 96  # time zones differ by quarters of an hour
-
-
-def _same_key(old: str) -> str:
-    return f"coalesce({old}.written_key, {old}.key, '') = coalesce(new.written_key, new.key, '')"
-
-
-def _same_record(old: str) -> str:
-    return f"{_same_key(old)} and {old}.instant = new.instant and coalesce({old}.document = new.document, true)"
-
-
-def read_again(duck: Duck, covered: str) -> str:
-    """For the last reading, under new settings. `covered`: the new reading spans the row's time."""
-    link = _same_record("lost")
-    if not duck.run(f"select 1 from last_events old join new_events new on {_same_record('old')} limit 1"):
-        # No record has kept all of key, time and document, so the settings have changed one of them.
-        shift = "abs(lost.instant - new.instant)"
-        other_zone = f"{shift} < {DAY} and {shift} % {_ZONE_STEP} = 0"
-        same_key, same_time = _same_key("lost"), "lost.instant = new.instant"
-        links = (
-            f"{same_key} and {same_time} and (select count(*) from last_events) > 1",
-            f"{same_key} and lost.instant <> new.instant and ({other_zone} or {covered})",
-            f"{same_time} and not {same_key} and lost.value is not distinct from new.value",
-        )
-        link = next((each for each in links if duck.run(f"from lost join added_events new on {each} limit 1")), "false")
-    return _each_has_one("added_events", link)
-
-
-def back_again() -> str:
-    """For rows that had vanished before, under new settings. What the last reading had accounts for none of them."""
-    fresh = f"(select new.* from added_events new anti join last_events old on {_same_record('old')})"
-    return _each_has_one(fresh, _same_record("lost"))
-
-
-def _each_has_one(candidates: str, link: str) -> str:
-    """Where fewer are left than there were, nothing tells which is gone, so all stay."""
-    alike = "select count(*) over (partition by key, instant, document) as alike, rowid as id, * from lost"
-    return (
-        f"lost.rowid in (select lost.id from ({alike}) lost join {candidates} new on {link}"
-        " group by lost.id, lost.alike having count(*) >= lost.alike)"
-    )
-
-
-def mended(*, is_last: bool, new_rules: bool) -> str:
-    """For an unreadable line: a new row has taken its place. That it is no longer there is not enough."""
-    links = [f"{_same_key('lost')} and lost.instant = new.instant"]
-    if not is_last:
-        return f"exists (from added_events new where {links[0]}) or {_in_table('lost.key = new.key', 'instant')}"
-    nothing_moved = (
-        f"not exists (from lost other where not other.{BAD}) and exists"
-        " (from last_events old join new_events kept using (line, instant) where old.key is not distinct from kept.key)"
-    )
-    is_no_other = "coalesce(lost.key = new.key or lost.instant = new.instant, true)"
-    links.append(f"lost.line = new.line and {is_no_other} and {nothing_moved}")
-    links.append("lost.line = new.line and lost.key = new.key and lost.instant is null")
-    if new_rules:
-        links.append("lost.key = new.key and lost.instant is null")
-        links.append("lost.text = new.text and coalesce(lost.instant, new.instant) is not null")
-    found = [f"exists (from added_events new where {link})" for link in links]
-    return " or ".join(
-        [*found, _in_table("lost.key = new.key", "instant"), _in_table("lost.instant = new.instant", "key")]
-    )
-
-
-def _in_table(link: str, unreadable: str) -> str:
-    """A database row has no line, so the one field that could be read must do."""
-    return f"(lost.line is null and lost.{unreadable} is null and exists (from added_events new where {link}))"
-
-
-def displaced_lines(old: str) -> str:
-    """A query for the numbers of the undated lines whose text is no longer beside either of its neighbours."""
-
-    def placed(events: str) -> str:
-        neighbours = (
-            "select *, lag(instant ignore nulls) over (order by line) as before,"
-            f" lead(instant ignore nulls) over (order by line) as after from {events}"
-        )
-        return (
-            "(select line, text, before, after,"
-            " row_number() over (partition by text, before, after order by line) as nth"
-            f" from ({neighbours}) where {UNDATED})"
-        )
-
-    alone = "coalesce(old.before, old.after) is null and old.line = new.line"
-    return (
-        f"select line from {placed(old)} old anti join {placed('new_events')} new on old.text = new.text"
-        f" and old.nth = new.nth and (old.before = new.before or old.after = new.after or {alone})"
-    )
-
-
-# A new reading takes the place of a file's old one. What only the old one had is kept or withdrawn.
+from recon.support.duck import literal
 
 _KEY_IS_BACK = "key in (select key from new_events where key is not null)"
 
@@ -136,14 +35,14 @@ class Replacement:
     scan: Scan
     same_bytes: bool = False  # the old content is still there, byte for byte
     window: Window | None = None  # of a query
-    former: Sequence[WrittenEvents] = ()  # the query's present rows, as an earlier release spelled them
+    former: Sequence[WrittenEvents] = ()  # the query's present rows, as release 0.1.0 spelled them: first_release.py
 
     def carry_out(self) -> ReadResult:
         catalog = self.source.catalog
         last, vanished = catalog.last_reading(self.file), catalog.of_file(self.file, Presence.VANISHED)
         new = event_sets_of(self.scan, self.file, self.source)
         if not (last or vanished):
-            catalog.put(*new)
+            catalog.add_events(new)
             return ReadResult(changed_sets=new)
         if last and self.source.settings.id:
             new = self._with_inherited_runs(new, last)
@@ -159,7 +58,7 @@ class Replacement:
             [self._differences(last), self._review(last, is_last=True)] if last else [ReadResult(changed_sets=new)]
         )
         results += [self._review([each], is_last=False) for each in vanished if self._may_change(each)]
-        catalog.put(*new)
+        catalog.add_events(new)
         return combined(results)
 
     @property
@@ -227,10 +126,11 @@ class Replacement:
         going, withdrawn = duck.run(f"select count(*), sum(share) filter (not {BAD}) from judged where goes")[0]
         if not is_last and not going:
             return ReadResult()
-        catalog.drop(old)
+        parts = []
         for presence, condition in ((Presence.VANISHED, "not goes"), (Presence.WITHDRAWN, "goes")):
             rows = duck.batches(f"select * exclude (share, goes) from judged where {condition} order by instant")
-            catalog.put(*self.source.archive.copy(old[0], presence, rows))
+            parts += self.source.archive.copy(old[0], presence, rows)
+        catalog.replace_events(old, parts)
         result = ReadResult(withdrawn=round(withdrawn or 0), read_again=self._read_again(old[0]) if going else ())
         return combined([result, self._losses() if is_last else self._changed("old_events")])
 
@@ -259,18 +159,8 @@ class Replacement:
             covered = f"lost.instant between {first} and {last}"
             reasons.append(read_again(self.source.duck, covered) if is_last else back_again())
         if new_rules and self.former:
-            reasons.append(self._is_respelled())
+            reasons.append(is_respelled(self.source.archive.select(self.former)))
         return " or ".join(reasons) or "false"
-
-    def _is_respelled(self) -> str:
-        """An SQL condition: the database still has every copy of the row, and only its spelling is new."""
-        former = self.source.archive.select(self.former).sql
-        rows = f"select {ROW} from {former} except all select {ROW} from new_events"
-        return (
-            f"lost.rowid in (select old.id from (select rowid as id, count(*) over (partition by {ROW}) as copies, *"
-            f" from lost) old join ({rows}) new on {SAME_ROW}"
-            " group by old.id, old.copies having count(*) >= old.copies)"
-        )
 
     def _is_not_spared(self, is_last: bool) -> str:
         """An SQL condition. A reading leaves out the other keys of pruned days, so there absence says nothing."""
@@ -306,11 +196,11 @@ class Replacement:
         return ReadResult(losses=[loss])
 
 
-# Files that overlap repeat an event. Once new settings have changed it in one, its old form goes from the others.
-
-
 def withdraw_repeats(source: OpenSource, result: ReadResult) -> ReadResult:
-    """After all files are read. A file that had the row more often than it was read again keeps it."""
+    """Files that overlap repeat an event. Once new settings have changed it in one, its old form goes from the others.
+
+    It comes after all files are read. A file that had the row more often than it was read again keeps it.
+    """
     outdated = [each for each in source.event_sets() if each.rules_hash != source.rules_hash]
     if not (outdated and result.read_again) or source.settings.overlap is False:
         return ReadResult()
@@ -325,14 +215,15 @@ def withdraw_repeats(source: OpenSource, result: ReadResult) -> ReadResult:
         f" semi join {counted(read_again)} new on {SAME_ROW} and old.copies <= new.copies"
         " where old.instant is not null"
     )
-    affected = {portion for (portion,) in duck.run("select distinct portion from repeats")}
+    affected = {set_id for (set_id,) in duck.run("select distinct portion from repeats")}
     changed = [each for each in outdated if each.id in affected]
+    parts = []
     for each in changed:
         for presence, join in ((each.presence, "anti"), (Presence.WITHDRAWN, "semi")):
             rows = duck.batches(
                 f"select old.* from {archive.select([each]).sql} old"
                 f" {join} join repeats new on {SAME_ROW} and old.portion = new.portion order by instant"
             )
-            source.catalog.put(*archive.copy(each, presence, rows))
-    source.catalog.drop(changed)
+            parts += archive.copy(each, presence, rows)
+    source.catalog.replace_events(changed, parts)
     return ReadResult(changed_sets=changed)

@@ -1,7 +1,10 @@
-"""What rotating and copying do to logs: half-written last lines, missed rotations and identical files."""
+"""What rotation does to a log.
+
+It may cut a last line in half. The whole line then replaces the half, also where it is in another file.
+It may take lines that no run has read to a name that `path` does not match. That is a gap.
+"""
 
 import hashlib
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,20 +12,16 @@ from itertools import islice
 from os.path import commonprefix
 from pathlib import Path
 
-from recon.archive.catalog import EventSet, FileState, LogFile, Presence, day_span, instant_span
+from recon.archive.catalog import FileState, LogFile, Presence, day_span, instant_span
 from recon.errors import SourceError
 from recon.model.clock import DAY, day_of
-from recon.model.event import LineCounts
 from recon.model.finding import Gap, GapCause
 from recon.read.file_changes import ROW
+from recon.read.file_names import is_rotation, log_of, pattern_for, siblings
 from recon.read.fingerprint import (
-    Sighting,
+    FileFingerprint,
+    fingerprint_of,
     inode_and_time,
-    is_rotation,
-    log_of,
-    pattern_for,
-    siblings,
-    sight,
     signature,
 )
 from recon.read.scan import Scan
@@ -30,12 +29,13 @@ from recon.read.source import OpenSource, ReadResult
 from recon.sources.formats.batch import LONGEST_LINE
 from recon.sources.places.content import Content
 
-# A last line without a line end may be half written. The whole line replaces it, also in other content.
-
 _LINES_COMPARED = 1000
+_CHEAP_TO_COMPARE = 2**16  # bytes
 
 
-def replace_half_lines(source: OpenSource, before: Sequence[LogFile], sighting: Sighting, done: Scan) -> ReadResult:
+def replace_half_lines(
+    source: OpenSource, before: Sequence[LogFile], fingerprint: FileFingerprint, done: Scan
+) -> ReadResult:
     """`before` are the files as the last run left them."""
     if source.settings.entry_start:
         return ReadResult()  # a line that begins alike does not show that the whole last entry is there again
@@ -43,15 +43,10 @@ def replace_half_lines(source: OpenSource, before: Sequence[LogFile], sighting: 
     for earlier in before:
         file = catalog.files[earlier.id]
         is_open = file.tail_size and file.sha256 == earlier.sha256 and file.state is FileState.COUNTED
-        if not is_open or log_of(earlier.name) != log_of(sighting.name):
+        if not is_open or log_of(earlier.name) != log_of(fingerprint.name):
             continue
-        if (earlier.places or _is_near(source, file, done)) and _is_completed(source, file, sighting, done):
-            half = catalog.of_file(file, Presence.LAST_LINE)
-            catalog.drop(half)
-            catalog.put(
-                replace(file, counts=file.counts.minus(file.tail_counts), tail_counts=LineCounts(), tail_size=0)
-            )
-            dropped += half
+        if (earlier.places or _is_near(source, file, done)) and _is_completed(source, file, fingerprint, done):
+            dropped += catalog.drop_half_line(file)
     return ReadResult(changed_sets=dropped)
 
 
@@ -61,9 +56,9 @@ def _is_near(source: OpenSource, file: LogFile, done: Scan) -> bool:
     return bool(old and new and new[0] - DAY <= old[1] <= new[1] + DAY)
 
 
-def _is_completed(source: OpenSource, file: LogFile, sighting: Sighting, done: Scan) -> bool:
+def _is_completed(source: OpenSource, file: LogFile, fingerprint: FileFingerprint, done: Scan) -> bool:
     try:
-        with Content(source.folder / sighting.name, sighting.stat) as content:
+        with Content(source.folder / fingerprint.name, fingerprint.stat) as content:
             numbers = list(islice(_lines_that_continue(file, content), _LINES_COMPARED))
     except (OSError, SourceError):
         return False
@@ -86,11 +81,6 @@ def _lines_that_continue(file: LogFile, content: Content) -> Iterator[int]:
                 yield number
 
 
-# A log was rotated to a name that `path` does not match, with lines that no run has read. That is a gap.
-
-_CHEAP_TO_COMPARE = 2**16  # bytes
-
-
 @dataclass(frozen=True)
 class _Departure:
     """A file as the last run saw it, whose content is under no matched name now."""
@@ -105,14 +95,14 @@ def missed_rotations(source: OpenSource) -> list[Gap]:
     return [gap for gap in source.catalog.gaps_of(GapCause.MISSED_ROTATION) if gap.side is source.side]
 
 
-def fill_missed_rotations(source: OpenSource, read: Sequence[Sighting]) -> None:
+def fill_missed_rotations(source: OpenSource, read: Sequence[FileFingerprint]) -> None:
     for gap in missed_rotations(source):
-        if any(gap.sha256 in sighting.beginnings for sighting in read):
-            source.catalog.fill(gap)
+        if any(gap.sha256 in fingerprint.beginnings for fingerprint in read):
+            source.catalog.fill_gap(gap)
 
 
 def note_missed_rotations(
-    source: OpenSource, before: Sequence[LogFile], present: Sequence[str], changed: Mapping[str, Sighting]
+    source: OpenSource, before: Sequence[LogFile], present: Sequence[str], changed: Mapping[str, FileFingerprint]
 ) -> None:
     """`before` are the files as the last run left them, and `changed` those of `present` that this one opened."""
     folder, matched = source.folder, set(present)
@@ -126,11 +116,13 @@ def note_missed_rotations(
             with suppress(OSError):  # it is none of the source's files, so it cannot fail it
                 sibling = _successor(folder, gone, name)
                 if sibling and not _was_read(source, sibling, gone, matched):
-                    source.catalog.put(_rotation_gap(source, gone, sibling))
+                    source.catalog.open_gap(_rotation_gap(source, gone, sibling))
 
 
-def _departures(before: Sequence[LogFile], present: set[str], changed: Mapping[str, Sighting]) -> Iterator[_Departure]:
-    continued = {each for sighting in changed.values() for each in sighting.prefixes}
+def _departures(
+    before: Sequence[LogFile], present: set[str], changed: Mapping[str, FileFingerprint]
+) -> Iterator[_Departure]:
+    continued = {each for fingerprint in changed.values() for each in fingerprint.prefixes}
     for file in before:
         left = {name: seen for name, seen in file.places.items() if name in changed or name not in present}
         is_still_there = file.id in continued or len(left) < len(file.places)
@@ -148,7 +140,7 @@ def _is_another_log(source: OpenSource, name: str) -> bool:
     return pattern_for(name, patterns, config) is not None
 
 
-def _successor(folder: Path, gone: _Departure, name: str) -> Sighting | None:
+def _successor(folder: Path, gone: _Departure, name: str) -> FileFingerprint | None:
     """The sibling, if the log went on in it. Most are ruled out unopened."""
     file, stat = gone.file, (folder / name).stat()
     is_newer, is_same_inode = stat.st_mtime_ns > gone.written, stat.st_ino == gone.inode
@@ -162,22 +154,22 @@ def _successor(folder: Path, gone: _Departure, name: str) -> Sighting | None:
         return None
     with Content(folder / name) as content:
         if not is_later_rotation:
-            start = sight(content, name, [file], limit=file.size + 1)
+            start = fingerprint_of(content, name, [file], limit=file.size + 1)
             if start.size <= file.size or (file.size and not start.begins_with(file)):
                 return None
-        return sight(content, name, [])
+        return fingerprint_of(content, name, [])
 
 
-def _was_read(source: OpenSource, sibling: Sighting, gone: _Departure, present: set[str]) -> bool:
+def _was_read(source: OpenSource, sibling: FileFingerprint, gone: _Departure, present: set[str]) -> bool:
     if not sibling.size or any(file.sha256 == sibling.sha256 for file in source.known_files()):
         return True
     if gone.name not in present:
         return False
     with Content(source.folder / gone.name) as content:
-        return sight(content, gone.name, [], limit=sibling.size).sha256 == sibling.sha256
+        return fingerprint_of(content, gone.name, [], limit=sibling.size).sha256 == sibling.sha256
 
 
-def _rotation_gap(source: OpenSource, gone: _Departure, sibling: Sighting) -> Gap:
+def _rotation_gap(source: OpenSource, gone: _Departure, sibling: FileFingerprint) -> Gap:
     task, zone = source.task, source.task.config.zone
     days = day_span(source.catalog.last_reading(gone.file))
     last_read = day_of(gone.file.last_read, zone)
@@ -194,89 +186,3 @@ def _rotation_gap(source: OpenSource, gone: _Departure, sibling: Sighting) -> Ga
     )
     gap = source.new_gap(GapCause.MISSED_ROTATION, f"{source.side} {sibling.sha256}", reason, (first, last))
     return replace(gap, file_id=gone.file.id, sha256=sibling.sha256, size=sibling.size)
-
-
-# With `overlap = false`, two files with the same bytes are a copy or a batch booked twice. A person decides.
-#
-# Until then they are one LogFile in two places, and a gap whose `size` is the bytes that do not count yet.
-
-
-def count_closed_twins(source: OpenSource) -> ReadResult:
-    """Before reading. Each twin becomes a file of its own, also if it has been deleted since the gap was closed."""
-    added = []
-    for file, gap in _twins(source):
-        if gap.id in source.task.closed_findings:
-            first, *others = _places_by_log(file)
-            source.catalog.put(replace(file, name=min(first), places=first))
-            added += [each for places in others for each in _add_twin(source, file, places)]
-            source.catalog.put(replace(gap, size=0))
-    for file, gap in _gone_twins(source):
-        if gap.id in source.task.closed_findings:
-            added += [each for _ in range(gap.size // file.size) for each in _add_twin(source, file, {})]
-            source.catalog.put(replace(gap, size=0))
-    return ReadResult(changed_sets=added)
-
-
-def note_twins(source: OpenSource) -> None:
-    """After reading."""
-    catalog, own = source.catalog, {file.id for file in source.known_files()}
-    gone = _gone_twins(source)
-    for gap in catalog.gaps_of(GapCause.TWIN_FILES):
-        if gap.file_id in own and gap.id not in source.task.closed_findings:
-            catalog.fill(gap)
-    catalog.put(*(gap for _, gap in _twins(source)))
-    catalog.put(*(replace(gap, reason=_reason_once_gone(file, gap)) for file, gap in gone))
-
-
-def _gone_twins(source: OpenSource) -> list[tuple[LogFile, Gap]]:
-    """To remove one says that it was a copy. To remove all, as a clean-up does, says nothing."""
-    if source.settings.overlap is not False:
-        return []
-    gone = {file.id: file for file in source.known_files() if file.state is FileState.COUNTED and not file.places}
-    gaps = (gap for gap in source.catalog.gaps_of(GapCause.TWIN_FILES) if gap.size)
-    return [(gone[gap.file_id], gap) for gap in gaps if gap.file_id in gone]
-
-
-def _reason_once_gone(file: LogFile, gap: Gap) -> str:
-    return (
-        f"{file.name} had a twin with the same bytes. They are gone, and count once so far. If one was a copy, put"
-        f" the other back. If the batch was booked twice, `recon close {gap.id} --reason ...` counts each"
-    )
-
-
-def _twins(source: OpenSource) -> list[tuple[LogFile, Gap]]:
-    if source.settings.overlap is not False:
-        return []
-    with_records = (file for file in source.known_files() if file.state is FileState.COUNTED and file.counts.processed)
-    return [(file, _gap(source, file)) for file in with_records if len(_places_by_log(file)) > 1]
-
-
-def _places_by_log(file: LogFile) -> list[dict[str, str]]:
-    logs = defaultdict[str, dict[str, str]](dict)
-    for name, seen in sorted(file.places.items()):
-        logs[log_of(name)][name] = seen
-    return list(logs.values())
-
-
-def _gap(source: OpenSource, file: LogFile) -> Gap:
-    names = [min(places) for places in _places_by_log(file)]
-    subject = f"{file.id} {file.sha256} {' '.join(map(log_of, names))}"
-    gap = source.new_gap(GapCause.TWIN_FILES, subject, "", day_span(source.catalog.last_reading(file)))
-    reason = (
-        f"{' and '.join(names)} have the same bytes, and count once so far. If one is a copy, remove it, or run"
-        f" `recon withdraw {names[-1]} --reason ...`. If the batch was booked twice, `recon close {gap.id}"
-        " --reason ...` counts each"
-    )
-    return replace(gap, file_id=file.id, reason=reason, size=file.size * (len(names) - 1))
-
-
-def _add_twin(source: OpenSource, file: LogFile, places: dict[str, str]) -> list[EventSet]:
-    archive, catalog = source.archive, source.catalog
-    twin = replace(file, id=next(archive.ids[file.side]), name=min(places, default=file.name), places=places)
-    catalog.put(twin)
-    reading, copies = next(archive.ids[file.side]), []
-    for each in catalog.last_reading(file):
-        rows = source.duck.batches(f"from {archive.select([each]).sql} order by instant")
-        copies += archive.copy(replace(each, file_id=twin.id, reading=reading), each.presence, rows)
-    catalog.put(*copies)
-    return copies

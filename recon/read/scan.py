@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import pyarrow as pa
 
-from recon.archive.catalog import EventSet, FileEntry, LogFile, Presence, Reading, WrittenEvents
+from recon.archive.catalog import EventSet, FileEntry, LogFile, Presence, WrittenEvents
 from recon.archive.schema import HASHED, SCHEMA
 from recon.archive.segments import complete, with_constant
 from recon.errors import SourceError
@@ -13,7 +13,7 @@ from recon.model.event import LineCounts
 from recon.model.finding import Gap
 from recon.model.keys import stable_id
 from recon.model.vocabulary import Outcome
-from recon.read.fingerprint import Sighting, sight
+from recon.read.fingerprint import FileFingerprint, fingerprint_of
 from recon.read.pruned import LeftOut
 from recon.read.source import OpenSource
 from recon.sources.cells.events import EventParser
@@ -22,35 +22,8 @@ from recon.sources.formats.registry import read_file
 from recon.sources.places.content import Content
 from recon.support.text import counted
 
-# Hashes a file before it is read. A small file that unpacks to gigabytes of nonsense is not hashed to its end.
-
 _TRIAL_SIZE = 2 * LONGEST_LINE
 _SUSPICIOUS_RATIO = 50  # logs shrink to about a tenth
-
-
-def first_look(source: OpenSource, name: str, known: Sequence[FileEntry | Gap]) -> Sighting:
-    with Content(source.folder / name) as content:
-        if content.packed:
-            start = sight(content, name, known, limit=_TRIAL_SIZE)
-            is_suspicious = content.stored * _SUSPICIOUS_RATIO < _TRIAL_SIZE
-            if start.size < _TRIAL_SIZE or (is_suspicious and _fails_early(source, content)):
-                return start
-        return sight(content, name, known)
-
-
-def _fails_early(source: OpenSource, content: Content) -> bool:
-    request = Request(source.settings, source.mapping.columns, source.task.config.chunk_size)
-    try:
-        for _ in read_file(content, request):
-            if content.unpacked > _TRIAL_SIZE:
-                break
-    except SourceError:
-        return True
-    return False
-
-
-# One pass over a file or query. Its events are written to the archive's folder, and do not count yet.
-
 _HASHED = pa.schema(map(SCHEMA.field, HASHED))
 
 
@@ -155,7 +128,7 @@ def event_sets_of(done: Scan, file: LogFile, source: OpenSource, reading: int | 
     return [each.owned_by(file.id, reading or done.id, source.rules_hash) for each in done.events]
 
 
-def note_reading(source: OpenSource, file: LogFile, done: Scan, writable: bool = False) -> LogFile:
+def note_reading(source: OpenSource, file: LogFile, done: Scan, writable: bool = False) -> None:
     """Makes the scan the file's last reading."""
     file = replace(
         file,
@@ -167,17 +140,26 @@ def note_reading(source: OpenSource, file: LogFile, done: Scan, writable: bool =
         resume_at=done.resume_at,
         whole=not done.error,
     )
-    source.catalog.put(file)
-    reading = Reading(
-        id=done.id,
-        file_id=file.id,
-        run=source.task.run,
-        clock=source.task.clock,
-        name=file.name,
-        sha256=file.sha256,
-        size=file.size,
-        rules_hash=file.rules_hash,
-        writable=writable,
-    )
-    source.catalog.new_readings.append(reading)
-    return file
+    source.catalog.record_reading(file, done.id, source.task.run, writable=writable)
+
+
+def first_look(source: OpenSource, name: str, known: Sequence[FileEntry | Gap]) -> FileFingerprint:
+    """Hashes a file before it is read. A small one that unpacks to gigabytes of nonsense is not hashed to its end."""
+    with Content(source.folder / name) as content:
+        if content.packed:
+            start = fingerprint_of(content, name, known, limit=_TRIAL_SIZE)
+            is_suspicious = content.stored * _SUSPICIOUS_RATIO < _TRIAL_SIZE
+            if start.size < _TRIAL_SIZE or (is_suspicious and _fails_early(source, content)):
+                return start
+        return fingerprint_of(content, name, known)
+
+
+def _fails_early(source: OpenSource, content: Content) -> bool:
+    request = Request(source.settings, source.mapping.columns, source.task.config.chunk_size)
+    try:
+        for _ in read_file(content, request):
+            if content.unpacked > _TRIAL_SIZE:
+                break
+    except SourceError:
+        return True
+    return False

@@ -19,7 +19,7 @@ from recon.archive.segments import with_constant
 from recon.errors import SourceError
 from recon.model.event import LineCounts
 from recon.model.vocabulary import Outcome
-from recon.read.fingerprint import Sighting
+from recon.read.fingerprint import FileFingerprint
 from recon.read.scan import Scan, first_records
 from recon.read.source import OpenSource
 from recon.sources.cells.events import EventParser
@@ -43,10 +43,12 @@ class _File:
 
 
 def scan_small_files(
-    source: OpenSource, sightings: Iterable[Sighting], batches_of: Callable[[Sighting], Iterator[Batch]]
+    source: OpenSource,
+    fingerprints: Iterable[FileFingerprint],
+    batches_of: Callable[[FileFingerprint], Iterator[Batch]],
 ) -> dict[str, Scan]:
     """By name, for those that it can take. Each is read from its first line."""
-    small = [each for each in sightings if 0 < each.size <= _SMALL and not each.broken]
+    small = [each for each in fingerprints if 0 < each.size <= _SMALL and not each.broken]
     if len(small) < _MANY or source.mapping.uses_file_name:
         return {}
     files = filter(None, (_cut(source, each.name, batches_of(each)) for each in small))

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 from threading import Event
 from typing import TypeVar
 
 from recon.archive.archive import Archive, Selection
-from recon.archive.catalog import Catalog, EventSet, FailedFile, FileEntry, FileState, LogFile, rename_source
+from recon.archive.catalog import Catalog, EventSet, FailedFile, FileEntry, FileState, LogFile
 from recon.config.database import database_name
 from recon.config.source import Source
 from recon.model.event import LineCounts
@@ -78,10 +78,11 @@ class OpenSource:
         is_alike = isinstance(file, LogFile) and file.rules_hash == self.rules_hash
         return is_alike and (self.side, file.source, self.location) in last
 
-    def new_file(self, name: str) -> LogFile:
+    def add_file(self, name: str) -> LogFile:
+        """A new one in the catalog, as yet unread."""
         of_side = (file for file in list(self.catalog.files.values()) if file.side is self.side)
         siblings = (file for file in of_side if (file.source, file.is_query) == (self.name, bool(self.settings.url)))
-        return LogFile(
+        file = LogFile(
             id=next(self.archive.ids[self.side]),
             side=self.side,
             source=self.name,
@@ -92,15 +93,17 @@ class OpenSource:
             last_read=self.task.clock,
             rules_hash=self.rules_hash,
         )
+        self.catalog.add_file(file)
+        return file
 
     def adopt_source_of(self, file: LogFile) -> None:
         """It has found a file of a source that is gone, so it is that source under a new name."""
         if file.source == self.name:
             return
         if file.is_query or self.catalog.counted_of(file) or not self.last_status:
-            rename_source(self.catalog, self.side, file.source, self.name)
+            self.catalog.rename_source(self.side, file.source, self.name)
         else:  # files without records are all alike
-            self.catalog.put(replace(file, source=self.name))
+            self.catalog.reassign_file(file, self.name)
 
     def new_gap(self, cause: GapCause, subject: object, reason: str, days: tuple[date, date] | None = None) -> Gap:
         """Not yet in the catalog. `subject` tells it from others of its cause."""

@@ -12,9 +12,9 @@ from recon.errors import SourceError
 from recon.model.run import SourceStatus
 from recon.model.vocabulary import Match, Side, SourceState
 from recon.read.checks import checked
-from recon.read.download import bring, folder_of
-from recon.read.failures import note_lost_events, set_aside_damaged
+from recon.read.download import download, folder_of
 from recon.read.log_files import read_log_files
+from recon.read.lost_events import note_lost_events, set_aside_damaged
 from recon.read.pruned import PrunedEvents
 from recon.read.query import read_query
 from recon.read.replacement import withdraw_repeats
@@ -77,7 +77,7 @@ def _both_sides(read_side: Callable[[Side], list[ReadResult]], stop: Event) -> l
 
 def _read_source(source: OpenSource) -> ReadResult:
     try:
-        bring(source)
+        download(source)
     except SourceError as error:
         return ReadResult(errors=[str(error)])
     newest = max(source.known_files(), key=lambda file: (file.last_read, file.id), default=None)

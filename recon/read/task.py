@@ -73,6 +73,6 @@ class Changes:
         return [source.status for source in self.sources if source.status.state is SourceState.FAILED]
 
     def known_until(self, side: Side) -> int | None:
-        """Nothing, unless the side has a periodic export."""
+        """None, unless the side has a periodic export."""
         times = (source.known_until for source in self.sources if source.status.side is side)
         return min(filter(None, times), default=None)

@@ -33,7 +33,7 @@ def _note_pruned(source: OpenSource, file: LogFile, late: int, appended: bool) -
         f"{file.name} brings {counted(lines, 'new event')} for days before {source.task.pruned_before}, which are"
         " pruned and cannot be checked. A delivery may have come late. Compare them by hand"
     )
-    source.catalog.put(replace(gap, file_id=file.id, lines=lines, reason=reason))
+    source.catalog.open_gap(replace(gap, file_id=file.id, lines=lines, reason=reason))
 
 
 def _note_before_start(source: OpenSource, file: LogFile, done: Scan, start: date, appended: bool) -> None:
@@ -56,7 +56,7 @@ def _note_before_start(source: OpenSource, file: LogFile, done: Scan, start: dat
         f"{file.name} has gained {counted(lines, 'line')} dated before `start` ({start}), which are not checked."
         f" A clock may be wrong, or the records backdated. Set `start = {first}` to check them"
     )
-    catalog.put(replace(gap, file_id=file.id, lines=lines, needed_start=first, reason=reason))
+    catalog.open_gap(replace(gap, file_id=file.id, lines=lines, needed_start=first, reason=reason))
 
 
 def _lines_so_far(source: OpenSource, gap: Gap) -> int:
@@ -69,4 +69,4 @@ def fill_unjudged(source: OpenSource) -> None:
     for gap in (*catalog.gaps_of(GapCause.PRUNED_DAYS), *catalog.gaps_of(GapCause.BEFORE_START)):
         is_withdrawn = catalog.files[gap.file_id or 0].state is not FileState.COUNTED
         if gap.side is source.side and (is_withdrawn or (gap.needed_start and start <= gap.needed_start)):
-            catalog.fill(gap)
+            catalog.fill_gap(gap)

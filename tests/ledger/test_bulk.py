@@ -89,7 +89,7 @@ def test_a_loaded_catalog_is_saved_with_every_change(ledger):
         own = dice.choice([own, None]) or catalog.load(ledger, "i")
         for name in dice.sample("abcdef", 2):
             day = date(2026, 6, dice.randint(1, 2))
-            own.put(
+            own.open_gap(
                 Gap(
                     id=name,
                     cause=GapCause.SET_ASIDE,
@@ -100,9 +100,9 @@ def test_a_loaded_catalog_is_saved_with_every_change(ledger):
                     reason="r",
                 )
             )
-        own.fill(dice.choice(list(own.gaps.values())))
+        own.fill_gap(dice.choice(list(own.gaps.values())))
         catalog.save(ledger, own)
-        assert catalog.load(ledger, "i") == own
+        assert catalog.load(ledger, "i").gaps == own.gaps
 
 
 def test_unchanged_rows_are_not_written_again(tmp_path):

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from test_planted_faults import FAULTS, HARMLESS, details, from_scratch, traffic
 
 from recon.archive import segments
-from recon.archive.schema import NARROW_VALUE, VALUE
+from recon.archive.schema import VALUE
 from recon.archive.segments import complete
 from recon.match import partners, sieve
 from recon.match.row_groups import HeldRows
@@ -115,7 +115,7 @@ def test_partners_are_the_keys_with_one_row_a_side(monkeypatch):
 def test_held_rows_are_taken_as_from_one_table():
     dice = random.Random(2)
     tables = [
-        pa.table({"key": ["a", "b"], "value": pa.array([1, None], NARROW_VALUE)}),
+        pa.table({"key": ["a", "b"], "value": pa.array([1, None], pa.decimal64(18, 8))}),
         pa.table({"key": ["c"]}),
         pa.table({"key": ["d", "e"], "value": pa.array([Decimal(10**15), 2], VALUE)}),
     ]

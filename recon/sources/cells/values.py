@@ -8,9 +8,9 @@ from functools import cache
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from recon.archive.schema import NARROW_DIGITS, NARROW_VALUE, VALUE
+from recon.archive.schema import VALUE
 from recon.model.values import EXACT
-from recon.sources.cells.columns import each_distinct, fits_shape, longest, text_bytes, trimmed
+from recon.sources.cells.columns import each_distinct, fits_shape, text_bytes, trimmed
 
 AMBIGUOUS = 'has two readings. Set `decimal` to "." or ","'
 NO_AMOUNT = "is no amount. Check `value`, or cut the number out with `derive`"
@@ -35,12 +35,12 @@ _RESULT = pa.struct({"value": VALUE, "problem": pa.string()})
 
 
 def parse_values(column: pa.Array, typed: pa.Array | None, mark: str | None, scale: int) -> tuple[pa.Array, pa.Array]:
-    """Values, as VALUE or NARROW_VALUE, and problems. An empty cell has neither."""
+    """Values and problems. An empty cell has neither."""
     column = trimmed(column)
     values, problems = _parse_column(column, mark if typed is None or not pc.all(typed).as_py() else ".", scale)
     if typed is not None and pc.any(typed).as_py() and not pc.all(typed).as_py():
         numbers, faults = _parse_column(column, ".", scale)
-        return pc.if_else(typed, numbers.cast(VALUE), values.cast(VALUE)), pc.if_else(typed, faults, problems)
+        return pc.if_else(typed, numbers, values), pc.if_else(typed, faults, problems)
     return values, problems
 
 
@@ -54,8 +54,7 @@ def _parse_column(column: pa.Array, mark: str | None, scale: int) -> tuple[pa.Ar
     digits = column if all_plain else pc.if_else(plain, column, None)
     if mark != "." and (text_bytes(column) == ord(",")).any():
         digits = pc.replace_substring(digits, ",", ".")
-    kind = NARROW_VALUE if all_plain and longest(digits) <= NARROW_DIGITS else VALUE
-    values = (pc.binary_join_element_wise(digits, f"e-{scale}", "") if scale else digits).cast(kind)
+    values = (pc.binary_join_element_wise(digits, f"e-{scale}", "") if scale else digits).cast(VALUE)
     if all_plain:
         return values, pa.nulls(len(column), pa.string())
 

@@ -1,7 +1,7 @@
 """The files that a source's `path` names on this machine."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cache
 from itertools import takewhile
@@ -16,11 +16,11 @@ from recon.support.files import closed_on_the_way, is_wild, matches
 # ruff: noqa: PTH110, PTH113, PTH114, PTH118, PTH119
 
 
-def matching_files(source: Source, folder: Path, unchanged: Mapping[str, Iterable[str]] | None = None) -> list[str]:
-    """Names as the globs spell them, in order. `unchanged` has the members of the zips that need not be opened."""
+def matching_files(source: Source, folder: Path) -> list[str]:
+    """Names as the globs spell them, in order."""
     names: set[str] = set()
     for name, inner in _found(source, folder):
-        names.update(_in_zip(name, inner or "*", folder, unchanged or {}) if is_zip(name) else [name])
+        names.update(_in_zip(name, inner or "*", folder) if is_zip(name) else [name])
     return sorted(names)
 
 
@@ -51,9 +51,9 @@ def _found(source: Source, folder: Path) -> list[tuple[str, str]]:
     return [(name, inner) for name, inner in found if _may_be_log(os.path.join(folder, name))]
 
 
-def _in_zip(name: str, pattern: str, folder: Path, unchanged: Mapping[str, Iterable[str]]) -> list[str]:
+def _in_zip(name: str, pattern: str, folder: Path) -> list[str]:
     try:
-        members = unchanged.get(name) or opened_zip(folder / name).members
+        members = opened_zip(folder / name).members
     except OSError:
         return [name]  # it stays, so that it fails the source
     return [f"{name}/{member}" for member in members if fnmatchcase(member, pattern.replace("**/", "*"))]

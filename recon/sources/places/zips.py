@@ -30,7 +30,7 @@ class MemberStat:
     st_size: int
     st_mtime_ns: int
     st_ctime_ns: int
-    members: int  # of the whole zip, which tells whether a remembered list of them is complete
+    members: int  # of the whole zip, which is part of stored signatures
 
     @classmethod
     def of(cls, stat: os.stat_result, members: int) -> "MemberStat":
