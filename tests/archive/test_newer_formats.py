@@ -66,10 +66,10 @@ def test_once_a_newer_release_has_written_this_one_refuses_the_archive(stored):
 @pytest.mark.parametrize(
     "point",
     [
-        "recon.archive.marker.claim_archive before 1",
-        "recon.archive.marker.claim_archive after 1",
-        "recon.archive.segments.publish after 1",
-        "recon.ledger.catalog.save after 1",
+        "renaming */format.json",
+        "renamed */format.json",
+        "renamed *.parquet",
+        "renamed *.parquet > committing",
     ],
 )
 def test_a_kill_in_mid_upgrade_leaves_no_file_newer_than_the_stated_format(stored, point):

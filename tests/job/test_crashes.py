@@ -10,19 +10,22 @@ import interruptions
 import pytest
 from harness import DAY, MORNING, Job, T, finished
 
+slow = pytest.mark.slow
+
 NEXT = "2026-06-04T06:00"
+ARCHIVED = "renamed *.parquet"
+STORING = f"{ARCHIVED} > executed insert into*days*"
 POINTS = [
-    "recon.sources.cells.events.EventParser.events before 3",
-    "pyarrow.parquet.ParquetWriter.write_table after 1",
-    "recon.archive.segments.publish before 1",
-    "recon.archive.segments.publish after 2",
-    "recon.store.stage.queued_messages before 1",
-    "recon.ledger.catalog.save after 1",
-    "sqlalchemy.Connection.commit before 3",
-    "sqlalchemy.Connection.commit after 3",
-    *(f"recon.support.files.publish before {n}" for n in (1, 3, 6)),
-    "recon.support.files.publish after 6",
-    "sqlalchemy.Connection.commit before 4",
+    "opening */booked-2.csv",
+    "renaming *.parquet",
+    f"{ARCHIVED} > {ARCHIVED}",
+    STORING,
+    f"{STORING} > committed",
+    "renaming */out/runs/*",
+    "renaming */out/index.xlsx",
+    "renaming */out/index.html",
+    "renamed */out/index.html",
+    "renamed */out/index.html > committing",
 ]
 
 
@@ -63,7 +66,7 @@ def resumed(process):
     return finished(process)
 
 
-@pytest.mark.parametrize("point", POINTS)
+@pytest.mark.parametrize("point", [f"{STORING} > committing", *(pytest.param(each, marks=slow) for each in POINTS)])
 def test_kill_9(job, undisturbed, point):
     old_page, old_figures = second_night(job).page(), job.figures()
     assert finished(interrupted(job, point, signal.SIGKILL)).status == -9
@@ -73,17 +76,17 @@ def test_kill_9(job, undisturbed, point):
     assert outcome_of(job) == undisturbed
 
 
+@slow
 def test_a_kill_while_the_first_ledger_is_created(job):
     job.sent(f"A,{T},1")
     job.booked(f"A,{T},1")
-    finished(interrupted(job, "sqlalchemy.MetaData.create_all after 1", signal.SIGKILL))
+    finished(interrupted(job, "executed create table* > executed create table*", signal.SIGKILL))
     assert job.rows("days") == []
     assert job.run().status == 0
 
 
-@pytest.mark.parametrize(
-    "point", ["recon.archive.segments.publish after 1", "recon.workspace.Workspace.sweep before 2"]
-)
+@slow
+@pytest.mark.parametrize("point", [ARCHIVED, f"{ARCHIVED} > removing *.parquet"])
 def test_a_kill_while_pruning(job, undisturbed, point):
     second_night(job).run(at=NEXT)
     pruning = interrupted(job, point, signal.SIGKILL, "prune", "--before", "2026-06-03", "--apply")
@@ -92,6 +95,7 @@ def test_a_kill_while_pruning(job, undisturbed, point):
     assert job.figures() == undisturbed[0]
 
 
+@slow
 @pytest.mark.parametrize("room", [0, 20_000, 40_000, 100_000])
 def test_a_disk_that_takes_no_more(job, undisturbed, room):
     """A limit on the size of files fails writes as a full disk does, and needs no privileges."""
@@ -102,9 +106,10 @@ def test_a_disk_that_takes_no_more(job, undisturbed, room):
     assert outcome_of(job) == undisturbed
 
 
+@slow
 def test_during_a_run_a_second_is_refused_and_a_reader_sees_the_old_state(job, undisturbed):
     old_figures = second_night(job).figures()
-    first = paused(job, "sqlalchemy.Connection.commit before 3")
+    first = paused(job, f"{STORING} > committing")
     try:
         second = job.process("run")
         assert second.status == 3, second.output
@@ -117,12 +122,13 @@ def test_during_a_run_a_second_is_refused_and_a_reader_sees_the_old_state(job, u
     assert outcome_of(job) == undisturbed
 
 
+@slow
 def test_a_log_that_grows_while_it_is_read(job, undisturbed):
     log = second_night(job).folder / "sent.csv"
     whole = log.read_bytes()
     cut = whole.index(b"K2000,") + 9
     log.write_bytes(whole[:cut])
-    process = paused(job, "recon.read.log_files.scan before 1")
+    process = paused(job, "opening */sent.csv > opening */sent.csv")  # its size is noted, and its lines unread
     with log.open("ab") as file:
         file.write(whole[cut:])
     assert resumed(process).status == 1
