@@ -4,6 +4,7 @@ import re
 import shlex
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -18,8 +19,8 @@ from recon.config.fields import Table
 from recon.config.settings import Config
 from recon.report.listings import FIELDS
 
-PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
-MANUAL = "\n".join(PAGES.values())
+PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")]}
+MANUAL = "\n".join(text for path, text in PAGES.items() if path.name != "CHANGELOG.md")
 RECIPES = {text.partition("\n")[0]: text for text in PAGES[ROOT / "docs/recipes.md"].split("\n## ")[1:]}
 
 
@@ -102,6 +103,11 @@ def test_every_link_leads_somewhere():
             assert not anchor or anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
+def test_the_changelog_begins_with_this_release():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    assert re.search("^## (.*)", PAGES[ROOT / "CHANGELOG.md"], re.MULTILINE)[1] == version
+
+
 def test_the_crontab_has_nothing_that_cron_misreads():
     crontab = (ROOT / "cron/recon").read_text()
     assert crontab.endswith("\n")
@@ -115,6 +121,7 @@ def test_the_documented_user_gets_a_home_folder_that_cron_can_enter():
     assert home in re.findall(r"install -d -o recon (\S+)", setup)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("schedule", ["30 4 * * *", "#*/15 * * * *"])
 def test_the_crontab_s_own_line_works_in_an_empty_environment(job, stack, schedule):
     hook = stack.enter_context(Endpoint())
