@@ -7,7 +7,7 @@ import openpyxl
 
 LISTINGS = (
     *("days", "days --by type", "days --by currency", "findings", "sources", "queue", "alerts", "runs"),
-    "trace MATCHED",
+    *("flows", "trace MATCHED"),
 )
 
 # These count by a status or a time format, so their keys are data and no fields.
