@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[2] / "recon"
-WALKED = ("read/**/*.py", "gaps/*.py", "match/*.py", "archive/archive.py")
+WALKED = ("read/**/*.py", "sources/**/*.py", "gaps.py", "match/*.py", "archive/archive.py")
 HOLE = "{}"
 _PROSE = re.compile(r"(^| )[A-Za-z][a-z]+[,:]? |^\{\} [a-z]{2,}| [a-z]{2,}$")
 _SQL = re.compile(
