@@ -2,13 +2,14 @@ import ast
 import gc
 import os
 import re
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import cache
 
 import pytest
 import servers
 from harness import Job
 from hypothesis import HealthCheck, settings
+from reading import Reader
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
@@ -82,6 +83,13 @@ def desk(tmp_path):
 @pytest.fixture
 def job(desk):
     return Job(desk / "job")
+
+
+@pytest.fixture
+def read(job, tmp_path):
+    """Call it for a night of reading the job's logs, where a whole run is not needed."""
+    with closing(Reader(job, tmp_path)) as reader:
+        yield reader
 
 
 @pytest.fixture

@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from threading import Lock
 
 import numpy as np
 import pyarrow as pa
@@ -28,8 +27,6 @@ from recon.sources.formats.batch import Batch, concatenated, folded
 _SMALL = 2**18  # bytes
 _MANY = 24  # fewer keep an archive file each, until compaction merges them
 _BYTES_AT_ONCE = 2**23  # of cells
-# Two threads would hand the interpreter to and fro at each of many short calls, which is slower than taking turns.
-_TURN = Lock()
 
 
 @dataclass(frozen=True)
@@ -52,8 +49,7 @@ def scan_small_files(
     if len(small) < _MANY or source.mapping.uses_file_name:
         return {}
     files = filter(None, (_cut(source, each.name, batches_of(each)) for each in small))
-    with _TURN:
-        return {name: done for group in _groups(files) for name, done in _scans(source, group).items()}
+    return {name: done for group in _groups(files) for name, done in _scans(source, group).items()}
 
 
 def _cut(source: OpenSource, name: str, batches: Iterator[Batch]) -> _File | None:

@@ -28,7 +28,6 @@ from recon.support.text import redacted
 _FILES_NAMED = 5
 _TEXTS_KEPT = 20
 _PROBLEMS_KEPT = 5
-_HEAD_START = 0.05  # seconds
 
 
 def read(task: ReadTask, archive: Archive, duck: Duck) -> Changes:
@@ -61,17 +60,12 @@ def read(task: ReadTask, archive: Archive, duck: Duck) -> Changes:
 
 
 def _both_sides(read_side: Callable[[Side], list[ReadResult]], stop: Event) -> list[ReadResult]:
-    """At the same time, unless the first is quickly done: small files are read faster by one thread than by two."""
-    sent_is_read = Event()
+    """At the same time. If the sent side raises or is interrupted, `stop` ends the other."""
     with ThreadPoolExecutor(1) as pool:
-        beside = pool.submit(lambda: None if sent_is_read.wait(_HEAD_START) else read_side(Side.BOOKED))
+        booked = pool.submit(read_side, Side.BOOKED)
         try:
-            sent = read_side(Side.SENT)
-            sent_is_read.set()
-            booked = beside.result()
-            return sent + (read_side(Side.BOOKED) if booked is None else booked)
+            return read_side(Side.SENT) + booked.result()
         finally:
-            sent_is_read.set()
             stop.set()
 
 

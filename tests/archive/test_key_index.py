@@ -56,10 +56,19 @@ def jobs(job, twin):
     return job, twin
 
 
-def test_nights_are_alike_with_any_index(jobs, monkeypatch):
+@pytest.mark.parametrize(
+    "harms",
+    [
+        [None, zero_parts],
+        pytest.param(
+            [None, None, zero_parts, cut_parts, hash_otherwise, cut_contents, shutil.rmtree], marks=pytest.mark.slow
+        ),
+    ],
+    ids=["one harm", "every harm"],
+)
+def test_nights_are_alike_with_any_index(jobs, monkeypatch, harms):
     plain, indexed = jobs
     monkeypatch.setattr(key_index, "_LARGEST_PART", 64)
-    harms = [None, None, zero_parts, cut_parts, hash_otherwise, cut_contents, shutil.rmtree]
     for day, harm in enumerate(harms, DAYS + 1):
         if harm:
             harm(*indexed.folder.glob("state/archive/*/keys"))

@@ -50,19 +50,16 @@ def test_a_column_that_an_older_file_lacks_is_read_from_a_newer_one(tmp_path):
     assert errors_by_key(engine, tmp_path) == {"old": None, "new": "timeout"}
 
 
-def test_old_and_new_files_are_matched_together(stored):
+def test_a_newer_release_matches_old_files_with_its_own_and_then_this_one_refuses_the_archive(stored):
     run = run_next_release(stored)
     assert "2 sent, 3 booked" in run.output
     assert formats_of_files(stored) == {FORMAT, FORMAT + 1}
-
-
-def test_once_a_newer_release_has_written_this_one_refuses_the_archive(stored):
-    run_next_release(stored)
     run = stored.run()
     assert run.status == 3, run.output
     assert "from a newer recon" in run.output
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "point",
     [

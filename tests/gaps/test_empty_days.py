@@ -69,12 +69,12 @@ def test_bookings_in_a_sent_gap_or_just_after_it_are_not_unexpected(job, busy):
     assert job.list("findings", "kind") == ["gap"]
 
 
-def test_a_receiver_that_catches_up_heals_its_silent_day(job, busy):
+def test_a_receiver_that_catches_up_heals_its_silent_day(job, read, busy):
     deliver(job, [4], ["sent"])
-    job.run(at=FRIDAY)
+    assert read(at=FRIDAY).gaps == [("booked", "2026-06-04")]
     job.booked(*(row.replace("06-04 10:00", "06-05 05:00") for row in orders(4)), file="booked-5.csv")
-    run = job.run(at=FRIDAY)
-    assert run.status == 0, run
+    night = read(at=FRIDAY)
+    assert night.is_calm, night
 
 
 def test_failed_attempts_in_a_gap_are_queued_for_a_retry(job):
@@ -85,9 +85,9 @@ def test_failed_attempts_in_a_gap_are_queued_for_a_retry(job):
     assert job.list("queue", "action") == ["retry"] * 12
 
 
-def test_every_day_of_a_long_silence_is_a_gap(job, busy):
-    job.run(at="2026-06-07T06:00")
-    assert [day for side, day in gaps(job) if side == "sent"] == ["2026-06-04", "2026-06-05", "2026-06-06"]
+def test_every_day_of_a_long_silence_is_a_gap(job, read, busy):
+    night = read(at="2026-06-07T06:00")
+    assert [day for side, day in night.gaps if side == "sent"] == ["2026-06-04", "2026-06-05", "2026-06-06"]
 
 
 def test_a_gap_outlasts_lookback(job, busy):
@@ -97,38 +97,38 @@ def test_a_gap_outlasts_lookback(job, busy):
     assert job.day("status", "2026-06-04") == "incomplete"
 
 
-def test_after_the_first_week_the_same_weekday_is_compared(job):
+def test_after_the_first_week_the_same_weekday_is_compared(job, read):
     deliver(job, [1, 2, 3, 4, 5, 8, 9, 11, 12])
     job.configure(top={"lookback": "7d"})
-    job.run(at="2026-06-15T06:00")
-    assert gaps(job) == [("booked", "2026-06-10"), ("sent", "2026-06-10")]
+    night = read(at="2026-06-15T06:00")
+    assert night.gaps == [("booked", "2026-06-10"), ("sent", "2026-06-10")]
 
 
 @pytest.mark.parametrize(
     "settings", [{"hours": "Mon-Wed 06:00-20:00"}, {"holidays": "DE-BY"}, {"expect_traffic": False}, {"grace": "3d"}]
 )
-def test_a_day_that_need_not_have_records_yet_is_no_gap(job, busy, settings):
+def test_a_day_that_need_not_have_records_yet_is_no_gap(job, read, busy, settings):
     job.configure(**settings)  # 4 June 2026 is Corpus Christi
-    run = job.run(at=FRIDAY)
-    assert run.status == 0, run
+    night = read(at=FRIDAY)
+    assert night.is_calm, night
 
 
-def test_a_quiet_source_has_no_gap_however_often_its_files_repeat_each_other(job):
+def test_a_quiet_source_has_no_gap_however_often_its_files_repeat_each_other(job, read):
     for copy in range(4):
         rows = [row for day in (1, 2, 3) for row in orders(day, 4)] + [f"own{copy},2026-06-0{1 + copy % 3} 11:00,1"]
         job.sent(*rows[copy:], *rows[:copy], file=f"sent-{copy}.csv")
         job.sent(*rows[copy:], *rows[:copy], file=f"booked-{copy}.csv")
-    run = job.run(at=FRIDAY)
-    assert run.status == 0, run
+    night = read(at=FRIDAY)
+    assert night.is_calm, night
 
 
-def test_many_small_files_make_a_busy_day(job):
+def test_many_small_files_make_a_busy_day(job, read):
     for day in (1, 2, 3):
         for part in (0, 1):
             job.sent(*orders(day)[part::2], file=f"sent-{day}-{part}.csv")
     deliver(job, [1, 2, 3], ["booked"])
-    job.run(at=FRIDAY)
-    assert ("sent", "2026-06-04") in gaps(job)
+    night = read(at=FRIDAY)
+    assert ("sent", "2026-06-04") in night.gaps
 
 
 def test_pruned_days_still_show_what_is_usual(job, busy):
@@ -146,15 +146,15 @@ def test_a_day_with_an_open_gap_is_not_pruned(job, busy):
     assert "2026-06-04 waits for records" in outcome.output
 
 
-def test_an_export_that_was_overwritten_unread_is_a_gap(job):
+def test_an_export_that_was_overwritten_unread_is_a_gap(job, read):
     job.configure(sent={"max_age": "26h"}, booked={"max_age": "26h"})
     for day in (1, 3):
         written = datetime.fromisoformat(f"2026-06-0{day + 1}T02:00+02:00").timestamp()
         for path in (job.sent(*orders(day, 1)), job.booked(*orders(day, 1))):
             os.utime(path, (written, written))
-        run = job.run(at=f"2026-06-0{day + 1}T04:30")
-    assert "no export was seen between 2026-06-02 02:00 and 2026-06-04 02:00" in run.output
-    assert gaps(job) == [("booked", "2026-06-02"), ("sent", "2026-06-02")]
+        night = read(at=f"2026-06-0{day + 1}T04:30")
+    assert "no export was seen between 2026-06-02 02:00 and 2026-06-04 02:00" in night.reasons
+    assert night.gaps == [("booked", "2026-06-02"), ("sent", "2026-06-02")]
 
 
 def test_a_stray_line_from_1999_makes_one_row(job):

@@ -6,6 +6,8 @@ from contextlib import closing
 import pytest
 from harness import T
 
+from recon.model.vocabulary import Side
+
 
 def archived(job, side):
     return sorted(job.folder.glob(f"state/archive/*/{side}/*.parquet"))
@@ -63,15 +65,17 @@ def test_putting_either_back_fills_the_gap(job, lost, which):
     assert job.day("booked") == 3
 
 
-@pytest.mark.parametrize(("deleted", "status"), [("nothing", 0), ("A", 3)])
-def test_a_table_rebuilds_it_unless_rows_were_deleted(job, deleted, status):
+@pytest.mark.parametrize(("deleted", "gaps"), [("nothing", 0), ("A", 1)])
+def test_a_table_rebuilds_it_unless_rows_were_deleted(job, read, deleted, gaps):
     job.configure(booked={"url": "sqlite:///erp.db", "query": "select * from t"})
     job.sent(f"A,{T},1", f"B,{T},1")
     with closing(sqlite3.connect(job.folder / "erp.db", isolation_level=None)) as erp:
         erp.execute("create table t (key, time, value)")
         erp.executemany("insert into t values (?, ?, 1)", [("A", T), ("B", T)])
-        job.run()
+        read()
         erp.execute("delete from t where key = ?", [deleted])
-    archived(job, "booked")[0].unlink()
-    run = job.run()
-    assert run.status == status, run
+    (events,) = read.archive.catalog.counted(Side.BOOKED)
+    read.archive.path(events.segment).unlink()
+    night = read()
+    assert len(night.gaps) == gaps
+    assert night.rows["booked"] == 2 - gaps

@@ -9,11 +9,12 @@ import tempfile
 from datetime import date, timedelta
 from pathlib import Path
 
+import pytest
 from deliveries import STYLES
 from harness import Job
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
 
 ONE_DAY = timedelta(days=1)
 ORDERS_A_DAY = 11
@@ -171,10 +172,16 @@ class OperatorsWeeks(RuleBasedStateMachine):
         return outcome
 
 
-TestOperatorsWeeks = OperatorsWeeks.TestCase
-TestOperatorsWeeks.settings = settings(
-    max_examples=LONG_SEARCH or 4,
-    stateful_step_count=16 if LONG_SEARCH else 8,
-    derandomize=not LONG_SEARCH,
-    phases=[Phase.generate],  # a step takes a second, so shrinking would take hours
-)
+def play(weeks, steps):
+    # A step takes up to a second, so shrinking would take hours.
+    how = settings(max_examples=weeks, stateful_step_count=steps, derandomize=not LONG_SEARCH, phases=[Phase.generate])
+    run_state_machine_as_test(OperatorsWeeks, settings=how)
+
+
+def test_two_short_weeks():
+    play(weeks=2, steps=4)
+
+
+@pytest.mark.slow
+def test_many_weeks():
+    play(weeks=LONG_SEARCH or 4, steps=16 if LONG_SEARCH else 8)

@@ -69,6 +69,7 @@ def test_a_kept_report_is_never_overwritten(backed_up):
     assert "000002-2.xlsx" in backed_up.page("runs/000002-2.html")
 
 
+@pytest.mark.slow
 def test_the_listings_need_only_read_access(backed_up):
     listings = ("days", "sources", "queue", "alerts", "runs", "findings")
     script = f"import sys; from recon.cli import invoke; sys.exit(max(invoke([each]) for each in {listings}))"

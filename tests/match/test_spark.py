@@ -1,15 +1,17 @@
 """Matching on Spark. A run takes many seconds there, so only the tests in which engines are likely to differ."""
 
 import random
+from collections import Counter
 from importlib.util import find_spec
 
 import pytest
 import test_matching
 from harness import Job
-from mixed_archive import errors_by_key
+from mixed_archive import errors_by_key, narrow_and_wide
 from servers import Absent, program
 from test_planted_faults import FAULTS, HARMLESS, NIGHTS, configure, details, from_scratch, traffic, write
 
+from recon.archive.archive import Selection
 from recon.match.spark import SparkEngine
 
 pytestmark = pytest.mark.xdist_group("spark")  # one worker, so one JVM
@@ -82,6 +84,12 @@ def test_without_java_the_error_says_what_to_install(job, monkeypatch):
 def test_a_column_that_an_older_file_lacks_is_read_from_a_newer_one(spark, tmp_path):
     engine = SparkEngine(LOCAL)
     assert errors_by_key(engine, tmp_path) == {"old": None, "new": "timeout"}
+
+
+def test_the_narrow_values_of_an_older_file_are_read_with_wide_ones(spark, tmp_path):
+    engine, (paths, values) = SparkEngine(LOCAL), narrow_and_wide(tmp_path)
+    engine.files("mixed", [("value", Selection(paths))])
+    assert Counter(engine.fetch("select * from mixed", {})["value"].to_pylist()) == Counter(values)
 
 
 @pytest.mark.parametrize(

@@ -43,34 +43,41 @@ def lose_a_failed_file(job, bad_line, on_bad_line):
         (b"key,time,value\nA,x,1\nB,y,1\n", "none of its 2 lines"),
     ],
 )
-def test_a_file_that_cannot_be_read_fails_its_source_and_says_why(job, content, cause):
+def test_a_file_that_cannot_be_read_fails_its_source_and_says_why(job, read, content, cause):
     job.write("sent.csv", content)
+    job.booked(GOOD)
+    night = read()
+    assert cause in night.errors
+    assert "sent.csv" in night.errors
+    assert night.statuses[0].state == "failed"
+
+
+def test_the_bookings_of_a_file_that_cannot_be_read_are_not_unexpected(job):
+    job.write("sent.csv", f"order,time,value\n{GOOD}\n")
     job.booked(GOOD)
     run = job.run()
     assert run.status == 3, run.output
-    assert cause in run.output
     assert "sent.csv" in run.output
     assert job.lines().state == "failed"
     assert job.findings("--kind", "unexpected") == []
 
 
 @pytest.mark.parametrize("name", ["sent.csv", "sent.xlsx"])
-def test_columns_by_position_do_not_take_the_first_record_for_a_header(job, name):
-    def run_on(*rows):
+def test_columns_by_position_do_not_take_the_first_record_for_a_header(job, read, name):
+    def read_rows(*rows):
         job.write("sent.csv", "".join(f"{row}\n" for row in rows))
         book = openpyxl.Workbook()
         for row in rows:
             book.active.append(row.split(","))
         book.save(job.folder / "sent.xlsx")
-        return job.run()
+        return read()
 
     job.configure(sent={"path": name, "key": "#1", "time": "#2", "value": "#3"})
     job.booked(GOOD)
-    run = run_on(f"LOST,{T},1", GOOD)
-    assert run.status == 3, run.output
-    assert "a record where its header should be" in run.output
-    run = run_on("Order,Time 2,Sum 2026", GOOD)
-    assert job.lines().state == "succeeded", run.output
+    night = read_rows(f"LOST,{T},1", GOOD)
+    assert "a record where its header should be" in night.errors
+    night = read_rows("Order,Time 2,Sum 2026", GOOD)
+    assert night.is_calm, night
 
 
 def test_on_bad_line_fail_takes_nothing_from_the_file(job):
@@ -86,19 +93,18 @@ def test_on_bad_line_fail_takes_nothing_from_the_file(job):
     assert run.status == 0, run.output
 
 
-def test_what_precedes_a_break_is_kept_and_the_whole_file_adds_only_the_rest(job):
+def test_what_precedes_a_break_is_kept_and_the_whole_file_adds_only_the_rest(job, read):
     rows = [f"K{n * 7919},{DAY} 10:{n % 60:02},{n}" for n in range(5000)]
     job.booked(*rows)
     whole = job.sent(*rows, file="sent.csv.gz").read_bytes()
     (job.folder / "sent.csv.gz").write_bytes(whole[: len(whole) // 2])
-    run = job.run()
-    assert run.status == 3, run.output
-    assert "breaks off" in run.output
-    assert 1000 < job.day("sent") < 5000
+    night = read()
+    assert "breaks off" in night.errors
+    assert 1000 < night.rows["sent"] < 5000
     job.write("sent.csv.gz", gzip.decompress(whole))
-    run = job.run()
-    assert run.status == 0, run.output
-    assert job.day("attempts") == 5000
+    night = read()
+    assert night.is_calm, night
+    assert night.rows["sent"] == 5000
 
 
 @each_failure
@@ -139,54 +145,55 @@ def test_closing_a_deleted_failed_file_lets_its_source_succeed(job, bad_line, on
     assert job.lines().state == "succeeded"
 
 
-def test_the_next_log_under_the_same_name_does_not_mend_a_failed_file(job):
+def test_the_next_log_under_the_same_name_does_not_mend_a_failed_file(job, read):
     job.write("sent.csv", f"key,time,value\n{GOOD}\n".encode() + b"\xff\n")
     job.booked(GOOD, LATER)
-    job.run()
+    read()
     job.sent(LATER)
-    run = job.run()
-    assert "sent.csv is gone, and was never read to its end (line 3" in run.output
+    night = read()
+    assert "sent.csv is gone, and was never read to its end (line 3" in night.errors
 
 
-def test_a_file_without_records_is_forgotten_once_path_leaves_it_out(job):
+def test_a_file_without_records_is_forgotten_once_path_leaves_it_out(job, read):
     job.sent(GOOD)
     job.booked(GOOD)
     job.write("sent-readme.txt", "These are the shop's logs.\n")
-    run = job.run()
-    assert run.status == 3, run.output
+    night = read()
+    assert night.errors
     job.configure(sent={"path": "sent*.csv"})
-    run = job.run()
-    assert run.status == 0, run.output
+    night = read()
+    assert night.is_calm, night
 
 
-def test_deleting_an_export_without_a_byte_does_not_mend_it(job):
+def test_deleting_an_export_without_a_byte_does_not_mend_it(job, read):
     job.sent(GOOD)
     job.booked(GOOD)
     job.write("sent-empty.csv", "")
-    job.run()
+    read()
     job.remove("sent-empty.csv")
-    run = job.run()
-    assert run.status == 3, run.output
+    night = read()
+    assert night.errors
 
 
-@pytest.mark.parametrize(("time", "status"), [(T, 0), (DAY, 0), ("2026-06-02 10:00", 3), ("2026-06-02", 3)])
-def test_a_file_without_a_readable_record_is_mended_only_by_one_from_before_its_writing(job, time, status):
+@pytest.mark.parametrize(
+    ("time", "is_mended"), [(T, True), (DAY, True), ("2026-06-02 10:00", False), ("2026-06-02", False)]
+)
+def test_a_file_without_a_readable_record_is_mended_only_by_one_from_before_its_writing(job, read, time, is_mended):
     job.write("sent.csv", f"key,time,value\nMü,{T},1\n", "cp1252")
     job.booked(f"Mü,{time},1")
-    job.run(at="2026-06-02T04:00")
+    read(at="2026-06-02T04:00")
     job.sent(f"Mü,{time},1")
-    run = job.run()
-    assert run.status == status, run.output
+    night = read()
+    assert bool(night.errors) != is_mended, night
 
 
-def test_the_next_nights_export_does_not_mend_an_error_page(job):
+def test_the_next_nights_export_does_not_mend_an_error_page(job, read):
     job.booked(GOOD, LATER)
     job.write("sent.csv", "<html>500</html>\n", written="2026-06-02T01:00")
-    job.run(at="2026-06-02T04:00")
+    read(at="2026-06-02T04:00")
     job.write("sent.csv", f"key,time,value\n{LATER}\n", written="2026-06-03T01:00")
-    run = job.run()
-    assert run.status == 3, run
-    assert "sent.csv is gone, and was never read to its end" in run.output
+    night = read()
+    assert "sent.csv is gone, and was never read to its end" in night.errors
 
 
 def test_a_file_that_cannot_be_read_can_be_withdrawn_and_let_in_again(job):

@@ -2,15 +2,15 @@
 
 import json
 import random
+from contextlib import closing
 
 import pyarrow.parquet as pq
 import pytest
-from harness import DAY, Job
+from harness import DAY
+from reading import Reader
 
 from recon.archive.segments import complete
-from recon.config.load import load
 from recon.read import small_files
-from recon.workspace import read_only
 
 FILES = 20
 
@@ -33,33 +33,32 @@ def content(dice, ending):
     return "\n".join(lines) + "\n" * (dice.random() < 0.8)
 
 
-def stored(job):
+def stored(archive):
     """Each file's entry, sets and events, without their ids."""
-    with read_only(load(job.folder / "recon.toml")) as workspace:
-        archive = workspace.archive(workspace.config.interface[0].id)
-        catalog, files = archive.catalog, {}
-        for file in catalog.files.values():
-            own = [vars(file) | {"id": 0, "places": sorted(file.places)}]
-            for each in catalog.counted_of(file):
-                events = pq.read_table(archive.path(each.segment), filters=[("portion", "=", each.id)])
-                own.append(vars(each) | dict.fromkeys(("id", "segment", "file_id", "reading")))
-                own.append(complete(events).drop_columns("portion").to_pylist())
-            files[file.name] = own
-        return files, sorted((each.name, each.failure) for each in catalog.failed_files.values())
+    catalog, files = archive.catalog, {}
+    for file in catalog.files.values():
+        own = [vars(file) | {"id": 0, "places": sorted(file.places)}]
+        for each in catalog.counted_of(file):
+            events = pq.read_table(archive.path(each.segment), filters=[("portion", "=", each.id)])
+            own.append(vars(each) | dict.fromkeys(("id", "segment", "file_id", "reading")))
+            own.append(complete(events).drop_columns("portion").to_pylist())
+        files[file.name] = own
+    return files, sorted((each.name, each.failure) for each in catalog.failed_files.values())
 
 
 @pytest.mark.parametrize("ending", ["csv", "jsonl"])
-def test_together_as_one_by_one(tmp_path, monkeypatch, ending):
+def test_together_as_one_by_one(job, tmp_path_factory, monkeypatch, ending):
+    dice = random.Random(ending)
+    job.configure(sent={"where": "kind <> 'drop'"})
+    job.booked(f"K1,{DAY} 11:00,1.5")
+    for number in range(FILES):
+        job.write(f"sent-{number:02}.{ending}", content(dice, ending))
+    job.write(f"sent-copy.{ending}", (job.folder / f"sent-03.{ending}").read_bytes())
     outcomes, segments = [], []
     for many in (2, 999):
         monkeypatch.setattr(small_files, "_MANY", many)
-        job, dice = Job(tmp_path / str(many)), random.Random(ending)
-        job.configure(sent={"where": "kind <> 'drop'"})
-        job.booked(f"K1,{DAY} 11:00,1.5")
-        for number in range(FILES):
-            job.write(f"sent-{number:02}.{ending}", content(dice, ending))
-        job.write(f"sent-copy.{ending}", (job.folder / f"sent-03.{ending}").read_bytes())
-        outcomes.append((job.run().status, job.lines(), job.rows("days"), stored(job)))
-        segments.append(len(list(job.folder.rglob("archive/*/sent/*.parquet"))))
+        with closing(Reader(job, tmp_path_factory.mktemp("state"))) as read:
+            outcomes.append((read(), stored(read.archive)))
+            segments.append(len(read.archive.catalog.segments))
     assert outcomes[0] == outcomes[1]
     assert segments[0] < segments[1] - 5

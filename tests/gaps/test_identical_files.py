@@ -5,7 +5,7 @@ from harness import T
 
 
 @pytest.fixture
-def twins(job):
+def identical(job):
     job.configure(booked={"overlap": False})
     job.sent(f"A,{T},1")
     job.booked(f"A,{T},1", file="booked-a.csv")
@@ -13,26 +13,26 @@ def twins(job):
     return job.run()
 
 
-def test_they_are_a_gap_that_names_both(job, twins):
-    assert twins.status == 3, twins
-    assert "booked-a.csv and booked-b.csv have the same bytes" in twins.output
+def test_they_are_a_gap_that_names_both(job, identical):
+    assert identical.status == 3, identical
+    assert "booked-a.csv and booked-b.csv have the same bytes" in identical.output
     assert job.findings() == [(None, "gap")]
 
 
-def test_removing_the_copy_heals_it(job, twins):
+def test_removing_the_copy_heals_it(job, identical):
     job.remove("booked-b.csv")
     run = job.run()
     assert run.status == 0, run
 
 
-def test_withdrawing_the_copy_by_name_keeps_the_other(job, twins):
+def test_withdrawing_the_copy_by_name_keeps_the_other(job, identical):
     job.recon("withdraw", "booked-b.csv", "--reason", "a copy")
     run = job.run()
     assert run.status == 0, run
     assert job.day("booked") == 1
 
 
-def test_closing_it_counts_both(job, twins):
+def test_closing_it_counts_both(job, identical):
     (gap,) = job.list("findings", "id")
     job.recon("close", gap, "--reason", "imported twice")
     job.run()
@@ -42,17 +42,17 @@ def test_closing_it_counts_both(job, twins):
     assert job.figures() == first
 
 
-def test_a_log_and_its_rotation_are_no_twins(job):
+def test_a_log_and_its_rotation_are_no_gap(job, read):
     job.configure(booked={"overlap": False})
     job.sent(f"A,{T},1")
     job.booked(f"A,{T},1")
     job.booked(f"A,{T},1", file="booked.csv.1")
-    run = job.run()
-    assert run.status == 0, run
+    night = read()
+    assert night.is_calm, night
 
 
 @pytest.mark.parametrize("was_copy", [True, False])
-def test_twins_that_are_both_cleaned_up_stay_a_gap(job, was_copy):
+def test_identical_files_that_are_both_cleaned_up_stay_a_gap(job, was_copy):
     first, later = "A,2026-06-01 10:00,1", "B,2026-06-02 10:00,1"
     job.configure(booked={"overlap": False})
     job.sent(first, later)
