@@ -9,7 +9,7 @@ import pytest
 import servers
 from harness import Job
 from hypothesis import HealthCheck, settings
-from reading import Reader
+from read_stage import Reader
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")

@@ -7,7 +7,7 @@ from contextlib import closing
 import pyarrow.parquet as pq
 import pytest
 from harness import DAY
-from reading import Reader
+from read_stage import Reader
 
 from recon.archive.segments import complete
 from recon.read import small_files
