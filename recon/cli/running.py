@@ -14,8 +14,6 @@ from recon.errors import ReconError, UsageError
 from recon.model.clock import parse_day, parse_instant
 from recon.model.vocabulary import Exit
 
-# The commands that reconcile and report.
-
 
 class AuditFormat(StrEnum):
     HTML = "html"
@@ -128,9 +126,6 @@ def prune(
         say(*remove(workspace, day, apply))
 
 
-# The command that puts the findings in a browser.
-
-
 @app.command()
 def serve(
     config: ConfigFile = None,
@@ -151,9 +146,6 @@ def serve(
 
     access = server.access_for(host, url, user_header, trusted_proxy or [])
     server.serve(partial(configuration, config), access, port, say)
-
-
-# The commands for getting started.
 
 
 @app.command()

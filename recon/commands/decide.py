@@ -21,8 +21,6 @@ from recon.retry.queue import advised_messages
 from recon.support.text import counted
 from recon.workspace import Workspace
 
-# What people decide, kept with name, time and reason. Each function returns what to say; its caller commits.
-
 
 @dataclass(frozen=True)
 class Choice:
@@ -216,10 +214,8 @@ def _update_days(workspace: Workspace, changed: Sequence[ChosenFinding]) -> list
     return sentences
 
 
-# What a decision would touch: it is made, listed from its own records, and taken back.
-
-
 def tried(workspace: Workspace, decide: Callable[[], list[str]]) -> list[str]:
+    """What a decision would touch: it is made, listed from its own records, and taken back."""
     ledger = workspace.ledger
     before = decisions.newest_id(ledger)
     outcome = decide()

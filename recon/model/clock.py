@@ -11,8 +11,6 @@ from itertools import count
 
 from recon.errors import UsageError
 
-# Instants and durations are whole microseconds; this module converts them to and from what people write.
-
 SECOND = 1_000_000
 MINUTE = 60 * SECOND
 HOUR = 60 * MINUTE
@@ -24,6 +22,14 @@ ONE_DAY = timedelta(days=1)
 _MICROSECOND = timedelta(microseconds=1)
 _UNITS = {"d": DAY, "h": HOUR, "m": MINUTE, "s": SECOND}
 _LONGEST = 36_500 * DAY
+
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_NAME = f"(?:{'|'.join(_WEEKDAYS)})"
+_TIME = r"(?:[01]?[0-9]|2[0-3]):[0-5][0-9]|24:00"
+_RULE = re.compile(rf"({_NAME}(?: ?[-,] ?{_NAME})*)? ?(?:({_TIME}) ?- ?({_TIME}))?(?:[,;] ?|$)")
+_WHOLE_DAY = 24 * 60
+
+Window = tuple[int, int, int]  # weekday, then start and end in minutes after its midnight
 
 
 def now() -> int:
@@ -98,17 +104,6 @@ def duration_text(duration: int) -> str:
     return " ".join(parts[:2]).strip() or "0s"
 
 
-# Time that counts only while an interface books: its hours, less holidays and maintenance.
-
-_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_NAME = f"(?:{'|'.join(_WEEKDAYS)})"
-_TIME = r"(?:[01]?[0-9]|2[0-3]):[0-5][0-9]|24:00"
-_RULE = re.compile(rf"({_NAME}(?: ?[-,] ?{_NAME})*)? ?(?:({_TIME}) ?- ?({_TIME}))?(?:[,;] ?|$)")
-_WHOLE_DAY = 24 * 60
-
-Window = tuple[int, int, int]  # weekday, then start and end in minutes after its midnight
-
-
 def parse_hours(text: str) -> tuple[Window, ...]:
     """Read `Mon-Fri 06:00-20:00, Sat 08:00-12:00`. A window that ends before it starts runs past midnight."""
     rest, windows = " ".join(text.lower().replace("–", "-").split()), list[Window]()
@@ -146,6 +141,8 @@ def holiday_calendar(code: str) -> Container[date]:
 
 @dataclass(frozen=True)
 class WorkTime:
+    """Time that counts only while an interface books: its hours, less holidays and maintenance."""
+
     zone: tzinfo
     hours: str | None = None
     holidays: str | None = None

@@ -8,8 +8,6 @@ from decimal import Decimal
 from recon.model.values import EXACT, total_of
 from recon.model.vocabulary import COUNTED_VERDICTS, FINDING_VERDICTS, MIXED, DayStatus
 
-# The daily row, and the sums that it is made of.
-
 
 @dataclass(frozen=True, kw_only=True)
 class Total:
@@ -211,9 +209,6 @@ def _findings_cancel(row: Figures) -> bool:
     counts_cancel = bool(too_few) + bool(too_many) + row.no_key > 1  # a record without a key may be on either side
     values_cancel = row.value_mismatch > 1 and row.currency != MIXED
     return counts_cancel or values_cancel
-
-
-# What is stored about a flow.
 
 
 @dataclass(frozen=True, kw_only=True)

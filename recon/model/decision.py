@@ -7,8 +7,6 @@ from enum import StrEnum
 from recon.model.message import Message
 from recon.model.vocabulary import Kind, Side
 
-# What a person has decided.
-
 
 class DecisionKind(StrEnum):
     CLOSE = "close"
@@ -74,9 +72,6 @@ class Touched:
     what: str | None = None  # a finding's kind, or an alert's summary
     key: str | None = None
     first_at: int | None = None
-
-
-# What the audit traces: who decided what, and which file was read when.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,12 +10,13 @@ from typing import NamedTuple
 from recon.model.keys import group_subject, shown_key
 from recon.model.vocabulary import Outcome, Side
 
-# One row of one side's log. In bulk, events are Arrow tables: see archive.schema.
+COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
+SCHEMES = ("sftp", "s3")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Event:
-    """An attempt or a booked row, as it is shown as evidence."""
+    """An attempt or a booked row, as it is shown as evidence. In bulk, events are Arrow tables."""
 
     key: str  # as archived
     member: str  # the same or, if keys are reused, the use that it belongs to
@@ -42,10 +43,9 @@ class Event:
         return shown_key(group_subject([self.key, *self.other_keys]))
 
 
-# Every line of a log is accounted for.
-
-
 class LineCounts(NamedTuple):
+    """Every line of a log is accounted for."""
+
     processed: int = 0  # became events
     filtered: int = 0  # are no records, by the settings
     failed: int = 0  # are unreadable
@@ -59,12 +59,6 @@ class LineCounts(NamedTuple):
 
     def minus(self, other: "LineCounts") -> "LineCounts":
         return LineCounts(*(own - less for own, less in zip(self, other, strict=True)))
-
-
-# What the ending of a file's name says about its packing, and its beginning about its place.
-
-COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
-SCHEMES = ("sftp", "s3")
 
 
 def scheme_of(name: str) -> str:

@@ -10,7 +10,7 @@ from enum import StrEnum
 from recon.model.keys import finding_id, shown_key
 from recon.model.vocabulary import FindingState, Kind, Side
 
-# Something that a person must look at.
+Money = dict[str | None, Decimal]  # by currency
 
 
 @dataclass(frozen=True)
@@ -83,9 +83,6 @@ class Finding:
         return [Difference(**each) for each in json.loads(self.differences)] if self.differences else []
 
 
-# Something that recon knows it has not seen.
-
-
 class GapCause(StrEnum):
     EMPTY_DAY = "empty_day"  # a silent day, or a missed export
     MISSED_ROTATION = "missed_rotation"
@@ -131,11 +128,6 @@ class Gap:
 
 def gap_id(interface_id: str, cause: GapCause, subject: object) -> str:
     return finding_id(interface_id, Kind.GAP, f"{cause} {subject}")
-
-
-# Many findings, summed up.
-
-Money = dict[str | None, Decimal]  # by currency
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,14 +1,13 @@
-"""A key as it is stored and as people see it, and the ids that are made from it."""
+"""A key as it is stored and as people see it, and the ids that are made from it.
+
+What is judged as one is a *subject*: usually a key, else a group of keys, or one use of a key that is reused.
+Findings and queued messages store their subject as their `key`.
+"""
 
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
-
-# A key as it is stored, and as people see it.
-#
-# What is judged as one is a *subject*: usually a key, else a group of keys, or one use of a key that is reused.
-# Findings and queued messages store their subject as their `key`.
 
 # Stands for a `|` inside one part of a composite key, so that parts never run together.
 BAR_IN_PART = "\x1f"
@@ -68,10 +67,8 @@ def logged_key(member: str) -> str:
     return member.partition(USED_ON)[0]
 
 
-# Ids are stored, and people write them down. The same thing must get the same id in every release.
-
-
 def stable_id(*parts: object) -> str:
+    """Ids are stored, and people write them down. The same thing must get the same id in every release."""
     return hashlib.sha256("\x00".join(map(str, parts)).encode()).hexdigest()[:16]
 
 

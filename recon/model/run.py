@@ -6,8 +6,6 @@ from datetime import date
 
 from recon.model.vocabulary import Exit, RunState, Side, SourceState
 
-# A command that wrote, and how far the runs have got with an interface and its sources.
-
 Say = Callable[[str], None]  # takes each line of a command as soon as it is known
 
 
@@ -47,7 +45,7 @@ class InterfaceState:
     sent_known_until: int | None = None
     resends_seen: int = 0  # the id of the newest resent attempt that has been matched
     pruned_before: date | None = None
-    unhashed_before: date | None = None  # events pruned before this day have left no hashes: see read/unjudged.py
+    unhashed_before: date | None = None  # events pruned before this day have left no hashes, as in release 0.1.0
     first_event: int | None = None
     last_sent: int | None = None
     last_booked: int | None = None
@@ -113,9 +111,6 @@ class Review:
     whole_days: frozenset[date]
     days_of_keys: frozenset[date] = frozenset()
     keys: frozenset[str] = frozenset()
-
-
-# Which of the stored records a person asks for.
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,9 @@ from recon.retry.receiver import BODILESS_METHODS, Receiver, ask_status, client_
 from recon.retry.rules import method_of, next_step
 from recon.support.text import without_secrets
 
-# Which retries and polls are due now. Nothing here sends or writes.
-
 _MAY_BE_DUE = MessageFilter(causes=(Cause.UNKNOWN, Cause.ACCEPTED))
+
+_MOST_SILENCES = 3  # in a row; a receiver that is down must not use up every message's retries
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class Plan:
 
 
 def plan_for(ledger: sa.Connection, config: Config, receiver: Receiver, clock: int) -> Plan:
+    """Which retries and polls are due now. It neither sends nor writes."""
     interface = receiver.interface
     if obstacle := _obstacle(ledger, interface):
         return Plan([], [f"left alone: {obstacle}"], Exit.INCOMPLETE)
@@ -99,11 +100,6 @@ def _empty_column(interface: Interface, advised: AdvisedMessage) -> str | None:
     if interface.maps(Side.SENT, "idempotency_key") and not message.wire_key:
         return "idempotency_key"
     return None
-
-
-# Sends due retries and asks about accepted messages. Every attempt is recorded before it is made.
-
-_MOST_SILENCES = 3  # in a row; a receiver that is down must not use up every message's retries
 
 
 def carry_out(ledger: sa.Connection, run: int, receiver: Receiver, due: Sequence[AdvisedMessage], say: Say) -> Exit:

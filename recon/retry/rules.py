@@ -1,4 +1,7 @@
-"""The retry rules, as pure functions. docs/retry-rules.md says the same in words."""
+"""The retry rules, as pure functions. docs/retry-rules.md says the same in words.
+
+Those that read the parts of an HTTP answer never raise, whatever a partner sends.
+"""
 
 import json
 import re
@@ -14,14 +17,66 @@ from recon.model.queue import Poll, QueuedMessage, Step
 from recon.model.vocabulary import Action, Cause, Outcome
 from recon.support.text import shortened
 
-# Reads the parts of an HTTP answer. Nothing here raises, whatever a partner sends.
-
 _NEVER = 2_900_000 * DAY  # near the last day that a date can show
 _HTTP_DATE = re.compile(
     r"[A-Za-z]{3,9},? +(?:\d{1,2}[ -][A-Za-z]{3}[ -]\d{2,4}|[A-Za-z]{3} +\d{1,2}) \d\d:\d\d:\d\d \S+"
 )
 _MEMBERS = {"type": str, "status": int, "title": str, "detail": str, "instance": str}  # RFC 9457, 3.1
 _QUOTED = re.compile(r'"(?:[^"\\]|\\["\\])*"')
+
+# The first row that holds an HTTP code says what that answer means. Sections are those of RFC 9110.
+ANSWERS: tuple[tuple[range | tuple[int, ...], Cause], ...] = (
+    ((202,), Cause.ACCEPTED),  # 15.3.3: accepted, not completed
+    (range(200, 300), Cause.SILENT_LOSS),  # 15.3: success, and yet no booking
+    ((409,), Cause.CONFLICT),  # 15.5.10
+    ((408, 429), Cause.UNKNOWN),  # 15.5.9, and RFC 6585, 4: may be repeated
+    ((444, 460, 499), Cause.UNKNOWN),  # a proxy logs that the connection ended: the receiver may have gone on
+    ((501, 505), Cause.REFUSED),  # 15.6.2, 15.6.6: repeating changes nothing
+    (range(300, 500), Cause.REFUSED),  # 15.4, 15.5; an unknown code counts as its class (15)
+)
+OTHER_ANSWERS = Cause.UNKNOWN  # 15.6: a 5xx may follow a booking. So may no answer, and an invalid code (15)
+
+IDEMPOTENT_METHODS = frozenset({"GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE"})  # 9.2.2
+
+_MEANINGS = {Outcome.OK: Cause.SILENT_LOSS, Outcome.ACCEPTED: Cause.ACCEPTED, Outcome.FAILED: Cause.REFUSED}
+_RECEIVER_SAYS = {Outcome.FAILED: Cause.RECEIVER_FAILED, Outcome.WAITING: Cause.ACCEPTED}
+
+STEPS = {
+    Cause.RECEIVER_FAILED: (
+        Action.FIX,
+        "The receiver has it and failed: correct it there and reprocess; do not resend.",
+    ),
+    Cause.ACCEPTED: (
+        Action.POLL,
+        "The receiver accepted it and has not booked it yet: ask for its status; do not resend.",
+    ),
+    Cause.SILENT_LOSS: (
+        Action.INVESTIGATE,
+        "The sender saw success, yet nothing is booked: search at the receiver first.",
+    ),
+    Cause.CONFLICT: (Action.CHECK, "It may be booked already or still running: check at the receiver; do not resend."),
+    Cause.REFUSED: (
+        Action.FIX,
+        "It was refused: fix the cause, then send it with the same key, or a new key if changed.",
+    ),
+}
+SAFE = {
+    "confirmed": "Safe to retry: the receiver confirmed that it never applied it.",
+    "method": "Safe to retry: this kind of call books nothing twice.",
+    "idempotent": "Safe to retry: a second call books nothing twice.",
+    "retention": "Safe to retry: the receiver still rejects this key if it is repeated.",
+}
+DOUBTS = {
+    "varied": "Its attempts differ from each other: decide which one is right before anything is sent.",
+    "reused": "Its key has since been used for another record: agree with the receiver how to deliver it.",
+    "bad_line": "An unreadable line has this key: correct that line before anything is sent.",
+    "exhausted": "It has had all its retries: agree with the receiver how to deliver it.",
+    "expired": "The time for retries is over: agree with the receiver how to deliver it.",
+    "disproved": "A repeated key was booked twice, so repeats are not safe here: "
+    "ask the receiver, then `recon confirm`.",
+    "unproved": "It may have been applied, and nothing proves a retry safe: ask the receiver, then `recon confirm`.",
+    "header": "Its key has characters that recon cannot send: deliver it by hand.",
+}
 
 
 class Problem(NamedTuple):
@@ -86,63 +141,6 @@ def quoted_key(key: str) -> str:
         return key
     escaped = key.replace("\\", "\\\\").replace('"', '\\"')
     return f'"{escaped}"'
-
-
-# The retry rules, as pure functions. docs/retry-rules.md says the same in words.
-
-# The first row that holds an HTTP code says what that answer means. Sections are those of RFC 9110.
-ANSWERS: tuple[tuple[range | tuple[int, ...], Cause], ...] = (
-    ((202,), Cause.ACCEPTED),  # 15.3.3: accepted, not completed
-    (range(200, 300), Cause.SILENT_LOSS),  # 15.3: success, and yet no booking
-    ((409,), Cause.CONFLICT),  # 15.5.10
-    ((408, 429), Cause.UNKNOWN),  # 15.5.9, and RFC 6585, 4: may be repeated
-    ((444, 460, 499), Cause.UNKNOWN),  # a proxy logs that the connection ended: the receiver may have gone on
-    ((501, 505), Cause.REFUSED),  # 15.6.2, 15.6.6: repeating changes nothing
-    (range(300, 500), Cause.REFUSED),  # 15.4, 15.5; an unknown code counts as its class (15)
-)
-OTHER_ANSWERS = Cause.UNKNOWN  # 15.6: a 5xx may follow a booking. So may no answer, and an invalid code (15)
-
-IDEMPOTENT_METHODS = frozenset({"GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE"})  # 9.2.2
-
-_MEANINGS = {Outcome.OK: Cause.SILENT_LOSS, Outcome.ACCEPTED: Cause.ACCEPTED, Outcome.FAILED: Cause.REFUSED}
-_RECEIVER_SAYS = {Outcome.FAILED: Cause.RECEIVER_FAILED, Outcome.WAITING: Cause.ACCEPTED}
-
-STEPS = {
-    Cause.RECEIVER_FAILED: (
-        Action.FIX,
-        "The receiver has it and failed: correct it there and reprocess; do not resend.",
-    ),
-    Cause.ACCEPTED: (
-        Action.POLL,
-        "The receiver accepted it and has not booked it yet: ask for its status; do not resend.",
-    ),
-    Cause.SILENT_LOSS: (
-        Action.INVESTIGATE,
-        "The sender saw success, yet nothing is booked: search at the receiver first.",
-    ),
-    Cause.CONFLICT: (Action.CHECK, "It may be booked already or still running: check at the receiver; do not resend."),
-    Cause.REFUSED: (
-        Action.FIX,
-        "It was refused: fix the cause, then send it with the same key, or a new key if changed.",
-    ),
-}
-SAFE = {
-    "confirmed": "Safe to retry: the receiver confirmed that it never applied it.",
-    "method": "Safe to retry: this kind of call books nothing twice.",
-    "idempotent": "Safe to retry: a second call books nothing twice.",
-    "retention": "Safe to retry: the receiver still rejects this key if it is repeated.",
-}
-DOUBTS = {
-    "varied": "Its attempts differ from each other: decide which one is right before anything is sent.",
-    "reused": "Its key has since been used for another record: agree with the receiver how to deliver it.",
-    "bad_line": "An unreadable line has this key: correct that line before anything is sent.",
-    "exhausted": "It has had all its retries: agree with the receiver how to deliver it.",
-    "expired": "The time for retries is over: agree with the receiver how to deliver it.",
-    "disproved": "A repeated key was booked twice, so repeats are not safe here: "
-    "ask the receiver, then `recon confirm`.",
-    "unproved": "It may have been applied, and nothing proves a retry safe: ask the receiver, then `recon confirm`.",
-    "header": "Its key has characters that recon cannot send: deliver it by hand.",
-}
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-# Writing files so that a reader, or a crash, finds the old one or the new one and nothing in between.
-
 
 def draft_of(path: Path) -> Path:
     # A fixed name: writers share one lock, and the next one overwrites what a crash left.
@@ -16,6 +14,7 @@ def draft_of(path: Path) -> Path:
 
 
 def publish(draft: Path, path: Path) -> None:
+    """A reader, or a crash, finds the old file or the new one and nothing in between."""
     sync_to_disk(draft)
     draft.replace(path)
     sync_to_disk(path.parent)
@@ -49,9 +48,6 @@ def sync_to_disk(path: Path) -> None:
         os.fsync(handle)
     finally:
         os.close(handle)
-
-
-# Patterns of file names, and the folders that they cannot see into.
 
 
 def is_wild(part: str) -> bool:

@@ -30,8 +30,6 @@ from recon.report.listings import Times, day_text, listed_figures
 from recon.support.text import redacted
 from recon.workspace import Workspace
 
-# The month that is audited.
-
 
 @dataclass(frozen=True)
 class Month:
@@ -42,22 +40,9 @@ class Month:
     time: Callable[[int | None], str | None]  # writes an instant
 
 
-def month_named(text: str, config: Config) -> Month:
-    try:
-        first = date.fromisoformat(f"{text}-01")
-    except ValueError:
-        raise UsageError(f"--month must be written like 2026-06, not {text!r}") from None
-    zone = config.zone
-    if not date(1990, 1, 1) <= first <= day_of(now(), zone):
-        raise UsageError(f"--month {text} is before 1990 or has not begun")
-    last = (first + timedelta(days=31)).replace(day=1) - ONE_DAY
-    return Month(first, last, day_start(first, zone), day_end(last, zone) - 1, Times(zone).to_the_second)
-
-
-# What the audit cannot know, and of which days.
-
-
 class Limit(StrEnum):
+    """Why the audit cannot know everything about a day."""
+
     BEFORE_DATA = "before_data"
     NOT_READ = "not_read"  # no run has read every source since the day ended
     NOT_JUDGED = "not_judged"
@@ -79,7 +64,96 @@ class Reach:
     rows: dict[date, DayRow]
 
 
-def reach_of(workspace: Workspace, interface: Interface, catalog: Catalog) -> Reach:
+@dataclass(frozen=True)
+class _Logged:
+    """One source's lines of one day that write their time in one form."""
+
+    day: date
+    time_form: str | None
+    lines: int
+    unreadable: int
+    first: int
+    last: int
+
+
+@dataclass(frozen=True)
+class _InterfaceEvidence:
+    sections: dict[str, list[Listed]]
+    limits: list[Listed]
+    transit: Listed  # the count, since its section may hold fewer
+    runs: set[int]  # those that read the month's logs
+
+
+def evidence(workspace: Workspace, month_text: str, most_in_transit: int | None = None) -> Listed:
+    """As `--format json` prints it. `most_in_transit` holds for each interface."""
+    month = _month_named(month_text, workspace.config)
+    parts = [_evidence_of(workspace, interface, month, most_in_transit) for interface in workspace.config.interface]
+    return {
+        "month": month_text,
+        "timezone": workspace.config.timezone,
+        "written": month.time(now()),
+        **{name: [row for part in parts for row in part.sections[name]] for name in parts[0].sections},
+        "in_transit_count": sum(part.transit["count"] for part in parts),
+        "settings": list(_settings_used(workspace, month, {run for part in parts for run in part.runs})),
+        "decisions": list(_decisions_about(workspace, month)),
+        "month_ended": month.end < now(),
+        "limits": [row for part in parts for row in part.limits],
+        "in_transit_counts": [part.transit for part in parts],
+    }
+
+
+def as_json(found: Listed) -> str:
+    return json.dumps(found, indent=1) + "\n"
+
+
+def _evidence_of(
+    workspace: Workspace, interface: Interface, month: Month, most_in_transit: int | None
+) -> _InterfaceEvidence:
+    archive = workspace.archive(interface.id)
+    archive.require_whole(thorough=True)
+    details = days.details_of(workspace.ledger, interface.id, month.first_day, month.last_day)
+    reach = _reach_of(workspace, interface, archive.catalog)
+    gaps, lost_events = list(_gaps(workspace, interface, month)), list(_lost_events(archive, month))
+    logs, silent_days = _logs_and_silent_days(workspace, interface, archive, month, reach, gaps)
+    read = list(_readings_for(workspace, interface, archive, month))
+    of_files = [reading for reading in read if not reading.is_query]
+    last_writable = {reading.file_id: reading for reading in of_files if reading.writable}
+    travelling = lookups.in_transit(workspace.matcher(interface, archive, now()), month.start, month.end)
+    sections: dict[str, Iterable[Listed]] = {
+        "totals": _totals(workspace, interface, details, month),
+        "gaps": gaps,
+        "lost_events": lost_events,
+        "logs": logs,
+        "silent_days": silent_days,
+        "clock_offsets": _clock_offsets(details),
+        "files": [_file_row(each, month) | {"bytes": each.size, "sha256": each.sha256} for each in of_files],
+        "writable_logs": [_file_row(each, month) for each in last_writable.values()],
+        "restatements": _restated_days(workspace, interface, month),
+        "in_transit": _transit_rows(travelling[:most_in_transit], month),
+    }
+    whose: Listed = {"interface": interface.name, "direction": interface.direction}
+    is_certain = _knows_transit(reach, month) and not (gaps or lost_events)
+    return _InterfaceEvidence(
+        sections={name: [whose | row for row in rows] for name, rows in sections.items()},
+        limits=[whose | row for row in _limits_of(reach, month)],
+        transit=whose | {"count": len(travelling), "certain": is_certain},
+        runs={reading.run for reading in read},
+    )
+
+
+def _month_named(text: str, config: Config) -> Month:
+    try:
+        first = date.fromisoformat(f"{text}-01")
+    except ValueError:
+        raise UsageError(f"--month must be written like 2026-06, not {text!r}") from None
+    zone = config.zone
+    if not date(1990, 1, 1) <= first <= day_of(now(), zone):
+        raise UsageError(f"--month {text} is before 1990 or has not begun")
+    last = (first + timedelta(days=31)).replace(day=1) - ONE_DAY
+    return Month(first, last, day_start(first, zone), day_end(last, zone) - 1, Times(zone).to_the_second)
+
+
+def _reach_of(workspace: Workspace, interface: Interface, catalog: Catalog) -> Reach:
     zone, state = workspace.config.zone, interfaces.state_of(workspace.ledger, interface.id)
     rows = {row.day: row for row in days.rows_of(workspace.ledger, interface.id)}
     # `start` gives rows to days before the first event, and pruning may leave nothing but the rows.
@@ -95,7 +169,7 @@ def reach_of(workspace: Workspace, interface: Interface, catalog: Catalog) -> Re
     )
 
 
-def limits_of(reach: Reach, month: Month) -> Iterator[Listed]:
+def _limits_of(reach: Reach, month: Month) -> Iterator[Listed]:
     """One row for each run of days with the same limit."""
     for limit, run in groupby(days_between(month.first_day, month.last_day), lambda day: _limit_of(day, reach)):
         if limit:
@@ -116,16 +190,13 @@ def _limit_of(day: date, reach: Reach) -> Limit | None:
     return Limit.PROVISIONAL if row.stale or row.source_failed or not row.final else None
 
 
-def knows_transit(reach: Reach, month: Month) -> bool:
+def _knows_transit(reach: Reach, month: Month) -> bool:
     """It is counted from the events, so the month must have them to its end."""
     is_pruned = max(month.first_day, reach.first_day) < reach.pruned_before
     return reach.first_day <= month.last_day < reach.read_before and not is_pruned
 
 
-# Who decided what: in the month, or later about its records and files.
-
-
-def decisions_about(workspace: Workspace, month: Month) -> Iterator[Listed]:
+def _decisions_about(workspace: Workspace, month: Month) -> Iterator[Listed]:
     """One row for each subject. The rows of one command share their `entry`."""
     later = _changing_the_events(workspace, month)
     entries: dict[tuple[object, ...], int] = {}
@@ -198,10 +269,7 @@ def _contents(workspace: Workspace, own: Catalog, month: Month) -> set[str]:
     }
 
 
-# What the runs made of the month: its totals, gaps and changed days, and what was in transit.
-
-
-def totals(
+def _totals(
     workspace: Workspace, interface: Interface, details: dict[date, DayDetail], month: Month
 ) -> Iterator[Listed]:
     rows = days.rows_of(workspace.ledger, interface.id, month.first_day, month.last_day)
@@ -243,14 +311,14 @@ def _lost_events(archive: Archive, month: Month) -> Iterator[Listed]:
         yield {"side": file.side.value, "file": file.name, "events": events}
 
 
-def clock_offsets(details: dict[date, DayDetail]) -> Iterator[Listed]:
+def _clock_offsets(details: dict[date, DayDetail]) -> Iterator[Listed]:
     for day, detail in details.items():
         for delay in detail.delays:
             if delay.early:
                 yield {"day": day.isoformat(), "offset_seconds": delay.early_median, "early_bookings": delay.early}
 
 
-def restated_days(workspace: Workspace, interface: Interface, month: Month) -> Iterator[Listed]:
+def _restated_days(workspace: Workspace, interface: Interface, month: Month) -> Iterator[Listed]:
     for restatement in days.restatements_of(workspace.ledger, interface.id, month.first_day, month.last_day):
         yield {
             "day": restatement.day.isoformat(),
@@ -274,10 +342,9 @@ def _transit_rows(messages: pa.Table, month: Month) -> Iterator[Listed]:
         }
 
 
-# Which files were read for the month, and under which settings.
-
-
-def readings_for(workspace: Workspace, interface: Interface, archive: Archive, month: Month) -> Iterator[TracedReading]:
+def _readings_for(
+    workspace: Workspace, interface: Interface, archive: Archive, month: Month
+) -> Iterator[TracedReading]:
     """Those made in the month and, of each file with events in the month, the first one after it."""
     event_sets = archive.catalog.event_sets.values()
     awaited = {each.file_id for each in event_sets if each.touches(month.first_day, month.last_day)}
@@ -292,11 +359,11 @@ def readings_for(workspace: Workspace, interface: Interface, archive: Archive, m
             yield reading
 
 
-def file_row(reading: TracedReading, month: Month) -> Listed:
+def _file_row(reading: TracedReading, month: Month) -> Listed:
     return {"side": reading.side.value, "file": reading.name, "read": month.time(reading.clock)}
 
 
-def settings_used(workspace: Workspace, month: Month, reading_runs: set[int]) -> Iterator[Listed]:
+def _settings_used(workspace: Workspace, month: Month, reading_runs: set[int]) -> Iterator[Listed]:
     for sha256, clocks in runs.clocks_by_settings(workspace.ledger, month.start, month.end, reading_runs).items():
         yield {
             "sha256": sha256,
@@ -306,22 +373,7 @@ def settings_used(workspace: Workspace, month: Month, reading_runs: set[int]) ->
         }
 
 
-# What each source logged on each day of the month.
-
-
-@dataclass(frozen=True)
-class _Logged:
-    """One source's lines of one day that write their time in one form."""
-
-    day: date
-    time_form: str | None
-    lines: int
-    unreadable: int
-    first: int
-    last: int
-
-
-def logs_and_silent_days(
+def _logs_and_silent_days(
     workspace: Workspace, interface: Interface, archive: Archive, month: Month, reach: Reach, gaps: list[Listed]
 ) -> tuple[list[Listed], list[Listed]]:
     """For each source: the days of which the archive has lines, and those of which it has none."""
@@ -387,71 +439,3 @@ def _day_of_log(forms: list[_Logged], month: Month) -> Listed:
         "last": month.time(max(form.last for form in forms)),
         "time_formats": {form.time_form: form.lines for form in forms},
     }
-
-
-# Collects a month's evidence.
-
-
-@dataclass(frozen=True)
-class _InterfaceEvidence:
-    sections: dict[str, list[Listed]]
-    limits: list[Listed]
-    transit: Listed  # the count, since its section may hold fewer
-    runs: set[int]  # those that read the month's logs
-
-
-def evidence(workspace: Workspace, month_text: str, most_in_transit: int | None = None) -> Listed:
-    """As `--format json` prints it. `most_in_transit` holds for each interface."""
-    month = month_named(month_text, workspace.config)
-    parts = [_evidence_of(workspace, interface, month, most_in_transit) for interface in workspace.config.interface]
-    return {
-        "month": month_text,
-        "timezone": workspace.config.timezone,
-        "written": month.time(now()),
-        **{name: [row for part in parts for row in part.sections[name]] for name in parts[0].sections},
-        "in_transit_count": sum(part.transit["count"] for part in parts),
-        "settings": list(settings_used(workspace, month, {run for part in parts for run in part.runs})),
-        "decisions": list(decisions_about(workspace, month)),
-        "month_ended": month.end < now(),
-        "limits": [row for part in parts for row in part.limits],
-        "in_transit_counts": [part.transit for part in parts],
-    }
-
-
-def as_json(found: Listed) -> str:
-    return json.dumps(found, indent=1) + "\n"
-
-
-def _evidence_of(
-    workspace: Workspace, interface: Interface, month: Month, most_in_transit: int | None
-) -> _InterfaceEvidence:
-    archive = workspace.archive(interface.id)
-    archive.require_whole(thorough=True)
-    details = days.details_of(workspace.ledger, interface.id, month.first_day, month.last_day)
-    reach = reach_of(workspace, interface, archive.catalog)
-    gaps, lost_events = list(_gaps(workspace, interface, month)), list(_lost_events(archive, month))
-    logs, silent_days = logs_and_silent_days(workspace, interface, archive, month, reach, gaps)
-    read = list(readings_for(workspace, interface, archive, month))
-    of_files = [reading for reading in read if not reading.is_query]
-    last_writable = {reading.file_id: reading for reading in of_files if reading.writable}
-    travelling = lookups.in_transit(workspace.matcher(interface, archive, now()), month.start, month.end)
-    sections: dict[str, Iterable[Listed]] = {
-        "totals": totals(workspace, interface, details, month),
-        "gaps": gaps,
-        "lost_events": lost_events,
-        "logs": logs,
-        "silent_days": silent_days,
-        "clock_offsets": clock_offsets(details),
-        "files": [file_row(each, month) | {"bytes": each.size, "sha256": each.sha256} for each in of_files],
-        "writable_logs": [file_row(each, month) for each in last_writable.values()],
-        "restatements": restated_days(workspace, interface, month),
-        "in_transit": _transit_rows(travelling[:most_in_transit], month),
-    }
-    whose: Listed = {"interface": interface.name, "direction": interface.direction}
-    is_certain = knows_transit(reach, month) and not (gaps or lost_events)
-    return _InterfaceEvidence(
-        sections={name: [whose | row for row in rows] for name, rows in sections.items()},
-        limits=[whose | row for row in limits_of(reach, month)],
-        transit=whose | {"count": len(travelling), "certain": is_certain},
-        runs={reading.run for reading in read},
-    )

@@ -22,8 +22,6 @@ from recon.sources.formats.lines import blocks, decoded
 from recon.sources.formats.registry import business_format_of, format_by_name, read_file
 from recon.sources.places.content import Content
 
-# Tells a table's records from its header, titles and footers: every record has a time.
-
 _TIME = re.compile(
     r"\W?(\d{1,4}[-./]\d{1,2}[-./]\d{1,4}|\d{8}|\d{1,2}\W+[a-z]{3,9}\W+\d{2,4}|([a-z]{3,9}\W+){1,2}\d{1,2},? \d\d)",
     re.IGNORECASE,
@@ -32,8 +30,15 @@ _MOST_MARGIN_ROWS = 10
 
 Row = Sequence[str]
 
+_RECORDS = 20_000
+_MOST_COLUMNS = 300
+_START = 2**14
+# A time and a level, with no delimiter between them. The comma in `10:00:00,123` would pass for one.
+_LOG_LINE = re.compile(rb"[^,;\t|\n]{0,30}\d:\d\d(?:,\d{3})?[^,;\t|\n]{0,40}[ \[](?:DEBUG|INFO|WARN|ERROR)")
+
 
 def is_record(cells: Iterable[str]) -> bool:
+    """Every record has a time, which tells it from headers, titles and footers."""
     return any(_TIME.match(cell.strip()) for cell in cells)
 
 
@@ -69,15 +74,6 @@ def likely_delimiter(rows: dict[str, list[Row]]) -> str:
 def margin(rows: Iterable[Row]) -> int:
     """How many rows come before the first record, if they are few enough to be titles or footers."""
     return next((at for at, row in zip(range(_MOST_MARGIN_ROWS + 1), rows, strict=False) if is_record(row)), 0)
-
-
-# Reads a sample file's columns without knowing anything about them.
-
-_RECORDS = 20_000
-_MOST_COLUMNS = 300
-_START = 2**14
-# A time and a level, with no delimiter between them. The comma in `10:00:00,123` would pass for one.
-_LOG_LINE = re.compile(rb"[^,;\t|\n]{0,30}\d:\d\d(?:,\d{3})?[^,;\t|\n]{0,40}[ \[](?:DEBUG|INFO|WARN|ERROR)")
 
 
 @dataclass

@@ -38,90 +38,13 @@ from recon.sources.places.content import Content
 from recon.sources.places.local import matching_files
 from recon.support.text import counted, printable, shortened
 
-# From one sample's name to a `path` that takes in its other days and its rotations.
-
 _DATE = re.compile(r"\d{4}[-_.]?\d\d[-_.]?\d\d([-_T]?\d+)*")
 _ROTATION = re.compile(r"(\.[a-z]+)(\.\d{1,3}|[-.]\d[\d-]{7,})$", re.IGNORECASE)
-
-
-def guess_path(sample: Sample, other: Sample, folder: Path) -> list[Guess]:
-    path = Path(os.path.relpath(sample.path, folder))
-    live = _live_name(path.name)
-    pattern = _DATE.sub("*", glob.escape(live))
-    neighbours = {path.name, *(each.name for each in sample.path.parent.glob("*"))}
-    kin = [name for name in neighbours if fnmatchcase(_live_name(name), pattern)]
-    if any(name != _live_name(name) for name in kin):
-        pattern = pattern.removesuffix("*") + "*"
-    parent = Path(glob.escape(str(path.parent)))
-    if is_zip(parent.name):
-        parent = parent.with_name(_DATE.sub("*", parent.name))
-    pattern = str(parent / pattern)
-    takes_other = fnmatchcase(os.path.relpath(other.path, folder), pattern)
-    if "*" in pattern and not takes_other:
-        guesses = [Guess("path", pattern, "should match every day's file, and no other", False)]
-    else:
-        guesses = [Guess("path", glob.escape(str(path)), "a glob such as logs/out-*.csv takes in every day's file")]
-    # A log that is appended to is rightly old after a quiet day; an export is not.
-    is_log = (sample.settings.get("format") or format_by_name(live)) == "jsonl" or any(map(_is_rotation, kin))
-    if _DATE.search(live) or not is_log:
-        guesses.append(Guess("max_age", "26h", "for a daily export, so that an absent one shows", False))
-    return guesses
-
-
-def _live_name(name: str) -> str:
-    """`app.csv` for `app.csv.2.gz` and `app.csv-20260601`."""
-    return _ROTATION.sub(r"\1", _unpacked(name))
-
-
-def _is_rotation(name: str) -> bool:
-    return bool(_ROTATION.search(_unpacked(name)))
-
-
-def _unpacked(name: str) -> str:
-    return Path(name).stem if compression_of(name) else name
-
-
-# Reads the samples by the drafted settings, as a run would, and says what did not work.
 
 _CHUNK = 20_000
 _OTHER_FILES = 3
 _MOST_REASONS = 3
 _KEY_IN_TEXT = '. If it stands in the free text, set key = "text" and a `key_pattern`'
-
-
-def faults(draft: str, folder: Path, samples: dict[Side, Path]) -> dict[Side, list[str]]:
-    found: dict[Side, list[str]] = {side: [] for side in Side}
-    try:
-        config = validated(tomllib.loads(draft), folder / "recon.toml")
-    except UsageError as error:
-        return found | {Side.SENT: str(error).splitlines()}
-    for side, source in config.interface[0].all_sources():
-        newest = [config.resolve(name) for name in matching_files(source, folder)[-_OTHER_FILES:]]
-        for path in dict.fromkeys(Path(os.path.normpath(each.absolute())) for each in (samples[side], *newest)):
-            try:
-                mapping = Mapping(source, side, config.zone, now())
-                found[side] += [f"{path.name}: {fault}" for fault in _faults(mapping, path)]
-            except (SourceError, UsageError, OSError) as error:
-                found[side].append(f"{path.name} fails: {error}")
-    return found
-
-
-def _faults(mapping: Mapping, path: Path) -> Iterator[str]:
-    parser, counts, keyless = EventParser(mapping, path.name), LineCounts(), 0
-    with Content(path) as content:
-        for batch in read_file(content, Request(mapping.source, mapping.columns, _CHUNK)):
-            table, more = parser.events(batch)
-            events, counts = complete(table), counts.plus(more)
-            keyless += events["key"].filter(pc.not_equal(events["outcome"], Outcome.UNREADABLE.value)).null_count
-    parser.check_columns()
-    for reason, lines in parser.problems.most_common(_MOST_REASONS):
-        yield f"{lines:,} of {counted(counts.total, 'line')} unreadable: {reason}"
-    if keyless:
-        advice = _KEY_IN_TEXT if mapping.source.format in BUSINESS_FORMATS else ""
-        yield f"{keyless:,} of {counted(counts.processed, 'record')} without a key{advice}"
-
-
-# Writes the drafted recon.toml.
 
 _DOUBTS = {
     "records": "the part that repeats most",
@@ -153,7 +76,7 @@ def draft(sent: Path, booked: Path, folder: Path, timezone: str | None, encoding
         *map(_line, guess_match(samples, guesses)),
     ]
     tables = {
-        side: _table(side, sample, [*guess_path(sample, other, folder), *own])
+        side: _table(side, sample, [*_guess_path(sample, other, folder), *own])
         for side, sample, other, own in zip(Side, samples, reversed(samples), guesses, strict=True)
     }
     untried = "\n".join([*lines, *tables[Side.SENT], *tables[Side.BOOKED]])
@@ -214,3 +137,74 @@ def _line(guess: Guess) -> str:
     )
     setting = f"{guess.setting} = {_toml(guess.value)}"
     return f"{setting:<36}  # {remark}" if remark else setting
+
+
+def _guess_path(sample: Sample, other: Sample, folder: Path) -> list[Guess]:
+    """From one sample's name to a `path` that takes in its other days and its rotations."""
+    path = Path(os.path.relpath(sample.path, folder))
+    live = _live_name(path.name)
+    pattern = _DATE.sub("*", glob.escape(live))
+    neighbours = {path.name, *(each.name for each in sample.path.parent.glob("*"))}
+    kin = [name for name in neighbours if fnmatchcase(_live_name(name), pattern)]
+    if any(name != _live_name(name) for name in kin):
+        pattern = pattern.removesuffix("*") + "*"
+    parent = Path(glob.escape(str(path.parent)))
+    if is_zip(parent.name):
+        parent = parent.with_name(_DATE.sub("*", parent.name))
+    pattern = str(parent / pattern)
+    takes_other = fnmatchcase(os.path.relpath(other.path, folder), pattern)
+    if "*" in pattern and not takes_other:
+        guesses = [Guess("path", pattern, "should match every day's file, and no other", False)]
+    else:
+        guesses = [Guess("path", glob.escape(str(path)), "a glob such as logs/out-*.csv takes in every day's file")]
+    # A log that is appended to is rightly old after a quiet day; an export is not.
+    is_log = (sample.settings.get("format") or format_by_name(live)) == "jsonl" or any(map(_is_rotation, kin))
+    if _DATE.search(live) or not is_log:
+        guesses.append(Guess("max_age", "26h", "for a daily export, so that an absent one shows", False))
+    return guesses
+
+
+def _live_name(name: str) -> str:
+    """`app.csv` for `app.csv.2.gz` and `app.csv-20260601`."""
+    return _ROTATION.sub(r"\1", _unpacked(name))
+
+
+def _is_rotation(name: str) -> bool:
+    return bool(_ROTATION.search(_unpacked(name)))
+
+
+def _unpacked(name: str) -> str:
+    return Path(name).stem if compression_of(name) else name
+
+
+def faults(draft: str, folder: Path, samples: dict[Side, Path]) -> dict[Side, list[str]]:
+    """Reads the samples by the drafted settings, as a run would, and says what did not work."""
+    found: dict[Side, list[str]] = {side: [] for side in Side}
+    try:
+        config = validated(tomllib.loads(draft), folder / "recon.toml")
+    except UsageError as error:
+        return found | {Side.SENT: str(error).splitlines()}
+    for side, source in config.interface[0].all_sources():
+        newest = [config.resolve(name) for name in matching_files(source, folder)[-_OTHER_FILES:]]
+        for path in dict.fromkeys(Path(os.path.normpath(each.absolute())) for each in (samples[side], *newest)):
+            try:
+                mapping = Mapping(source, side, config.zone, now())
+                found[side] += [f"{path.name}: {fault}" for fault in _faults(mapping, path)]
+            except (SourceError, UsageError, OSError) as error:
+                found[side].append(f"{path.name} fails: {error}")
+    return found
+
+
+def _faults(mapping: Mapping, path: Path) -> Iterator[str]:
+    parser, counts, keyless = EventParser(mapping, path.name), LineCounts(), 0
+    with Content(path) as content:
+        for batch in read_file(content, Request(mapping.source, mapping.columns, _CHUNK)):
+            table, more = parser.events(batch)
+            events, counts = complete(table), counts.plus(more)
+            keyless += events["key"].filter(pc.not_equal(events["outcome"], Outcome.UNREADABLE.value)).null_count
+    parser.check_columns()
+    for reason, lines in parser.problems.most_common(_MOST_REASONS):
+        yield f"{lines:,} of {counted(counts.total, 'line')} unreadable: {reason}"
+    if keyless:
+        advice = _KEY_IN_TEXT if mapping.source.format in BUSINESS_FORMATS else ""
+        yield f"{keyless:,} of {counted(counts.processed, 'record')} without a key{advice}"
