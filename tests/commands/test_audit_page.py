@@ -57,6 +57,7 @@ def busy(tmp_path_factory):
     return job
 
 
+@pytest.mark.slow
 def test_a_bulk_decision_is_one_entry_beside_whole_reasons_and_named_alerts(busy):
     decisions = page(busy, "decisions")
     assert decisions.count("a test load") == 1
@@ -65,6 +66,7 @@ def test_a_bulk_decision_is_one_entry_beside_whole_reasons_and_named_alerts(busy
     assert "1 Jun 2026: 10,051 sent, 1 booked" in decisions
 
 
+@pytest.mark.slow
 def test_the_page_counts_all_in_transit_and_its_command_lists_them(busy):
     in_transit = page(busy, "in_transit")
     assert "2,000 of 10,051 are shown" in in_transit

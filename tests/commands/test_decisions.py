@@ -1,9 +1,12 @@
-"""`recon close` and `reopen`."""
+"""`recon close` and `reopen`, and the reason that a decision needs."""
 
 import re
 
 import pytest
 from harness import DAY, T
+
+from recon.commands.decide import signed
+from recon.errors import UsageError
 
 
 @pytest.fixture
@@ -118,3 +121,13 @@ def test_without_a_selection_the_advice_names_only_options_that_the_command_has(
     assert outcome.status == 2, outcome.output
     assert advised
     assert set(advised) <= set(re.findall(r"--\w+", job.recon(command[0], "--help").output))
+
+
+@pytest.mark.parametrize("placeholder", ["...", "…", " "])
+def test_the_placeholder_of_a_pasted_command_is_no_reason(placeholder):
+    with pytest.raises(UsageError, match="must say something"):
+        signed("operator", placeholder)
+
+
+def test_a_reason_keeps_its_dots():
+    assert signed("operator", "Closed that day.").reason == "Closed that day."

@@ -150,6 +150,7 @@ def resend_in_mid_call(job, receiver):
         finished(process)
 
 
+@pytest.mark.slow
 def test_a_second_start_in_mid_call_is_refused_and_repeats_no_attempt(job, receiver):
     failed(job, receiver, "A", "B", retry=RETRY | {"waits": ["1m", "5m"]})
     with resend_in_mid_call(job, receiver):
@@ -167,6 +168,7 @@ def test_a_kill_in_mid_call_repeats_no_attempt(job, receiver):
     assert receiver.keys == ["A", "B"]
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_does_not_stop_it_halfway(job, receiver):
     failed(job, receiver, *"ABCDE")
     piped = job.process(*RECON, "resend", "--apply", command=["sh", "-c", '"$@" | head -1', "sh"])

@@ -1,4 +1,4 @@
-"""`recon init` drafts a configuration from two sample files."""
+"""`recon init`, `preview` and `demo`."""
 
 import json
 import tomllib
@@ -6,6 +6,8 @@ import zipfile
 
 import pytest
 from harness import DAY, T
+
+from recon.model.vocabulary import FINDING_VERDICTS
 
 INIT = "init", "out-2026-06-01.csv", "in.jsonl", "--timezone", "Europe/Berlin"
 
@@ -142,3 +144,46 @@ def test_init_does_not_take_a_text_log_for_a_table(job, samples):
     outcome = job.recon("init", "app.txt", "in.jsonl")
     assert outcome.status == 2, outcome.output
     assert "A first text log" in outcome.output
+
+
+def test_preview_shows_what_it_understood_and_dropped_and_stores_nothing(job):
+    job.configure(sent={"where": "key <> 'test'"})
+    job.sent(f"A,{T},1", f"test,{T},1", f"B,{T},1.234")
+    preview = job.recon("preview")
+    assert f"{DAY}T10:00:00+02:00" in preview.output
+    assert "line 3 is filtered" in preview.output
+    assert 'line 4 is unreadable: value "1.234"' in preview.output
+    assert "no file matches" in preview.output  # of the booked side
+    assert preview.status == 3
+    assert not (job.folder / "state").exists()
+
+
+def test_the_demo_plants_every_kind_of_fault_and_a_plain_run_finds_the_same(job):
+    job.remove("recon.toml")
+    demo = job.recon("demo", ".")
+    assert demo.status == 0, demo.output
+    assert demo.output.splitlines()[-1] == f"Report: {job.folder}/out/index.html"
+    assert set(job.list("findings", "kind", "--state", "all")) >= set(FINDING_VERDICTS)
+    assert job.list("findings", "key kind", "--interface", "stock") == [("ART-119", "outdated")]
+    payments = {row["key"]: row for row in job.rows("findings", "--interface", "payments")}
+    assert {key: row["kind"] for key, row in payments.items()} == {
+        "RE-70367 + RE-70368": "value_mismatch",
+        "RE-70389": "missing",
+        "RE-07389": "unexpected",
+    }
+    assert payments["RE-70389"]["twin"] == payments["RE-07389"]["id"]
+    ((difference,),) = job.list("findings", "differences", "--kind", "field_mismatch")
+    assert int(difference["booked"]) == int(difference["sent"]) + 10
+    assert job.list("findings", "direction", "--kind", "stuck") == ["shop->erp"]
+
+    before = job.findings()
+    run = job.run(at=None)
+    assert run.status == 1, run.output
+    assert job.findings() == before
+
+
+def test_the_demo_leaves_other_people_s_files_alone(job):
+    before = (job.folder / "recon.toml").read_text()
+    outcome = job.recon("demo", ".")
+    assert outcome.status == 2, outcome.output
+    assert (job.folder / "recon.toml").read_text() == before
