@@ -158,6 +158,7 @@ def test_preview_shows_what_it_understood_and_dropped_and_stores_nothing(job):
     assert not (job.folder / "state").exists()
 
 
+@pytest.mark.slow
 def test_the_demo_plants_every_kind_of_fault_and_a_plain_run_finds_the_same(job):
     job.remove("recon.toml")
     demo = job.recon("demo", ".")

@@ -160,6 +160,7 @@ def test_a_second_start_in_mid_call_is_refused_and_repeats_no_attempt(job, recei
     assert receiver.keys == ["A", "B"]
 
 
+@pytest.mark.slow
 def test_a_kill_in_mid_call_repeats_no_attempt(job, receiver):
     failed(job, receiver, "A", "B", retry=RETRY | {"waits": ["1m", "5m"]})
     with resend_in_mid_call(job, receiver) as process:
