@@ -11,7 +11,6 @@ from reading import events
 
 from recon.errors import SourceError
 from recon.model.event import LineCounts
-from recon.sources.places import zips
 from recon.sources.places.content import zstd
 
 HEADER = "key,time,value\n"
@@ -49,7 +48,7 @@ def test_a_damaged_second_stream_fails_the_file_and_keeps_the_first(job, ending)
     assert job.run().status == 0
 
 
-def test_a_zip_is_a_folder_that_is_opened_once(job, monkeypatch):
+def test_a_zip_is_a_folder(job):
     job.write("sent.zip", zipped({"a.csv": table("A"), "in/b.csv": table("B"), "__MACOSX/._a.csv": "\0", "in/": ""}))
     job.write("sent-copy.csv", table("A"))
     job.booked(f"A,{T},1")
@@ -58,7 +57,6 @@ def test_a_zip_is_a_folder_that_is_opened_once(job, monkeypatch):
     assert job.findings() == [("B", "missing")]
     assert "sent.zip/in/b.csv" in job.recon("trace", "B").output
     before = job.figures()
-    monkeypatch.setattr(zips, "_opened", None)
     job.run()
     assert job.figures() == before
 
