@@ -1,88 +1,81 @@
-"""The interfaces' way through a run. commands/run.py is the frame around it, and publishes the report."""
+"""The way of a run. Each stage is a plain function that returns its result.
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+    read -> gaps -> plan -> match -> store -> flows -> alerts -> commit -> report
+
+commands/run.py is the frame around it: the lock, the heartbeat and the record of the run.
+"""
+
+from collections.abc import Iterable
+from pathlib import Path
 
 import sqlalchemy as sa
 
 from recon.alerts.watch import Observation, backlog_marks, update_alerts
 from recon.archive.archive import Archive, compact
 from recon.flows.journeys import Reconciled
+from recon.flows.stage import follow_flows
 from recon.gaps import find_gaps
-from recon.ledger import catalog, days, findings, interfaces, queue, results
+from recon.ledger import catalog, days, findings, interfaces, queue, results, runs
 from recon.match import lookups
 from recon.match.engine import Engine
+from recon.match.matcher import Matcher
 from recon.match.plan import Plan, Stored, plan
-from recon.match.stage import KnownFindings, Matched, match
-from recon.match.together import Pending, resolved
+from recon.match.stage import ExistingFindings, match
 from recon.match.twins import find_twins
-from recon.model.queue import MessageGroup
 from recon.model.run import Scope
 from recon.model.vocabulary import Match, Side
 from recon.read.stage import read
 from recon.read.task import ReadTask
+from recon.report.publish import publish
 from recon.report.summary import Summary, summarise
-from recon.store.stage import store
+from recon.store import store
+from recon.support.text import printable
 from recon.workspace import Workspace
 
 
-@dataclass(frozen=True)
-class Conclusion:
-    summary: Summary
-    queue: Sequence[MessageGroup]  # for the report: after an outage, summing it up again would take long
+def run_stages(
+    workspace: Workspace, engine: Engine | None, tasks: Iterable[tuple[Archive, ReadTask]], scope: Scope
+) -> list[Summary]:
+    """Up to the alerts. `engine` matches, if DuckDB does not."""
+    reconciled = [_reconcile(workspace, engine, archive, task, scope) for archive, task in tasks]
+    follow_flows(workspace.ledger, workspace.config, {each.interface.id: each for each in reconciled})
+    return [_conclude(workspace, each, scope) for each in reconciled]
 
 
-def reconcile_interfaces(
-    workspace: Workspace, spark: Engine | None, tasks: Iterable[tuple[Archive, ReadTask]], scope: Scope
-) -> list[Reconciled]:
-    """Up to the stored results. Flows add to them before `conclude`.
-
-    Each stage takes them in order. Small ones wait for each other, so that the engine answers many at once.
-    """
-    duck, memory = workspace.duck, workspace.config.memory_bytes
-    planned = resolved(duck, memory, (_planned(workspace, spark, archive, task, scope) for archive, task in tasks))
-    matched = resolved(duck, memory, (_matched(workspace, each) for each in planned))
-    return [_store(workspace, *each) for each in matched]
-
-
-def _planned(
-    workspace: Workspace, spark: Engine | None, archive: Archive, task: ReadTask, scope: Scope
-) -> Pending[Reconciled]:
-    # These two add to the archive's catalog, the one thing that is changed in place.
-    changes = read(task, archive, workspace.duck)
-    seen = find_gaps(task, archive, workspace.duck, changes)
-    matcher = workspace.matcher(task.interface, archive, task.clock, spark)
-    planned = plan(matcher, _stored(workspace.ledger, task), changes, seen, scope)
-    return Pending(matcher.engine, lambda: Reconciled(task, changes, matcher, planned()))
+def _reconcile(
+    workspace: Workspace, engine: Engine | None, archive: Archive, task: ReadTask, scope: Scope
+) -> Reconciled:
+    ledger, duck = workspace.ledger, workspace.duck
+    changes = read(task, archive, duck)
+    seen = find_gaps(task, archive, duck, changes)
+    matcher = workspace.matcher(task.interface, archive, task.clock)
+    planned = plan(matcher, engine, _stored(ledger, task), changes, seen, scope)
+    matched = match(matcher, engine, planned, _existing_findings(ledger, task, planned))
+    store(ledger, task, archive.catalog, changes, planned, matched)
+    if not planned.source_failed:
+        _suggest_pairs(ledger, matcher)
+    return Reconciled(task, changes, matcher, planned)
 
 
-def _matched(workspace: Workspace, each: Reconciled) -> Pending[tuple[Reconciled, Matched]]:
-    matched = match(each.matcher, workspace.duck, each.plan, _known_findings(workspace.ledger, each.task, each.plan))
-    return Pending(each.matcher.engine, lambda: (each, matched()))
-
-
-def _store(workspace: Workspace, each: Reconciled, matched: Matched) -> Reconciled:
-    ledger, matcher, interface = workspace.ledger, each.matcher, each.interface
-    store(ledger, workspace.duck, each.task, matcher.archive.catalog, each.changes, each.plan, matched)
-    if not each.plan.source_failed:
-        findings.replace_twins(
-            ledger, interface.id, find_twins(matcher, *findings.twin_candidates(ledger, interface.id))
-        )
-        matcher.engine.clear()
-    return each
-
-
-def conclude(workspace: Workspace, reconciled: Reconciled, scope: Scope) -> Conclusion:
-    task, changes, matcher, planned = reconciled.task, reconciled.changes, reconciled.matcher, reconciled.plan
-    ledger, interface, archive = workspace.ledger, task.interface, matcher.archive
+def _conclude(workspace: Workspace, reconciled: Reconciled, scope: Scope) -> Summary:
+    ledger, task, archive = workspace.ledger, reconciled.task, reconciled.matcher.archive
     observed = _observed(ledger, reconciled, scope)
-    alerts = update_alerts(ledger, task.config, interface, observed)
-    matcher.engine.clear()
-
+    alerts = update_alerts(ledger, task.config, task.interface, observed)
     compact(archive)
     catalog.save(ledger, archive.catalog)
-    summary = summarise(ledger, task, archive.catalog, changes, planned, alerts, observed.open_counts, scope.ranged)
-    return Conclusion(summary, observed.queue)
+    return summarise(
+        ledger, task, archive.catalog, reconciled.changes, reconciled.plan, alerts, observed.open_counts, scope.ranged
+    )
+
+
+def commit_and_report(workspace: Workspace, run_id: int, summary: Summary) -> Path:
+    runs.mark_committed(workspace.ledger, run_id, summary.status)
+    runs.append_output(workspace.ledger, run_id, list(map(printable, summary.lines)))
+    workspace.ledger.commit()  # the one commit point
+    return publish(workspace, run_id)
+
+
+# What the stages need from the ledger.
 
 
 def _stored(ledger: sa.Connection, task: ReadTask) -> Stored:
@@ -90,9 +83,15 @@ def _stored(ledger: sa.Connection, task: ReadTask) -> Stored:
     return Stored(interfaces.state_of(ledger, task.interface.id), {row.day: row for row in rows})
 
 
-def _known_findings(ledger: sa.Connection, task: ReadTask, planned: Plan) -> KnownFindings:
+def _existing_findings(ledger: sa.Connection, task: ReadTask, planned: Plan) -> ExistingFindings:
     they_move = task.interface.match is Match.LATEST and not planned.source_failed  # from day to day, with their keys
-    return KnownFindings(task.unseen, results.standing_findings(ledger, task.interface.id, planned.review, they_move))
+    of_keys = results.existing_findings(ledger, task.interface.id, planned.reviewed, they_move)
+    return ExistingFindings(task.unseen, of_keys)
+
+
+def _suggest_pairs(ledger: sa.Connection, matcher: Matcher) -> None:
+    sent, booked = findings.twin_candidates(ledger, matcher.interface.id)
+    findings.replace_twins(ledger, matcher.interface.id, find_twins(matcher, sent, booked))
 
 
 def _observed(ledger: sa.Connection, reconciled: Reconciled, scope: Scope) -> Observation:

@@ -21,7 +21,6 @@ from recon.support.text import first_line
 
 if TYPE_CHECKING:  # listings start faster without DuckDB and pyarrow
     from recon.archive.archive import Archive
-    from recon.match.engine import Engine
     from recon.match.matcher import Matcher
     from recon.support.duck import Duck
 
@@ -47,11 +46,7 @@ class Workspace:
 
         return Archive(self.archive_folder, self.scratch, catalog.load(self.ledger, interface_id), ids or {}, dry)
 
-    def matcher(
-        self, interface: Interface, archive: "Archive", clock: int, engine: "Engine | None" = None
-    ) -> "Matcher":
-        from recon.archive.key_index import KeyIndex
-        from recon.match.engine import DuckEngine
+    def matcher(self, interface: Interface, archive: "Archive", clock: int) -> "Matcher":
         from recon.match.matcher import Matcher
 
         resent = queue.resent_attempts(self.ledger, interface.id)
@@ -60,9 +55,16 @@ class Workspace:
             found = findings.found_before_reuse(self.ledger, interface.id)
         else:
             found, pairs = [], [pair.without_reuse() for pair in pairs]
-        index = KeyIndex(archive, self.duck)
         return Matcher(
-            engine or DuckEngine(self.duck), archive, index, self.config, interface, clock, resent, pairs, found
+            config=self.config,
+            interface=interface,
+            archive=archive,
+            duck=self.duck,
+            event_sets=archive.catalog.counted(),
+            clock=clock,
+            resent=resent,
+            pairs=pairs,
+            found_before_reuse=found,
         )
 
     def sweep(self) -> None:

@@ -8,6 +8,7 @@ import pyarrow.parquet as pq
 from recon.archive.archive import Selection
 from recon.archive.schema import VALUE
 from recon.archive.segments import complete
+from recon.match.engine import Session
 
 
 def errors_by_key(engine, folder):
@@ -15,8 +16,9 @@ def errors_by_key(engine, folder):
     old, new = folder / "1.parquet", folder / "2.parquet"
     pq.write_table(complete(pa.table({"key": ["old"]})).drop_columns(["error"]), old)
     pq.write_table(complete(pa.table({"key": ["new"], "error": ["timeout"]})), new)
-    engine.files("mixed", [("key, error", Selection([old, new]))])
-    return {row["key"]: row["error"] for row in engine.fetch("select * from mixed", {}).to_pylist()}
+    with Session(engine, {}) as session:
+        session.bind_files("mixed", [("key, error", Selection([old, new]))])
+        return {row["key"]: row["error"] for row in session.rows("mixed").to_pylist()}
 
 
 def narrow_and_wide(folder):

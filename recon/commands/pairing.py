@@ -9,8 +9,8 @@ from recon.commands.trace import pruned_before
 from recon.config.settings import Interface
 from recon.errors import UsageError
 from recon.ledger import days, decisions, findings, interfaces
+from recon.match.lookups import GroupSums, subjects_of, sums_of
 from recon.match.matcher import Matcher
-from recon.match.pairing import GroupSums, subjects_of, sums_of
 from recon.model.clock import FOREVER
 from recon.model.decision import DecisionKind, Signature
 from recon.model.keys import NO_KEY, group_subject, logged_key, members_of, shown_key
@@ -186,8 +186,6 @@ def _paired_keys(workspace: Workspace, interface: Interface) -> set[str]:
 def _obstacle(workspace: Workspace, interface: Interface) -> str | None:
     if interface.match is Match.LATEST:
         return f'{interface.label} has `match = "latest"`, which has no groups. Correct the key at the receiver'
-    if workspace.config.engine == "spark":
-        return 'Spark cannot match with `recon pair`. Set `engine = "duckdb"`, or close the findings instead'
     return None
 
 

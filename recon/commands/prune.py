@@ -13,9 +13,9 @@ from recon.config.settings import Interface
 from recon.errors import ReconError, UsageError
 from recon.flows.pruning import keys_to_keep
 from recon.ledger import alerts, catalog, days, decisions, interfaces, queue, runs
-from recon.match.criteria import criteria_for
-from recon.match.matcher import Premises
+from recon.match.parameters import parameters_for
 from recon.match.prunable import prunable
+from recon.match.verdicts import Question, judge
 from recon.model.clock import DAY, FOREVER, ONE_DAY, day_of, day_start, days_between, now
 from recon.model.day import DayDetail
 from recon.model.decision import DecisionKind, Signature
@@ -104,7 +104,7 @@ def _choose(
                 f"{interface.label}: {row.day} is not finally judged. Run `recon run` first, or prune less"
             )
     needed, stored = interfaces.needed_keys(ledger, interface.id), interfaces.stored_keys(ledger, interface.id)
-    chosen = prunable(workspace.matcher(interface, archive, FOREVER), before, now(), [*needed, *for_flows], stored)
+    chosen = prunable(workspace.matcher(interface, archive, FOREVER), before, [*needed, *for_flows], stored)
     workspace.duck.register("cuts", chosen.cuts)
     return chosen.subjects
 
@@ -175,9 +175,9 @@ def _keep_totals(
     ]
     if not (going and old_days):
         return
-    matcher = replace(workspace.matcher(interface, archive, clock), resent=resent)
-    criteria = criteria_for(workspace.config, interface, clock)
-    verdicts = matcher.verdicts(old_days, going, criteria, Premises(), narrow=False)()
+    matcher = replace(workspace.matcher(interface, archive, clock), event_sets=going, resent=resent)
+    parameters = parameters_for(workspace.config, interface, clock)
+    verdicts = judge(matcher, Question(days=old_days, parameters=parameters, narrow=False))
     earlier, shares = days.pruned_details(ledger, interface.id), {}
     for day, judged in verdicts.details.items():
         share, detail = earlier.get(day, DayDetail()), _as_superseded(judged) if is_latest else judged

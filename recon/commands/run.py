@@ -17,8 +17,7 @@ from recon.commands.renames import renamed_archive
 from recon.config.database import database_engine, database_url
 from recon.config.settings import Config, Interface
 from recon.errors import ReconError, UsageError
-from recon.flows.stage import follow_flows
-from recon.job import conclude, reconcile_interfaces
+from recon.job import commit_and_report, run_stages
 from recon.ledger import catalog, days, findings, interfaces, runs
 from recon.match.spark import SparkEngine, require_spark
 from recon.model.clock import MINUTE, day_of, day_start, now, rfc3339, whole_seconds
@@ -26,13 +25,12 @@ from recon.model.run import Filter, Scope
 from recon.model.vocabulary import VERDICTS, Exit, FindingState
 from recon.read.download import remove_unused_mirrors
 from recon.read.task import Progress, ReadTask
-from recon.report.publish import publish
 from recon.report.standing import unconfigured_interfaces
 from recon.report.summary import Summary, summarise_unconfigured
 from recon.sources.cells.events import Mapping
 from recon.sources.places.remote import require_remote
 from recon.support.duck import DuckError
-from recon.support.text import first_line, printable
+from recon.support.text import first_line
 from recon.workspace import Workspace, writing
 
 
@@ -80,10 +78,7 @@ def reconcile(workspace: Workspace, options: Options) -> RunResult:
         return RunResult(summary.status, [why_dry, *summary.lines])
     with workspace.recorded("run", clock, options) as run_id:
         summary = _all_interfaces(workspace, options, run_id, clock, dry=False)
-        runs.mark_committed(ledger, run_id, summary.status)
-        runs.append_output(ledger, run_id, list(map(printable, summary.lines)))
-        ledger.commit()  # the one commit point
-        report = publish(workspace, run_id)
+        report = commit_and_report(workspace, run_id, summary)
         runs.finish(ledger, run_id, summary.status)
         closing = health.write_metrics(config, ledger, summary.status, clock) if options.watched else []
         closing.append(f"Report: {report}")
@@ -102,10 +97,7 @@ def _all_interfaces(workspace: Workspace, options: Options, run_id: int, clock: 
     if not dry:
         remove_unused_mirrors(config)
     with _engine_errors_explained(workspace, dry):
-        reconciled = reconcile_interfaces(workspace, spark, tasks, options)
-        follow_flows(workspace.ledger, workspace.duck, config, {each.interface.id: each for each in reconciled})
-        conclusions = {each.interface.id: conclude(workspace, each, options) for each in reconciled}
-    summaries = [each.summary for each in conclusions.values()]
+        summaries = run_stages(workspace, spark, tasks, options)
     left = unconfigured_interfaces(workspace.ledger, config, Filter(state=FindingState.OPEN))
     resolve_unconfigured(workspace.ledger, config, [each.id for each in left], clock)
     wanted = Filter(options.interface, None, options.first_day, options.last_day, FindingState.OPEN)

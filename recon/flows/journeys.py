@@ -1,7 +1,7 @@
 """Follows the records of some days through a flow, with the questions in sql/flows/. It writes nothing."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, fields
 from datetime import date
 
 import pyarrow as pa
@@ -9,15 +9,14 @@ import pyarrow as pa
 from recon.config.settings import Flow, Interface
 from recon.flows.keys import as_read_by
 from recon.match.bad_lines import bad_lines
-from recon.match.engine import DuckEngine
+from recon.match.engine import DuckEngine, Session
 from recon.match.matcher import Matcher
 from recon.match.plan import Plan
-from recon.match.sql import sql_file
-from recon.match.steps import Step, alias, kept, view
+from recon.match.subjects import bind_members
+from recon.match.verdicts import RECORDS, bookings
 from recon.model.clock import day_of, day_start
-from recon.model.vocabulary import Match, Side
+from recon.model.vocabulary import Side
 from recon.read.task import Changes, ReadTask
-from recon.support.duck import Duck
 
 _GAPS = pa.schema({"step": pa.int64(), "since": pa.int64(), "first_day": pa.date32(), "last_day": pa.date32()})
 
@@ -36,16 +35,26 @@ class Reconciled:
         return self.task.interface
 
 
+@dataclass(frozen=True)
+class Journeys:
+    """Tables of sql/flows."""
+
+    resting: pa.Table
+    spans: pa.Table
+    funnel: pa.Table
+    origins: pa.Table
+
+
 def follow(
-    duck: Duck, flow: Flow, steps: Sequence[Reconciled], days: Collection[date], asked: Sequence[Collection[str]]
-) -> DuckEngine:
-    """An engine with the tables `subjects`, `resting` and `journeys`. `asked` has further keys for each step."""
+    flow: Flow, steps: Sequence[Reconciled], days: Collection[date], asked: Sequence[Collection[str]]
+) -> Journeys:
+    """`asked` has further keys for each step."""
     tables: dict[str, list[pa.Table]] = {"subjects": [], "handovers": [], "spellings": [], "unreadable": []}
     arriving: list[pa.Array] = []
     for number, step in enumerate(steps):
         wanted = pa.chunked_array([pa.array(asked[number], pa.string()), *arriving])
-        own = _records(duck, step, days, wanted)
-        own["unreadable"] = pa.table({"key": bad_lines(step.matcher, duck, step.plan.start, step.task.unseen).keys})
+        own = _records(step, days, wanted)
+        own["unreadable"] = pa.table({"key": bad_lines(step.matcher, step.plan.start, step.task.unseen).keys})
         if step is steps[-1]:
             del own["handovers"]
         else:
@@ -55,53 +64,30 @@ def follow(
         for name, rows in own.items():
             tables[name].append(rows.append_column("step", pa.repeat(number, len(rows))))
 
-    engine = DuckEngine(duck)
-    for name, parts in tables.items():
-        engine.table(name, pa.concat_tables(parts))
-    engine.table("days", _days(days))
-    engine.table("steps", pa.Table.from_pylist([_limits(flow, steps, number) for number in range(len(steps) - 1)]))
-    engine.table("gaps", _gaps(flow, steps))
-    for name in ("links", "resting", "journeys"):
-        kept(f"flows/{name}").take(engine, {})
-    return engine
+    with Session(DuckEngine(steps[0].matcher.duck), {}) as session:
+        for name, parts in tables.items():
+            session.bind_rows(name, pa.concat_tables(parts))
+        session.bind_days("days", days)
+        limits = [_limits(flow, steps, number) for number in range(len(steps) - 1)]
+        session.bind_rows("steps", pa.Table.from_pylist(limits))
+        session.bind_rows("gaps", _gaps(flow, steps))
+        session.run("flows/journeys", "flows/results")
+        return Journeys(*(session.rows(each.name) for each in fields(Journeys)))
 
 
-def _days(days: Collection[date]) -> pa.Table:
-    return pa.table({"day": pa.array(sorted(days), pa.date32())})
-
-
-def _records(duck: Duck, step: Reconciled, days: Collection[date], wanted: pa.ChunkedArray) -> dict[str, pa.Table]:
+def _records(step: Reconciled, days: Collection[date], wanted: pa.ChunkedArray) -> dict[str, pa.Table]:
     """On DuckDB, whichever engine has matched."""
-    engine, interface = DuckEngine(duck), step.interface
-    matcher = replace(step.matcher, engine=engine)
-    matcher.offer_archive(matcher.archive.catalog.counted())
-    matcher.offer_earlier_findings()
-    with_next_key = [source.name or "" for source in interface.booked if source.next_key]
-    engine.table("sources_with_next_key", pa.table({"source": pa.array(with_next_key, pa.string())}))
-    engine.table("wanted_keys", pa.table({"key": wanted.drop_null()}))
-    engine.table("days", _days(days))
-    parameters = asdict(step.plan.criteria) | {"first_day": min(days), "last_day": max(days)}
-    for each in _to_standing_rows(interface):
-        each.take(engine, parameters)
-    tables = {name: engine.fetch(sql_file(f"flows/{name}"), {}) for name in ("subjects", "handovers")}
-    engine.clear()
-    return tables
-
-
-def _to_standing_rows(interface: Interface) -> list[Step]:
-    uses = [kept("reuse/key_uses"), kept("reuse/events")]
-    sums = [Step("members", "select '' as key, '' as subject where false"), kept("sum/net_bookings", "bookings")]
-    return [
-        view("flows/named_events"),
-        kept("flows/events_in_scope", "logged_events"),
-        *(uses if interface.key_reuse_after else [alias("events", "logged_events")]),
-        kept("flows/examined_keys"),
-        kept("prepare/distinct_events"),
-        kept("prepare/records"),
-        kept("match/documents"),
-        *(sums if interface.match is Match.SUM else [kept("match/bookings")]),
-        kept("flows/standing_rows"),
-    ]
+    matcher = step.matcher
+    with_next_key = [source.name or "" for source in step.interface.booked if source.next_key]
+    with matcher.session(matcher.events(), first_day=min(days), last_day=max(days)) as session:
+        session.bind_rows("sources_with_next_key", pa.table({"source": pa.array(with_next_key, pa.string())}))
+        session.bind_rows("sought_keys", pa.table({"key": wanted.drop_null()}))
+        session.bind_days("days", days)
+        session.run("flows/chosen")
+        matcher.bind_uses(session)
+        bind_members(session, has_groups=False, pairs=())  # each member of a group travels on alone
+        session.run("flows/examined", *RECORDS, *bookings(matcher), "flows/step")
+        return {name: session.rows(name) for name in ("subjects", "handovers")}
 
 
 def _limits(flow: Flow, steps: Sequence[Reconciled], number: int) -> dict[str, object]:

@@ -5,23 +5,19 @@ from dataclasses import replace
 from datetime import date
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import sqlalchemy as sa
 
 from recon.config.settings import Config, Flow
-from recon.flows.journeys import Reconciled, follow
+from recon.flows.journeys import Journeys, Reconciled, follow
 from recon.flows.stuck import can_judge, store_stuck
 from recon.ledger import days
-from recon.match.engine import Engine
-from recon.match.sql import sql_file
 from recon.model.clock import days_between
 from recon.model.day import FlowDay
 from recon.model.keys import logged_key, members_of
-from recon.support.duck import Duck
-
-_ASKED = pa.schema({"step": pa.int64(), "subject": pa.string()})
 
 
-def follow_flows(ledger: sa.Connection, duck: Duck, config: Config, reconciled: Mapping[str, Reconciled]) -> None:
+def follow_flows(ledger: sa.Connection, config: Config, reconciled: Mapping[str, Reconciled]) -> None:
     """`reconciled` is by the id of the interface."""
     days.keep_only_flows(ledger, [config.flow_id(flow) for flow in config.flow])
     for flow in config.flow:
@@ -37,7 +33,7 @@ def follow_flows(ledger: sa.Connection, duck: Duck, config: Config, reconciled: 
         if len(steps) == len(flow.steps):
             first, last = min(each.plan.looks_back_to for each in steps), steps[0].plan.last_day
             if chosen := {day for day in due if first <= day <= last}:
-                rows |= _judge(ledger, duck, flow, steps, {day: rows[day] for day in chosen}, changed)
+                rows |= _judge(ledger, flow, steps, {day: rows[day] for day in chosen}, changed)
             before_start = (day for day in due if all(day < each.plan.start for each in steps) and day not in chosen)
             rows |= {day: _empty(flow_id, day) for day in before_start}
         days.save_flow_days(ledger, rows.values())
@@ -53,26 +49,24 @@ def _touches(row: FlowDay, changed: set[date]) -> bool:
 
 def _judge(
     ledger: sa.Connection,
-    duck: Duck,
     flow: Flow,
     steps: Sequence[Reconciled],
     old: Mapping[date, FlowDay],
     changed: Collection[date],
 ) -> dict[date, FlowDay]:
     known = [days.stuck_findings(ledger, step.interface.id, old) for step in steps]
-    engine = follow(duck, flow, steps, old, [[logged_key(each.key or "") for each in own] for own in known])
+    journeys = follow(flow, steps, old, [[logged_key(each.key or "") for each in own] for own in known])
     for number in range(len(steps) - 1):
-        store_stuck(ledger, duck, engine, number, steps, old, known[number])
-    rows = _flow_days(engine, steps, old)
+        store_stuck(ledger, journeys, number, steps, old, known[number])
+    rows = _flow_days(journeys, steps, old)
     reached = {day for row in rows.values() for day in days_between(row.first_day, row.last_day)}
-    _store_origins(ledger, engine, steps, reached, changed)
-    engine.clear()
+    _store_origins(ledger, journeys, steps, reached, changed)
     return rows
 
 
-def _flow_days(engine: Engine, steps: Sequence[Reconciled], old: Mapping[date, FlowDay]) -> dict[date, FlowDay]:
-    spans = {row["day"]: row for row in engine.fetch(sql_file("flows/spans"), {}).to_pylist()}
-    counts = {(row["day"], row["step"]): row for row in engine.fetch(sql_file("flows/funnel"), {}).to_pylist()}
+def _flow_days(journeys: Journeys, steps: Sequence[Reconciled], old: Mapping[date, FlowDay]) -> dict[date, FlowDay]:
+    spans = {row["day"]: row for row in journeys.spans.to_pylist()}
+    counts = {(row["day"], row["step"]): row for row in journeys.funnel.to_pylist()}
     is_whole = all(map(can_judge, steps, steps[1:]))
     pruned_before = max(step.task.pruned_before or date.min for step in steps)
     rows = {}
@@ -89,7 +83,7 @@ def _flow_days(engine: Engine, steps: Sequence[Reconciled], old: Mapping[date, F
 
 def _store_origins(
     ledger: sa.Connection,
-    engine: Engine,
+    journeys: Journeys,
     steps: Sequence[Reconciled],
     reached: Collection[date],
     changed: Collection[date],
@@ -99,9 +93,8 @@ def _store_origins(
         for number, step in enumerate(steps[1:], 1)
         for finding in days.key_findings(ledger, step.interface.id, reached)
     ]
-    asked = [{"step": number, "subject": member} for number, _, members in found for member in members]
-    engine.table("asked", pa.Table.from_pylist(asked, _ASKED))
-    rows = engine.fetch(sql_file("flows/origins"), {}).to_pylist()
+    asked = pa.array([member for _, _, members in found for member in members], pa.string())
+    rows = journeys.origins.filter(pc.is_in(journeys.origins["subject"], asked)).to_pylist()
     origins = {(row["step"], row["subject"]): row["origin"] for row in rows}
     new = {}
     for number, finding, members in found:

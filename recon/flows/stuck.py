@@ -7,15 +7,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import sqlalchemy as sa
 
-from recon.flows.journeys import Reconciled
+from recon.flows.journeys import Journeys, Reconciled
 from recon.ledger import days, findings, results
-from recon.match.engine import Engine
 from recon.model.finding import Finding
 from recon.model.keys import shown_key
 from recon.model.run import Moment
 from recon.model.vocabulary import FindingState, Kind, Side
-from recon.store.rows import ready_to_store
-from recon.support.duck import Duck
+from recon.store import with_ids
 
 _OF_A_FINDING = (
     *("day", "first_day", "last_day", "first_at", "type", "attempts", "bookings", "booked_value", "booked_currency"),
@@ -29,8 +27,7 @@ def can_judge(earlier: Reconciled, later: Reconciled) -> bool:
 
 def store_stuck(
     ledger: sa.Connection,
-    duck: Duck,
-    engine: Engine,
+    journeys: Journeys,
     number: int,
     steps: Sequence[Reconciled],
     chosen: Collection[date],
@@ -40,10 +37,10 @@ def store_stuck(
     if not can_judge(earlier, later):
         return
     interface_id, plan, moment = earlier.interface.id, earlier.plan, Moment(earlier.task.run, earlier.task.clock)
-    resting = engine.fetch("select * from resting where step = $step", {"step": number})
+    resting = journeys.resting.filter(pc.equal(journeys.resting["step"], number))
     judged = pa.array(plan.covered.intersection(chosen), pa.date32())
     stuck = resting.filter(pc.and_(pc.equal(resting["state"], "stuck"), pc.is_in(resting["day"], judged)))
-    results.save_findings(ledger, interface_id, moment, ready_to_store(duck, interface_id, _as_findings(stuck, later)))
+    results.save_findings(ledger, interface_id, moment, with_ids(interface_id, _as_findings(stuck, later)))
 
     states = dict(zip(resting["subject"].to_pylist(), resting["state"].to_pylist(), strict=True))
     healed = [each.id for each in known if _has_evidence(each, states.get(each.key), earlier)]

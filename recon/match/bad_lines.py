@@ -1,17 +1,16 @@
 """Unreadable lines become findings, and their keys wait for a verdict."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import count
 from zoneinfo import ZoneInfo
 
 import pyarrow as pa
 
-from recon.archive.catalog import Catalog, FileState, Presence, day_span
-from recon.match.matcher import Matcher
-from recon.match.offer import stands_apart
-from recon.match.repeated_lines import numbers_of, took_bad_lines_back
+from recon.archive.catalog import Catalog, FileState, LogFile, Presence, day_span, run_of
+from recon.match.matcher import Matcher, stands_apart
 from recon.model.clock import ONE_DAY, day_of
 from recon.model.finding import Finding
 from recon.model.keys import AND, finding_id, members_of
@@ -51,9 +50,9 @@ class _Line:
         return self.day is None and self.line is not None
 
 
-def bad_lines(matcher: Matcher, duck: Duck, start: date, known: Sequence[Finding]) -> BadLines:
+def bad_lines(matcher: Matcher, start: date, known: Sequence[Finding]) -> BadLines:
     archive, zone, clock = matcher.archive, matcher.config.zone, matcher.clock
-    catalog = archive.catalog
+    catalog, duck = archive.catalog, matcher.duck
     closed = {each.id: each.lines for each in known if each.state is FindingState.CLOSED}
     event_sets = [each for each in catalog.counted() if each.bad_rows]
     if not event_sets:
@@ -99,9 +98,9 @@ def bad_lines(matcher: Matcher, duck: Duck, start: date, known: Sequence[Finding
     rest = f"select portion, day, min(line), count(*) from {lines} where text is null group by all order by all"
     for group in (_Line(*row) for row in duck.run(rest)):
         own = finding(group, f"more {catalog.event_sets[group.event_set].file_id} {group.day}")
-        count = group.lines + ((found[own.id].lines or 0) if own.id in found else 0)
-        reason = f"{counted(count, 'more unreadable line')} after the file's first {SAMPLES_PER_FILE}"
-        found[own.id] = replace(found.get(own.id, own), lines=count, reason=reason)
+        total = group.lines + ((found[own.id].lines or 0) if own.id in found else 0)
+        reason = f"{counted(total, 'more unreadable line')} after the file's first {SAMPLES_PER_FILE}"
+        found[own.id] = replace(found.get(own.id, own), lines=total, reason=reason)
         groups.append((own.id, group))
     # A closed finding opens again when the number of its lines changes.
     open_groups = [group for id_, group in groups if closed.get(id_) != found[id_].lines]
@@ -137,15 +136,40 @@ def _samples(catalog: Catalog, duck: Duck, lines: str, known: Sequence[Finding])
             copies[event_set.reading, line.text] += 1
             yield line, f"{copies[event_set.reading, line.text]} {line.text}"
 
-    standing = defaultdict[tuple[int | None, str | None], dict[str, Finding]](dict)
+    existing = defaultdict[tuple[int | None, str | None], dict[str, Finding]](dict)
     for each in known:
         if each.kind is Kind.UNREADABLE and each.day is None:
-            standing[each.file_id, each.text][each.id] = each
-    some_went = {id_: took_bad_lines_back(catalog, catalog.files[id_]) for id_ in {id_ for id_, _ in alike}}
+            existing[each.file_id, each.text][each.id] = each
+    some_went = {id_: _took_bad_lines_back(catalog, catalog.files[id_]) for id_ in {id_ for id_, _ in alike}}
     for (file_id, text), group in alike.items():
-        numbered = _by_number(catalog, file_id, text, standing[file_id, text])
-        numbers = numbers_of([line.line for line in group], numbered, some_went=some_went[file_id])
+        numbered = _by_number(catalog, file_id, text, existing[file_id, text])
+        numbers = _numbers_of([line.line for line in group], numbered, some_went=some_went[file_id])
         yield from ((line, f"{number} {text}") for line, number in zip(group, numbers, strict=True))
+
+
+def _numbers_of(places: Sequence[int | None], existing: Mapping[int, Finding], *, some_went: bool) -> list[int]:
+    """Lines of one file with the same text and no time are told apart by a number, which is part of their id.
+
+    One for each of the lines at `places`. `existing` are the last run's findings, by their numbers.
+
+    They are handed on in order. Once a line has gone, that would pass its closure to the next, so the place decides.
+    """
+    free = sorted(existing)
+    kept: dict[int, int] = {}
+    if some_went or len(places) < len(existing):
+        for index, place in enumerate(places):
+            if same := [number for number in free if existing[number].line == place]:
+                kept[index] = same[0]
+                free.remove(same[0])
+        free = [number for number in free if existing[number].state is not FindingState.CLOSED]
+    new = count(max(existing, default=0) + 1)
+    return [kept.get(index) or (free.pop(0) if free else next(new)) for index in range(len(places))]
+
+
+def _took_bad_lines_back(catalog: Catalog, file: LogFile) -> bool:
+    """Whether its last reading did."""
+    runs = {run_of(each.reading) for each in catalog.last_reading(file)}
+    return any(each.bad_rows and run_of(each.id) in runs for each in catalog.of_file(file, Presence.WITHDRAWN))
 
 
 def _by_number(catalog: Catalog, file_id: int, text: str | None, by_id: dict[str, Finding]) -> dict[int, Finding]:

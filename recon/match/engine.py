@@ -1,108 +1,198 @@
-"""What matching needs from an engine, and DuckDB's way of giving it."""
+"""What matching needs from an engine, DuckDB's way of giving it, and the scripts of sql/ that both engines run."""
 
-import re
-from collections.abc import Callable
-from functools import partial
-from typing import Protocol
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import date
+from decimal import Decimal
+from functools import cache
+from importlib.resources import files
+from string import Template
+from typing import Protocol, Self
 
 import pyarrow as pa
 
 from recon.archive.archive import Selection
-from recon.match.shortcuts import shortest
-from recon.match.statements import Files, Kept, Parameters, Question, Rows, Statement, View
-from recon.support.duck import Duck
+from recon.archive.schema import EXACT_TIME, IDENTITY, WHOLE_DAY
+from recon.model.clock import DAY, HOUR
+from recon.model.keys import AND, MADE_UP, STATE_AT, USED_ON
+from recon.support.duck import Duck, literal
 
-Answer = Callable[[], pa.Table]
+RESENT = 0  # the id of the set, reading and file of recon's own attempts, which no run gives out
 
-# Up to here, reading the files once costs less than opening them for every query that is planned.
-SMALL_BYTES = 2**19
+Parts = Sequence[tuple[str, Selection]]  # Parquet files, each with its select list
+
+SMALL_BYTES = 2**19  # up to here, reading the files once costs less than opening them for every query
+
+
+class Tables(Protocol):
+    """Named tables in an engine. A name can be bound only once."""
+
+    def bind_files(self, name: str, parts: Parts) -> None: ...
+
+    def bind_rows(self, name: str, rows: pa.Table) -> None: ...
+
+    def execute(self, script: str) -> None:
+        """Statements in DuckDB's dialect: `create temp table`, `create temp view` and `insert ... by name`."""
+
+    def fetch(self, query: str) -> pa.Table: ...
+
+    def close(self) -> None: ...
 
 
 class Engine(Protocol):
-    def files(self, name: str, parts: list[tuple[str, Selection]]) -> None:
-        """Names the union of Parquet files, each with its own select list."""
-
-    def table(self, name: str, rows: pa.Table) -> None: ...
-
-    def view(self, name: str, query: str) -> None: ...
-
-    def keep(self, name: str, query: str, parameters: Parameters) -> None:
-        """Computes a query's result once, for later queries to use."""
-
-    def fetch(self, query: str, parameters: Parameters) -> pa.Table:
-        """The rows come in any order."""
-
-    def ask(self, query: str, parameters: Parameters) -> Answer:
-        """As `fetch`, but the work may wait until the answer is called for. That must be before `clear`."""
-
-    def clear(self) -> None:
-        """Forgets every name."""
+    def tables(self) -> Tables:
+        """With no name bound yet."""
 
 
 class DuckEngine:
-    """Does nothing until an answer is needed, so that together.py can do the work of many at once."""
-
     def __init__(self, duck: Duck) -> None:
-        self._database = duck
-        self._session: Duck | None = None
-        self.waiting: list[Statement] = []
+        self._duck = duck
 
-    def files(self, name: str, parts: list[tuple[str, Selection]]) -> None:
+    def tables(self) -> "DuckTables":
+        return DuckTables(self._duck.session())
+
+
+class DuckTables:
+    def __init__(self, duck: Duck) -> None:
+        self._duck = duck
+
+    def bind_files(self, name: str, parts: Parts) -> None:
         paths = [path for _, part in parts for path in part.paths]
         size = sum(path.stat().st_size for path in paths if path.exists())  # DuckDB reports a missing one
-        self.waiting.append(Files(name, parts, size))
+        query = " union all ".join(f"select {columns} from {part.sql}" for columns, part in parts)
+        self._duck.run(f"create temp {'table' if size <= SMALL_BYTES else 'view'} {name} as {query}")
 
-    def table(self, name: str, rows: pa.Table) -> None:
-        self.waiting.append(Rows(name, rows))
+    def bind_rows(self, name: str, rows: pa.Table) -> None:
+        self._duck.register(f"{name}_given", rows)
+        self._duck.run(f"create temp table {name} as select * from {name}_given")
 
-    def view(self, name: str, query: str) -> None:
-        self.waiting.append(View(name, query))
+    def execute(self, script: str) -> None:
+        self._duck.run(script)
 
-    def keep(self, name: str, query: str, parameters: Parameters) -> None:
-        self.waiting.append(Kept(name, query, _named_in(query, parameters)))
+    def fetch(self, query: str) -> pa.Table:
+        return self._duck.table(query)
 
-    def fetch(self, query: str, parameters: Parameters) -> pa.Table:
-        return self.ask(query, parameters)()
-
-    def ask(self, query: str, parameters: Parameters) -> Answer:
-        question = Question(query, _named_in(query, parameters))
-        self.waiting.append(question)
-        return partial(self._answer_to, question)
-
-    def clear(self) -> None:
-        if self._session:
-            self._session.close()
-        self._session, self.waiting = None, []
-
-    @property
-    def has_begun(self) -> bool:
-        return self._session is not None
-
-    def _answer_to(self, question: Question) -> pa.Table:
-        while question.answer is None:
-            self._session = self._session or self._database.session()
-            _carry_out(self._session, self.waiting.pop(0))
-        return question.answer
+    def close(self) -> None:
+        self._duck.close()
 
 
-def _carry_out(duck: Duck, statement: Statement) -> None:
-    match statement:
-        case Files(name, parts, size):
-            query = " union all ".join(f"select {columns} from {part.sql}" for columns, part in parts)
-            if size <= SMALL_BYTES:
-                duck.run(f"create or replace temp table {name}_loaded as {query}")
-                query = f"select * from {name}_loaded"
-            duck.run(f"create or replace temp view {name} as {query}")
-        case Rows(name, rows):
-            duck.register(f"{name}_given", rows)
-            duck.run(f"create or replace temp table {name} as select * from {name}_given")
-        case View(name, query):
-            duck.run(f"create or replace temp view {name} as {shortest(query, duck.table)}")
-        case Kept(name, query, parameters):
-            duck.run(f"create or replace temp table {name} as {shortest(query, duck.table)}", parameters)
-        case Question(query, parameters):
-            statement.answer = duck.table(shortest(query, duck.table), parameters)
+class Sql(str):
+    """A parameter that is an expression, and goes into a script as it is."""
 
 
-def _named_in(query: str, parameters: Parameters) -> Parameters:
-    return {name: parameters[name] for name in re.findall(r"\$(\w+)", query)}
+class Session:
+    """One question's tables, and the parameters of its scripts. `$name` in a script is a parameter or a term."""
+
+    def __init__(self, engine: Engine, parameters: Mapping[str, object]) -> None:
+        self._tables = engine.tables()
+        values = {name: _as_sql(value) for name, value in {**_CONSTANTS, **parameters}.items()}
+        self._values = values | {name: f"(\n{term.safe_substitute(values)})" for name, term in _terms().items()}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._tables.close()
+
+    def bind_files(self, name: str, parts: Parts) -> None:
+        self._tables.bind_files(name, parts)
+
+    def bind_rows(self, name: str, rows: pa.Table) -> None:
+        self._tables.bind_rows(name, rows)
+
+    def bind_days(self, name: str, days: Collection[date]) -> None:
+        self.bind_rows(name, pa.table({"day": pa.array(sorted(days), pa.date32())}))
+
+    def bind_keys(self, name: str, keys: Iterable[str | None]) -> None:
+        self.bind_rows(name, pa.table({"key": pa.array(list(keys), pa.string())}))
+
+    def bind_query(self, name: str, query: str) -> None:
+        self.execute(f"create temp view {name} as {query}")
+
+    def run(self, *scripts: str) -> None:
+        """Files of sql/, such as `verdict/verdicts`."""
+        for script in scripts:
+            self.execute(_script(script))
+
+    def execute(self, statements: str) -> None:
+        self._tables.execute(Template(statements).substitute(self._values))
+
+    def fetch(self, query: str) -> pa.Table:
+        return self._tables.fetch(Template(query).substitute(self._values))
+
+    def rows(self, table: str) -> pa.Table:
+        """In any order."""
+        return self.fetch(f"select * from {table}")
+
+
+@cache
+def _script(name: str) -> str:
+    return files("recon.sql").joinpath(f"{name}.sql").read_text("utf-8")
+
+
+@cache
+def _terms() -> dict[str, Template]:
+    """Conditions that several scripts share."""
+    names = (file.name.removesuffix(".sql") for file in files("recon.sql").joinpath("terms").iterdir())
+    return {name: Template(_script(f"terms/{name}")) for name in names}
+
+
+def _as_sql(value: object) -> str:
+    match value:
+        case Sql():
+            return value
+        case str():
+            return literal(value)
+        case Decimal():
+            return f"cast('{value:f}' as decimal(28, 8))"
+        case date():
+            return f"date '{value}'"
+        case tuple():
+            return f"({', '.join(map(_as_sql, value))})"
+        case _:
+            return "null" if value is None else f"({value})"
+
+
+# What makes two rows the same event: see sql/events/distinct.sql.
+
+_TEXTS = {name: f"cast({name} as varchar)" for name in IDENTITY if name not in ("key", "payload")}
+_TEXTS["payload"] = "md5(payload)"
+_BITS = {name: 2**place for place, name in enumerate(_TEXTS) if name not in ("instant", "outcome")}
+
+
+def _joined(texts: Iterable[str]) -> Sql:
+    parts = [f"coalesce({text}, '')" for text in texts]
+    return Sql(f"concat_ws(chr(31), {', '.join(parts)})")
+
+
+def _filled_fields() -> Sql:
+    """A bit for each optional field that an event has."""
+    tests = {name: "has_value" if name == "value" else f"{name} is not null" for name in _BITS}
+    return Sql(" + ".join(f"case when {tests[name]} then {bit} else 0 end" for name, bit in _BITS.items()))
+
+
+def _shared_content() -> Sql:
+    """The content, without the optional fields whose bit `shared_fields` lacks."""
+    bits = _BITS | {"outcome": _BITS["status"]}  # without a status, the outcome was only assumed
+    texts = _TEXTS | {"field_cells": "case when same_field_names then field_cells end"}
+    return _joined(
+        f"case when (shared_fields & {bits[name]}) > 0 then {text} end" if name in bits else text
+        for name, text in texts.items()
+    )
+
+
+_CONSTANTS: dict[str, object] = {
+    "event_content": _joined(_TEXTS.values()),
+    "filled_fields": _filled_fields(),
+    "shared_content": _shared_content(),
+    "resent": RESENT,
+    "exact_time": EXACT_TIME,
+    "whole_day": WHOLE_DAY,
+    "one_hour": HOUR,
+    "one_day": DAY,
+    "longest_day": 25 * HOUR,
+    # As text, since Spark's `chr` keeps only the lowest byte.
+    "and": AND,
+    "used_on": USED_ON,
+    "made_up": MADE_UP,
+    "state_at": STATE_AT,
+}

@@ -1,6 +1,6 @@
 """May a finding heal? Only this module says so. That a run no longer finds it is not enough: it takes evidence.
 
-Events leave the archive by a person's act, by a `snapshot`, or when their line is read again (read/history). All of
+Events leave the archive by a person's act, by a `snapshot`, or when their line is read again (recon/read). All of
 those are evidence. Whatever else could make a finding disappear is ruled out here.
 """
 
@@ -18,14 +18,14 @@ from recon.model.vocabulary import PENDING, FindingState, Kind
 
 @dataclass(frozen=True, slots=True)
 class _NoLongerFound:
-    """A row of sql/results/no_longer_found.sql."""
+    """A row of sql/verdict/no_longer_found.sql."""
 
     id: str
     kind: str
     state: str
     first_day: date
     last_day: date
-    verdict: str | None  # its key's, now; none if it took the short way, counts on another day, or has no events
+    verdict: str | None  # its key's, now; none if it is a plain pair, or has no events
     withheld: bool
     day: date | None  # on which its key counts now
     has_attempt: bool
@@ -51,7 +51,9 @@ def _has_evidence(row: _NoLongerFound, judged: Collection[date], lost: Sequence[
     return not any(each.touches(row.first_day, row.last_day) for each in lost)
 
 
-def healed_unseen(standing: Iterable[Finding], found: Iterable[Finding], plan: Plan, catalog: Catalog) -> list[str]:
+def healed_source_findings(
+    existing: Iterable[Finding], found: Iterable[Finding], plan: Plan, catalog: Catalog
+) -> list[str]:
     """The ids of the unreadable lines that were mended, and of the gaps that were filled."""
     found_ids = {each.id for each in found}
     lost_files = {each.file_id for each in catalog.lost()}
@@ -62,4 +64,4 @@ def healed_unseen(standing: Iterable[Finding], found: Iterable[Finding], plan: P
         was_looked_at = finding.last_day >= plan.looks_back_to and finding.first_day <= plan.last_day
         return was_looked_at and finding.file_id not in lost_files
 
-    return [each.id for each in standing if each.id not in found_ids and has_evidence(each)]
+    return [each.id for each in existing if each.id not in found_ids and has_evidence(each)]

@@ -1,97 +1,180 @@
-"""Questions to an interface's archive that judge nothing."""
+"""Questions to an interface's archive that judge nothing. DuckDB answers them, whichever engine matches."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import asdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, fields
 from datetime import date
+from decimal import Decimal
 from typing import Any
 
 import pyarrow as pa
 
 from recon.archive.schema import WHOLE_DAY
-from recon.match import groups, offer
-from recon.match.criteria import criteria_for
-from recon.match.matcher import Matcher, Premises
-from recon.match.sql import sql_file
-from recon.match.steps import Step, kept, to_agreement, view
-from recon.model.clock import FOREVER, now
+from recon.match.engine import RESENT, Session
+from recon.match.matcher import Matcher
+from recon.match.parameters import parameters_for
+from recon.match.verdicts import RECORDS, STATES, MatchInputs, Question, bind_inputs, judged
+from recon.model.clock import FOREVER, day_of
 from recon.model.event import Event
 from recon.model.keys import logged_key, members_of
+from recon.model.values import decimal_text
 from recon.model.vocabulary import Match, Outcome, Side
 from recon.sources.cells.fields import unpacked
+from recon.support.text import counted
 
-_KEYED = "select * from archive where key is not null"
-_EVERY_KEY = Step("examined_keys", "select distinct key, 0 as events from events")
-_TO_MESSAGES = (view("prepare/distinct_events"), kept("prepare/records"), view("match/messages"))
-_NO_LINKS = pa.table({"key": [], "other": []})
+
+@dataclass(frozen=True)
+class GroupSums:
+    """Part of a group's row in sql/verdict/verdicts.sql."""
+
+    differs: bool
+    comparable: bool
+    messages: int
+    bookings: int
+    sent_value: Decimal | None
+    booked_value: Decimal | None
+    sent_currency: str | None
+    booked_currency: str | None
+
+    def shown(self) -> tuple[str, str]:
+        if not self.comparable:
+            return counted(self.messages, "message"), f"{self.bookings:,}"
+        return _amount(self.sent_value, self.sent_currency), _amount(self.booked_value, self.booked_currency)
+
+
+def _amount(value: Decimal | None, currency: str | None) -> str:
+    return "an empty amount" if value is None else f"{decimal_text(value)} {currency or ''}".strip()
 
 
 def backlog(matcher: Matcher, marks: Sequence[int]) -> list[int]:
-    engine, rules = matcher.engine, matcher.rules
-    event_sets = matcher.archive.catalog.counted()
-    recent = matcher.archive.select(each for each in event_sets if (each.last_instant or 0) > marks[0])
-    resent = [logged_key(each.key) for each in matcher.resent if each.at > marks[0]]
-    matcher.offer_archive(event_sets, matcher.days_with([recent.where(f"instant > {marks[0]}")], resent))
-    engine.table("marks", pa.table({"mark": marks}))
-    if rules.match is Match.LATEST:
-        return _at_marks(_ask_about_states(matcher, "latest/backlog", marks[0]), marks)
-    if rules.groups or rules.reuse:
-        engine.view("asked_keys", f"select key from archive where instant > {marks[0]}")
-        _name_subjects(matcher)
-        engine.view("steps_taken", sql_file("lookups/member_steps"))
+    """At each of these times, how many messages had been answered with 2xx and not yet booked."""
+    since = marks[0]
+    if matcher.has_states:
+        with _states_at(matcher, marks, since) as session:
+            rows = session.rows("backlog")
     else:
-        engine.view("steps_taken", _KEYED)
-    return _at_marks(engine.fetch(sql_file("lookups/backlog"), {"since": marks[0]}), marks)
-
-
-def _at_marks(rows: pa.Table, marks: Sequence[int]) -> list[int]:
+        recent = matcher.archive.select(each for each in matcher.event_sets if (each.last_instant or 0) > since)
+        resent = [logged_key(each.key) for each in matcher.resent if each.at > since]
+        days = matcher.days_with([recent.where(f"instant > {since}")], resent)
+        with matcher.session(matcher.events(days), since=since) as session:
+            session.bind_rows("marks", pa.table({"mark": marks}))
+            session.bind_query("sought_keys", "select key from archive where instant > $since and key is not null")
+            _bind_sought_events(matcher, session)
+            session.run("lookups/backlog")
+            rows = session.rows("backlog")
     counts = {row["mark"]: row["messages"] for row in rows.to_pylist()}
     return [counts.get(mark, 0) for mark in marks]
 
 
 def in_transit(matcher: Matcher, since: int, until: int) -> pa.Table:
-    """The messages that were first sent between the two, and were not wholly booked by `until`."""
-    engine, rules = matcher.engine, matcher.rules
-    matcher.offer_archive(matcher.archive.catalog.counted())
-    if rules.match is Match.LATEST:
-        engine.table("marks", pa.table({"mark": [until]}))
-        return _ask_about_states(matcher, "latest/in_transit", since - 1)
-    if not (rules.groups or rules.reuse or rules.match is Match.SUM):
-        engine.keep("examined_keys", sql_file("lookups/unbooked_at_end"), {"since": since, "until": until})
-        engine.table("refusals", offer.refusal_codes(matcher.interface))
-        _take(matcher, Step("events", _KEYED), *_TO_MESSAGES)
-        return engine.fetch(sql_file("lookups/in_transit"), {})
-
-    engine.view("asked_keys", f"select key from archive where side = 'sent' and instant between {since} and {until}")
-    _name_progress(matcher, until)
-    then = engine.fetch("select * from progress where sent_at >= $since and booked_at is null", {"since": since})
-    matcher.offer_archive(matcher.archive.catalog.counted())
-    _ask_for(matcher, {logged_key(key) for key in then["key"].to_pylist()})
-    _name_progress(matcher, FOREVER)
-    engine.table("progress_then", then)
-    return engine.fetch(sql_file("lookups/in_transit_by_progress"), {})
+    """The messages that were first sent between the two, and were not wholly booked by `until`. The newest first."""
+    if matcher.has_states:
+        with _states_at(matcher, [until], since - 1) as session:
+            return session.rows("in_transit")
+    one_booking_is_all = matcher.interface.match is Match.ONCE and not (matcher.has_groups or matcher.has_uses)
+    period = {"since": since, "until": until, "events_until": until, "one_booking_is_all": one_booking_is_all}
+    with matcher.session(matcher.events(), None, None, **period) as session:
+        session.run("lookups/sent_in_period")
+        _bind_progress(matcher, session)
+        then = session.fetch("select * from progress where sent_at >= $since and booked_at is null")
+    with matcher.session(matcher.events()) as session:
+        session.bind_keys("sought_keys", {logged_key(key) for key in then["key"].to_pylist()})
+        _bind_progress(matcher, session)
+        session.bind_rows("progress_then", then)
+        return session.fetch(
+            "select progress_then.* replace (progress.booked_at as booked_at)"
+            " from progress_then left join progress using (key) order by progress_then.sent_at desc, key"
+        )
 
 
-def _ask_about_states(matcher: Matcher, question: str, since: int) -> pa.Table:
+def events_of(matcher: Matcher, keys: Collection[str], days: Collection[date] | None) -> list[Event]:
+    """The attempts and booked rows of these logged keys and of their groups, every one once, in order of time.
+
+    `days` are those on which the events lie, if known.
+    """
+    # Where a use begins depends on all before it, and an answer may have come on another day.
+    if not days or matcher.has_uses or matcher.has_answers:
+        days = matcher.days_with(keys=keys)
+    with matcher.session(matcher.events(days)) as session:
+        session.bind_keys("sought_keys", keys)
+        _bind_sought_events(matcher, session)
+        session.run("lookups/asked_events", "events/distinct")
+        rows = session.rows("distinct_events").to_pylist()
+    return [_event(matcher, row) for row in sorted(rows, key=_in_order_of_time)]
+
+
+def subjects_of(matcher: Matcher, keys: Collection[str]) -> set[str]:
+    """Those of the keys that a row names. A reused key gives one for each use."""
+    with _naming(matcher, keys) as session:
+        matcher.bind_uses(session)
+        return set(session.fetch("select distinct key from events")["key"].to_pylist())
+
+
+def sums_of(matcher: Matcher, members: Collection[str]) -> GroupSums | None:
+    """Of the group that holds these, as a run would add it up. Nothing if they are in none."""
+    if not matcher.has_groups:
+        return None
+    config, clock = matcher.config, matcher.clock
+    with _naming(matcher, set(map(logged_key, members))) as session:
+        days = set(session.fetch("select distinct day from chosen_events")["day"].to_pylist())
+    days.add(day_of(clock, config.zone))
+    days.update(day for pair in matcher.pairs if set(members) & set(pair.members) for day in pair.keyless_days)
+    question = Question(
+        days=days, parameters=parameters_for(config, matcher.interface, clock, clock, clock), narrow=True
+    )
+    with judged(matcher, question) as session:
+        session.bind_keys("wanted", members)
+        columns = ", ".join(each.name for each in fields(GroupSums))
+        rows = session.fetch(
+            f"select {columns} from verdicts where key in (select subject from members join wanted using (key))"
+        )
+    return next((GroupSums(**row) for row in rows.to_pylist()), None)
+
+
+def field_values(matcher: Matcher, subjects: Collection[str]) -> dict[tuple[str, int], str | None]:
+    """Those of each record, by its key as logged and its time."""
+    with matcher.session(matcher.events()) as session:
+        session.bind_keys("sought_keys", set(map(logged_key, subjects)))
+        session.bind_query("examined_events", "from archive where key is null or key in (from sought_keys)")
+        session.run(*RECORDS)
+        rows = session.fetch(
+            "select key, instant, min(field_values) as cells from records where key in (from sought_keys) group by all"
+        )
+    return {(row["key"], row["instant"]): row["cells"] for row in rows.to_pylist()}
+
+
+def _bind_sought_events(matcher: Matcher, session: Session) -> None:
+    """From `sought_keys` to `events` and `members`, as matching would have them."""
+    matcher.bind_linked_keys(session)
+    session.run("events/chosen")
+    matcher.bind_subjects(session)
+
+
+def _bind_progress(matcher: Matcher, session: Session) -> None:
+    _bind_sought_events(matcher, session)
+    session.bind_query("examined_events", "select * from events")
+    session.run(*RECORDS, "keys/messages", "keys/documents", "sum/net_bookings", "lookups/progress")
+
+
+@contextmanager
+def _naming(matcher: Matcher, keys: Collection[str]) -> Iterator[Session]:
+    """With `chosen_events`: a row for each event that names one of the keys."""
+    with matcher.session(matcher.events()) as session:
+        session.bind_keys("sought_keys", keys)
+        session.run("lookups/named_events")
+        yield session
+
+
+@contextmanager
+def _states_at(matcher: Matcher, marks: Sequence[int], since: int) -> Iterator[Session]:
     """Compares the two sides' states at each of `marks`, as a run without a grace would."""
-    engine, criteria = matcher.engine, criteria_for(matcher.config, matcher.interface, min(matcher.clock, now()))
-    parameters = asdict(criteria) | {"since": since, "missing_before": FOREVER, "missing_before_day": date.max}
-    for name, table in vars(Premises()).items():
-        engine.table(name, table)
-    engine.table("comparisons", offer.comparisons(matcher.interface))
-    short_way = [kept("latest/events_at_marks", "key_events"), kept("latest/heads"), kept("latest/irregular_keys")]
-    for step in [*short_way, *to_agreement(), view("latest/behind")]:
-        step.take(engine, parameters)
-    return engine.fetch(sql_file(question), parameters)
-
-
-def events_of(matcher: Matcher, keys: Collection[str], days: Collection[date] | None) -> Callable[[], list[Event]]:
-    """The attempts and booked rows of these logged keys and of their groups, every one once, in order of time."""
-    matcher.offer_archive(matcher.archive.catalog.counted(), days or matcher.days_with(keys=keys))
-    _ask_for(matcher, keys)
-    _name_subjects(matcher)
-    _take(matcher, kept("lookups/asked_members", "examined_keys"))
-    answer = matcher.engine.ask(sql_file("prepare/distinct_events"), {})
-    return lambda: [_event(matcher, row) for row in sorted(answer().to_pylist(), key=_in_order_of_time)]
+    with matcher.session(matcher.events(), since=since, missing_before=FOREVER, missing_before_day=date.max) as session:
+        session.bind_rows("marks", pa.table({"mark": marks}))
+        bind_inputs(session, matcher, MatchInputs())
+        session.run("lookups/states_at_marks")
+        matcher.bind_subjects(session)
+        session.run("verdict/tables", *STATES, "lookups/states_behind")
+        yield session
 
 
 def _in_order_of_time(row: dict[str, Any]) -> tuple[object, ...]:
@@ -110,36 +193,6 @@ def _event(matcher: Matcher, row: dict[str, Any]) -> Event:
         outcome=Outcome(row["outcome"]),
         date_alone=row["vagueness"] == WHOLE_DAY,
         file=matcher.archive.catalog.name_of(row["file_id"]) or "recon resend",
-        line=None if row["file_id"] == offer.RESENT else row["line"],
+        line=None if row["file_id"] == RESENT else row["line"],
         **{name: row[name] for name in plain},
     )
-
-
-def _ask_for(matcher: Matcher, keys: Collection[str]) -> None:
-    matcher.engine.table("asked_keys", pa.table({"key": pa.array(list(keys), pa.string())}))
-
-
-def _name_subjects(matcher: Matcher, until: int = FOREVER) -> None:
-    """Names `events` and `members` as matching would have at `until`, for `asked_keys` and what is linked to them."""
-    engine, rules = matcher.engine, matcher.rules
-    matcher.offer_links()
-    _take(matcher, kept("lookups/logged_events"))
-    if rules.reuse:
-        matcher.offer_earlier_findings()
-        _take(matcher, kept("reuse/key_uses"), kept("reuse/events", "used_events"))
-    engine.view("events", f"select * from {'used_events' if rules.reuse else 'logged_events'} where instant <= {until}")
-    links = engine.fetch(sql_file("reuse/links" if rules.reuse else "lookups/links"), {}) if rules.groups else _NO_LINKS
-    engine.table("members", groups.members(links, matcher.pairs))
-
-
-def _name_progress(matcher: Matcher, until: int) -> None:
-    _name_subjects(matcher, until)
-    matcher.engine.table("refusals", offer.refusal_codes(matcher.interface))
-    bookings = view("match/documents"), view("sum/net_bookings")
-    _take(matcher, _EVERY_KEY, *_TO_MESSAGES, *bookings, kept("lookups/progress"))
-
-
-def _take(matcher: Matcher, *steps: Step) -> None:
-    parameters = asdict(criteria_for(matcher.config, matcher.interface, min(matcher.clock, now())))
-    for step in steps:
-        step.take(matcher.engine, parameters)

@@ -1,6 +1,6 @@
-"""The third stage: which days can have changed, and by what criteria they are judged."""
+"""Which days can have changed, and by what parameters they are judged."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
@@ -9,15 +9,15 @@ from recon.archive.archive import Archive, Selection
 from recon.archive.catalog import day_span
 from recon.errors import UsageError
 from recon.gaps import LONG_PAUSE, Seen
-from recon.match.criteria import Criteria, criteria_for
+from recon.match.engine import Engine
 from recon.match.matcher import Matcher
-from recon.match.review import narrowed
+from recon.match.parameters import MatchParameters, parameters_for
 from recon.model.clock import ONE_DAY, day_end, day_of, days_between
 from recon.model.day import DayRow
 from recon.model.finding import Gap
 from recon.model.keys import stable_id
-from recon.model.run import InterfaceState, Review, Scope
-from recon.model.vocabulary import Match, Side
+from recon.model.run import InterfaceState, Scope
+from recon.model.vocabulary import Side
 from recon.read.task import Changes
 from recon.sources.cells.events import SAMPLES_PER_FILE
 
@@ -54,50 +54,32 @@ class Plan:
     looks_back_to: date  # `first_day`; or, where that is the first with an event, the beginning of time
     source_failed: bool  # then findings and the queue stand still
     open_gaps: Sequence[Gap]
-    criteria: Criteria
+    parameters: MatchParameters
     settings_hash: str  # changes whenever the same archive could give other results
     resends_seen: int
     to_match: frozenset[date]
     postponed: frozenset[date]  # can have changed, and are left for a later run
     to_drop: frozenset[date]  # are before a `start` that has moved, or after a clock that has gone back
     final: frozenset[date]  # of the days answered for, those whose end plus grace has passed
-    review: Review  # what may heal: on the days to match, and on those whose last events were withdrawn
+    reviewed: frozenset[date]  # on which findings may heal: those to match, and those whose last events were withdrawn
 
 
-@dataclass(frozen=True)
-class _Change:
-    """What differs from the last run."""
-
-    criteria: Criteria
-    settings_hash: str
-    events: Sequence[Selection] | None  # that came or went; nothing if more than events has changed
-    days: set[date]
-
-
-def plan(matcher: Matcher, stored: Stored, changes: Changes, seen: Seen, scope: Scope) -> Callable[[], Plan]:
-    """The engine may put its work off until the result is called for."""
+def plan(matcher: Matcher, engine: Engine | None, stored: Stored, changes: Changes, seen: Seen, scope: Scope) -> Plan:
     config, interface, clock = matcher.config, matcher.interface, matcher.clock
-    criteria = criteria_for(config, interface, clock, changes.known_until(Side.SENT), changes.known_until(Side.BOOKED))
-    settings_hash = _settings_hash(matcher, criteria, seen)
+    written = changes.known_until(Side.SENT), changes.known_until(Side.BOOKED)
+    parameters = parameters_for(config, interface, clock, *written)
+    settings_hash = _settings_hash(matcher, parameters, seen)
+    failed = bool(changes.failed_sources)
+    if scope.reread or _all_have_changed(stored.state, changes, clock, parameters, settings_hash):
+        touched = set(stored.days)
+    else:
+        touched = _touched_days(matcher, engine, stored, _changed_events(matcher, stored, changes))
 
-    def planned(events: Sequence[Selection] | None, days: set[date]) -> Plan:
-        change = _Change(criteria, settings_hash, events, days)
-        return _plan(matcher, stored, change, seen, scope, failed=bool(changes.failed_sources))
-
-    if scope.reread or _all_have_changed(stored.state, changes, clock, criteria, settings_hash):
-        return lambda: planned(None, set(stored.days))
-    events = _changed_events(matcher, stored, changes)
-    touched = _touched_days(matcher, stored, events)
-    return lambda: planned(events, touched())
-
-
-def _plan(matcher: Matcher, stored: Stored, change: _Change, seen: Seen, scope: Scope, failed: bool) -> Plan:
-    config, interface, clock, criteria = matcher.config, matcher.interface, matcher.clock, change.criteria
     today = day_of(clock, config.zone)
     start = _start(matcher, stored, scope.first_day)
     first, last = max(scope.first_day or start, start), min(scope.last_day or today, today)
     covered = set(days_between(first, last)) - (_long_pauses(matcher, seen) - stored.days.keys())
-    changed = {max(day, start) for day in change.days}
+    changed = {max(day, start) for day in touched}
     if failed:
         to_match = covered - {day for day, row in stored.days.items() if row.final}
     else:
@@ -106,12 +88,6 @@ def _plan(matcher: Matcher, stored: Stored, change: _Change, seen: Seen, scope: 
     to_drop = set() if scope.ranged or failed else outside
     looks_back_to = first if interface.start or scope.first_day else date.min
     reviewed = to_match | {day for day in to_drop if looks_back_to <= day < start}
-    # A range is asked for to have all of it judged. A failed source or a gap bears on keys that have not changed.
-    if change.events is None or scope.ranged or failed or seen.open_gaps:
-        review = Review(frozenset(reviewed))
-    else:
-        settled = [row for day, row in stored.days.items() if day in to_match and not _is_unsettled(row)]
-        review = narrowed(matcher, criteria, reviewed, settled, change.events)
     return Plan(
         stored=stored,
         start=start,
@@ -121,14 +97,14 @@ def _plan(matcher: Matcher, stored: Stored, change: _Change, seen: Seen, scope: 
         covered=frozenset(covered),
         source_failed=failed,
         open_gaps=seen.open_gaps,
-        criteria=criteria,
-        settings_hash=change.settings_hash,
+        parameters=parameters,
+        settings_hash=settings_hash,
         resends_seen=max((each.id for each in matcher.resent if each.at <= clock), default=0),
         to_match=frozenset(to_match),
         postponed=frozenset(changed - to_match),
         to_drop=frozenset(to_drop),
-        final=frozenset(day for day in covered if day_end(day, config.zone) < criteria.missing_before),
-        review=review,
+        final=frozenset(day for day in covered if day_end(day, config.zone) < parameters.missing_before),
+        reviewed=frozenset(reviewed),
     )
 
 
@@ -163,7 +139,7 @@ def _long_pauses(matcher: Matcher, seen: Seen) -> set[date]:
     }
 
 
-def _settings_hash(matcher: Matcher, criteria: Criteria, seen: Seen) -> str:
+def _settings_hash(matcher: Matcher, parameters: MatchParameters, seen: Seen) -> str:
     interface = matcher.interface
     own = interface.model_dump_json(include=_BEAR_ON_VERDICTS)
     sources = [
@@ -172,19 +148,19 @@ def _settings_hash(matcher: Matcher, criteria: Criteria, seen: Seen) -> str:
     ]
     gaps = [(gap.id, gap.first_day, gap.last_day) for gap in seen.open_gaps]
     lost = sorted(each.id for each in matcher.archive.catalog.lost())
-    return stable_id(own, sources, criteria.skew_limit, *gaps, *lost, *(pair.members for pair in matcher.pairs))
+    return stable_id(own, sources, parameters.skew_limit, *gaps, *lost, *(pair.members for pair in matcher.pairs))
 
 
 def _all_have_changed(
-    state: InterfaceState | None, changes: Changes, clock: int, criteria: Criteria, settings_hash: str
+    state: InterfaceState | None, changes: Changes, clock: int, parameters: MatchParameters, settings_hash: str
 ) -> bool:
     if state is None or state.settings_hash != settings_hash or clock < state.clock:
         return True
     if changes.failed_sources:
         return False
     # An export has been replaced by an older one.
-    booked_went_back = criteria.missing_before < (state.missing_before or 0)
-    return booked_went_back or criteria.sent_known_until < (state.sent_known_until or 0)
+    booked_went_back = parameters.missing_before < (state.missing_before or 0)
+    return booked_went_back or parameters.sent_known_until < (state.sent_known_until or 0)
 
 
 def _changed_events(matcher: Matcher, stored: Stored, changes: Changes) -> list[Selection]:
@@ -215,17 +191,28 @@ def _unsampled_lines(archive: Archive, changes: Changes) -> list[Selection]:
     return [archive.select(with_bad_lines).where("outcome = 'unreadable' and text is null and key is not null")]
 
 
-def _touched_days(matcher: Matcher, stored: Stored, changed: Sequence[Selection]) -> Callable[[], set[date]]:
+def _touched_days(matcher: Matcher, engine: Engine | None, stored: Stored, changed: Sequence[Selection]) -> set[date]:
     """The days on which a key of these events has any."""
-    if stored.state and matcher.interface.match is Match.LATEST:
-        unsettled = [day for day, row in stored.days.items() if _is_unsettled(row)]
-        if changed or unsettled:
-            return matcher.touched_days_of_states(changed, unsettled, stored.state.missing_before or 0)
-    return matcher.touched_days(changed) if changed else _no_days
-
-
-def _no_days() -> set[date]:
-    return set()
+    unsettled = [day for day, row in stored.days.items() if matcher.has_states and _is_unsettled(row)]
+    if not (stored.state and (changed or unsettled)):
+        return set()
+    if matcher.goes_by_key:
+        matcher.index.update()
+    then = stored.state.missing_before or 0
+    last_run = {"missing_before": then, "missing_before_day": day_of(then - 1, matcher.config.zone)}
+    with matcher.session(matcher.events(matcher.days_with(changed)), engine, None, **last_run) as session:
+        columns = "key, other_keys, document, correlation, day"
+        session.bind_files("changed_events", [(columns, each) for each in changed or [matcher.archive.select([])]])
+        session.execute("create temp table changed as select * from changed_events")
+        if matcher.has_answers:
+            session.run("plan/changed_answers")
+        if matcher.has_states:
+            session.bind_days("unsettled_days", unsettled)
+            session.run("plan/touched_states")
+        else:
+            matcher.bind_linked_keys(session)
+            session.run("plan/touched_days")
+        return set(session.rows("touched_days")["day"].to_pylist())
 
 
 def _is_unsettled(row: DayRow | None) -> bool:

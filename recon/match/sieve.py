@@ -1,12 +1,12 @@
 """Takes the keys that plainly match out of a large archive, so that sql/ sees only the rest.
 
 It takes a key with one successful attempt and one booking that are equal in every respect that matching compares.
-sql/prepare/plain_pairs.sql would give the same rows for it, at several times the cost.
+sql/keys/plain_pairs.sql would give the same rows for it, at several times the cost.
 """
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 import numpy as np
@@ -15,12 +15,12 @@ import pyarrow.compute as pc
 
 from recon.archive.archive import Archive, Selection
 from recon.archive.catalog import EventSet
-from recon.archive.schema import SCHEMA
+from recon.archive.schema import EXACT_TIME, SCHEMA, VALUE
 from recon.archive.segments import SegmentWriter
-from recon.match.criteria import Criteria
+from recon.match.parameters import MatchParameters
 from recon.match.partners import NO_PARTNER, Partners
 from recon.match.row_groups import Columns, HeldRows, RowGroup, row_groups
-from recon.match.sifted_sums import newest_of, summed
+from recon.model.clock import HOUR, SECOND
 from recon.model.vocabulary import Outcome, Side
 from recon.sources.cells.columns import Flags, flags
 from recon.support.arrays import is_among, run_starts
@@ -32,13 +32,23 @@ _MOST_BYTES = 2**33  # so that rows can be numbered in 31 bits
 _FOR_PROPOSING = ("key", "instant", "day", "outcome", "portion")
 _COMPARED = ("key", "instant", "vagueness", "value", "currency", "type", "field_values")
 _MAY_PAIR = {Side.SENT: [Outcome.OK.value, Outcome.ACCEPTED.value], Side.BOOKED: [Outcome.BOOKED.value]}
+_SUM = pa.decimal128(38, VALUE.scale)
+_PAIRS = pa.schema(
+    {"day": pa.date32(), "hour": pa.int64()}
+    | dict.fromkeys(("type", "sent_currency", "booked_currency"), pa.string())
+    | dict.fromkeys(("delay", "keys", "last_booked"), pa.int64())
+    | {"sent_value": _SUM, "booked_value": _SUM}
+)
+_NEWEST = pa.schema({"side": pa.string(), "outcome": pa.string(), "day": pa.date32(), "instant": pa.int64()})
 
 
 @dataclass(frozen=True)
 class Sifted:
-    pairs: pa.Table  # as sql/prepare/matched_pairs.sql
-    rest: list[tuple[Side, Selection]]
-    newest: pa.Table  # each day's newest attempts and bookings among those that it may have taken
+    """By default, nothing was."""
+
+    pairs: pa.Table = field(default_factory=_PAIRS.empty_table)  # as in sql/keys/plain_pairs.sql
+    rest: Sequence[tuple[Side, Selection]] = ()
+    newest: pa.Table = field(default_factory=_NEWEST.empty_table)  # of the events that it may have taken, each day's
 
 
 @dataclass(frozen=True)
@@ -53,19 +63,19 @@ class Sieve:
     archive: Archive
     event_sets: Sequence[EventSet]
     clock: int
-    criteria: Criteria
+    parameters: MatchParameters
     memory: int  # bytes
 
-    def sifted(self, spared_keys: pa.Array) -> Sifted | None:
-        """Nothing, where it would not pay or not fit into memory."""
+    def sifted(self, spared_keys: pa.Array) -> Sifted:
+        """It takes nothing where it would not pay or not fit into memory."""
         sizes = [sum(each.rows for each in self._sets(side)) for side in Side]
-        if not self.criteria.short_way or min(sizes) < max(FEWEST_ROWS, max(sizes) / 3):
-            return None
+        if not self.parameters.short_way or min(sizes) < max(FEWEST_ROWS, max(sizes) / 3):
+            return Sifted()
         try:
             sent, booked = (list(row_groups(side, self.archive.select(self._sets(side)).paths)) for side in Side)
             rows = sent[-1].rows.stop + booked[-1].rows.stop
             if rows * _BYTES_A_ROW + sum(each.size(_COMPARED) for each in booked) > min(self.memory, _MOST_BYTES):
-                return None
+                return Sifted()
             sifted = self._sift(sent, booked, spared_keys)
         except OSError as error:  # as pyarrow reports some damage
             raise pa.ArrowInvalid(str(error)) from error
@@ -101,7 +111,7 @@ class Sieve:
             are_seen, may_pair = self._are_seen(events), _has_outcome(events, _MAY_PAIR[group.side])
             finder.note(keys, first_row, are_seen & flags(keys.is_valid()), may_pair)
             filled = [name for name in held if name == "key" or Columns(events).has(name)]
-            return newest_of(events, are_seen & may_pair, group.side), events.select(filled)
+            return _newest_of(events, are_seen & may_pair, group.side), events.select(filled)
 
         newest, tables = zip(*pool.map(noted, sent + booked), strict=True)
         return _Proposal(finder.found(pool), HeldRows(tables[len(sent) :]), pa.concat_tables(newest))
@@ -115,10 +125,10 @@ class Sieve:
         for name in ("currency", "field_values"):
             if sent.has(name) and booked.has(name):
                 matches &= ~flags(pc.not_equal(sent[name], booked[name]))
-        if self.criteria.compare_values:
+        if self.parameters.compare_values:
             matches &= _are_equal(sent["value"], booked["value"])
         taken[own[matches]] = True
-        return summed(sent, booked, matches, self.criteria), self._rest(events, matches)
+        return _summed(sent, booked, matches, self.parameters), self._rest(events, matches)
 
     def _booked_rest(self, taken: Flags, group: RowGroup, held: pa.Table) -> pa.Table:
         events = group.read(name for name in SCHEMA.names if name not in held.column_names)
@@ -152,3 +162,43 @@ def _are_equal(sent: pa.Array, booked: pa.Array) -> Flags:
 
 def _has_outcome(events: pa.Table, outcomes: list[str]) -> Flags:
     return is_among(events["outcome"].chunk(0), outcomes)
+
+
+def _summed(sent: Columns, booked: Columns, matches: Flags, parameters: MatchParameters) -> pa.Table:
+    """As sql/keys/plain_pairs.sql, of the rows that match."""
+    sent_at, booked_at, shift = sent.numbers("instant"), booked.numbers("instant"), parameters.hour_shift
+    is_vague = (sent.numbers("vagueness") != EXACT_TIME) | (booked.numbers("vagueness") != EXACT_TIME)
+    alike = {
+        "day": sent["day"],
+        "hour": pa.array((sent_at + shift) // HOUR * HOUR - shift),
+        "delay": pa.array((booked_at - sent_at) // SECOND, mask=is_vague if is_vague.any() else None),
+        "type": pc.coalesce(sent["type"], booked["type"]) if booked.has("type") else sent["type"],
+        "sent_currency": sent["currency"],
+        "booked_currency": booked["currency"],
+    }
+    alike = {name: column for name, column in alike.items() if column.null_count < len(column)}
+    values = {"sent_value": sent["value"].cast(VALUE)}  # an older file may have fewer digits
+    if not parameters.compare_values:
+        values["booked_value"] = booked["value"].cast(VALUE)
+    rows = pa.table(alike | values | {"last_booked": booked_at, "matches": matches})
+    totals = [([], "count_all"), ("last_booked", "max"), *((name, "sum") for name in values)]
+    sums = rows.group_by(["matches", *alike], use_threads=False).aggregate(totals)
+    sums = sums.rename_columns(["matches", *alike, "keys", "last_booked", *values]).filter(sums["matches"])
+    if parameters.compare_values:  # then only equal ones match
+        sums = sums.append_column("booked_value", sums["sent_value"])
+    columns = [sums[each.name] if each.name in sums.column_names else pa.nulls(len(sums)) for each in _PAIRS]
+    return pa.table(columns, _PAIRS.names).cast(_PAIRS)
+
+
+def _newest_of(events: pa.Table, chosen: Flags, side: Side) -> pa.Table:
+    """For each day one event that stands for the chosen ones, which are all successful."""
+    own = events.select(["day", "instant"])
+    own = own if chosen.all() else own.filter(chosen)
+    day_numbers = own["day"].cast(pa.int32()).to_numpy()
+    starts = run_starts(day_numbers)
+    days, places = np.unique(day_numbers[starts], return_inverse=True)
+    instants = np.full(len(days), np.iinfo(np.int64).min)
+    np.maximum.at(instants, places, np.maximum.reduceat(own["instant"].to_numpy(), starts))
+    outcome = Outcome.OK if side is Side.SENT else Outcome.BOOKED
+    kind = {"side": pa.repeat(side.value, len(days)), "outcome": pa.repeat(outcome.value, len(days))}
+    return pa.table(kind | {"day": pa.array(days, pa.date32()), "instant": instants})

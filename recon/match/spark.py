@@ -4,19 +4,16 @@ import os
 import shutil
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from decimal import Decimal
 from functools import reduce
 from typing import Any
 
 import pyarrow as pa
 
-from recon.archive.archive import Selection
 from recon.archive.schema import SCHEMA
 from recon.errors import ReconError, UsageError
-from recon.match.engine import Answer
-from recon.match.statements import Parameters
+from recon.match.engine import Parts
 from recon.support.duck import sql_type
 from recon.support.text import first_line
 
@@ -77,10 +74,21 @@ class SparkEngine:
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
         with _spark_errors():
             self._spark = SparkSession.builder.config(map=_DEFAULTS | spark_settings(settings) | _FIXED).getOrCreate()
-        self._names: set[str] = set()
+
+    def tables(self) -> "SparkTables":
+        return SparkTables(self._spark)
+
+
+class SparkTables:
+    """A table is a checkpointed frame. A checkpoint also cuts the plan, which would otherwise grow with every step."""
+
+    def __init__(self, spark: Any) -> None:
+        self._spark = spark
+        self._frames: dict[str, Any] = {}
+        self._defaults: dict[tuple[str, str], str] = {}  # by table and column
 
     @_spark_errors()
-    def files(self, name: str, parts: list[tuple[str, Selection]]) -> None:
+    def bind_files(self, name: str, parts: Parts) -> None:
         frames = [
             self._spark.read.schema(_COLUMNS)
             .parquet(*(f"file://{_without_globs(str(path))}" for path in part.paths))
@@ -88,51 +96,61 @@ class SparkEngine:
             .selectExpr(*columns.split(", "))
             for columns, part in parts
         ]
-        self._name(name, reduce(lambda left, right: left.unionAll(right), frames))
+        self._bind(name, reduce(lambda left, right: left.unionAll(right), frames))
 
     @_spark_errors()
-    def table(self, name: str, rows: pa.Table) -> None:
-        self._name(name, self._spark.createDataFrame(rows))
+    def bind_rows(self, name: str, rows: pa.Table) -> None:
+        self._bind(name, self._spark.createDataFrame(rows))
 
     @_spark_errors()
-    def view(self, name: str, query: str) -> None:
-        self._name(name, self._query(query, {}))
-
-    @_spark_errors()
-    def keep(self, name: str, query: str, parameters: Parameters) -> None:
-        # A checkpoint also cuts the plan, which would otherwise grow with every step.
-        self._name(name, self._query(query, parameters).localCheckpoint())
-
-    @_spark_errors()
-    def fetch(self, query: str, parameters: Parameters) -> pa.Table:
-        return self._query(query, parameters).toArrow()
-
-    def ask(self, query: str, parameters: Parameters) -> Answer:
-        rows = self.fetch(query, parameters)
-        return lambda: rows
-
-    @_spark_errors()
-    def clear(self) -> None:
-        while self._names:
-            self._spark.catalog.dropTempView(self._names.pop())
-
-    def _name(self, name: str, frame: Any) -> None:
-        frame.createOrReplaceTempView(name)
-        self._names.add(name)
-
-    def _query(self, query: str, parameters: Parameters) -> Any:
+    def execute(self, script: str) -> None:
         import sqlglot
         from sqlglot import exp
 
-        def bound(node: Any) -> Any:
-            if not isinstance(node, exp.Placeholder):
-                return node
-            value = parameters[node.name]
-            if isinstance(value, Decimal):
-                return exp.cast(exp.Literal.string(f"{value:f}"), "decimal(28, 8)")
-            return exp.paren(exp.convert(value))
+        for statement in filter(None, sqlglot.parse(script, read="duckdb")):
+            name = statement.find(exp.Table).name
+            if isinstance(statement, exp.Insert):
+                self._insert(name, self._frame(statement.expression))
+            elif not statement.expression:
+                self._declare(name, statement.this.expressions)
+            elif statement.kind == "VIEW":
+                self._bind(name, self._frame(statement.expression))
+            else:
+                self._bind(name, self._frame(statement.expression).localCheckpoint())
 
-        return self._spark.sql(sqlglot.parse_one(query, read="duckdb").transform(bound).sql("spark", comments=False))
+    @_spark_errors()
+    def fetch(self, query: str) -> pa.Table:
+        import sqlglot
+
+        return self._frame(sqlglot.parse_one(query, read="duckdb")).toArrow()
+
+    @_spark_errors()
+    def close(self) -> None:
+        for name in self._frames:
+            self._spark.catalog.dropTempView(name)
+
+    def _frame(self, query: Any) -> Any:
+        return self._spark.sql(query.sql("spark", comments=False))
+
+    def _bind(self, name: str, frame: Any) -> None:
+        frame.createTempView(name)
+        self._frames[name] = frame
+
+    def _declare(self, name: str, columns: Sequence[Any]) -> None:
+        empty = ", ".join(f"cast(null as {column.kind.sql('spark')}) as `{column.name}`" for column in columns)
+        self._bind(name, self._spark.sql(f"select {empty} where false"))
+        for column in columns:
+            for default in column.constraints:
+                self._defaults[name, column.name] = default.kind.this.sql("spark")
+
+    def _insert(self, name: str, rows: Any) -> None:
+        cells = [
+            f"cast({f'`{column}`' if column in rows.columns else self._defaults.get((name, column), 'null')} as {kind})"
+            f" as `{column}`"
+            for column, kind in self._frames[name].dtypes
+        ]
+        self._spark.catalog.dropTempView(name)
+        self._bind(name, self._frames[name].unionAll(rows.selectExpr(*cells).localCheckpoint()))
 
 
 def _without_globs(path: str) -> str:

@@ -1,6 +1,6 @@
-"""The fourth stage: carries out a plan, and returns what it finds. It writes nothing."""
+"""Carries out a plan, and returns what it finds. It writes nothing."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -8,72 +8,85 @@ import pyarrow as pa
 
 from recon.archive.catalog import EventSet
 from recon.match.bad_lines import BadLines, bad_lines, lost_files
-from recon.match.healing import healed_keys, healed_unseen
-from recon.match.matcher import GIVEN_VERDICTS, Matcher, Premises
+from recon.match.engine import Engine
+from recon.match.healing import healed_keys, healed_source_findings
+from recon.match.matcher import Matcher
 from recon.match.plan import Plan
-from recon.match.verdicts import Verdicts
-from recon.match.withholding import unseen_times
-from recon.model.clock import ONE_DAY
-from recon.model.finding import Finding
-from recon.model.vocabulary import PENDING
-from recon.support.duck import Duck
+from recon.match.verdicts import GAP_TIMES, GIVEN_VERDICTS, MatchInputs, Question, Verdicts, judge
+from recon.model.clock import FOREVER, ONE_DAY, WorkTime, day_end, day_of, day_start, days_between
+from recon.model.finding import Finding, Gap
+from recon.model.vocabulary import PENDING, Side
 
 
 @dataclass(frozen=True)
-class KnownFindings:
+class ExistingFindings:
     """The open and the closed ones."""
 
-    unseen: Sequence[Finding]  # about lines, files and gaps
-    about_keys: pa.Table  # ledger.results.STANDING_FINDINGS, those under review
+    of_sources: Sequence[Finding]  # about lines, files and gaps
+    of_keys: pa.Table  # ledger.results.EXISTING_FINDINGS
 
 
 @dataclass(frozen=True)
 class Matched:
-    unseen: Sequence[Finding]  # about lines, files and gaps
+    source_findings: Sequence[Finding]  # about lines, files and gaps
     verdicts: Verdicts | None  # nothing if no day had to be matched
     healed: Sequence[str]  # the ids of findings
     first_day: date  # it also answers for the bookings before it
 
 
-def match(matcher: Matcher, duck: Duck, plan: Plan, known: KnownFindings) -> Callable[[], Matched]:
-    """The engine may put its work off until the result is called for."""
+def match(matcher: Matcher, engine: Engine | None, plan: Plan, existing: ExistingFindings) -> Matched:
     catalog = matcher.archive.catalog
-    lines = _lines(matcher, duck, plan, known)
-    unseen = [*lines.findings, *(gap.as_finding(catalog.interface_id) for gap in catalog.gaps.values())]
-    healed = healed_unseen(known.unseen, unseen, plan, catalog)
+    lines = _lines(matcher, plan, existing.of_sources)
+    of_sources = [*lines.findings, *(gap.as_finding(catalog.interface_id) for gap in catalog.gaps.values())]
+    healed = healed_source_findings(existing.of_sources, of_sources, plan, catalog)
     if not plan.to_match:
-        return lambda: Matched(unseen, None, healed, plan.start)
+        return Matched(of_sources, None, healed, plan.start)
     # After days that were never judged, the first day must know the newest booking before it.
     first = min(plan.to_match)
     start = plan.start if first - ONE_DAY in plan.stored.days else first
-    event_sets = catalog.counted()
-    narrow = start not in plan.to_match and _are_few(plan.to_match, event_sets)
-    premises = _premises(matcher, plan, lines, known.about_keys)
-    asked = matcher.verdicts(plan.to_match, event_sets, plan.criteria, premises, narrow, plan.review)
+    question = Question(
+        days=plan.to_match,
+        parameters=plan.parameters,
+        inputs=_inputs(matcher, plan, lines, existing.of_keys),
+        narrow=start not in plan.to_match and _are_few(plan.to_match, matcher.event_sets),
+        engine=engine,
+    )
+    verdicts = judge(matcher, question)
+    return Matched(of_sources, verdicts, [*healed, *healed_keys(verdicts.no_longer_found, plan, catalog)], start)
 
-    def matched() -> Matched:
-        verdicts = asked()
-        return Matched(unseen, verdicts, [*healed, *healed_keys(verdicts.no_longer_found, plan, catalog)], start)
 
-    return matched
-
-
-def _premises(matcher: Matcher, plan: Plan, lines: BadLines, standing: pa.Table) -> Premises:
+def _inputs(matcher: Matcher, plan: Plan, lines: BadLines, existing: pa.Table) -> MatchInputs:
     if plan.source_failed:  # the findings stand still
-        kinds = standing.group_by("key").aggregate([("kind", "min")])
-        return Premises(given_verdicts=pa.table([kinds["key"], kinds["kind_min"]], GIVEN_VERDICTS))
+        kinds = existing.group_by("key").aggregate([("kind", "min")])
+        return MatchInputs(given_verdicts=pa.table([kinds["key"], kinds["kind_min"]], GIVEN_VERDICTS))
     interface = matcher.interface
-    return Premises(
+    return MatchInputs(
         given_verdicts=pa.table([lines.keys, pa.repeat(PENDING, len(lines.keys))], GIVEN_VERDICTS),
-        unseen_times=unseen_times(plan.open_gaps, matcher.config.work_time(interface), interface.grace),
-        standing_findings=standing,
+        gap_times=_gap_times(plan.open_gaps, matcher.config.work_time(interface), interface.grace),
+        existing_findings=existing,
     )
 
 
-def _lines(matcher: Matcher, duck: Duck, plan: Plan, known: KnownFindings) -> BadLines:
-    archive, zone = matcher.archive, matcher.config.zone
-    lines = bad_lines(matcher, duck, plan.start, known.unseen)
-    found = [*lines.findings, *lost_files(archive.catalog, zone, plan.start)]
+def _gap_times(gaps: Iterable[Gap], work: WorkTime, grace: int) -> pa.Table:
+    """Whose other half may lie in a gap? Besides the gap's own days, that reaches as far as `grace` does."""
+    bookings_from: dict[date, int] = {}
+    attempts_until: dict[date, int] = {}
+    for gap in gaps:
+        if gap.side is Side.BOOKED:
+            since = work.before(day_start(gap.first_day, work.zone), grace)
+            for day in days_between(day_of(since, work.zone), gap.last_day):
+                bookings_from[day] = min(since, bookings_from.get(day, FOREVER))
+        else:
+            until = work.after(day_end(gap.last_day, work.zone), grace)
+            for day in days_between(gap.first_day, day_of(until, work.zone)):
+                attempts_until[day] = max(until, attempts_until.get(day, 0))
+    days = sorted(bookings_from.keys() | attempts_until.keys())
+    return pa.table([days, list(map(bookings_from.get, days)), list(map(attempts_until.get, days))], GAP_TIMES)
+
+
+def _lines(matcher: Matcher, plan: Plan, existing: Sequence[Finding]) -> BadLines:
+    lines = bad_lines(matcher, plan.start, existing)
+    found = [*lines.findings, *lost_files(matcher.archive.catalog, matcher.config.zone, plan.start)]
     covered = [each for each in found if each.last_day >= plan.first_day and each.first_day <= plan.last_day]
     return BadLines(covered, lines.keys)
 

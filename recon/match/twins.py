@@ -12,8 +12,8 @@ from rapidfuzz.distance import OSA
 
 from recon.config.settings import Twins
 from recon.ledger.findings import Single
+from recon.match.lookups import field_values
 from recon.match.matcher import Matcher
-from recon.match.pairing import field_values
 from recon.model.clock import FOREVER, MINUTE
 from recon.model.keys import logged_key, shown_key
 from recon.model.vocabulary import Match

@@ -15,12 +15,12 @@ BAR_IN_PART = "\x1f"
 # Begins the key that a record without one gets while it is matched.
 MADE_UP = "\x1e"
 
-# Unicode keeps these two out of all text. sql/ has them as chr(64976) and chr(64977).
+# Unicode keeps these two out of all text.
 AND = "\ufdd0"  # between the members of a group
 USED_ON = "\ufdd1"  # between a reused key and the day number of its first attempt
 
 NO_KEY = "(no key)"
-_STATE_AT = "@"  # after USED_ON: the time of the state that a resend carried
+STATE_AT = USED_ON + "@"  # between a key and the time of the state that a resend carried
 
 
 @dataclass(frozen=True)
@@ -54,11 +54,11 @@ def members_of(subject: str) -> list[str]:
 
 def state_subject(key: str, first_at: int) -> str:
     """One state of a key, for `match = "latest"`."""
-    return f"{key}{USED_ON}{_STATE_AT}{first_at}"
+    return f"{key}{STATE_AT}{first_at}"
 
 
 def state_time(subject: str) -> int | None:
-    instant = subject.partition(USED_ON + _STATE_AT)[2]
+    instant = subject.partition(STATE_AT)[2]
     return int(instant) if instant else None
 
 
@@ -73,8 +73,5 @@ def stable_id(*parts: object) -> str:
 
 
 def finding_id(interface_id: str, kind: str, subject: str) -> str:
-    """`subject` is what the finding is about: a key, or a line. A queued message has the id of its `missing`.
-
-    store/many_rows.py has the same in SQL.
-    """
+    """`subject` is what the finding is about: a key, or a line. A queued message has the id of its `missing`."""
     return stable_id(interface_id, kind, subject)

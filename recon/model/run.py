@@ -105,15 +105,6 @@ class Moment:
 
 
 @dataclass(frozen=True)
-class Review:
-    """Whose findings and queued messages a run looks at again: every key's on some days, a few keys' on others."""
-
-    whole_days: frozenset[date]
-    days_of_keys: frozenset[date] = frozenset()
-    keys: frozenset[str] = frozenset()
-
-
-@dataclass(frozen=True)
 class Filter:
     """Whatever is left out selects everything."""
 

@@ -8,7 +8,6 @@ from datetime import date
 from recon.config.settings import Interface
 from recon.errors import ReconError
 from recon.match import lookups
-from recon.match.answers import has_answers
 from recon.match.matcher import Matcher
 from recon.model.clock import FOREVER, days_between
 from recon.model.event import Event
@@ -53,11 +52,7 @@ def _matcher(workspace: Workspace, interface: Interface, clock: int) -> Matcher:
 
 
 def _events(matcher: Matcher, keys: Collection[str], days: Collection[date] | None) -> list[Event]:
-    """`days` are those on which the events lie, if known."""
-    # Where a use begins depends on all before it, and an answer may have come on another day.
-    if matcher.rules.reuse or has_answers(matcher.archive.catalog.counted()):
-        days = None
-    return [_redacted(event, matcher.interface.redact) for event in lookups.events_of(matcher, keys, days)()]
+    return [_redacted(event, matcher.interface.redact) for event in lookups.events_of(matcher, keys, days)]
 
 
 def _redacted(event: Event, redact: Sequence[str]) -> Event:

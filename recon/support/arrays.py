@@ -21,9 +21,3 @@ def is_among(words: pa.Array, wanted: Sequence[str]) -> NDArray[np.bool_]:
         return np.asarray(pc.is_in(words, pa.array(wanted, pa.string())).to_numpy(zero_copy_only=False))
     fits = np.array([word in wanted for word in words.dictionary.to_pylist()], bool)
     return np.full(len(words), fits[0]) if len(fits) == 1 else fits.take(words.indices.to_numpy())
-
-
-def is_constant(column: pa.ChunkedArray) -> bool:
-    if column.null_count:
-        return bool(column.null_count == len(column))
-    return len(column) < 2 or bool(pc.all(pc.equal(column, column[0])).as_py())

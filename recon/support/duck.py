@@ -1,7 +1,6 @@
 """An in-memory DuckDB that never downloads anything, behind the few calls that recon needs."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -74,15 +73,6 @@ class Duck:
     def session(self) -> "Duck":
         """The same memory, with temporary tables of its own: one per thread."""
         return Duck(self._connection.cursor())
-
-    @contextmanager
-    def on_one_core(self) -> Iterator[None]:
-        """For all sessions. With more threads than cores, the one that everything waits for gets less time."""
-        self.run("set global threads = 1")
-        try:
-            yield
-        finally:
-            self.run("reset global threads")
 
     def register(self, name: str, table: pa.Table) -> None:
         self._connection.register(name, table)

@@ -1,5 +1,5 @@
 -- One row per message: when it was wholly booked, if it was. A member of a group is as far as its group.
-
+create temp table progress as
 with placed as (
     select messages.*, subject, coalesce(subject, key) as whole from messages left join members using (key)
 ),
@@ -39,7 +39,7 @@ timed as (
         whole, booked_value,
         case
             when not adds_up or pieces is null then first_booked
-            when comparable and ({values_differ}) and ({too_little}) then null
+            when comparable and $values_differ and $too_little then null
             when not comparable and pieces < messages then null
             else last_booked
         end as booked_at
@@ -48,4 +48,4 @@ timed as (
 
 select key, subject, first_at as sent_at, booked_at, value, currency, booked_value
 from placed
-inner join timed using (whole)
+inner join timed using (whole);

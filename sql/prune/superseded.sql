@@ -1,6 +1,6 @@
 -- With `match = "latest"`, in place of cuts.sql: one row per key with an old update. Its last two old updates stay, since
 -- the earlier tells where the attempts for the later begin, and so does its last old booking.
-
+create temp table cuts as
 with old as (
     -- A record's first line may be a day older than its last.
     select key, side, instant, day, outcome, cast(part is not null as int) as days_back
@@ -11,8 +11,8 @@ with old as (
 newest as (
     select
         key,
-        max(instant - days_back * 86400000000) filter (side = 'sent') as sent_at,
-        max(instant - days_back * 86400000000) filter (outcome = 'booked') as booked_at
+        max(instant - days_back * $one_day) filter (side = 'sent') as sent_at,
+        max(instant - days_back * $one_day) filter (outcome = 'booked') as booked_at
     from old
     group by key
 ),
@@ -31,4 +31,4 @@ from newest
 left join first_days using (key)
 left join (select key as own, day, instant from archive where side = 'sent') on key = own and day >= first_day
 where sent_at is not null and key not in (select key from answers_given where key is not null)
-group by key
+group by key;

@@ -6,6 +6,8 @@ from datetime import datetime
 import pytest
 from harness import T
 
+from recon.sources.cells.events import SAMPLES_PER_FILE
+
 
 @pytest.fixture
 def loss(job):
@@ -55,3 +57,16 @@ def test_withdrawing_the_only_file_of_the_first_day_heals_its_findings(job):
     job.recon("withdraw", "sent-test.csv", "--reason", "from the test system")
     run = job.run()
     assert run.status == 0, run
+
+
+def test_keys_wait_at_once_when_the_finding_of_their_unreadable_lines_opens_again(job):
+    job.sent(f"OLD,{T},1", f"NEW,{T},1", f"LOST,{T},1", f"FINE,{T},1")
+    job.booked(f"FINE,{T},1", *(f"{key},2026-06-02 10:00,much" for key in (*range(SAMPLES_PER_FILE), "OLD")))
+    job.run()
+    job.recon("close", "--kind", "unreadable", "--reason", "test data")
+    job.run()
+    assert job.day("missing pending") == (3, 0)
+    job.append("booked.csv", "NEW,2026-06-02 11:00,much")
+    job.run()
+    assert job.day("missing pending") == (1, 2)
+    assert job.list("queue", "key") == ["LOST"]

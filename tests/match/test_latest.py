@@ -9,8 +9,7 @@ import pytest
 from harness import DAY, ago
 from partners import Endpoint
 
-from recon.match import lookups
-from recon.match.matcher import Matcher
+from recon.match import lookups, stage, verdicts
 
 START = datetime(2026, 6, 1, tzinfo=UTC)
 COUNTS = ("sent", "booked", "missing", "outdated", "unexpected", "pending")
@@ -129,18 +128,12 @@ def test_a_night_judges_only_the_end_of_a_long_history(job, monkeypatch):
     job.sent(*(f"A,{at(hour)},{hour}" for hour in range(-2400, 0)))
     job.booked(*(f"A,{at(hour)},{hour}" for hour in range(-2400, 0)))
     job.run(at=at(1))
-    judged, verdicts = [], Matcher.verdicts
-
-    def watched(matcher, days, *rest):
-        found = verdicts(matcher, days, *rest)
-        judged.append((len(days), len(matcher.engine.fetch("from examined_events", {}))))
-        return found
-
-    monkeypatch.setattr(Matcher, "verdicts", watched)
+    judged = []
+    monkeypatch.setattr(stage, "judge", lambda *given: judged.append(len(given[1].days)) or verdicts.judge(*given))
     job.sent(*(f"A,{at(hour)},{hour}" for hour in range(24)), file="sent2.csv")
     job.run(at=at(25))
     assert job.findings() == [("A", "outdated")]
-    assert judged == [(3, 3)]
+    assert judged == [3]
 
 
 def test_backlog_and_transit_count_the_keys_whose_newest_state_has_not_arrived(job, monkeypatch):

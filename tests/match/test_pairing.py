@@ -106,15 +106,12 @@ def test_what_cannot_be_paired_is_refused(job):
     assert job.recon("pair", "C1", "X1", "--interface", "other", *REASON).status == 0
 
 
-@pytest.mark.parametrize(
-    ("settings", "why"), [({"match": "latest"}, "no groups"), ({"top": {"engine": "spark"}}, "Spark cannot")]
-)
-def test_rules_without_groups_refuse_a_pair(job, settings, why):
+def test_states_refuse_a_pair(job):
     job.sent(f"A,{T},5")
     job.booked(f"X,{LATER},5")
     job.run()
-    job.configure(**settings)
-    assert why in refusal(job, "pair", "A", "X")
+    job.configure(match="latest")
+    assert "no groups" in refusal(job, "pair", "A", "X")
 
 
 def test_pruned_events_cannot_be_paired(job):

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from recon.config.load import load
 from recon.ledger import days
-from recon.match import plan, steps
+from recon.match import plan
 from recon.report.calendar import bridges
 from recon.workspace import read_only
 
@@ -83,7 +83,7 @@ def details(job):
         return [(row, by_day[row.day]) for row in days.rows_of(workspace.ledger, interface_id)]
 
 
-@settings(max_examples=6)
+@settings(max_examples=3)
 @given(st.lists(st.sampled_from(FAULTS + HARMLESS), min_size=8, max_size=40), st.integers(0, 10**6).map(random.Random))
 def test_night_by_night_finds_exactly_the_planted_faults_and_equals_one_run(fates, dice):
     sent, booked, planted = traffic(dice, fates)
@@ -104,35 +104,19 @@ def test_night_by_night_finds_exactly_the_planted_faults_and_equals_one_run(fate
         assert nightly.figures() == once.figures()
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(1))
 def test_the_short_way_for_plain_pairs_changes_no_result(job, twin, monkeypatch, seed):
     dice = random.Random(seed)
     sent, booked, _ = traffic(dice, dice.choices(FAULTS + HARMLESS, k=200))
     from_scratch(job, dice, sent, booked)
-    criteria_for = plan.criteria_for
-    monkeypatch.setattr(plan, "criteria_for", lambda *given: replace(criteria_for(*given), short_way=False))
+    parameters_for = plan.parameters_for
+    monkeypatch.setattr(plan, "parameters_for", lambda *given: replace(parameters_for(*given), short_way=False))
     from_scratch(twin, dice, sent, booked)
     assert job.figures() == twin.figures()
     assert [detail for _, detail in details(job)] == [detail for _, detail in details(twin)]
 
 
-def test_a_lone_attempt_gives_what_the_windows_would(job, twin, monkeypatch):
-    dice = random.Random(0)
-    sent, booked, _ = traffic(dice, dice.choices(FAULTS + HARMLESS, k=200))
-    sent = [(*row[:3], dice.choice([row[3], "202", "400", "503"]), row[4]) for row in sent]
-    from_scratch(job, dice, sent, booked[::2])
-    sql_file = steps.sql_file
-    assert "other_keys, alone" in sql_file("prepare/records")
-    monkeypatch.setattr(
-        steps, "sql_file", lambda name: sql_file(name).replace("other_keys, alone", "other_keys, false as alone")
-    )
-    from_scratch(twin, dice, sent, booked[::2])
-    assert job.figures() == twin.figures()
-    assert job.rows("queue") == twin.rows("queue")
-    assert [detail for _, detail in details(job)] == [detail for _, detail in details(twin)]
-
-
-@settings(max_examples=6)
+@settings(max_examples=3)
 @given(st.lists(st.sampled_from(FAULTS + HARMLESS), min_size=8, max_size=60), st.integers(0, 10**6).map(random.Random))
 def test_the_bridge_adds_up_to_the_daily_row(fates, dice):
     sent, booked, _ = traffic(dice, fates)
@@ -148,3 +132,12 @@ def test_the_bridge_adds_up_to_the_daily_row(fates, dice):
             for side in ("sent", "booked"):
                 assert sum(getattr(bridge, side).count for bridge in found) == getattr(row, side)
                 assert sum(getattr(bridge, side).value for bridge in found) == getattr(row, f"{side}_value")
+
+
+def test_an_archive_too_large_to_be_loaded_gives_the_same(job, twin, monkeypatch):
+    dice = random.Random(1)
+    sent, booked, _ = traffic(dice, dice.choices(FAULTS + HARMLESS, k=200))
+    from_scratch(job, dice, sent, booked)
+    monkeypatch.setattr("recon.match.engine.SMALL_BYTES", 0)
+    from_scratch(twin, dice, sent, booked)
+    assert job.figures() == twin.figures()

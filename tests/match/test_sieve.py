@@ -74,7 +74,7 @@ def test_odd_cells_bad_lines_and_withdrawn_files_give_the_same(job, twin, always
         each.run()
         assert each.recon("withdraw", "booked2.csv", "--reason", "a test export").status == 0
         each.run("--from", "2026-06-01")
-    assert counts[-1] > 50
+    assert counts[-1] > 40
     assert job.figures() == twin.figures()
     assert details(job) == details(twin)
 

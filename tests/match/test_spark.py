@@ -92,19 +92,48 @@ def test_the_narrow_values_of_an_older_file_are_read_with_wide_ones(spark, tmp_p
     assert Counter(engine.fetch("select * from mixed", {})["value"].to_pylist()) == Counter(values)
 
 
-@pytest.mark.parametrize(
-    ("settings", "name"),
-    [
-        ({"match": "sum"}, '`match = "sum"`'),
-        ({"key_reuse_after": "9d"}, "`key_reuse_after`"),
-        ({"sent": {"fields": {"x": "value"}}, "booked": {"fields": {"x": "value"}}}, "`fields`"),
-        ({"booked": {"key_pattern": "(A)", "several_keys": True}}, "`several_keys`"),
-    ],
-)
-def test_a_rule_that_spark_lacks_is_refused_by_name(job, settings, name):
-    job.configure(**settings)
-    job.sent("A,2026-06-01,1")
-    job.booked("A,2026-06-01,1")
-    run = job.run()
-    assert run.status == 2, run.output
-    assert f"Spark cannot match with {name}" in run.output
+WITH_FIELDS = {"fields": {"city": "city", "qty": "qty"}}
+COMPARE = {"compare": {"qty": {"as": "number", "tolerance": "10%"}, "city": {"ignore_case": True}}}
+SEVERAL_KEYS = {"key_pattern": r"(K\d+)", "several_keys": True}
+# The settings of the interface, of both sides, and of the sent side. Each takes in as much as goes together.
+RULES = {
+    "fields, parts and answers": (COMPARE, WITH_FIELDS | {"parts": "line"}, {"correlation": "cid"}),
+    "groups and reused keys": ({"key_reuse_after": "2d"}, SEVERAL_KEYS, {}),
+    "sum": (COMPARE | {"match": "sum", "tolerance": "2%"}, WITH_FIELDS | SEVERAL_KEYS, {}),
+    "latest": (COMPARE | {"match": "latest"}, WITH_FIELDS | {"parts": "line"}, {}),
+}
+
+
+def crowded_rows(dice, statuses):
+    """Few keys, times and values, so that every way in which they can meet comes about."""
+    for _ in range(220):
+        key = dice.choice([f"K{dice.randrange(110)}"] * 12 + ["", f"K{dice.randrange(110)} K{dice.randrange(110)}"])
+        time = f"2026-06-0{dice.randint(1, 4)}" + dice.choice([" 10:00", " 10:00", " 23:59", ""])
+        cells = [key, time, dice.choice(["10"] * 9 + ["5", "-10", "10.1", ""]), dice.choice(statuses)]
+        cells += [dice.choice(["EUR"] * 12 + ["USD"]), f"d{dice.randrange(3)}", dice.choice("1112")]
+        cells += [dice.choice(["Köln"] * 6 + ["KÖLN", "a\\b/\t€"]), dice.choice(["1"] * 6 + ["1.05", "2", ""])]
+        yield ",".join([*cells, f"c{dice.randrange(60)}"])
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_every_rule_gives_the_same_as_on_duckdb(job, twin, rule):
+    own, both, sent = RULES[rule]
+    both = both | {"status": "status", "currency": "currency", "id": "id"}
+    meanings = {name: name for name in ("booked", "reversal", "cancelled", "failed")}
+    dice, columns = random.Random(rule), "status,currency,id,line,city,qty,cid"
+    logs = {"sent": ["200"] * 6 + ["504", "422", "429"], "booked": ["booked"] * 9 + list(meanings)}
+    logs = {side: list(crowded_rows(dice, statuses)) for side, statuses in logs.items()}
+    nights = []
+    for each in (job, twin):
+        each.configure(sent=both | sent, booked=both | {"statuses": meanings}, expect_traffic=False, **own)
+        for side, rows in logs.items():
+            each.sent(*rows[3:], more=columns, file=f"{side}-1.csv")
+        assert each.run(at="2026-06-04T12:00").status == 1
+        first = each.figures()
+        for side, rows in logs.items():
+            each.sent(*rows[:6], more=columns, file=f"{side}-2.csv")
+        assert each.run(at="2026-06-06T06:00").status == 1
+        findings = each.list("findings", "id state differences file line", "--state", "all")
+        nights.append((first, each.figures(), findings, [detail for _, detail in details(each)]))
+    assert nights[0] == nights[1]
+    assert len(set(twin.list("findings", "kind"))) >= 5

@@ -1,0 +1,65 @@
+"""The parameters of sql/. Whatever depends on zones or working hours is worked out here."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from recon.config.actions import ClockSkew
+from recon.config.settings import Config, Interface
+from recon.model.clock import FOREVER, HOUR, SECOND, day_of, moment_of
+from recon.model.vocabulary import AlertRule, Match, Side
+from recon.retry.rules import refusals
+
+_NO_CODE = -1  # SQL has no empty list
+_LAST_DAY = date(9000, 1, 1)  # as FOREVER: no record is dated later, and SQL needs no case for null
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchParameters:
+    missing_before: int  # a message first sent before this has outlasted its grace
+    missing_before_day: date  # the same for a date alone
+    overdue_before: int  # as `missing_before`, whatever the booked export covers
+    sent_known_until: int  # a later booking may have a message that the sent export does not show yet
+    sent_unknown_from: date  # the same for a date alone
+    grace: int
+    tolerance: Decimal
+    tolerance_share: Decimal  # of the sent value
+    compare_values: bool
+    adds_up: bool  # a key may be booked in pieces
+    has_states: bool  # a key is a thing whose newest state must arrive
+    key_reuse_after: int | None
+    start: date
+    is_statement: bool  # a bank's reversal moved money, even if recon never saw what it undoes
+    hour_shift: int  # how far the business zone's clock hours are from UTC's
+    skew_limit: int  # seconds
+    refusals: tuple[int, ...]  # the HTTP codes that prove that nothing was booked
+    short_way: bool = True  # off, plain pairs too go through every rule, with the same result
+
+
+def parameters_for(
+    config: Config, interface: Interface, clock: int, sent_written: int | None = None, booked_written: int | None = None
+) -> MatchParameters:
+    """`sent_written` and `booked_written` say when a side's periodic export was written, if it has one."""
+    work, zone = config.work_time(interface), config.zone
+    missing_before = work.before(booked_written or clock, interface.grace)
+    sent_known_until = work.before(sent_written, interface.grace) if sent_written else None
+    offset = moment_of(clock, zone).utcoffset()
+    return MatchParameters(
+        missing_before=missing_before,
+        missing_before_day=day_of(missing_before - 1, zone),
+        overdue_before=work.before(clock, interface.grace),
+        sent_known_until=sent_known_until or FOREVER,
+        sent_unknown_from=day_of(sent_known_until, zone) if sent_known_until else _LAST_DAY,
+        grace=interface.grace,
+        tolerance=interface.tolerance.amount,
+        tolerance_share=interface.tolerance.share,
+        adds_up=interface.match is Match.SUM,
+        has_states=interface.match is Match.LATEST,
+        key_reuse_after=interface.key_reuse_after,
+        start=interface.start or date.min,
+        compare_values=all(interface.maps(side, "value") for side in Side),
+        is_statement=all(source.format in ("camt", "mt940") for source in interface.sources(Side.BOOKED)),
+        hour_shift=int(offset.total_seconds()) * SECOND % HOUR if offset else 0,
+        skew_limit=config.rule(ClockSkew, AlertRule.CLOCK_SKEW, interface).limit // SECOND,
+        refusals=(_NO_CODE, *refusals(interface.retry)),
+    )

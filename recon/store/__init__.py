@@ -1,1 +1,0 @@
-"""The fifth stage: what was matched goes into the ledger."""

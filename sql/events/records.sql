@@ -1,0 +1,52 @@
+-- One row per distinct event. One without a key gets a made-up one, so that it counts like any other.
+create temp table keyed_events as
+select
+    case
+        when key is not null then key
+        else concat_ws(chr(31), $made_up, side, source, coalesce(document, concat_ws(
+            chr(31), cast(instant as varchar), coalesce(cast(value as varchar), ''),
+            cast(row_number() over (
+                partition by key, side, source, instant, value order by content, file_id, copy
+            ) as varchar)
+        )))
+    end as key,
+    key is null as keyless, side, source, instant, vagueness, day, cast(value as decimal(38, 8)) as value, has_value,
+    currency, type, document, part, status, code, outcome, method, retry_after, error, payload, idempotency_key,
+    written_key, file_id, line, run, content, copy, field_cells, field_values, other_keys
+from distinct_events;
+
+-- One row per attempt or booked row. The lines of a record (`parts`) are added up, and timed by the first.
+create temp table records as
+select *, field_values as lines_values from keyed_events where part is null;
+
+insert into records by name
+with numbered as (
+    select
+        *,
+        -- A line number that comes again begins another record.
+        case when part = '' then 1 else row_number() over (
+            partition by key, side, source, document, outcome, code, part order by instant, content, file_id, copy
+        ) end as record
+    from keyed_events
+    where part is not null
+),
+
+added as (
+    select
+        *,
+        sum(value) over same_record as total,
+        min(currency) over same_record <> max(currency) over same_record as mixed,
+        array_to_string(list(field_values) over same_record, '') as lines_values,
+        row_number() over (
+            partition by key, side, source, document, outcome, code, record order by instant, content, file_id, copy
+        ) as place
+    from numbered
+    window same_record as (partition by key, side, source, document, outcome, code, record)
+)
+
+select
+    * exclude (value, currency, record, total, mixed, place),
+    total as value,
+    case when mixed then 'mixed' else currency end as currency
+from added
+where place = 1;

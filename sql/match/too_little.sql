@@ -1,4 +1,0 @@
--- Whether a further piece could still make the booked sum right. Not a step: others include it by its name in braces.
-
-coalesce(case when sent_value < 0 then booked_value > sent_value else booked_value < sent_value end, false)
-and coalesce(sent_currency = booked_currency, true)

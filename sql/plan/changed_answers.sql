@@ -1,0 +1,6 @@
+-- With `correlation`: a changed event also changes the requests and answers whose tie it can have changed.
+insert into changed by name
+select exchanges.key, exchanges.day
+from exchanges
+semi join (select distinct correlation, day from changed) as own
+    on exchanges.correlation = own.correlation and own.day between since and until;

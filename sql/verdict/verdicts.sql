@@ -1,0 +1,119 @@
+-- One row per examined subject, with its verdict. Grace, gaps and existing findings have their say here alone.
+create temp table verdicts as
+with paired as (
+    select
+        coalesce(sent.key, booked.key) as key,
+        coalesce(is_group, false) as is_group,
+        coalesce(sent.keyless, booked.keyless) as keyless,
+        coalesce(sent.day, booked.day) as own_day,
+        coalesce(sent.first_at, booked.first_at) as own_at,
+        least(sent.first_day, booked.first_day) as first_day,
+        greatest(sent.last_day, booked.last_day) as last_day,
+        coalesce(sent.file_id, booked.file_id) as file_id,
+        case when sent.first_at is null then booked.line else sent.line end as line,
+        coalesce(sent.type, booked.type) as type,
+        coalesce(messages, 0) as messages,
+        coalesce(attempts, 0) as attempts,
+        coalesce(bookings, 0) as bookings,
+        sent.value as sent_value,
+        booked.value as booked_value,
+        sent.currency as sent_currency,
+        booked.currency as booked_currency,
+        coalesce($compare_values and sent.has_value and booked.has_value, false) as comparable,
+        cast(floor((first_booked - exact_at) / 1e6) as bigint) as delay,
+        sent.key is null as never_sent,
+        not coalesce(is_group, false) and coalesce(bookings, 0) = 0 and agrees is null as unbooked,
+        coalesce(not agrees, false) as is_behind,
+        coalesce(undone, false) as undone,
+        coalesce(has_newer, false) as has_newer,
+        conflicting, cannot_agree, agrees, differences, last_booked, fault_at, fault_day,
+        due_at, due_day, due_is_date, row_at, row_day, row_is_date, wrong_at, wrong_day, explained_at
+    from sent_units as sent
+    full join booked_units as booked on sent.key = booked.key
+),
+
+compared as (
+    select
+        *,
+        $values_differ or coalesce(cannot_agree, false) or (not comparable and messages <> bookings) as differs,
+        ($adds_up or is_group) and case when comparable then $too_little else bookings < messages end as is_short
+    from paired
+),
+
+-- Which side could still put it right?
+lacking as (
+    select
+        *,
+        not never_sent and (unbooked or is_behind or (differs and is_short and messages > 0)) as lacks_booking,
+        never_sent or (is_behind and bookings > 0) or (is_group and differs and not is_short) as lacks_attempt
+    from compared
+),
+
+-- What it lacks may still come, lie in a gap, or be newer than what an export covers.
+doubted as (
+    select
+        lacking.*,
+        given.verdict as given_verdict,
+        lacks_booking and not coalesce($past_grace, false) as in_grace,
+        lacks_booking and at_due.bookings_from is not null and (due_is_date or due_at >= at_due.bookings_from)
+            as near_booked_gap,
+        lacks_attempt and coalesce(row_at < at_row.attempts_until, false) as near_sent_gap,
+        lacks_attempt and coalesce($beyond_export, false) as beyond_export,
+        wrong_at is not null and coalesce(wrong_at >= at_wrong.attempts_until, true) as was_wrong_before,
+        coalesce(
+            case when never_sent then was_unexpected else found_at is not null or (was_mismatch and not unbooked) end,
+            false
+        ) as was_found,
+        coalesce(explained_at > found_at, false) as was_mended
+    from lacking
+    left join given on lacking.key = given.key
+    left join found on lacking.key = found.key
+    left join gap_times as at_due on due_day = at_due.day
+    left join gap_times as at_row on row_day = at_row.day
+    left join gap_times as at_wrong on wrong_day = at_wrong.day
+),
+
+-- A finding that exists is not doubted again, unless a longer grace or a newer message has given it time.
+weighed as (
+    select
+        *,
+        ((in_grace or near_booked_gap) and not (was_found and coalesce(due_at < $overdue_before, false)))
+        or (near_sent_gap and not was_found)
+        or (beyond_export and not was_wrong_before and (was_mended or not was_found)) as may_wait
+    from doubted
+),
+
+judged as (
+    select
+        *,
+        case
+            when given_verdict is not null then given_verdict
+            when keyless then 'no_key'
+            when never_sent and may_wait then 'pending'
+            when never_sent then 'unexpected'
+            when agrees then 'matched'
+            when undone then 'reversed'
+            when unbooked and not may_wait then 'missing'
+            when bookings > 1 and not is_group then 'duplicate'
+            when conflicting and not (is_group and differs) then 'key_conflict'
+            when may_wait then 'pending'
+            when is_behind then 'outdated'
+            when differs then 'value_mismatch'
+            when differences is not null then 'field_mismatch'
+            else 'matched'
+        end as verdict
+    from weighed
+)
+
+select
+    key, verdict, is_group, keyless, first_day, last_day, file_id, line, type, messages, attempts, bookings,
+    sent_value, booked_value, sent_currency, booked_currency, comparable, differs, differences, agrees, undone,
+    has_newer, last_booked, delay, own_day,
+    coalesce(case when verdict in ('missing', 'outdated') then fault_day end, own_day) as day,
+    coalesce(case when verdict in ('missing', 'outdated') then fault_at end, own_at) as first_at,
+    given_verdict is not null as has_bad_line,
+    given_verdict is not null or (verdict = 'pending' and (near_booked_gap or near_sent_gap) and not has_newer)
+        as withheld,
+    -- The receiver may have a newer state than any that the sent export shows.
+    beyond_export and coalesce(last_booked > own_at, false) as may_be_superseded
+from judged;
