@@ -6,6 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from recon.model.keys import finding_id, logged_key, shown_key
+from recon.model.message import Message
 from recon.model.vocabulary import Action, Cause, Kind, Outcome
 
 
@@ -142,7 +143,7 @@ class Step:
     """What to do next about a queued message."""
 
     action: Action
-    advice: str
+    advice: Message
     not_before: int | None = None  # only for a retry or a poll
 
 

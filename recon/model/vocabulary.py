@@ -2,6 +2,8 @@
 
 from enum import IntEnum, StrEnum
 
+from recon.model.message import Message
+
 MIXED = "mixed"  # in place of a currency, where there are several
 
 
@@ -127,7 +129,7 @@ class Exit(IntEnum):
 
 
 VERDICTS = {
-    Exit.CLEAN: "Nothing needs a person",
-    Exit.FINDINGS: "Action needed",
-    Exit.INCOMPLETE: "Not everything could be checked",
+    Exit.CLEAN: Message("Nothing needs a person"),
+    Exit.FINDINGS: Message("Action needed"),
+    Exit.INCOMPLETE: Message("Not everything could be checked"),
 }

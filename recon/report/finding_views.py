@@ -78,7 +78,7 @@ class MemberView:
 class FindingView:
     finding: Finding  # redacted
     file: str | None  # the name of its `file_id`
-    advice: str | Message
+    advice: Message
     events: list[Event]  # the first few and the last few
     hidden_events: int  # those in between
     twin: TwinView | None = None

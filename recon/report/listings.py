@@ -298,7 +298,7 @@ class InterfaceRows:
             "cause": str(message.cause),
             "action": str(advised.step.action),
             "not_before": self.times.exact(advised.step.not_before),
-            "advice": advised.step.advice,
+            "advice": str(advised.step.advice),
             "poll": advised.last_poll.result if advised.last_poll else None,
             "owner": duty.owner,
             "deputy": duty.deputy,

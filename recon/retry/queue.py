@@ -7,11 +7,12 @@ import sqlalchemy as sa
 
 from recon.config.settings import Interface
 from recon.ledger import decisions, interfaces, queue
+from recon.model.message import Message
 from recon.model.queue import WHOLE_QUEUE, AdvisedMessage, MessageFilter, QueuedMessage, Step
 from recon.model.vocabulary import Action, Cause
 from recon.retry.rules import Circumstances, next_step
 
-NO_STATUS_ADVICE = "It was sent, no status was logged, and nothing is booked: search at the receiver first."
+NO_STATUS_ADVICE = Message("It was sent, no status was logged, and nothing is booked: search at the receiver first.")
 
 
 def circumstances(ledger: sa.Connection, interface: Interface, clock: int) -> Circumstances:

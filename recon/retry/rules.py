@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from recon.config.actions import Retry
 from recon.model.clock import DAY, SECOND, instant_of
+from recon.model.message import Message
 from recon.model.queue import Poll, QueuedMessage, Step
 from recon.model.vocabulary import Action, Cause, Outcome
 from recon.support.text import shortened
@@ -44,38 +45,44 @@ _RECEIVER_SAYS = {Outcome.FAILED: Cause.RECEIVER_FAILED, Outcome.WAITING: Cause.
 STEPS = {
     Cause.RECEIVER_FAILED: (
         Action.FIX,
-        "The receiver has it and failed: correct it there and reprocess; do not resend.",
+        Message("The receiver has it and failed: correct it there and reprocess; do not resend."),
     ),
     Cause.ACCEPTED: (
         Action.POLL,
-        "The receiver accepted it and has not booked it yet: ask for its status; do not resend.",
+        Message("The receiver accepted it and has not booked it yet: ask for its status; do not resend."),
     ),
     Cause.SILENT_LOSS: (
         Action.INVESTIGATE,
-        "The sender saw success, yet nothing is booked: search at the receiver first.",
+        Message("The sender saw success, yet nothing is booked: search at the receiver first."),
     ),
-    Cause.CONFLICT: (Action.CHECK, "It may be booked already or still running: check at the receiver; do not resend."),
+    Cause.CONFLICT: (
+        Action.CHECK,
+        Message("It may be booked already or still running: check at the receiver; do not resend."),
+    ),
     Cause.REFUSED: (
         Action.FIX,
-        "It was refused: fix the cause, then send it with the same key, or a new key if changed.",
+        Message("It was refused: fix the cause, then send it with the same key, or a new key if changed."),
     ),
 }
 SAFE = {
-    "confirmed": "Safe to retry: the receiver confirmed that it never applied it.",
-    "method": "Safe to retry: this kind of call books nothing twice.",
-    "idempotent": "Safe to retry: a second call books nothing twice.",
-    "retention": "Safe to retry: the receiver still rejects this key if it is repeated.",
+    "confirmed": Message("Safe to retry: the receiver confirmed that it never applied it."),
+    "method": Message("Safe to retry: this kind of call books nothing twice."),
+    "idempotent": Message("Safe to retry: a second call books nothing twice."),
+    "retention": Message("Safe to retry: the receiver still rejects this key if it is repeated."),
 }
 DOUBTS = {
-    "varied": "Its attempts differ from each other: decide which one is right before anything is sent.",
-    "reused": "Its key has since been used for another record: agree with the receiver how to deliver it.",
-    "bad_line": "An unreadable line has this key: correct that line before anything is sent.",
-    "exhausted": "It has had all its retries: agree with the receiver how to deliver it.",
-    "expired": "The time for retries is over: agree with the receiver how to deliver it.",
-    "disproved": "A repeated key was booked twice, so repeats are not safe here: "
-    "ask the receiver, then `recon confirm`.",
-    "unproved": "It may have been applied, and nothing proves a retry safe: ask the receiver, then `recon confirm`.",
-    "header": "Its key has characters that recon cannot send: deliver it by hand.",
+    "varied": Message("Its attempts differ from each other: decide which one is right before anything is sent."),
+    "reused": Message("Its key has since been used for another record: agree with the receiver how to deliver it."),
+    "bad_line": Message("An unreadable line has this key: correct that line before anything is sent."),
+    "exhausted": Message("It has had all its retries: agree with the receiver how to deliver it."),
+    "expired": Message("The time for retries is over: agree with the receiver how to deliver it."),
+    "disproved": Message(
+        "A repeated key was booked twice, so repeats are not safe here: ask the receiver, then `recon confirm`."
+    ),
+    "unproved": Message(
+        "It may have been applied, and nothing proves a retry safe: ask the receiver, then `recon confirm`."
+    ),
+    "header": Message("Its key has characters that recon cannot send: deliver it by hand."),
 }
 
 

@@ -15,11 +15,9 @@ from recon.commands.audit import page as audit
 from recon.model.day import Figures
 from recon.model.finding import Change
 from recon.model.message import Message
-from recon.model.vocabulary import VERDICTS, Action, AlertRule, Cause, DayStatus, Kind, Outcome, Side, SourceState
+from recon.model.vocabulary import Action, AlertRule, Cause, DayStatus, Kind, Outcome, Side, SourceState
 from recon.report.language import Language, catalogue
 from recon.report.listings import FIELDS
-from recon.retry.queue import NO_STATUS_ADVICE
-from recon.retry.rules import DOUBTS, SAFE, STEPS
 
 ROOT = Path(__file__).parents[2]
 GERMAN = [entry for entry in catalogue("de") if entry.id]
@@ -42,10 +40,8 @@ def extracted():
 
 
 def vocabulary():
-    """The texts that reach a page as values."""
-    texts = {*VERDICTS.values(), *DOUBTS.values(), *SAFE.values(), *(advice for _, advice in STEPS.values())}
-    texts |= {"done", "running", "not found", NO_STATUS_ADVICE}
-    texts |= {*audit.LIMITS.values(), *audit.ACTIONS.values(), *audit.TIME_FORMS}
+    """The stored values and the names of fields that a page shows as words."""
+    texts = {"done", "running", "not found", *audit.TIME_FORMS}
     names = [*Action, *AlertRule, *Cause, *Change, *DayStatus, *Kind, *Outcome, *Side, *SourceState]
     names += " ".join(audit.COLUMNS.values()).replace("sha256", "").split()
     names += [field.name for field in fields(Figures)]

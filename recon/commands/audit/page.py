@@ -10,6 +10,7 @@ from recon.commands.audit.evidence import Limit, file_and_hash, pruned_before
 from recon.config.settings import Config
 from recon.model.clock import SECOND
 from recon.model.listed import Listed
+from recon.model.message import Message
 from recon.report.language import Language
 from recon.report.pages import render
 
@@ -34,26 +35,26 @@ COLUMNS = {
 _OPTIONAL = ("source", "booked_value", "group", "currency")  # left out where no row has one
 
 LIMITS = {
-    Limit.BEFORE_DATA: "Before the first record that recon has. Nothing is known of this time.",
-    Limit.NOT_READ: "Not read in full: no run has read every source since.",
-    Limit.NOT_JUDGED: "No run has checked this time. The totals leave it out.",
-    Limit.PROVISIONAL: "The figures are provisional. The next run may change them.",
-    Limit.PRUNED: "Old records were removed (pruned). The totals stand; the details are gone.",
-    Limit.GAP: "Records were not seen, or are lost.",
-    Limit.WITHDRAWN: "The file with these records was withdrawn.",
+    Limit.BEFORE_DATA: Message("Before the first record that recon has. Nothing is known of this time."),
+    Limit.NOT_READ: Message("Not read in full: no run has read every source since."),
+    Limit.NOT_JUDGED: Message("No run has checked this time. The totals leave it out."),
+    Limit.PROVISIONAL: Message("The figures are provisional. The next run may change them."),
+    Limit.PRUNED: Message("Old records were removed (pruned). The totals stand; the details are gone."),
+    Limit.GAP: Message("Records were not seen, or are lost."),
+    Limit.WITHDRAWN: Message("The file with these records was withdrawn."),
 }
 ACTIONS = {
-    "close": "closed",
-    "reopen": "reopened",
-    "confirm": "confirmed as never applied",
-    "ack": "alert acknowledged",
-    "withdraw": "file withdrawn",
-    "readmit": "file readmitted",
-    "prune": "old records removed",
-    "pair": "paired by hand",
-    "unpair": "pair undone",
-    "assign": "assigned",
-    "comment": "commented",
+    "close": Message("closed"),
+    "reopen": Message("reopened"),
+    "confirm": Message("confirmed as never applied"),
+    "ack": Message("alert acknowledged"),
+    "withdraw": Message("file withdrawn"),
+    "readmit": Message("file readmitted"),
+    "prune": Message("old records removed"),
+    "pair": Message("paired by hand"),
+    "unpair": Message("pair undone"),
+    "assign": Message("assigned"),
+    "comment": Message("commented"),
 }
 # The parts of a time format's name that are words. Others, such as an offset or a pattern, stay as they are.
 TIME_FORMS = ("no offset", "date alone", "day.month.year", "year/month/day", "month name", "month name without year")
