@@ -49,19 +49,19 @@ def _keys(workspace: Workspace, text: str, name: str | None) -> dict[str, set[st
 def _named(duck: Duck, archive: Archive, keys: set[str], document: str) -> set[str]:
     """Those of the keys that are logged. Without any, the keys of the document."""
     archive.require_whole()
-    events = archive.select(archive.catalog.counted()).where("key is not null").sql
-    as_key = f"select distinct named from (select {EACH_KEY} as named from {events}) where named in $keys"
-    as_document = f"select distinct {EACH_KEY} from {events} where document = $document"
+    keyed = archive.select(archive.catalog.counted()).where("key is not null").sql
+    as_key = f"select distinct named from (select {EACH_KEY} as named from {keyed}) where named in $keys"
+    as_document = f"select distinct {EACH_KEY} from {keyed} where document = $document"
     rows = duck.run(as_key, {"keys": list(keys)}) or duck.run(as_document, {"document": document.strip()})
     return {key for (key,) in rows}
 
 
-def verdicts(workspace: Workspace, events: list[Listed], key: str, name: str | None) -> Iterator[str]:
+def verdicts(workspace: Workspace, traced: list[Listed], key: str, name: str | None) -> Iterator[str]:
     """What the listings say about the key, and about the keys that it has led to."""
     listings = Listings(workspace.config, workspace.ledger)
-    if not events:
+    if not traced:
         yield _no_events(workspace, listings.chosen(Filter(name)))
-    reached = (Filter(event["interface"], event["direction"], key=event["key"]) for event in events)
+    reached = (Filter(event["interface"], event["direction"], key=event["key"]) for event in traced)
     filters = dict.fromkeys([Filter(name, key=key), *reached])
     for finding in {each["id"]: each for wanted in filters for each in listings.findings(wanted)}.values():
         line = f" ({finding['file']}:{finding['line']}: {finding['reason']})" if finding["reason"] else ""

@@ -89,31 +89,31 @@ def _names_at(path: Path, names: Iterable[str], config: Config) -> list[str]:
     return [name for name in names if config.resolve(name).resolve() in spellings]
 
 
-def _failed_at(path: Path, catalog: Catalog, config: Config, state: FileState) -> list[FailedFile]:
-    paths = _with_members(path, catalog, config)
-    return list({each.id: each for own in paths for each in _failed_at_one(own, catalog, config, state)}.values())
+def _failed_at(path: Path, own_catalog: Catalog, config: Config, state: FileState) -> list[FailedFile]:
+    paths = _with_members(path, own_catalog, config)
+    return list({each.id: each for own in paths for each in _failed_at_one(own, own_catalog, config, state)}.values())
 
 
-def _files_at(path: Path, catalog: Catalog, config: Config, state: FileState) -> list[LogFile]:
-    paths = _with_members(path, catalog, config)
-    return list({each.id: each for own in paths for each in _files_at_one(own, catalog, config, state)}.values())
+def _files_at(path: Path, own_catalog: Catalog, config: Config, state: FileState) -> list[LogFile]:
+    paths = _with_members(path, own_catalog, config)
+    return list({each.id: each for own in paths for each in _files_at_one(own, own_catalog, config, state)}.values())
 
 
-def _with_members(path: Path, catalog: Catalog, config: Config) -> list[Path]:
+def _with_members(path: Path, own_catalog: Catalog, config: Config) -> list[Path]:
     """A zip stands for the members that the last run saw in it or, if it was gone by then, for all that it has had."""
     if not is_zip(path.name):
         return [path]
-    entries = [*catalog.files.values(), *catalog.failed_files.values()]
+    entries = [*own_catalog.files.values(), *own_catalog.failed_files.values()]
     for names in ({name for each in entries for name in each.places}, {each.name for each in entries}):
         if inside := [name for name in sorted(names) if _names_at(path, [split_at_zip(name)[0]], config)]:
             return [config.resolve(name) for name in inside]
     return [path]
 
 
-def _failed_at_one(path: Path, catalog: Catalog, config: Config, state: FileState) -> list[FailedFile]:
+def _failed_at_one(path: Path, own_catalog: Catalog, config: Config, state: FileState) -> list[FailedFile]:
     """Per source, the unreadable file that is there or, failing that, last had this name."""
-    named = [each for each in catalog.failed_files.values() if _names_at(path, (each.name, *each.places), config)]
-    entries = [*catalog.files.values(), *catalog.failed_files.values()]
+    named = [each for each in own_catalog.failed_files.values() if _names_at(path, (each.name, *each.places), config)]
+    entries = [*own_catalog.files.values(), *own_catalog.failed_files.values()]
     is_there = any(stored_file(each).is_file() for each in _spellings(path, config))
     is_there |= any(_names_at(path, filter(scheme_of, each.places), config) for each in entries)
     # One that is dismissed already takes part, so that the good file before it is not taken instead.
@@ -126,10 +126,10 @@ def _failed_at_one(path: Path, catalog: Catalog, config: Config, state: FileStat
     return list({(each.side, each.source): each for each in meant}.values())
 
 
-def _files_at_one(path: Path, catalog: Catalog, config: Config, state: FileState) -> list[LogFile]:
+def _files_at_one(path: Path, own_catalog: Catalog, config: Config, state: FileState) -> list[LogFile]:
     """Per source, the file that was read with this content or, failing that, last read under this name."""
     # A file that is withdrawn already takes part, so that an older one of its name is not taken instead.
-    known = [file for file in catalog.files.values() if file.size and file.state in (state, FileState.WITHDRAWN)]
+    known = [file for file in own_catalog.files.values() if file.size and file.state in (state, FileState.WITHDRAWN)]
     known.sort(key=lambda file: (file.last_read, file.id))
     named = {file.id: file for file in known if _names_at(path, (file.name, *file.places), config)}
     found = {(file.side, file.source): file for file in named.values()}

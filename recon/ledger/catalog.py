@@ -95,9 +95,9 @@ _STATUSES = sa.select(sources).where(sources.c.interface_id == OWNER).order_by(s
 _DELETE, _INSERT = sources.delete().where(sources.c.interface_id == OWNER), sources.insert()
 
 
-def replace_statuses(connection: sa.Connection, interface_id: str, source_statuses: Sequence[SourceStatus]) -> None:
+def replace_statuses(connection: sa.Connection, interface_id: str, current: Sequence[SourceStatus]) -> None:
     connection.execute(_DELETE, {"owner": interface_id})
-    connection.execute(_INSERT, as_stored(source_statuses))
+    connection.execute(_INSERT, as_stored(current))
 
 
 def source_statuses(connection: sa.Connection, interface_id: str) -> list[SourceStatus]:

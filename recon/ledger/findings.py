@@ -191,9 +191,9 @@ def pairs_of(connection: sa.Connection, interface_id: str) -> list[Pair]:
     """Those that were made and not undone. An `unpair` has the subject of its `pair`."""
     newest = dict(connection.execute(_PAIRINGS, {"owner": interface_id}).all())
     in_force = sorted(subject for subject, action in newest.items() if action == DecisionKind.PAIR)
-    days = _keyless_days(connection, interface_id) if any(MADE_UP in subject for subject in in_force) else {}
+    day_of_member = _keyless_days(connection, interface_id) if any(MADE_UP in subject for subject in in_force) else {}
     return [
-        Pair(tuple(members), tuple(days[member] for member in members if member in days))
+        Pair(tuple(members), tuple(day_of_member[member] for member in members if member in day_of_member))
         for members in map(members_of, in_force)
     ]
 
@@ -237,8 +237,8 @@ def findings_about(connection: sa.Connection, interface_id: str, subjects: Colle
 
 def take_out_of_queue(connection: sa.Connection, interface_id: str, keys: Iterable[str]) -> set[date]:
     """Returns the days of the messages that were in it."""
-    days: set[str] = set()
+    queued_on: set[str] = set()
     for chunk in chunks(keys):
         delete = queue.delete().where(queue.c.interface_id == interface_id, queue.c.key.in_(chunk))
-        days.update(connection.scalars(delete.returning(queue.c.day)))
-    return set(map(date.fromisoformat, days))
+        queued_on.update(connection.scalars(delete.returning(queue.c.day)))
+    return set(map(date.fromisoformat, queued_on))

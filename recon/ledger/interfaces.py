@@ -105,8 +105,8 @@ def join_files(connection: sa.Connection, same_files: Mapping[int, int]) -> None
 
 def _merge_key_findings(connection: sa.Connection, old: str, new: str) -> None:
     """They get the ids that runs will give them from now on. Where both have one, a person's closing prevails."""
-    queued = connection.execute(sa.select(queue.c.key).where(queue.c.interface_id == new))
-    subjects = [(kind, key) for (key,) in queued for kind in (Kind.MISSING, Kind.OUTDATED)]
+    queued_keys = connection.execute(sa.select(queue.c.key).where(queue.c.interface_id == new))
+    subjects = [(kind, key) for (key,) in queued_keys for kind in (Kind.MISSING, Kind.OUTDATED)]
     _redirect(connection, {finding_id(new, *subject): finding_id(old, *subject) for subject in subjects})
     of_new = sa.select(findings).where(findings.c.interface_id == new, ~IS_ABOUT_SOURCE)
     for chunk in chunks(list(connection.scalars(of_new.with_only_columns(findings.c.id)))):

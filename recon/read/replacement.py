@@ -205,14 +205,14 @@ def withdraw_repeats(source: OpenSource, result: ReadResult) -> ReadResult:
     if not (outdated and result.read_again) or source.settings.overlap is False:
         return ReadResult()
     archive, duck = source.archive, source.duck
-    read_again = Selection([path for each in result.read_again for path in each.paths])
+    newly_read = Selection([path for each in result.read_again for path in each.paths])
 
     def counted(events: Selection) -> str:
         return f"(select {ROW}, portion, count(*) as copies from {events.sql} group by all)"
 
     duck.run(
         f"create or replace temp table repeats as select old.* from {counted(archive.select(outdated))} old"
-        f" semi join {counted(read_again)} new on {SAME_ROW} and old.copies <= new.copies"
+        f" semi join {counted(newly_read)} new on {SAME_ROW} and old.copies <= new.copies"
         " where old.instant is not null"
     )
     affected = {set_id for (set_id,) in duck.run("select distinct portion from repeats")}

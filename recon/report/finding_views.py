@@ -129,19 +129,19 @@ def kind_views(ledger: Connection, tallies: dict[str, list[KindTally]], wanted: 
 
 
 def finding_views(
-    workspace: Workspace, interface: Interface | Unconfigured, findings: list[Finding], clock: int
+    workspace: Workspace, interface: Interface | Unconfigured, shown: list[Finding], clock: int
 ) -> list[FindingView]:
     """Any of one interface's findings, as a page shows them."""
-    if not findings:
+    if not shown:
         return []
     if isinstance(interface, Unconfigured):
-        return _unconfigured_views(workspace, interface, findings)
-    evidence = evidence_of(workspace, interface, findings, clock)
-    ids = {finding.id for finding in findings}
+        return _unconfigured_views(workspace, interface, shown)
+    evidence = evidence_of(workspace, interface, shown, clock)
+    ids = {finding.id for finding in shown}
     files = catalog.file_names(workspace.ledger, interface.id)
     queued = advised_messages(workspace.ledger, interface, MessageFilter(ids=ids))
     advice = {each.message.id: each.step.advice for each in queued}
-    twins = _twin_views(workspace, interface, findings)
+    twins = _twin_views(workspace, interface, shown)
 
     def view(finding: Finding) -> FindingView:
         events = evidence.get(finding.id, [])
@@ -162,7 +162,7 @@ def finding_views(
             twin=twins.get(finding.id),
         )
 
-    return [view(finding) for finding in findings]
+    return [view(finding) for finding in shown]
 
 
 def _shares(counts: dict[T, int], room: int) -> dict[T, int]:
@@ -193,7 +193,7 @@ def _worth_evidence(leading: list[Finding], limit: int) -> list[Finding]:
     return sorted(leading, key=turn)[:limit]
 
 
-def _unconfigured_views(workspace: Workspace, interface: Unconfigured, findings: list[Finding]) -> list[FindingView]:
+def _unconfigured_views(workspace: Workspace, interface: Unconfigured, shown: list[Finding]) -> list[FindingView]:
     """Its `redact` is gone with its settings, so nothing is quoted from its logs."""
     files = catalog.file_names(workspace.ledger, interface.id)
     return [
@@ -204,7 +204,7 @@ def _unconfigured_views(workspace: Workspace, interface: Unconfigured, findings:
             events=[],
             hidden_events=0,
         )
-        for finding in findings
+        for finding in shown
     ]
 
 

@@ -183,8 +183,8 @@ class Todo:
         )
 
     def _days(self, tally: KindTally) -> list[str]:
-        days = sorted({day for day in (tally.first_day, tally.last_day) if day})
-        return [" – ".join(map(self.language.day, days))] if days else []
+        ends = sorted({day for day in (tally.first_day, tally.last_day) if day})
+        return [" – ".join(map(self.language.day, ends))] if ends else []
 
     def _before_start(self, interface: Interface, kind: Kind) -> str | None:
         if interface.start is None:

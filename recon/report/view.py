@@ -132,8 +132,8 @@ def report_view(workspace: Workspace, run: Run, language: Language) -> ReportVie
     last = min(scope.last_day or today, today)
     focus = max(min(last, today - ONE_DAY), scope.first_day or date.min)
 
-    days = calendar(ledger, config, interfaces, focus, last)
-    focus_days = sorted(days.on(focus), key=lambda day: _WORST_FIRST.index(day.row.status if day.row else None))
+    shown_days = calendar(ledger, config, interfaces, focus, last)
+    focus_days = sorted(shown_days.on(focus), key=lambda day: _WORST_FIRST.index(day.row.status if day.row else None))
     alerts = newest_first([alert for standing in standings for alert in standing.alerts])
     tasks = Todo(ledger, config, language, still_open, focus).tasks(standings, unconfigured)
     closed = closed_view(ledger, shown, scope)
@@ -149,7 +149,7 @@ def report_view(workspace: Workspace, run: Run, language: Language) -> ReportVie
         doubts=Sight(config, language, run, focus).doubts(standings, unconfigured),
         standings=sorted(standings, key=lambda standing: (not standing.queue, standing.oldest_queued or 0)),
         focus_days=focus_days,
-        calendar=days,
+        calendar=shown_days,
         funnels=_funnels(ledger, config, scope, scope.first_day or focus - 6 * ONE_DAY, focus),
         kinds=kinds,
         closed=closed,

@@ -153,12 +153,12 @@ def _month_named(text: str, config: Config) -> Month:
     return Month(first, last, day_start(first, zone), day_end(last, zone) - 1, Times(zone).to_the_second)
 
 
-def _reach_of(workspace: Workspace, interface: Interface, catalog: Catalog) -> Reach:
+def _reach_of(workspace: Workspace, interface: Interface, own_catalog: Catalog) -> Reach:
     zone, state = workspace.config.zone, interfaces.state_of(workspace.ledger, interface.id)
     rows = {row.day: row for row in days.rows_of(workspace.ledger, interface.id)}
     # `start` gives rows to days before the first event, and pruning may leave nothing but the rows.
     with_data = [day for day, row in rows.items() if row.sent or row.booked]
-    with_data += day_span(catalog.event_sets.values()) or ()
+    with_data += day_span(own_catalog.event_sets.values()) or ()
     return Reach(
         first_day=min(with_data, default=date.max),
         pruned_before=(state and state.pruned_before) or date.min,

@@ -105,17 +105,17 @@ def _batches(
         raise SourceError(failure)
 
 
-def _batch(names: Sequence[str], columns: Sequence[Column]) -> Batch:
+def _batch(column_names: Sequence[str], columns: Sequence[Column]) -> Batch:
     cells = [texts for texts, _ in columns]
     if sum(texts.nbytes + len(_BETWEEN_CELLS) for texts in cells) > LONGEST_LINE:
         lengths = pc.utf8_length(pc.binary_join_element_wise(*cells, _BETWEEN_CELLS))
         if pc.max(lengths).as_py() > LONGEST_LINE:
             raise SourceError(f"a row {TOO_LONG}")
     return Batch(
-        dict(zip(names, cells, strict=True)),
+        dict(zip(column_names, cells, strict=True)),
         pa.nulls(len(cells[0]), pa.int64()),
         lambda row: _BETWEEN_CELLS.join(texts[row].as_py() for texts in cells),
-        typed={name: marks for name, (_, marks) in zip(names, columns, strict=True) if marks is not None},
+        typed={name: marks for name, (_, marks) in zip(column_names, columns, strict=True) if marks is not None},
     )
 
 

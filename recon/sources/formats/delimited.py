@@ -261,9 +261,9 @@ def _in_each(masks: Iterable[pa.Array]) -> Any:
 class _Table:
     """What follows the header."""
 
-    def __init__(self, request: Request, header: Header[Place], header_text: str, blocks: Iterator[Block]) -> None:
+    def __init__(self, request: Request, header: Header[Place], header_text: str, remaining: Iterator[Block]) -> None:
         self._request, self._header = request, header
-        self._body = self._after(max(header.place[2], request.after_line), blocks)
+        self._body = self._after(max(header.place[2], request.after_line), remaining)
         self.last_whole_line = 0
         self._delimiter = header.place[0]
         self._quote = request.source.quote
@@ -275,8 +275,8 @@ class _Table:
         self.quote_ran_out = False
         self._plain = _PlainReader(header.names, positions, self._delimiter, self._quote)
 
-    def _after(self, line: int, blocks: Iterator[Block]) -> Iterator[Block]:
-        for block in blocks:
+    def _after(self, line: int, remaining: Iterator[Block]) -> Iterator[Block]:
+        for block in remaining:
             self.last_whole_line = block.last_whole_line
             if (rest := block.after(line)).count:
                 yield rest

@@ -212,11 +212,11 @@ def _cells(written: pa.Array) -> tuple[pa.Array, pa.Array]:
     data, offsets = laid_out(texts)
     initials = data[offsets[:-1] - offsets[0]]
     is_string, is_null = initials == ord('"'), initials == ord("n")
-    cells = pc.ascii_trim(texts, '"') if is_string.any() else texts
+    unquoted = pc.ascii_trim(texts, '"') if is_string.any() else texts
     if is_null.any():
-        cells = pc.if_else(is_null, "", cells)
+        unquoted = pc.if_else(is_null, "", unquoted)
     if (data == ord("\\")).any():
         escaped = pc.match_substring(texts, "\\")
         plain = json.loads(f"[{','.join(texts.filter(escaped).to_pylist())}]", strict=False)
-        cells = pc.replace_with_mask(cells, escaped, text_array(plain))
-    return cells, pa.array(~is_string & (initials <= ord("9")))
+        unquoted = pc.replace_with_mask(unquoted, escaped, text_array(plain))
+    return unquoted, pa.array(~is_string & (initials <= ord("9")))
