@@ -105,7 +105,7 @@ def _store_source_findings(ledger: sa.Connection, interface_id: str, moment: Mom
 
 def with_ids(interface_id: str, rows: pa.Table) -> pa.Table:
     """For findings and queued messages. They come in the order of their ids, in which an index grows fastest."""
-    subjects = zip(rows["kind"].to_pylist(), rows["key"].to_pylist(), strict=True)
+    subjects = zip(rows["kind"].to_numpy(), rows["key"].to_numpy(), strict=True)
     ids = pa.array([finding_id(interface_id, kind, key) for kind, key in subjects], pa.string())
     return rows.append_column("id", ids).sort_by("id")
 

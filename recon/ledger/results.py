@@ -137,16 +137,19 @@ def _staging_table(like: sa.Table, names: tuple[str, ...]) -> sa.Table:
 
 def _tuples(rows: pa.Table, nul: str | None = None) -> Iterator[tuple[object, ...]]:
     """As they are stored. `nul` stands in for the character that PostgreSQL refuses."""
-    for batch in rows.to_batches(_ROWS_AT_ONCE):
-        yield from zip(*(_cells(column, nul) for column in batch.columns), strict=True)
+    stored = pa.table([_as_stored(column.combine_chunks(), nul) for column in rows.columns], rows.column_names)
+    for batch in stored.to_batches(_ROWS_AT_ONCE):
+        yield from zip(*map(_cells, batch.columns), strict=True)
 
 
-def _cells(column: pa.Array, nul: str | None) -> list[object]:
+def _as_stored(column: pa.Array, nul: str | None) -> pa.Array:
     if pa.types.is_decimal(column.type) or pa.types.is_date(column.type):
         distinct = pc.dictionary_encode(column)
-        column = pa.array(as_stored(distinct.dictionary.to_pylist()), pa.string()).take(distinct.indices)
-    if pa.types.is_string(column.type) and nul:
-        column = pc.replace_substring(column, "\x00", nul)
-    # NumPy is several times faster, but would make floats of numbers with nulls.
+        return pa.array(as_stored(distinct.dictionary.to_pylist()), pa.string()).take(distinct.indices)
+    return pc.replace_substring(column, "\x00", nul) if nul and pa.types.is_string(column.type) else column
+
+
+def _cells(column: pa.Array) -> Any:
+    """NumPy is several times faster, but would make floats of numbers with nulls."""
     is_safe = pa.types.is_string(column.type) or not column.null_count
-    return list(column.to_numpy(zero_copy_only=False).tolist() if is_safe else column.to_pylist())
+    return column.to_numpy(zero_copy_only=False).tolist() if is_safe else column.to_pylist()

@@ -31,6 +31,7 @@ _FIXED = {
     "spark.sql.ansi.enabled": "true",
     "spark.sql.decimalOperations.allowPrecisionLoss": "false",
     "spark.sql.adaptive.enabled": "true",  # without it, Spark cannot resolve the joins of checkpointed steps
+    "spark.sql.constraintPropagation.enabled": "false",  # with it, planning the scripts takes minutes
 }
 
 

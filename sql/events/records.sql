@@ -1,19 +1,23 @@
 -- One row per distinct event. One without a key gets a made-up one, so that it counts like any other.
-create temp table keyed_events as
-select
-    case
-        when key is not null then key
-        else concat_ws(chr(31), $made_up, side, source, coalesce(document, concat_ws(
+create temp view keyed_events as
+with keyed as (
+    select key as subject, * from distinct_events where key is not null
+    union all
+    select
+        concat_ws(chr(31), $made_up, side, source, coalesce(document, concat_ws(
             chr(31), cast(instant as varchar), coalesce(cast(value as varchar), ''),
-            cast(row_number() over (
-                partition by key, side, source, instant, value order by content, file_id, copy
-            ) as varchar)
-        )))
-    end as key,
-    key is null as keyless, side, source, instant, vagueness, day, cast(value as decimal(38, 8)) as value, has_value,
-    currency, type, document, part, status, code, outcome, method, retry_after, error, payload, idempotency_key,
-    written_key, file_id, line, run, content, copy, field_cells, field_values, other_keys
-from distinct_events;
+            cast(row_number() over (partition by side, source, instant, value order by content, file_id, copy) as varchar)
+        ))) as subject,
+        *
+    from distinct_events
+    where key is null
+)
+
+select
+    subject as key, key is null as keyless, side, source, instant, vagueness, day, cast(value as decimal(38, 8)) as value,
+    has_value, currency, type, document, part, status, code, outcome, method, retry_after, error, payload,
+    idempotency_key, written_key, file_id, line, run, content, copy, field_cells, field_values, other_keys
+from keyed;
 
 -- One row per attempt or booked row. The lines of a record (`parts`) are added up, and timed by the first.
 create temp table records as
