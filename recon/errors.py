@@ -11,7 +11,3 @@ class UsageError(ReconError):
 
 class Busy(ReconError):
     """Another command is writing. The same request may succeed later."""
-
-
-class SourceError(ReconError):
-    """A file or database cannot be read any further. It fails its source, not the run."""

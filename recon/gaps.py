@@ -13,8 +13,9 @@ from itertools import islice, pairwise
 from recon.archive.archive import Archive
 from recon.archive.catalog import Catalog, EventSet, Presence
 from recon.config.source import Source
-from recon.model.clock import ONE_DAY, day_end, day_of, day_start, days_between, duration_text, moment_of
+from recon.model.clock import ONE_DAY, day_end, day_of, day_start, days_between, moment_of
 from recon.model.finding import Gap, GapCause, gap_id
+from recon.model.message import MICROSECOND, Message
 from recon.model.run import SourceStatus
 from recon.model.vocabulary import Match, Side, SourceState
 from recon.read.task import Changes, ReadTask
@@ -178,20 +179,28 @@ def _empty_days(task: ReadTask, coverage: Coverage) -> Iterator[date]:
             yield day
 
 
-def _why_gap(task: ReadTask, coverage: Coverage, day: date, open_gaps: Collection[date]) -> str | None:
+def _why_gap(task: ReadTask, coverage: Coverage, day: date, open_gaps: Collection[date]) -> Message | None:
     """Nothing, if it may have been a quiet day."""
     where = coverage.status.location
     if pause := _missed_export(task, coverage, day):
-        before, after = (f"{moment_of(each, task.config.zone):%Y-%m-%d %H:%M}" for each in pause)
-        return (
-            f"{where} has no record on {day}, and no export was seen between {before} and {after}, which is longer"
-            f" than `max_age` ({duration_text(coverage.settings.max_age or 0)}). An export was probably skipped or"
-            " overwritten. Deliver that day's records"
+        before, after = (moment_of(each, task.config.zone) for each in pause)
+        return Message(
+            "{name} has no record on {day}, and no export was seen between {at:%Y-%m-%d %H:%M} and"
+            " {until:%Y-%m-%d %H:%M}, which is longer than `max_age` ({span}). An export was probably skipped or"
+            " overwritten. Deliver that day's records",
+            name=where,
+            day=day,
+            at=before,
+            until=after,
+            span=(coverage.settings.max_age or 0) * MICROSECOND,
         )
     if task.interface.expect_traffic and _is_usually_busy(task, coverage, day, open_gaps):
-        return (
-            f"{where} has no record on {day}, although it usually has {_BUSY} or more. Either that day's log did"
-            " not arrive, or the system was down. Deliver that day's records"
+        return Message(
+            "{name} has no record on {day}, although it usually has {count:d} or more. Either that day's log did not"
+            " arrive, or the system was down. Deliver that day's records",
+            name=where,
+            day=day,
+            count=_BUSY,
         )
     return None
 

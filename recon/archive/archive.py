@@ -15,6 +15,8 @@ from recon.archive.catalog import COUNTED, Catalog, EventSet, Ids, Presence, Seg
 from recon.archive.schema import SCHEMA
 from recon.archive.segments import SegmentWriter, with_constant, with_counts_of
 from recon.errors import ReconError
+from recon.model.message import Message
+from recon.model.reasons import system_reason
 from recon.model.vocabulary import Side
 from recon.support.duck import parquet_files
 from recon.support.files import sha256_of
@@ -129,12 +131,12 @@ class Archive:
             )
             self.catalog.add_segment(segment)
 
-    def damaged(self, thorough: bool = False) -> dict[str, str]:
+    def damaged(self, thorough: bool = False) -> dict[str, Message]:
         """What is wrong with which segment of the events that count."""
         names = sorted({each.segment for each in self.catalog.counted()})
         return {name: fault for name in names if (fault := self.fault(name, thorough))}
 
-    def fault(self, name: str, thorough: bool = False) -> str | None:
+    def fault(self, name: str, thorough: bool = False) -> Message | None:
         """Unless `thorough`, a file is hashed only if it was touched."""
         segment, path = self.catalog.segments[name], self.path(name)
         try:
@@ -142,14 +144,17 @@ class Archive:
             if thorough or (stat.st_size, stat.st_ctime_ns) != (segment.size, segment.changed):
                 whole = sha256_of(path) == segment.sha256
                 self.catalog.record_check(name, stat.st_ctime_ns if whole else None)
-                return None if whole else f"the archive file {path} is damaged"
+                return None if whole else Message("the archive file {path} is damaged", path=str(path))
         except OSError as error:
-            return f"the archive file {path} is missing or cannot be read ({error.strerror})"
+            return Message(
+                "the archive file {path} is missing or cannot be read ({why})", path=str(path), why=system_reason(error)
+            )
         return None
 
     def require_whole(self, thorough: bool = False) -> None:
         if faults := self.damaged(thorough):
-            raise ReconError("\n".join([*faults.values(), "Restore it from a backup, or rebuild it with `recon run`"]))
+            advice = Message("Restore it from a backup, or rebuild it with `recon run`")
+            raise ReconError(Message("{lines:\n}", lines=(*faults.values(), advice)))
 
 
 def compact(archive: Archive) -> None:

@@ -23,6 +23,7 @@ from types import MappingProxyType
 from recon.model.event import LineCounts, compression_of
 from recon.model.finding import Gap, GapCause
 from recon.model.keys import stable_id
+from recon.model.message import NO_WORDS, Message
 from recon.model.vocabulary import Side
 
 _IDS_PER_RUN = 2**24
@@ -85,7 +86,7 @@ class LogFile(FileEntry):
     tail_counts: LineCounts = LineCounts()  # the share of a last line without line end
     tail_sha256: str = ""  # of that line, whose text may be secret
     tail_size: int = 0
-    problems: Mapping[str, int] = field(default_factory=dict)  # why lines are unreadable, and how many
+    problems: Mapping[Message, int] = field(default_factory=dict)  # why lines are unreadable, and how many
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,14 +94,14 @@ class FailedFile(FileEntry):
     """It could not be read to its end. What was read before the failure has a LogFile of its own."""
 
     state: FileState = FileState.FAILED
-    failure: str = ""
+    failure: Message = NO_WORDS
     last_instant: int = 0  # the newest time that could be read or, without one, when it was written
     first_instant: int = 0  # the oldest time that could be read
     written: int = 0  # as the file system had it at the last failure
     # To report it again without reading it:
     rules_hash: str = ""
     counts: LineCounts = LineCounts()
-    problems: Mapping[str, int] = field(default_factory=dict)
+    problems: Mapping[Message, int] = field(default_factory=dict)
 
     @property
     def is_empty(self) -> bool:

@@ -8,7 +8,7 @@ from recon.archive.catalog import run_of
 from recon.errors import ReconError
 from recon.support.files import publish_text
 
-FORMAT = 2  # raise it with every new column in schema.py
+FORMAT = 3  # raise it when a column in schema.py is added or changes its meaning
 _MARKER = "format.json"
 
 

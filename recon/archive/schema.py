@@ -38,7 +38,7 @@ SCHEMA = pa.schema(
         "next_key": pa.string(),  # under which it travels on
         "written_key": pa.string(),  # the key as logged, where key rules changed it
         "time_form": pa.string(),  # how the time was written, for the audit
-        "reason": pa.string(),  # why the line is unreadable; null past the samples of a file
+        "reason": pa.string(),  # why the line is unreadable, as a stored Message; null past the samples of a file
         "text": pa.string(),  # that line
         "line": pa.int64(),  # null for a database row
         "run": pa.int64(),  # the run that brought it

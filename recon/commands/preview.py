@@ -13,11 +13,12 @@ import pyarrow.compute as pc
 from recon.archive.schema import SCHEMA
 from recon.archive.segments import complete
 from recon.config.settings import Config
-from recon.errors import SourceError
 from recon.model.clock import DAY, moment_of, now, rfc3339
 from recon.model.event import LineCounts
 from recon.model.keys import members_of, shown_key
 from recon.model.listed import Listed
+from recon.model.message import Message
+from recon.model.reasons import SourceError
 from recon.model.values import decimal_text
 from recon.model.vocabulary import Outcome
 from recon.sources.cells.events import EventParser, Mapping
@@ -101,7 +102,8 @@ def _preview(heading: str, config: Config, mapping: Mapping, folder: Path, file:
         f" {keyless}), {counts.filtered:,} filtered, {counts.failed:,} unreadable."
     )
     bad = [
-        f"{'line ' + str(event['line']) if event['line'] else 'a row'} is unreadable: {event['reason']}"
+        f"{'line ' + str(event['line']) if event['line'] else 'a row'} is unreadable:"
+        f" {Message.from_text(event['reason'] or '')}"
         for event in events.filter(unreadable)[:rows].to_pylist()
     ]
     records = [_shown(event, config, redact) for event in good[:rows].to_pylist()]

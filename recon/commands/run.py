@@ -177,7 +177,7 @@ def _engine_errors_explained(workspace: Workspace, dry: bool) -> Iterator[None]:
         faults: list[str] = []
         for interface in () if dry else workspace.config.interface:
             archive = workspace.archive(interface.id)
-            faults += archive.damaged(thorough=True).values()
+            faults += map(str, archive.damaged(thorough=True).values())
             catalog.save(workspace.ledger, archive.catalog)
             workspace.ledger.commit()
         hint = ". Raise `memory_limit`" if "Out of Memory" in str(error) else ""

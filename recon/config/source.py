@@ -26,6 +26,7 @@ from recon.config.fields import (
 from recon.model.clock import parse_duration
 from recon.model.event import SCHEMES, scheme_of
 from recon.model.keys import stable_id
+from recon.model.message import Message
 from recon.model.vocabulary import Side
 
 # These need only `path` and `format`.
@@ -196,7 +197,7 @@ class Source(Table):
         if self.url and (misplaced := given & {*_ONLY_FOR_FORMAT, "format", "max_age", "overlap"}):
             raise ValueError(f"`{min(misplaced)}` is for files, not for a database")
         if self.format and (misfit := self.misfit(self.format)):
-            raise ValueError(misfit)
+            raise ValueError(str(misfit))
         if not all(re.compile(pattern).groupindex for pattern in self.pattern or ()):
             raise ValueError("`pattern` needs named groups, such as (?P<key>\\w+)")
         if self.context and not re.compile(self.context).groupindex:
@@ -218,13 +219,18 @@ class Source(Table):
         leads_in = self.json_column and f"{self.records}.".casefold().startswith(f"{self.json_column}.".casefold())
         return self.model_fields_set - {"records"} if leads_in and self.records else self.model_fields_set
 
-    def misfit(self, file_format: Format) -> str | None:
+    def misfit(self, file_format: Format) -> Message | None:
         """Why these settings do not suit a format, if they do not."""
         if file_format == "text" and not self.pattern:
-            return "a text log needs `pattern`, or else another `format`"
+            return Message("a text log needs `pattern`, or else another `format`")
         for setting, formats in _ONLY_FOR_FORMAT.items():
             if setting in self._for_the_format and file_format not in formats:
-                return f"`{setting}` is for the `format` {' or '.join(formats)}, not {file_format}"
+                return Message(
+                    "`{setting}` is for the `format` {formats: or }, not {other}",
+                    setting=setting,
+                    formats=tuple(formats),
+                    other=file_format,
+                )
         return None
 
     def check_side(self, side: Side) -> None:

@@ -11,6 +11,7 @@ from recon.flows.journeys import Journeys, Reconciled
 from recon.ledger import days, findings, results
 from recon.model.finding import Finding
 from recon.model.keys import shown_key
+from recon.model.message import Message
 from recon.model.run import Moment
 from recon.model.vocabulary import FindingState, Kind, Side
 from recon.store import with_ids
@@ -52,7 +53,8 @@ def store_stuck(
 
 
 def _as_findings(stuck: pa.Table, later: Reconciled) -> pa.Table:
-    reasons = [f"{later.interface.label} has not sent {shown_key(key)}" for key in stuck["written"].to_pylist()]
+    not_sent = Message("{interface} has not sent {key}", interface=later.interface.label)
+    reasons = [not_sent.given(key=str(shown_key(key))).as_text() for key in stuck["written"].to_pylist()]
     own = {"kind": pa.repeat(Kind.STUCK.value, len(stuck)), "reason": pa.array(reasons, pa.string())}
     return pa.table(own | {"key": stuck["subject"]} | {name: stuck[name] for name in _OF_A_FINDING})
 

@@ -20,6 +20,7 @@ T = TypeVar("T")
 _ROWS_AT_ONCE = 100  # few enough to stay in the processor's cache
 _validators: dict[type, TypeAdapter[Any]] = {}
 _PLAIN = {type(None), str, int, bool}  # stored as they are
+_MESSAGES_AS_TEXT = ("reason", "failure")  # other columns that hold a Message are JSON
 Query = sa.Select[*tuple[Any, ...]]
 _MOST_SPANS = 100
 MOST_BOUND = 10_000  # well below the databases' limits on bound parameters
@@ -70,12 +71,17 @@ def as_stored(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return [as_stored(each) for each in value]
     if isinstance(value, dict):
-        return {as_stored(key): as_stored(each) for key, each in value.items()}
+        return {_as_text(key): as_stored(each) for key, each in value.items()}
     return value
 
 
 def _as_row(record: Any) -> dict[str, Any]:
-    return {field.name: as_stored(getattr(record, field.name)) for field in fields(record)}
+    cells = ((field.name, getattr(record, field.name)) for field in fields(record))
+    return {name: _as_text(value) if name in _MESSAGES_AS_TEXT else as_stored(value) for name, value in cells}
+
+
+def _as_text(value: Any) -> Any:
+    return value.as_text() if isinstance(value, Message) else as_stored(value)
 
 
 def _validator(kind: Any) -> TypeAdapter[Any]:

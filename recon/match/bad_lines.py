@@ -14,10 +14,10 @@ from recon.match.matcher import Matcher, stands_apart
 from recon.model.clock import ONE_DAY, day_of
 from recon.model.finding import Finding
 from recon.model.keys import AND, finding_id, members_of
+from recon.model.message import Message
 from recon.model.vocabulary import FindingState, Kind
 from recon.sources.cells.events import SAMPLES_PER_FILE
 from recon.support.duck import Duck
-from recon.support.text import counted
 
 _GROUPS = pa.schema({"portion": pa.int64(), "day": pa.date32()})
 _HIGHEST_NUMBER = 10_000  # of a line among its like, that is looked for
@@ -41,7 +41,7 @@ class _Line:
     line: int | None
     lines: int
     key: str | None = None
-    reason: str | None = None
+    reason: str | None = None  # as stored
     text: str | None = None
     other_keys: str | None = None
 
@@ -76,7 +76,7 @@ def bad_lines(matcher: Matcher, start: date, known: Sequence[Finding]) -> BadLin
             file_id=file.id,
             line=line.line,
             lines=line.lines,
-            reason=line.reason,
+            reason=Message.from_text(line.reason) if line.reason else None,
             text=line.text,
         )
 
@@ -99,7 +99,11 @@ def bad_lines(matcher: Matcher, start: date, known: Sequence[Finding]) -> BadLin
     for group in (_Line(*row) for row in duck.run(rest)):
         own = finding(group, f"more {catalog.event_sets[group.event_set].file_id} {group.day}")
         total = group.lines + ((found[own.id].lines or 0) if own.id in found else 0)
-        reason = f"{counted(total, 'more unreadable line')} after the file's first {SAMPLES_PER_FILE}"
+        reason = Message(
+            "{why} after the file's first {count:d}",
+            why=Message.plural("{count:,} more unreadable line", "{count:,} more unreadable lines", count=total),
+            count=SAMPLES_PER_FILE,
+        )
         found[own.id] = replace(found.get(own.id, own), lines=total, reason=reason)
         groups.append((own.id, group))
     # A closed finding opens again when the number of its lines changes.
@@ -213,7 +217,7 @@ def lost_files(catalog: Catalog, zone: ZoneInfo, start: date) -> Iterator[Findin
                 side=file.side,
                 file_id=file.id,
                 lines=1,
-                reason=f"the file is gone, and was never read to its end: {file.failure}",
+                reason=Message("the file is gone, and was never read to its end: {why}", why=file.failure),
             )
 
 

@@ -8,6 +8,7 @@ from decimal import Decimal
 from enum import StrEnum
 
 from recon.model.keys import finding_id, shown_key
+from recon.model.message import Message
 from recon.model.vocabulary import FindingState, Kind, Side
 
 Money = dict[str | None, Decimal]  # by currency
@@ -58,7 +59,7 @@ class Finding:
     # Only for what was not seen:
     side: Side | None = None
     lines: int | None = None  # how many lines it stands for
-    reason: str | None = None
+    reason: Message | None = None
     text: str | None = None  # the line itself
 
     first_seen: int = 0  # the clock of the run that found it, or the time of the decision that made it
@@ -103,7 +104,7 @@ class Gap:
     source: str
     first_day: date
     last_day: date
-    reason: str  # which file or database, the likely cause, and what to do
+    reason: Message  # which file or database, the likely cause, and what to do
     file_id: int | None = None
     lines: int | None = None  # how many it lacks, if that is known. A closed gap opens again when this changes
     # What would fill it:

@@ -15,7 +15,8 @@ MICROSECOND = timedelta(microseconds=1)
 _EPOCH = datetime.fromisoformat("1970-01-01T00:00Z")
 _VERBATIM = "{text}"
 
-# A datetime is an instant, and has a zone. A timedelta is a span. A tuple is a list with commas between its items.
+# A datetime is an instant, and has a zone. A timedelta is a span. A tuple is a list, with commas between its
+# items, or with the words of its format: `{names: and }`.
 Parameter: TypeAlias = "str | int | Decimal | date | datetime | timedelta | Message | tuple[Parameter, ...]"
 
 
@@ -83,7 +84,7 @@ class Message:
     def from_text(stored: str) -> "Message":
         try:
             return Message.from_json(json.loads(stored) if stored.startswith('{"id": ') else stored)
-        except (ValueError, KeyError):
+        except (ValueError, KeyError, TypeError):
             return Message.verbatim(stored)
 
     @classmethod
@@ -91,7 +92,26 @@ class Message:
         """So that a stored record may have a Message among its fields."""
         from pydantic_core import core_schema
 
-        return core_schema.no_info_plain_validator_function(cls.from_json)
+        return core_schema.no_info_plain_validator_function(
+            lambda stored: cls.from_text(stored) if isinstance(stored, str) else cls.from_json(stored)
+        )
+
+
+NO_WORDS = Message.verbatim("")
+
+
+class English(str):
+    """A message as a listing has it. The workbook and the audit's page, made from listings, word it anew."""
+
+    message: Message
+
+    def __new__(cls, message: Message) -> "English":
+        text = super().__new__(cls, message)
+        text.message = message
+        return text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return str, (str(self),)
 
 
 def filled(form: str, parameters: Mapping[str, Any], show: Callable[[Any, str], str]) -> str:
@@ -114,8 +134,8 @@ def _in_english(value: Parameter, spec: str, zone: tzinfo | None) -> str:
         case Message():
             return value.in_english(zone)
         case tuple():
-            return ", ".join(_in_english(each, spec, zone) for each in value)
-        case datetime(tzinfo=tzinfo() as own):
+            return (spec or ", ").join(_in_english(each, "", zone) for each in value)
+        case datetime(tzinfo=tzinfo() as own) if not spec:
             return str(rfc3339(whole_seconds(as_instant(value)), zone or own))
         case timedelta():
             return duration_text(value // MICROSECOND)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 
+from recon.model.message import Message
 from recon.model.vocabulary import Exit, RunState, Side, SourceState
 
 Say = Callable[[str], None]  # takes each line of a command as soon as it is known
@@ -69,9 +70,9 @@ class SourceStatus:
     last_time: int | None = None
     last_good_read: int | None = None  # the clock of the last run in which it had not failed
     writings: tuple[int, ...] = ()  # with `max_age`: when its files were written, within `lookback`
-    errors: tuple[str, ...] = ()  # why it has failed
-    problems: dict[str, int] = field(default_factory=dict)  # why lines are unreadable, and how many
-    notes: tuple[str, ...] = ()
+    errors: tuple[Message, ...] = ()  # why it has failed
+    problems: dict[Message, int] = field(default_factory=dict)  # why lines are unreadable, and how many
+    notes: tuple[Message, ...] = ()
 
     @property
     def total_lines(self) -> int:

@@ -18,6 +18,8 @@ from recon.archive.catalog import (
 from recon.model.clock import day_of
 from recon.model.event import LineCounts, split_at_zip
 from recon.model.keys import stable_id
+from recon.model.message import Message
+from recon.model.reasons import about
 from recon.read.file_names import has_rotations, is_rotation, pattern_for
 from recon.read.fingerprint import FileFingerprint, signature
 from recon.read.scan import Scan
@@ -52,12 +54,16 @@ def place_failed(source: OpenSource, entry: FailedFile, name: str, stat: Stat) -
     """Notes that it is still there, and says again what became of it."""
     source.catalog.place_failed_file(entry.id, name, signature(stat), source.task.clock)
     if entry.state is FileState.DISMISSED:
-        return ReadResult(notes=[f"{name} is skipped: it was withdrawn"])
-    return ReadResult(counts=entry.counts, problems=entry.problems, errors=[f"{name}: {entry.failure}"])
+        return ReadResult(notes=[Message("{name} is skipped: it was withdrawn", name=name)])
+    return ReadResult(counts=entry.counts, problems=entry.problems, errors=[about(name, entry.failure)])
 
 
 def note_failure(
-    source: OpenSource, name: str, failure: str, fingerprint: FileFingerprint | None = None, done: Scan | None = None
+    source: OpenSource,
+    name: str,
+    failure: Message,
+    fingerprint: FileFingerprint | None = None,
+    done: Scan | None = None,
 ) -> None:
     """Without a fingerprint it could not be opened, and without a scan not read."""
     clock, events = source.task.clock, done.events if done else ()
@@ -120,8 +126,13 @@ def settle_failures(source: OpenSource, read: Sequence[tuple[FileFingerprint, Lo
             source.catalog.mend(entry)
         elif entry.finding_id not in source.task.closed_findings:
             errors.append(
-                f"{entry.name} is gone, and was never read to its end ({entry.failure})."
-                f" Put it back, or give it up: recon close {entry.finding_id} --reason ..."
+                Message(
+                    "{name} is gone, and was never read to its end ({why}). Put it back, or give it up: recon close"
+                    " {id} --reason ...",
+                    name=entry.name,
+                    why=entry.failure,
+                    id=entry.finding_id,
+                )
             )
     return ReadResult(errors=errors)
 

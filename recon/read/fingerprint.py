@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from recon.archive.catalog import FileEntry
-from recon.errors import SourceError
 from recon.model.finding import Gap
+from recon.model.reasons import SourceError
 from recon.sources.places.content import Content
 from recon.sources.places.zips import MemberStat, Stat
 

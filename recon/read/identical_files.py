@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from recon.archive.catalog import EventSet, FileState, LogFile, day_span
 from recon.model.finding import Gap, GapCause
+from recon.model.message import NO_WORDS, Message
 from recon.read.file_names import log_of
 from recon.read.source import OpenSource, ReadResult
 
@@ -49,10 +50,12 @@ def _gone(source: OpenSource) -> list[tuple[LogFile, Gap]]:
     return [(gone[gap.file_id], gap) for gap in gaps if gap.file_id in gone]
 
 
-def _reason_once_gone(file: LogFile, gap: Gap) -> str:
-    return (
-        f"{file.name} had a twin with the same bytes. They are gone, and count once so far. If one was a copy, put"
-        f" the other back. If the batch was booked twice, `recon close {gap.id} --reason ...` counts each"
+def _reason_once_gone(file: LogFile, gap: Gap) -> Message:
+    return Message(
+        "{name} had a twin with the same bytes. They are gone, and count once so far. If one was a copy, put the"
+        " other back. If the batch was booked twice, `recon close {id} --reason ...` counts each",
+        name=file.name,
+        id=gap.id,
     )
 
 
@@ -73,11 +76,13 @@ def _places_by_log(file: LogFile) -> list[dict[str, str]]:
 def _gap(source: OpenSource, file: LogFile) -> Gap:
     names = [min(places) for places in _places_by_log(file)]
     subject = f"{file.id} {file.sha256} {' '.join(map(log_of, names))}"
-    gap = source.new_gap(GapCause.IDENTICAL_FILES, subject, "", day_span(source.catalog.last_reading(file)))
-    reason = (
-        f"{' and '.join(names)} have the same bytes, and count once so far. If one is a copy, remove it, or run"
-        f" `recon withdraw {names[-1]} --reason ...`. If the batch was booked twice, `recon close {gap.id}"
-        " --reason ...` counts each"
+    gap = source.new_gap(GapCause.IDENTICAL_FILES, subject, NO_WORDS, day_span(source.catalog.last_reading(file)))
+    reason = Message(
+        "{names: and } have the same bytes, and count once so far. If one is a copy, remove it, or run `recon"
+        " withdraw {name} --reason ...`. If the batch was booked twice, `recon close {id} --reason ...` counts each",
+        names=tuple(names),
+        name=names[-1],
+        id=gap.id,
     )
     return replace(gap, file_id=file.id, reason=reason, size=file.size * (len(names) - 1))
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from recon.archive.catalog import FileEntry, FileState, LogFile, Presence
-from recon.errors import SourceError
-from recon.model.clock import DAY, duration_text, rfc3339, whole_seconds
+from recon.model.clock import DAY
 from recon.model.event import LineCounts
 from recon.model.finding import Gap
+from recon.model.message import MICROSECOND, Message, as_datetime
+from recon.model.reasons import SourceError, about, system_reason
 from recon.read.failures import (
     dismissed_files,
     is_dismissed,
@@ -85,8 +86,10 @@ class _LogFiles:
         names = matching_files(source.settings, self._folder)
         results = [ReadResult(files=names)]
         if not names:
-            where = "" if source.settings.scheme else f" (in {self._folder})"
-            results.append(ReadResult(errors=[f"no file matches `path` {source.location}{where}"]))
+            absent = Message("no file matches `path` {glob}", glob=source.location)
+            if not source.settings.scheme:
+                absent = Message("{why} (in {folder})", why=absent, folder=str(self._folder))
+            results.append(ReadResult(errors=[absent]))
         recognisable = [file for file in (*self._known, *failed) if file.state is not FileState.READMITTED]
         sought: list[FileEntry | Gap] = [*recognisable, *missed_rotations(source)]
         changed, written = {}, {}
@@ -142,8 +145,8 @@ class _LogFiles:
 
     def _unopened(self, name: str, error: OSError) -> ReadResult:
         if not isinstance(error, FileNotFoundError):
-            note_failure(self._source, name, str(error.strerror))
-        return ReadResult(errors=[f"{name}: {error.strerror}"])
+            note_failure(self._source, name, system_reason(error))
+        return ReadResult(errors=[about(name, system_reason(error))])
 
     def _take(self, fingerprint: FileFingerprint, origin_id: int | None) -> ReadResult:
         files = self._catalog.files
@@ -159,7 +162,7 @@ class _LogFiles:
         try:
             done = self._scan(facts, known)
         except SourceError as error:
-            return self._failure(fingerprint, str(error), None)
+            return self._failure(fingerprint, error.message, None)
         results = []
         if not done.refused:
             if known is None:
@@ -169,10 +172,10 @@ class _LogFiles:
             results.append(self._failure(fingerprint, done.error, done))
         return combined(results)
 
-    def _failure(self, fingerprint: FileFingerprint, failure: str, done: Scan | None) -> ReadResult:
+    def _failure(self, fingerprint: FileFingerprint, failure: Message, done: Scan | None) -> ReadResult:
         note_failure(self._source, fingerprint.name, failure, fingerprint, done)
         result = ReadResult(counts=done.counts, problems=done.problems) if done else ReadResult()
-        return replace(result, errors=[f"{fingerprint.name}: {failure}"])
+        return replace(result, errors=[about(fingerprint.name, failure)])
 
     def _scan(self, facts: ByteFacts, known: Recognised | None) -> Scan:
         source, fingerprint, origin = self._source, facts.fingerprint, facts.origin
@@ -211,7 +214,7 @@ class _LogFiles:
         try:
             content = Content(self._folder / fingerprint.name, fingerprint.stat)
         except OSError as error:
-            raise SourceError(error.strerror) from None
+            raise SourceError(system_reason(error)) from None
         if progress := self._source.task.progress:
             content.on_read = progress(fingerprint.name, fingerprint.stat.st_size)
         return content
@@ -284,13 +287,17 @@ def _age(source: OpenSource, written: dict[str, int]) -> ReadResult:
     withdrawn |= {name for entry in dismissed_files(source) for name in entry.places}
     times = [at for name, at in written.items() if name not in withdrawn]
     if not times:
-        return ReadResult(errors=[f"every file of {source.location} is withdrawn, so none meets `max_age`"])
+        return ReadResult(
+            errors=[Message("every file of {glob} is withdrawn, so none meets `max_age`", glob=source.location)]
+        )
     newest = min(max(times), clock)
     if clock - newest <= max_age:
         return ReadResult(known_until=newest, writings=times)
-    when = rfc3339(whole_seconds(newest), source.task.config.zone)
-    error = (
-        f"the newest file of {source.location} was written at {when}, "
-        f"longer ago than `max_age` ({duration_text(max_age)})"
+    when = as_datetime(newest).astimezone(source.task.config.zone)
+    error = Message(
+        "the newest file of {glob} was written at {at}, longer ago than `max_age` ({span})",
+        glob=source.location,
+        at=when,
+        span=max_age * MICROSECOND,
     )
     return ReadResult(known_until=newest, writings=times, errors=[error])

@@ -10,10 +10,10 @@ from recon.archive.catalog import (
     day_span,
 )
 from recon.model.finding import Gap, GapCause, gap_id
+from recon.model.message import Message
 from recon.read.scan import Scan
 from recon.read.source import OpenSource
 from recon.read.task import ReadTask
-from recon.support.text import counted
 
 
 def set_aside_damaged(archive: Archive, thorough: bool) -> None:
@@ -71,6 +71,11 @@ def _gap(task: ReadTask, archive: Archive, file: LogFile, lost: list[EventSet]) 
         last_day=last,
         file_id=file.id,
         lines=events,
-        reason=f"the archive file {paths} is missing or damaged. It held {counted(events, 'event')} of {file.name},"
-        " which no longer has them. Restore the archive file from a backup, or put that log back",
+        reason=Message(
+            "the archive file {path} is missing or damaged. It held {why} of {name}, which no longer has them."
+            " Restore the archive file from a backup, or put that log back",
+            path=paths,
+            why=Message.plural("{count:,} event", "{count:,} events", count=events),
+            name=file.name,
+        ),
     )

@@ -3,6 +3,7 @@
 from recon.archive.catalog import FileState, instant_span
 from recon.config.database import database_url
 from recon.model.clock import DAY, day_start, moment_of
+from recon.model.reasons import about
 from recon.read.first_release import has_former_rows
 from recon.read.lost_events import settle_lost_events
 from recon.read.replacement import Replacement, Window
@@ -22,7 +23,7 @@ def read_query(source: OpenSource) -> ReadResult:
     config, asked = source.task.config, asked_window(source)
     done = _scanned(source, asked)
     result = ReadResult(
-        counts=done.counts, problems=done.problems, errors=[f"{source.location}: {done.error}"] if done.error else []
+        counts=done.counts, problems=done.problems, errors=[about(source.location, done.error)] if done.error else []
     )
     if done.refused:
         return result

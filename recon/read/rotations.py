@@ -13,9 +13,10 @@ from os.path import commonprefix
 from pathlib import Path
 
 from recon.archive.catalog import FileState, LogFile, Presence, day_span, instant_span
-from recon.errors import SourceError
 from recon.model.clock import DAY, day_of
 from recon.model.finding import Gap, GapCause
+from recon.model.message import Message
+from recon.model.reasons import SourceError
 from recon.read.file_changes import ROW
 from recon.read.file_names import is_rotation, log_of, pattern_for, siblings
 from recon.read.fingerprint import (
@@ -180,9 +181,12 @@ def _rotation_gap(source: OpenSource, gone: _Departure, sibling: FileFingerprint
     glob = f"{pattern if pattern and shared == gone.name else shared}*"
     if not Path(sibling.name).name.startswith(Path(gone.name).name[0]):
         glob = sibling.name
-    reason = (
-        f"{gone.name} was rotated to {sibling.name}, which has lines that were never read, because `path` does not"
-        f' match it. Add "{glob}" to `path`'
+    reason = Message(
+        "{name} was rotated to {other_name}, which has lines that were never read, because `path` does not match it."
+        ' Add "{glob}" to `path`',
+        name=gone.name,
+        other_name=sibling.name,
+        glob=glob,
     )
     gap = source.new_gap(GapCause.MISSED_ROTATION, f"{source.side} {sibling.sha256}", reason, (first, last))
     return replace(gap, file_id=gone.file.id, sha256=sibling.sha256, size=sibling.size)

@@ -8,10 +8,11 @@ import pyarrow as pa
 from recon.archive.catalog import EventSet, FileEntry, LogFile, Presence, WrittenEvents
 from recon.archive.schema import HASHED, SCHEMA
 from recon.archive.segments import complete, with_constant
-from recon.errors import SourceError
 from recon.model.event import LineCounts
 from recon.model.finding import Gap
 from recon.model.keys import stable_id
+from recon.model.message import Message
+from recon.model.reasons import SourceError
 from recon.model.vocabulary import Outcome
 from recon.read.fingerprint import FileFingerprint, fingerprint_of
 from recon.read.pruned import LeftOut
@@ -20,7 +21,6 @@ from recon.sources.cells.events import EventParser
 from recon.sources.formats.batch import LONGEST_LINE, Batch, Request
 from recon.sources.formats.registry import read_file
 from recon.sources.places.content import Content
-from recon.support.text import counted
 
 _TRIAL_SIZE = 2 * LONGEST_LINE
 _SUSPICIOUS_RATIO = 50  # logs shrink to about a tenth
@@ -33,12 +33,12 @@ class Scan:
     events: Sequence[WrittenEvents] = ()
     counts: LineCounts = LineCounts()  # with those of the earlier passes that it continues
     tail_counts: LineCounts = LineCounts()
-    problems: Mapping[str, int]
+    problems: Mapping[Message, int]
     first_record: str = ""
-    first_problem: str = ""
+    first_problem: Message | None = None
     resume_at: int | None = None
     left_out: LeftOut = LeftOut()
-    error: str | None = None  # why it fails its source
+    error: Message | None = None  # why it fails its source
     reached_end: bool = True
     refused: bool = False  # nothing of it may be taken
 
@@ -62,7 +62,7 @@ class _Pass:
                 presence = Presence.LAST_LINE if batch.unfinished else Presence.CURRENT
                 yield presence, with_constant(kept, "run", self.source.task.run)
         except SourceError as error:
-            self.so_far = replace(self.so_far, error=str(error), reached_end=False, resume_at=None)
+            self.so_far = replace(self.so_far, error=error.message, reached_end=False, resume_at=None)
 
 
 def scan(source: OpenSource, parser: EventParser, batches: Iterator[Batch], before: LineCounts | None = None) -> Scan:
@@ -82,7 +82,7 @@ def _after_batch(done: Scan, batch: Batch, events: pa.Table, counts: LineCounts,
         counts=done.counts.plus(counts),
         tail_counts=done.tail_counts.plus(counts) if batch.unfinished else done.tail_counts,
         first_record=done.first_record or _first_record(events),
-        first_problem=done.first_problem or (_first_problem(events) if counts.failed else ""),
+        first_problem=done.first_problem or (_first_problem(events) if counts.failed else None),
         resume_at=batch.resume_at,
         left_out=done.left_out.plus(left_out),
     )
@@ -97,27 +97,33 @@ def first_records(events: pa.Table) -> list[str]:
     return [stable_id(*row.values()) for row in complete(events, _HASHED).to_pylist()]
 
 
-def _first_problem(events: pa.Table) -> str:
+def _first_problem(events: pa.Table) -> Message:
     at = events["outcome"].index(Outcome.UNREADABLE.value).as_py()
-    line, reason = events["line"][at].as_py(), events["reason"][at].as_py()
-    return f"line {line}: {reason}" if line else str(reason)
+    line, reason = events["line"][at].as_py(), Message.from_text(events["reason"][at].as_py() or "")
+    return Message("line {line:d}: {why}", line=line, why=reason) if line else reason
 
 
 def _with_columns_checked(done: Scan, parser: EventParser) -> Scan:
     try:
         parser.check_columns()
     except SourceError as error:
-        return replace(done, error=done.error or str(error), refused=True)
+        return replace(done, error=done.error or error.message, refused=True)
     return done
 
 
 def _assessed(done: Scan, source: OpenSource) -> Scan:
-    counts = done.counts
+    counts, first_problem = done.counts, done.first_problem or ""
     if source.task.interface.on_bad_line == "fail" and (done.error or counts.failed):
-        why = done.error or f"{counted(counts.failed, 'unreadable line')} ({done.first_problem})"
-        done = replace(done, error=f'{why}. Nothing is taken from it: `on_bad_line` is "fail"', refused=True)
+        lines = Message.plural("{count:,} unreadable line", "{count:,} unreadable lines", count=counts.failed)
+        why = done.error or Message("{lines} ({why})", lines=lines, why=first_problem)
+        done = replace(
+            done, error=Message('{why}. Nothing is taken from it: `on_bad_line` is "fail"', why=why), refused=True
+        )
     elif not done.error and counts.failed > 1 and counts.failed == counts.total:
-        done = replace(done, error=f"none of its {counts.total:,} lines can be read ({done.first_problem})")
+        done = replace(
+            done,
+            error=Message("none of its {count:,} lines can be read ({why})", count=counts.total, why=first_problem),
+        )
     if done.refused:
         return replace(done, counts=LineCounts(0, counts.filtered, counts.processed + counts.failed))
     return replace(done, refused=bool(done.error and not done.events))

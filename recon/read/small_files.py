@@ -15,8 +15,8 @@ import pyarrow.compute as pc
 
 from recon.archive.catalog import Presence
 from recon.archive.segments import with_constant
-from recon.errors import SourceError
 from recon.model.event import LineCounts
+from recon.model.reasons import SourceError
 from recon.model.vocabulary import Outcome
 from recon.read.fingerprint import FileFingerprint
 from recon.read.scan import Scan, first_records

@@ -14,6 +14,7 @@ from recon.config.database import database_name
 from recon.config.source import Source
 from recon.model.event import LineCounts
 from recon.model.finding import Gap, GapCause, gap_id
+from recon.model.message import Message
 from recon.model.run import SourceStatus
 from recon.model.vocabulary import Side
 from recon.read.pruned import PrunedEvents
@@ -105,7 +106,7 @@ class OpenSource:
         else:  # files without records are all alike
             self.catalog.reassign_file(file, self.name)
 
-    def new_gap(self, cause: GapCause, subject: object, reason: str, days: tuple[date, date] | None = None) -> Gap:
+    def new_gap(self, cause: GapCause, subject: object, reason: Message, days: tuple[date, date] | None = None) -> Gap:
         """Not yet in the catalog. `subject` tells it from others of its cause."""
         id_ = gap_id(self.catalog.interface_id, cause, subject)
         first, last = self.task.judged_days(days, self.catalog.gaps.get(id_))
@@ -131,9 +132,9 @@ class ReadResult:
 
     files: Sequence[str] = ()
     counts: LineCounts = LineCounts()
-    problems: Mapping[str, int] = field(default_factory=dict)  # why lines are unreadable, and how many
-    errors: Sequence[str] = ()  # each fails the source
-    notes: Sequence[str] = ()
+    problems: Mapping[Message, int] = field(default_factory=dict)  # why lines are unreadable, and how many
+    errors: Sequence[Message] = ()  # each fails the source
+    notes: Sequence[Message] = ()
     withdrawn: int = 0  # events taken back
     read_again: Sequence[Selection] = ()  # the old form of events that new settings have changed
     losses: Sequence[Loss] = ()
@@ -145,7 +146,7 @@ class ReadResult:
 
 def combined(results: Iterable[ReadResult]) -> ReadResult:
     parts = list(results)
-    counts, problems = LineCounts(), Counter[str]()
+    counts, problems = LineCounts(), Counter[Message]()
     for part in parts:
         counts = counts.plus(part.counts)
         problems.update(part.problems)

@@ -8,7 +8,8 @@ from threading import Event
 
 from recon.archive.archive import Archive
 from recon.archive.catalog import instant_span
-from recon.errors import SourceError
+from recon.model.message import Message
+from recon.model.reasons import SourceError
 from recon.model.run import SourceStatus
 from recon.model.vocabulary import Match, Side, SourceState
 from recon.read.checks import checked
@@ -23,7 +24,7 @@ from recon.read.task import Changes, ReadTask, SourceResult
 from recon.read.unjudged import fill_unjudged
 from recon.sources.cells.events import Mapping
 from recon.support.duck import Duck
-from recon.support.text import redacted
+from recon.support.text import redacted_message
 
 _FILES_NAMED = 5
 _TEXTS_KEPT = 20
@@ -73,7 +74,7 @@ def _read_source(source: OpenSource) -> ReadResult:
     try:
         download(source)
     except SourceError as error:
-        return ReadResult(errors=[str(error)])
+        return ReadResult(errors=[error.message])
     newest = max(source.known_files(), key=lambda file: (file.last_read, file.id), default=None)
     rules_changed = newest is not None and newest.rules_hash != source.rules_hash
     result = read_query(source) if source.settings.url else read_log_files(source)
@@ -88,8 +89,8 @@ def _result(source: OpenSource, result: ReadResult) -> SourceResult:
     first_time, last_time = instant_span(source.event_sets()) or (None, None)
     last_good_read = last.last_good_read if last else None
     # They may quote a line.
-    errors = [redacted(text, task.interface.redact) or "" for text in result.errors]
-    notes = [redacted(text, task.interface.redact) or "" for text in result.notes]
+    errors = [redacted_message(each, task.interface.redact) for each in result.errors]
+    notes = [redacted_message(each, task.interface.redact) for each in result.notes]
     status = SourceStatus(
         interface_id=task.interface.id,
         side=source.side,
@@ -106,10 +107,19 @@ def _result(source: OpenSource, result: ReadResult) -> SourceResult:
         last_good_read=last_good_read if result.errors else task.clock,
         writings=_writings(source, result),
         errors=tuple(errors[:_TEXTS_KEPT]),
-        problems=dict(Counter(result.problems).most_common(_PROBLEMS_KEPT)),
+        problems=_commonest(result),
         notes=tuple(notes[:_TEXTS_KEPT]),
     )
     return SourceResult(status, len(errors), result.known_until, result.withdrawn)
+
+
+def _commonest(result: ReadResult) -> dict[Message, int]:
+    """A sentence that a release stored counts with the message that says the same."""
+    messages = {str(problem): problem for problem in result.problems}
+    lines = Counter[Message]()
+    for problem, count in result.problems.items():
+        lines[messages[str(problem)]] += count
+    return dict(lines.most_common(_PROBLEMS_KEPT))
 
 
 def _writings(source: OpenSource, result: ReadResult) -> tuple[int, ...]:

@@ -5,9 +5,9 @@ from datetime import date
 
 from recon.archive.catalog import FileState, LogFile, Presence, day_span
 from recon.model.finding import Gap, GapCause
+from recon.model.message import NO_WORDS, Message
 from recon.read.scan import Scan
 from recon.read.source import OpenSource
-from recon.support.text import counted
 
 
 def note_unjudged_lines(source: OpenSource, file: LogFile, done: Scan, *, appended: bool) -> None:
@@ -25,13 +25,17 @@ def note_unjudged_lines(source: OpenSource, file: LogFile, done: Scan, *, append
 
 
 def _note_pruned(source: OpenSource, file: LogFile, late: int, appended: bool) -> None:
-    gap = source.new_gap(GapCause.PRUNED_DAYS, file.id, "")
+    assert source.task.pruned_before
+    gap = source.new_gap(GapCause.PRUNED_DAYS, file.id, NO_WORDS)
     earlier = _lines_so_far(source, gap)
     # They are not archived, so a file that is read whole brings the same ones again.
     lines = earlier + late if appended else max(earlier, late)
-    reason = (
-        f"{file.name} brings {counted(lines, 'new event')} for days before {source.task.pruned_before}, which are"
-        " pruned and cannot be checked. A delivery may have come late. Compare them by hand"
+    reason = Message(
+        "{name} brings {why} for days before {day}, which are pruned and cannot be checked. A delivery may have come"
+        " late. Compare them by hand",
+        name=file.name,
+        why=Message.plural("{count:,} new event", "{count:,} new events", count=lines),
+        day=source.task.pruned_before,
     )
     source.catalog.open_gap(replace(gap, file_id=file.id, lines=lines, reason=reason))
 
@@ -49,12 +53,16 @@ def _note_before_start(source: OpenSource, file: LogFile, done: Scan, start: dat
     count, first = source.duck.run(f"select count(*), min(day) from ({new} except all {old}) where day < '{start}'")[0]
     if not count:
         return
-    gap = source.new_gap(GapCause.BEFORE_START, file.id, "")
+    gap = source.new_gap(GapCause.BEFORE_START, file.id, NO_WORDS)
     earlier = catalog.gaps.get(gap.id)
     lines, first = _lines_so_far(source, gap) + count, min(first, (earlier and earlier.needed_start) or first)
-    reason = (
-        f"{file.name} has gained {counted(lines, 'line')} dated before `start` ({start}), which are not checked."
-        f" A clock may be wrong, or the records backdated. Set `start = {first}` to check them"
+    reason = Message(
+        "{name} has gained {why} dated before `start` ({day}), which are not checked. A clock may be wrong, or the"
+        " records backdated. Set `start = {setting}` to check them",
+        name=file.name,
+        why=Message.plural("{count:,} line", "{count:,} lines", count=lines),
+        day=start,
+        setting=str(first),
     )
     catalog.open_gap(replace(gap, file_id=file.id, lines=lines, needed_start=first, reason=reason))
 

@@ -23,7 +23,7 @@ from recon.model.vocabulary import Kind, Side
 from recon.report.evidence import evidence_of
 from recon.report.standing import Unconfigured
 from recon.retry.queue import advised_messages
-from recon.support.text import redacted
+from recon.support.text import redacted, redacted_message
 from recon.workspace import Workspace
 
 MOST_LISTED = 5000
@@ -150,7 +150,7 @@ def finding_views(
         return FindingView(
             finding=replace(
                 finding,
-                reason=redacted(finding.reason, interface.redact),
+                reason=finding.reason and redacted_message(finding.reason, interface.redact),
                 text=redacted(finding.text, interface.redact),
             ),
             file=files.get(finding.file_id),

@@ -13,7 +13,6 @@ from babel import Locale, dates, numbers
 from recon.model.clock import SECOND, duration_text, moment_of, rfc3339, whole_seconds
 from recon.model.message import MICROSECOND, Message, Parameter, as_instant, filled
 from recon.model.values import EXACT
-from recon.report.reasons import Reasons
 
 if TYPE_CHECKING:
     from babel.messages import Catalog
@@ -48,8 +47,6 @@ class Language:
         self._translations = _translations(code)
         self._marks = str.maketrans(",.-", numbers.get_group_symbol(code) + numbers.get_decimal_symbol(code) + "−")
         self.day = cache(self._day)
-        formats = {"n": self._stored_number, "day": self._stored_day, "at": self._stored_time, "span": self._units}
-        self._reasons = Reasons(code, formats)
 
     def say(self, text: str | Message, /, **parameters: Parameter) -> str:
         """A plain `text` is a message's id. Never give it users' text: that is a parameter, or `Message.verbatim`."""
@@ -70,7 +67,7 @@ class Language:
             case Message():
                 return self.say(value)
             case tuple():
-                return ", ".join(map(self._shown, value))
+                return (spec or ", ").join(map(self._shown, value))
             case datetime():
                 return self.time(as_instant(value))
             case date():
@@ -87,9 +84,11 @@ class Language:
         """Of a sheet or a column of the workbook."""
         return self._translations.pgettext("workbook", field)
 
-    def reason(self, text: str | None) -> str:
-        """A stored English reason or note, in this language. What recon did not write stays as it is."""
-        return self._reasons.translated(text) if text and self.code != "en" else text or ""
+    def reason(self, message: Message | None) -> str:
+        """A stored reason or note. In English it reads as in the listings and the terminal."""
+        if message is None:
+            return ""
+        return str(message) if self.code == "en" else self.say(message)
 
     def number(self, count: int, signed: bool = False) -> str:
         return f"{count:{'+' if signed and count else ''},}".translate(self._marks)
@@ -119,12 +118,3 @@ class Language:
     def _units(self, duration: str) -> str:
         units = {"d": "d" if self.code == "en" else "T", "h": "h", "m": "min", "s": "s"}
         return " ".join(f"{part[:-1]}\xa0{units[part[-1]]}" for part in duration.split())
-
-    def _stored_number(self, text: str) -> str:
-        return text.translate(self._marks)
-
-    def _stored_day(self, text: str) -> str:
-        return ".".join(reversed(text.split("-")))
-
-    def _stored_time(self, text: str) -> str:
-        return f"{self._stored_day(text[:10])} {text[11:16]}"

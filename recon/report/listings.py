@@ -21,12 +21,13 @@ from recon.model.event import Event
 from recon.model.finding import Difference, Finding
 from recon.model.keys import shown_key
 from recon.model.listed import Listed
+from recon.model.message import English
 from recon.model.queue import AdvisedMessage, MessageFilter
 from recon.model.run import Filter, Run, SourceStatus
 from recon.model.values import decimal_text
 from recon.model.vocabulary import COUNTED_VERDICTS, AlertRule, AlertState, FindingState, Kind
 from recon.retry.queue import advised_messages
-from recon.support.text import redacted
+from recon.support.text import redacted, redacted_message
 
 FIELDS = {
     listing: tuple(names.split())
@@ -238,7 +239,7 @@ class InterfaceRows:
             "first_seen": self.times.to_the_second(finding.first_seen),
             "file": file,
             "line": finding.line,
-            "reason": redacted(finding.reason, self.redact),
+            "reason": finding.reason and English(redacted_message(finding.reason, self.redact)),
             "text": redacted(finding.text, self.redact),
             "closed_by": finding.closed_by,
             "closed_at": self.times.to_the_second(finding.closed_at),
@@ -276,7 +277,7 @@ class InterfaceRows:
             "failed_lines": source.failed_lines,
             "first_time": self.times.exact(source.first_time),
             "last_time": self.times.exact(source.last_time),
-            "error": redacted("; ".join(source.errors) or None, self.redact),
+            "error": redacted("; ".join(map(str, source.errors)) or None, self.redact),
         }
 
     def message(self, advised: AdvisedMessage, duty: Duty) -> Listed:

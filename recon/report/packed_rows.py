@@ -16,12 +16,13 @@ from recon.config.settings import Interface
 from recon.ledger import catalog, search
 from recon.model.finding import Finding
 from recon.model.keys import shown_key
+from recon.model.message import Message
 from recon.model.run import Filter
 from recon.model.vocabulary import FindingState, Kind
 from recon.report.finding_views import KindView
 from recon.report.language import Language
 from recon.report.standing import Unconfigured
-from recon.support.text import printable, redacted, shortened
+from recon.support.text import printable, redacted_message, shortened
 
 MOST_CLOSED = 2000
 _CLOSED_IN_PLAIN = 50
@@ -122,6 +123,10 @@ def packed_rows(
     return Markup(base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode())
 
 
-def _reason(finding: Finding, interface: Interface | Unconfigured) -> str:
+def _reason(finding: Finding, interface: Interface | Unconfigured) -> Message | None:
     """Nothing is quoted from the logs of an interface whose `redact` is gone."""
-    return (redacted(finding.reason, interface.redact) or "") if isinstance(interface, Interface) else ""
+    return (
+        redacted_message(finding.reason, interface.redact)
+        if finding.reason and isinstance(interface, Interface)
+        else None
+    )

@@ -78,7 +78,7 @@ def _cell(field: str, cell: Any, language: Language) -> str | float | datetime |
         if field in _WORD_FIELDS or (field, cell) == ("currency", "mixed"):
             cell = language.say(cell.replace("_", " "))
         elif field == "reason":
-            cell = language.reason(cell)
+            cell = language.reason(cell.message)
     return printable(cell)[:_LONGEST_TEXT]
 
 

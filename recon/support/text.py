@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
+from recon.model.message import Message, Parameter
+
 MASK = "***"
 _SHORTEST_SECRET = 4  # masking every "1" would garble a message and hide nothing
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -43,6 +45,25 @@ def redacted(text: str | None, patterns: Sequence[str]) -> str | None:
     if spelled_out == text or (masked := _masked(spelled_out, patterns)) == spelled_out:
         return text
     return masked.encode(errors="backslashreplace").decode()
+
+
+def redacted_message(message: Message, patterns: Sequence[str]) -> Message:
+    """The patterns apply to the whole English sentence. Where one reaches beyond a parameter, it stays English."""
+    if not patterns:
+        return message
+
+    def masked(value: Parameter) -> Parameter:
+        match value:
+            case Message():
+                return value.given(**{name: masked(each) for name, each in value.parameters.items()})
+            case tuple():
+                return tuple(map(masked, value))
+            case str():
+                return redacted(value, patterns) or ""
+        return value
+
+    wanted, in_parts = redacted(str(message), patterns) or "", masked(message)
+    return in_parts if isinstance(in_parts, Message) and str(in_parts) == wanted else Message.verbatim(wanted)
 
 
 def _masked(text: str, patterns: Sequence[str]) -> str:

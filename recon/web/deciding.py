@@ -8,6 +8,7 @@ from recon.errors import Busy, UsageError
 from recon.ledger import paging
 from recon.ledger.search import findings_with
 from recon.model.decision import Signature
+from recon.model.reasons import reason_of
 from recon.model.run import Filter
 from recon.model.vocabulary import UNSEEN, FindingState
 from recon.report.language import Language
@@ -44,7 +45,7 @@ def carry_out() -> str:
         raise Refused(busy, 503) from None
     except UsageError as error:
         raise Refused(
-            language.say("Nothing was changed. The reason: {reason}", reason=language.reason(str(error)))
+            language.say("Nothing was changed. The reason: {reason}", reason=language.reason(reason_of(error)))
         ) from None
     return said
 

@@ -17,6 +17,7 @@ from recon.ledger import paging, runs
 from recon.ledger.alerts import alerts_of
 from recon.model.keys import shown_key
 from recon.model.queue import MessageFilter
+from recon.model.reasons import reason_of
 from recon.model.vocabulary import AlertState, Exit, FindingState, Kind
 from recon.report import exports
 from recon.report.pages import render
@@ -181,6 +182,6 @@ def _not_understood(error: HTTPException) -> ResponseReturnValue:
 
 @pages.app_errorhandler(ReconError)
 def _unusable(error: ReconError) -> ResponseReturnValue:
-    reason = g.language.reason(without_secrets(error))
+    reason = without_secrets(g.language.reason(reason_of(error)))
     g.problem = g.language.say("Nothing was changed. The reason: {reason}", reason=reason)
     return _page("base"), 503

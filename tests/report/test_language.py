@@ -60,7 +60,8 @@ def forms(text):
 
 
 def placeholders(text):
-    return [set(re.findall(r"\{[^}]*\}", form)) for form in forms(text)]
+    """Less the word between a list's items, which is translated."""
+    return [set(re.findall(r"\{[^}]*\}", re.sub(r": \w+ \}", "}", form))) for form in forms(text)]
 
 
 def test_every_message_has_its_german():

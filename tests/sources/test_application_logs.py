@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 from reading import batches, events, rows
 
 from recon.config.source import Source
-from recon.errors import SourceError
 from recon.model.keys import stable_id
+from recon.model.reasons import SourceError
 from recon.sources.formats.batch import LONGEST_LINE
 
 BATCHES = {

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recon.config.source import Source
-from recon.errors import SourceError
+from recon.model.reasons import SourceError
 from recon.sources.formats import datev, edifact, mt940
 from recon.sources.formats.batch import Request
 from recon.sources.formats.business import Record, Unreadable

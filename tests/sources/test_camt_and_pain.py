@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from reading import batches, rows
 
-from recon.errors import SourceError
+from recon.model.reasons import SourceError
 
 CAMT = {"format": "camt", "key": None, "time": None, "value": None}
 ORDER = f"""<Document><CstmrCdtTrfInitn><GrpHdr><CreDtTm>{DAY}T09:00:00</CreDtTm><NbOfTxs>1</NbOfTxs></GrpHdr><PmtInf>

@@ -19,7 +19,7 @@ from harness import DAY, MORNING, T
 from servers import PASSWORD
 
 from recon.config.source import Source
-from recon.errors import SourceError
+from recon.model.reasons import SourceError
 from recon.sources.first_release import read_as_first_release
 from recon.sources.formats import database
 from recon.sources.formats.batch import Request

@@ -12,8 +12,8 @@ import pytest
 from harness import DAY, T, source
 from reading import events
 
-from recon.errors import SourceError
 from recon.model.event import LineCounts
+from recon.model.reasons import SourceError
 
 PLAIN = f"key,time,value\n007,{T},1234.50\nMü,{T},-2\n"
 RECORDS = [{"key": "007", "time": T, "value": 1234.5}, {"key": "Mü", "time": T, "value": -2}]

@@ -9,8 +9,8 @@ import pytest
 from harness import T
 from reading import events
 
-from recon.errors import SourceError
 from recon.model.event import LineCounts
+from recon.model.reasons import SourceError
 from recon.sources.places.content import zstd
 
 HEADER = "key,time,value\n"

@@ -10,7 +10,7 @@ import pyarrow.csv
 import pytest
 
 from recon.config.source import Source
-from recon.errors import SourceError
+from recon.model.reasons import SourceError
 from recon.sources.cells.columns import fits_shape, flags, is_ascii, longest, trimmed
 from recon.sources.formats import delimited, json_lines, text
 from recon.sources.formats.batch import BatchBuilder, Request

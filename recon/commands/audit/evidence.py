@@ -21,13 +21,13 @@ from recon.model.day import DayDetail, DayRow, figures_of, split_by_currency
 from recon.model.decision import PAIRING, DecisionKind, TracedReading
 from recon.model.keys import shown_key
 from recon.model.listed import Listed
-from recon.model.message import Message
+from recon.model.message import English, Message
 from recon.model.run import Filter
 from recon.model.values import decimal_text
 from recon.model.vocabulary import DayStatus, FindingState, Kind, Side
 from recon.report.language import Language
 from recon.report.listings import Times, day_text, listed_figures
-from recon.support.text import redacted
+from recon.support.text import redacted_message
 from recon.workspace import Workspace
 
 
@@ -293,7 +293,7 @@ def _gaps(workspace: Workspace, interface: Interface, month: Month) -> Iterator[
                 "first_day": day_text(gap.first_day),
                 "last_day": day_text(gap.last_day),
                 "state": gap.state.value,
-                "reason": redacted(gap.reason, interface.redact),
+                "reason": gap.reason and English(redacted_message(gap.reason, interface.redact)),
                 "closed_by": gap.closed_by,
                 "closed_reason": gap.closed_reason,
             }

@@ -14,7 +14,8 @@ from xml.parsers import expat
 import pyarrow as pa
 
 from recon.config.source import BUSINESS_FORMATS, Source
-from recon.errors import SourceError
+from recon.model.message import Message
+from recon.model.reasons import SourceError
 from recon.sources.formats import delimited, xlsx
 from recon.sources.formats.batch import LONGEST_LINE, SEARCHED_LINES, Batch, Request, folded
 from recon.sources.formats.business import COMMON_COLUMNS
@@ -111,7 +112,7 @@ def _read(sample: Sample) -> Sample:
         wanted = [name.strip() for name in names if folded(name) and counts[folded(name)] == 1][:_MOST_COLUMNS]
         batches = list(_both_ends(read_file(content, _request(sample, wanted)))) if wanted else []
     if not batches:
-        raise SourceError("it holds no records to go by. Name a file from a busier day")
+        raise SourceError(Message.verbatim("it holds no records to go by. Name a file from a busier day"))
     for name in wanted:
         sample.columns[name] = pa.concat_arrays([batch.columns[name].fill_null("") for batch in batches])
         sample.typed[name] = pa.concat_arrays(
@@ -133,9 +134,11 @@ def _format(content: Content) -> str:
     if start.startswith(b'{"'):
         return "jsonl"
     raise SourceError(
-        "a text log needs a `pattern`, which cannot be guessed. Write recon.toml by hand:"
-        ' "A first text log" in docs/recipes.md is one to start from.'
-        " If it is no text log, name a copy that ends in .csv, .json, .jsonl, .xml or .xlsx"
+        Message.verbatim(
+            "a text log needs a `pattern`, which cannot be guessed. Write recon.toml by hand:"
+            ' "A first text log" in docs/recipes.md is one to start from.'
+            " If it is no text log, name a copy that ends in .csv, .json, .jsonl, .xml or .xlsx"
+        )
     )
 
 
@@ -220,7 +223,7 @@ def _repeated_element(data: bytes) -> str | None:
         last_child.append("")
 
     def refuse(*_: object) -> None:
-        raise SourceError("XML entity declarations are refused")
+        raise SourceError(Message.verbatim("XML entity declarations are refused"))
 
     parser.StartElementHandler, parser.EndElementHandler, parser.EntityDeclHandler = (
         start,
@@ -230,5 +233,5 @@ def _repeated_element(data: bytes) -> str | None:
     try:
         parser.Parse(data)
     except (expat.ExpatError, ValueError, LookupError) as error:
-        raise SourceError(f"it is not XML: {error}") from None
+        raise SourceError(Message.verbatim(f"it is not XML: {error}")) from None
     return "Ntry" if "Ntry" in repeats else next((name for name, _ in repeats.most_common() if name in parents), None)

@@ -27,9 +27,10 @@ from recon.commands.init.guesses import (
 from recon.commands.init.sample import Sample, read_sample
 from recon.config.load import validated
 from recon.config.source import BUSINESS_FORMATS, DEFAULT_COLUMNS
-from recon.errors import SourceError, UsageError
+from recon.errors import UsageError
 from recon.model.clock import now
 from recon.model.event import LineCounts, compression_of, is_zip
+from recon.model.reasons import SourceError
 from recon.model.vocabulary import Outcome, Side
 from recon.sources.cells.events import EventParser, Mapping
 from recon.sources.formats.batch import Request

@@ -19,6 +19,7 @@ from recon.config.fields import require_variables
 from recon.config.settings import AS_TEXT, Comparison
 from recon.config.source import STATE_MEANINGS, Source
 from recon.model.event import LineCounts
+from recon.model.message import Message
 from recon.model.vocabulary import Outcome, Side
 from recon.sources.cells.columns import Flags, each_distinct, flags, longest, null_if_empty, trimmed
 from recon.sources.cells.expressions import Expression, Expressions
@@ -29,8 +30,12 @@ from recon.sources.cells.values import parse_values
 from recon.sources.formats.batch import Batch, NoSuchColumn, folded
 from recon.support.text import redacted, shortened
 
-NO_CODE = 'is no HTTP code. Say what it means, such as statuses = { ok = ["SENT"], failed = ["ERROR"] }'
-NOT_LISTED = 'is not listed in `statuses`. Add it under its meaning, such as failed = ["ERROR"]'
+NO_CODE = Message(
+    'is no HTTP code. Say what it means, such as statuses = {{ ok = ["SENT"], failed = ["ERROR"] }}'
+).as_text()
+NOT_LISTED = Message('is not listed in `statuses`. Add it under its meaning, such as failed = ["ERROR"]').as_text()
+_KEY_TOO_LONG = Message("is longer than the limit of 4 KiB").as_text()
+_FAILS = Message("fails for this record; try_cast gives null instead").as_text()
 
 _CODE = re.compile(r"(?:HTTP\S* )?(-?[0-9]{1,4})(?:\.0+)?(?: .*)?")
 _RESULT = pa.struct({"outcome": pa.string(), "code": pa.int16(), "problem": pa.string()})
@@ -80,7 +85,7 @@ class EventParser:
     mapping: Mapping
     file_name: str
     samples: int = SAMPLES_PER_FILE  # how many more bad lines keep their text and reason
-    problems: Counter[str] = field(default_factory=Counter)
+    problems: Counter[Message] = field(default_factory=Counter)
     _seen: set[str] = field(default_factory=set)
     _has_records: bool = False
     _found: Sequence[str] = ()
@@ -128,12 +133,11 @@ class EventParser:
         texts = reasons.copy()
         for problem in problems:
             for found in pc.value_counts(problem.why.filter(problem.rows)).to_pylist():
-                self.problems[f"{problem.subject} {found['values']}".strip()] += found["counts"]
+                self.problems[problem.worded(found["values"])] += found["counts"]
             for row in sampled[problem.rows[sampled]]:
                 # Redacted before it is cut short, or a pattern could miss what is left of a secret.
                 cell = problem.cells and redacted(problem.cells[row].as_py(), self.mapping.source.redact)
-                words = [problem.subject, cell and f'"{shortened(cell, 80)}"', problem.why[row].as_py()]
-                reasons[row] = " ".join(word for word in words if word)
+                reasons[row] = problem.worded(problem.why[row].as_py(), cell).as_text()
                 text = redacted(batch.text(row), self.mapping.source.redact) or ""
                 texts[row] = shortened(text, _LONGEST_SAMPLE).encode(errors="backslashreplace").decode()
         return {"reason": pa.array(reasons, pa.string()), "text": pa.array(texts, pa.string())}
@@ -142,9 +146,17 @@ class EventParser:
 @dataclass
 class _Problem:
     rows: Flags
-    why: pa.Array
-    subject: str = ""
+    why: pa.Array  # of stored messages
+    subject: Message | None = None
     cells: pa.Array | None = None
+
+    def worded(self, stored_why: str, cell: str | None = None) -> Message:
+        why = Message.from_text(stored_why)
+        if self.subject is None:
+            return why
+        if cell:
+            return Message('{subject} "{cell}" {why}', subject=self.subject, cell=shortened(cell, 80), why=why)
+        return Message("{subject} {why}", subject=self.subject, why=why)
 
 
 class _Rows:
@@ -191,7 +203,7 @@ class _Rows:
             keys = parse_keys(cells, source)
         if longest(keys) > _LONGEST_KEY:
             too_long = pc.greater(pc.binary_length(keys), _LONGEST_KEY)
-            self._note(pc.if_else(too_long, "is longer than the limit of 4 KiB", None), "key")
+            self._note(pc.if_else(too_long, _KEY_TOO_LONG, None), Message("key"))
             keys = pc.if_else(too_long, None, keys)
         fields["key"] = keys
         if self._mapping.side is Side.SENT and len(cells) == 1 and not source.key_pattern and keys is not cells[0]:
@@ -206,7 +218,7 @@ class _Rows:
         if len(names) > 1:
             cells = pc.binary_join_element_wise(*(trimmed(self._cells(name)) for name in names), " ")
         times = parse_times(cells, self._typed.get(folded(names[0])), self._mapping.time_rules)
-        self._note(times.problem, "time", cells)
+        self._note(times.problem, Message("time"), cells)
         return {"instant": times.instant, "day": times.day, "vagueness": times.vagueness, "time_form": times.form}
 
     def _value(self) -> dict[str, pa.Array]:
@@ -215,7 +227,7 @@ class _Rows:
             return {"has_value": pa.repeat(False, self._size)}
         cells = self._cells(source.value)
         values, problems = parse_values(cells, self._typed.get(folded(source.value)), source.decimal, source.scale)
-        self._note(problems, "value", cells)
+        self._note(problems, Message("value"), cells)
         if negative := self._mapping.expressions.negative:
             values = values.cast(VALUE)
             values = pc.if_else(flags(self._evaluate(negative, "boolean")[0]), pc.negate(values), values)
@@ -229,7 +241,7 @@ class _Rows:
             values[name], problems = normalised(
                 cells[name], typed, comparison, self._source.decimal, mapping.time_rules
             )
-            self._note(problems, f"field `{name}`", cells[name])
+            self._note(problems, Message("field `{name}`", name=name), cells[name])
         return {"field_cells": packed(cells, {}), "field_values": packed(values, forms)} if cells else {}
 
     def _status(self) -> dict[str, pa.Array]:
@@ -238,7 +250,7 @@ class _Rows:
             return {"outcome": constant(outcome.value, self._size)}
         cells = trimmed(self._cells(self._source.status))
         outcomes, codes, problems = _parse_statuses(cells, self._source, self._mapping.side)
-        self._note(problems, "status", cells)
+        self._note(problems, Message("status"), cells)
         return {"outcome": outcomes, "code": codes}
 
     def _derive(self, name: str, expression: Expression) -> None:
@@ -252,9 +264,7 @@ class _Rows:
     def _evaluate(self, expression: Expression, kind: str) -> list[pa.Array]:
         inputs = {folded(name): self._cells(name) for name in expression.inputs}
         result, failed = self._mapping.expressions.evaluate(expression, inputs, self._size, kind)
-        self._note(
-            pc.if_else(failed, "fails for this record; try_cast gives null instead", None), f"`{expression.setting}`"
-        )
+        self._note(pc.if_else(failed, _FAILS, None), Message.verbatim(f"`{expression.setting}`"))
         return [result, failed]
 
     def _cells(self, name: str) -> pa.Array:
@@ -263,15 +273,20 @@ class _Rows:
         cells = self.columns[folded(name)]
         return cells.fill_null("") if cells.null_count else cells
 
-    def _note(self, why: pa.Array, subject: str = "", cells: pa.Array | None = None) -> None:
+    def _note(self, why: pa.Array, subject: Message | None = None, cells: pa.Array | None = None) -> None:
         if why.null_count < len(why):
             self.problems.append(_Problem(flags(pc.is_valid(why)), why, subject, cells))
 
-    def _note_rows(self, reasons: dict[int, str]) -> Flags:
+    def _note_rows(self, reasons: dict[int, Message]) -> Flags:
         rows = np.zeros(self._size, bool)
         if reasons:
             rows[list(reasons)] = True
-            self._note(pa.array([reasons.get(row) for row in range(self._size)], pa.string()))
+            numbers: dict[Message, int] = {}
+            indices = np.zeros(self._size, np.int32)
+            indices[list(reasons)] = [numbers.setdefault(why, len(numbers)) for why in reasons.values()]
+            self._note(
+                pa.DictionaryArray.from_arrays(pa.array(indices, mask=~rows), [why.as_text() for why in numbers])
+            )
         return rows
 
 

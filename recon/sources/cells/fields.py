@@ -10,12 +10,15 @@ import pyarrow.compute as pc
 
 from recon.archive.schema import VALUE
 from recon.config.settings import Comparison
+from recon.model.message import Message
 from recon.sources.cells.columns import each_distinct
 from recon.sources.cells.times import TimeRules, parse_times
 from recon.sources.cells.values import parse_values
 
-_NO_DATE = 'is no date. Write it as 2026-06-01 with `derive`, or compare it with `as = "text"`'
-_NO_NUMBER = 'is no number, or has two readings. Set `decimal` to "." or ",", or compare it with `as = "text"`'
+_NO_DATE = Message('is no date. Write it as 2026-06-01 with `derive`, or compare it with `as = "text"`').as_text()
+_NO_NUMBER = Message(
+    'is no number, or has two readings. Set `decimal` to "." or ",", or compare it with `as = "text"`'
+).as_text()
 _BEFORE_NAME, _BEFORE_CELL = "\x1f", "\x1e"
 
 

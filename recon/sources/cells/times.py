@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from recon.archive.schema import REPEATED_HOUR, WHOLE_DAY
 from recon.config.fields import EPOCH_DIGITS, MONTH_NAME, WEEKDAY, ZONE_NAME, format_pattern
 from recon.model.clock import DAY, HOUR, MINUTE, SECOND, day_of, instant_of, moment_of, now
+from recon.model.message import Message
 from recon.sources.cells.columns import Flags, Integers, each_distinct, fits_shape, flags, is_ascii, text_bytes, trimmed
 from recon.support.arrays import run_starts
 
@@ -81,21 +82,33 @@ _NAMES_BY_HOURS = {
 }
 _OFFSETS = {name: timedelta(hours=hours) for hours, names in _NAMES_BY_HOURS.items() for name in names.split()}
 
-# Why a time cannot be read.
-EMPTY = "is empty. If such lines are no records, drop them with `where`, such as where = \"Date <> ''\""
-UNKNOWN_FORM = 'is in no known form. Set `time_format`, such as "%Y%m%d %H%M%S", "%d.%m.%y" or "epoch_ms"'
-TWO_READINGS = 'could be two days. Set `time_format`, such as "%d/%m/%Y %H:%M"'
-OTHER_FORMAT = 'does not fit `time_format`, which must spell the whole cell, such as "%d/%m/%Y %H:%M:%S"'
-IMPOSSIBLE = "does not exist"
-OUT_OF_RANGE = "is not between 1990 and 2200. Check `time_format`"
-FAR_AHEAD = "is more than a year ahead. Check `time_format`, and the clock of the system that wrote it"
-UNKNOWN_ZONE = (
-    "has a zone name with several meanings, or none."
-    ' Set the source\'s `timezone` to the zone that uses it, such as "America/Chicago" for CST'
+# Why a time cannot be read, in the stored form that a column holds.
+EMPTY = Message(
+    "is empty. If such lines are no records, drop them with `where`, such as where = \"Date <> ''\""
+).as_text()
+UNKNOWN_FORM = Message(
+    'is in no known form. Set `time_format`, such as "%Y%m%d %H%M%S", "%d.%m.%y" or "epoch_ms"'
+).as_text()
+TWO_READINGS = Message('could be two days. Set `time_format`, such as "%d/%m/%Y %H:%M"').as_text()
+OTHER_FORMAT = Message(
+    'does not fit `time_format`, which must spell the whole cell, such as "%d/%m/%Y %H:%M:%S"'
+).as_text()
+IMPOSSIBLE = Message("does not exist").as_text()
+OUT_OF_RANGE = Message("is not between 1990 and 2200. Check `time_format`").as_text()
+FAR_AHEAD = Message(
+    "is more than a year ahead. Check `time_format`, and the clock of the system that wrote it"
+).as_text()
+UNKNOWN_ZONE = Message(
+    "has a zone name with several meanings, or none. Set the source's `timezone` to the zone that uses it, such as"
+    ' "America/Chicago" for CST'
+).as_text()
+_SERIAL = Message(
+    'looks like a spreadsheet\'s day number. Export it as a date, or set time = "day" and derive.day = "{sql}"'
 )
-_SERIAL = 'looks like a spreadsheet\'s day number. Export it as a date, or set time = "day" and derive.day = "{}"'
-SERIAL_DAY = _SERIAL.format("date '1899-12-30' + Date::int")
-SERIAL_TIME = _SERIAL.format("date '1899-12-30' + to_seconds(round(replace(Date, ',', '.')::double * 86400))")
+SERIAL_DAY = _SERIAL.given(sql="date '1899-12-30' + Date::int").as_text()
+SERIAL_TIME = _SERIAL.given(
+    sql="date '1899-12-30' + to_seconds(round(replace(Date, ',', '.')::double * 86400))"
+).as_text()
 _PROBLEMS = (
     *(None, EMPTY, UNKNOWN_FORM, TWO_READINGS, OTHER_FORMAT, IMPOSSIBLE, OUT_OF_RANGE, FAR_AHEAD),
     *(UNKNOWN_ZONE, SERIAL_DAY, SERIAL_TIME),

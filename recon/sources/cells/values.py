@@ -9,18 +9,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from recon.archive.schema import VALUE
+from recon.model.message import Message
 from recon.model.values import EXACT
 from recon.sources.cells.columns import each_distinct, fits_shape, text_bytes, trimmed
 
-AMBIGUOUS = 'has two readings. Set `decimal` to "." or ","'
-NO_AMOUNT = "is no amount. Check `value`, or cut the number out with `derive`"
-WRONG_MARK = 'is no amount with the configured `decimal` mark. Write "," for 1.234,56 and "." for 1,234.56'
-CREDIT_OR_DEBIT = (
-    "says credit or debit in letters. Give the sign with `negative_when`, such as"
-    """ negative_when = "Amount ilike '%DR%'","""
-    """ derive.number = "regexp_replace(Amount, '(?i)[CD]R[.]?', '')" and value = "number\""""
-)
-TOO_LARGE = "has more than 20 digits before the decimal mark"
+AMBIGUOUS = Message('has two readings. Set `decimal` to "." or ","').as_text()
+NO_AMOUNT = Message("is no amount. Check `value`, or cut the number out with `derive`").as_text()
+WRONG_MARK = Message(
+    'is no amount with the configured `decimal` mark. Write "," for 1.234,56 and "." for 1,234.56'
+).as_text()
+CREDIT_OR_DEBIT = Message(
+    'says credit or debit in letters. Give the sign with `negative_when`, such as negative_when = "Amount ilike'
+    " '%DR%'\", derive.number = \"regexp_replace(Amount, '(?i)[CD]R[.]?', '')\" and value = \"number\""
+).as_text()
+TOO_LARGE = Message("has more than 20 digits before the decimal mark").as_text()
 
 _LONGEST = 200
 _SMALLEST = Decimal("1e-8")
@@ -67,7 +69,7 @@ def _parse_column(column: pa.Array, mark: str | None, scale: int) -> tuple[pa.Ar
 
 
 def parse_value(text: str, mark: str | None = None, scale: int = 0) -> Decimal | str:
-    """The value, or else why it cannot be read."""
+    """The value, or else why it cannot be read, as a stored Message."""
     if len(text) >= _LONGEST:
         return NO_AMOUNT
     around = _AROUND.fullmatch(_CURRENCY_WORD.sub("¤", text.translate(_UNIFORM).strip()))

@@ -19,13 +19,14 @@ from uuid import UUID
 import pyarrow as pa
 
 from recon.config.source import Source
-from recon.errors import SourceError
+from recon.model.message import Message
+from recon.model.reasons import SourceError
 from recon.support.text import shortened
 
 LONGEST_LINE = 16 * 2**20
 DEEPEST_NESTING = 200
-TOO_LONG = "is longer than the limit of 16 MiB"
-TOO_DEEP = f"nesting is deeper than the limit of {DEEPEST_NESTING}"
+TOO_LONG = Message("is longer than the limit of 16 MiB")
+TOO_DEEP = Message("nesting is deeper than the limit of {count:d}", count=DEEPEST_NESTING)
 
 Column = tuple[pa.Array, pa.Array | None]  # texts, and which of them are typed, if any is
 
@@ -52,8 +53,8 @@ class Batch:
     lines: pa.Array
     text: Callable[[int], str]  # a record as it was written, by its row in the batch
     typed: dict[str, pa.Array] = field(default_factory=dict)  # true where a cell was a number or a time, not text
-    ragged: dict[int, str] = field(default_factory=dict)  # unreadable, unless `where` drops the row
-    garbled: dict[int, str] = field(default_factory=dict)  # unreadable: there is nothing for `where` to go by
+    ragged: dict[int, Message] = field(default_factory=dict)  # unreadable, unless `where` drops the row
+    garbled: dict[int, Message] = field(default_factory=dict)  # unreadable: there is nothing for `where` to go by
     skipped: int = 0  # lines that are no records
     unfinished: bool = False  # a last entry, or a last line without line end, which may still grow
     found: Sequence[str] = ()  # the columns that exist, or some of them
@@ -75,14 +76,14 @@ class BatchBuilder:
         self._rows: list[Sequence[str | None]] = []
         self._lines: list[int | None] = []
         self._texts: list[str] = []
-        self._ragged: dict[int, str] = {}
-        self._garbled: dict[int, str] = {}
+        self._ragged: dict[int, Message] = {}
+        self._garbled: dict[int, Message] = {}
         self._size = 0
         self._chunk_size = request.chunk_size
         self.skipped = 0
         self.found: Sequence[str] = ()
 
-    def add(self, cells: Sequence[str | None], line: int | None, text: str, ragged: str | None = None) -> None:
+    def add(self, cells: Sequence[str | None], line: int | None, text: str, ragged: Message | None = None) -> None:
         if ragged:
             self._ragged[len(self._rows)] = ragged
         self._rows.append(cells)
@@ -91,13 +92,13 @@ class BatchBuilder:
         self._size += len(text)
 
     def add_one_of_many(
-        self, cells: Sequence[str | None], line: int | None, text: str, ragged: str | None = None
+        self, cells: Sequence[str | None], line: int | None, text: str, ragged: Message | None = None
     ) -> None:
         """The records of one entry share its text, but each has its own copy of the cells."""
         self.add(cells, line, text, ragged)
         self._size += sum(map(len, filter(None, cells))) - len(text)
 
-    def add_garbled(self, reason: str, line: int, text: str, cells: Sequence[str | None] | None = None) -> None:
+    def add_garbled(self, reason: Message, line: int, text: str, cells: Sequence[str | None] | None = None) -> None:
         self._garbled[len(self._rows)] = reason
         self.add(cells or [None] * len(self._names), line, text)
 
@@ -172,12 +173,14 @@ def folded(name: str) -> str:
 
 
 class NoSuchColumn(SourceError):
-    def __init__(self, absent: Iterable[str], found: Iterable[str], message: str = "") -> None:
+    def __init__(self, absent: Iterable[str], found: Iterable[str], message: Message | None = None) -> None:
         self.absent, self.found = list(absent), list(found)
         names = [shortened(name.strip(), 60) for name in self.found if name.strip()]
         existing = ", ".join(names[:150]) + (", …" if len(names) > 150 else "")
         lacking = ", ".join(f"`{name}`" for name in self.absent)
-        super().__init__(message or f"no column {lacking}. It has: {existing or 'none'}")
+        has_others = Message("no column {name}. It has: {names}", name=lacking, names=existing)
+        has_none = Message("no column {name}. It has: none", name=lacking)
+        super().__init__(message or (has_others if existing else has_none))
 
 
 @dataclass(frozen=True)
@@ -197,15 +200,27 @@ def find_header(candidates: Iterable[tuple[Sequence[str], T]], wanted: Sequence[
     best: tuple[tuple[int, int], Sequence[str], Sequence[str]] = ((0, 0), wanted, [])
     for names, place in candidates:
         if len(names) > _MOST_COLUMNS:
-            raise SourceError(f"it has {len(names):,} columns, more than the limit of {_MOST_COLUMNS:,}")
+            raise SourceError(
+                Message(
+                    "it has {count:,} columns, more than the limit of {other_count:,}",
+                    count=len(names),
+                    other_count=_MOST_COLUMNS,
+                )
+            )
         comparable = [folded(name) for name in names]
         places = {column: _places(column, comparable) for column in wanted}
         absent = [column for column in wanted if not places[column]]
         if not absent and any(comparable):
             for column, found in places.items():
                 if len(found) > 1:
-                    choices = " or ".join(f'"#{at + 1}"' for at in found)
-                    raise SourceError(f"several columns are called `{column}`; name one by position: {choices}")
+                    choices = tuple(f'"#{at + 1}"' for at in found)
+                    raise SourceError(
+                        Message(
+                            "several columns are called `{name}`; name one by position: {names: or }",
+                            name=column,
+                            names=choices,
+                        )
+                    )
             return Header(names, [places[column][0] for column in wanted], place)
         score = (len(wanted) - len(absent), sum(map(bool, comparable)))
         if score > best[0]:
@@ -224,7 +239,9 @@ def unless_a_record(header: Header[T], request: Request) -> Header[T]:
         times = [cells[name] for name in request.source.time if name in cells] or cells.values()
         if any(map(_LIKE_A_TIME.search, times)):
             raise SourceError(
-                'it has a record where its header should be. Name its columns, such as columns = ["order", "time"]'
+                Message(
+                    'it has a record where its header should be. Name its columns, such as columns = ["order", "time"]'
+                )
             )
     return header
 

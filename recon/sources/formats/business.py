@@ -7,7 +7,8 @@ from decimal import Decimal
 from typing import IO
 
 from recon.config.source import NO_KEYS, State
-from recon.errors import SourceError
+from recon.model.message import Message
+from recon.model.reasons import SourceError
 from recon.sources.formats.batch import Batch, BatchBuilder, NoSuchColumn, Request, Typed, folded
 from recon.sources.formats.lines import decoded, not_in_encoding
 from recon.sources.places.content import Content
@@ -42,7 +43,7 @@ class Record:
 @dataclass(frozen=True)
 class Unreadable:
     line: int
-    reason: str
+    reason: Message
     written: str
 
 
@@ -94,7 +95,7 @@ def text_of(content: Content, encoding: str | None) -> Iterator[IO[str]]:
         try:
             yield decoded(stream, encoding)
         except UnicodeError:  # UTF-16 without its BOM
-            raise SourceError(f"it is {not_in_encoding(encoding)}") from None
+            raise SourceError(Message("it is {why}", why=not_in_encoding(encoding))) from None
 
 
 def mended(text: str, code_page: str) -> str:

@@ -8,6 +8,8 @@ from xml.etree.ElementTree import Element
 
 from recon.config.source import NO_KEYS, State
 from recon.model.keys import stable_id
+from recon.model.message import Message
+from recon.model.reasons import reason_of
 from recon.model.values import EXACT
 from recon.sources.formats.batch import Request
 from recon.sources.formats.business import Record, Unreadable
@@ -23,7 +25,9 @@ COLUMNS = (
 _MESSAGES = ("BkToCstmrAcctRpt", "BkToCstmrStmt", "BkToCstmrDbtCdtNtfctn")
 _STATEMENTS = ("Rpt", "Stmt", "Ntfctn")
 _KIND = Kind(
-    "camt.052, 053 or 054", (*_MESSAGES, *(f"{name}V01" for name in _MESSAGES)), {*_STATEMENTS, "Ntry", "TxDtls"}
+    Message("camt.052, 053 or 054"),
+    (*_MESSAGES, *(f"{name}V01" for name in _MESSAGES)),
+    {*_STATEMENTS, "Ntry", "TxDtls"},
 )
 recognises = _KIND.recognises
 
@@ -61,7 +65,7 @@ def records(content: Content, request: Request) -> Iterator[Record | Unreadable]
         elif part.element.tag == "TxDtls" and "Ntry" in part.above:
             yield from entries.setdefault(part.above["Ntry"], _Entry(names)).add(part)
         elif part.element.tag == "TxDtls":
-            yield Unreadable(part.line, "TxDtls stands outside an entry", written(part.element))
+            yield Unreadable(part.line, Message("TxDtls stands outside an entry"), written(part.element))
 
 
 class _BookingNames:
@@ -105,9 +109,9 @@ class _Entry:
         try:
             head = self._head_once(entry.element, entry)
             if self._count > 1 and head != _head(entry.element, entry):
-                raise Malformed("the entry's own fields stand after its details")
+                raise Malformed(Message("the entry's own fields stand after its details"))
         except Malformed as why:
-            yield Unreadable(entry.line, str(why), written(entry.element))
+            yield Unreadable(entry.line, reason_of(why), written(entry.element))
             return
         whole = _record(head, entry.line, self._name)
         own = {
@@ -133,7 +137,7 @@ class _Entry:
             head = self._head_once(detail.above["Ntry"], detail)
             amount = _share(detail.element, head)
         except Malformed as why:
-            return Unreadable(detail.line, str(why), written(detail.element))
+            return Unreadable(detail.line, reason_of(why), written(detail.element))
         self._explained = EXACT.add(self._explained, amount or 0)
         record = _record(head, detail.line, self._name and f"{self._name}/{position}")
         return _with_detail(replace(record, amount=amount), head, detail)
@@ -143,13 +147,15 @@ def _head(entry: Element, part: Part) -> _Head:
     statement = next((part.above[name] for name in _STATEMENTS if name in part.above), Element(""))
     money, debit = money_at(entry, "Amt"), _is_debit(entry)
     if money is None or debit is None:
-        raise Malformed("the entry lacks Amt or CdtDbtInd")
+        raise Malformed(Message("the entry lacks Amt or CdtDbtInd"))
     # A statement is of booked entries. A report or a notification has to say.
     status = text_at(entry, "Sts/Cd", "Sts/Prtry", "Sts") or ("BOOK" if statement.tag == "Stmt" else "")
     if status not in _STATES:
-        raise Malformed(f'Sts "{shortened(status, 40)}" is none of {", ".join(_STATES)}')
+        raise Malformed(
+            Message('Sts "{cell}" is none of {names}', cell=shortened(status, 40), names=", ".join(_STATES))
+        )
     if (reversal := _IS_REVERSAL.get(text_at(entry, "RvslInd").lower())) is None:
-        raise Malformed("RvslInd is neither true nor false")
+        raise Malformed(Message("RvslInd is neither true nor false"))
     return _Head(
         amount=EXACT.minus(money.amount) if debit else money.amount,
         debit=debit,
@@ -177,7 +183,7 @@ def _date(entry: Element, name: str) -> str:
 def _is_debit(element: Element) -> bool | None:
     sign = text_at(element, "CdtDbtInd")
     if sign and sign not in _IS_DEBIT:
-        raise Malformed(f'CdtDbtInd "{shortened(sign, 40)}" is neither CRDT nor DBIT')
+        raise Malformed(Message('CdtDbtInd "{cell}" is neither CRDT nor DBIT', cell=shortened(sign, 40)))
     return _IS_DEBIT.get(sign)
 
 

@@ -17,8 +17,9 @@ import sqlalchemy as sa
 from recon.config.database import database_url
 from recon.config.fields import EPOCH_DIGITS
 from recon.config.source import Source
-from recon.errors import SourceError
 from recon.model.clock import SECOND
+from recon.model.message import Message
+from recon.model.reasons import SourceError, outside_words
 from recon.sources.formats.batch import (
     LONGEST_LINE,
     TOO_LONG,
@@ -63,8 +64,8 @@ Spelling = Callable[[object], str]  # makes a cell's text
 _ROWS_PER_FETCH = 10_000
 _BETWEEN_CELLS = " | "
 _MYSQL_TIMESTAMP = 7  # the protocol's number of the type
-_TOO_SLOW = "the query took longer than `timeout`. Raise it, or narrow the query with :since and :until"
-_CHANGED = "it was written to while it was read without locks. Run again, or let this user write to its folder"
+_TOO_SLOW = Message("the query took longer than `timeout`. Raise it, or narrow the query with :since and :until")
+_CHANGED = Message("it was written to while it was read without locks. Run again, or let this user write to its folder")
 
 
 def read(
@@ -97,7 +98,7 @@ def _batches(
     except SourceError:
         raise
     except Exception as error:  # drivers raise more than their own errors, and none may cost more than its source
-        failure = _TOO_SLOW if time.monotonic() >= deadline else first_line(error)
+        failure = _TOO_SLOW if time.monotonic() >= deadline else outside_words(first_line(error))
     if not is_sound():
         raise SourceError(_CHANGED)
     yield concatenated(parts) if parts else BatchBuilder(request).build()
@@ -110,7 +111,7 @@ def _batch(column_names: Sequence[str], columns: Sequence[Column]) -> Batch:
     if sum(texts.nbytes + len(_BETWEEN_CELLS) for texts in cells) > LONGEST_LINE:
         lengths = pc.utf8_length(pc.binary_join_element_wise(*cells, _BETWEEN_CELLS))
         if pc.max(lengths).as_py() > LONGEST_LINE:
-            raise SourceError(f"a row {TOO_LONG}")
+            raise SourceError(Message("a row {why}", why=TOO_LONG))
     return Batch(
         dict(zip(column_names, cells, strict=True)),
         pa.nulls(len(cells[0]), pa.int64()),
@@ -238,8 +239,13 @@ def _bound_for(column: str, bound: str, source: Source, backend: str) -> str:
         )
     if is_time:
         raise SourceError(
-            f"SQLite compares `{name}` as text, and times written as {time_format} do not sort."
-            f" Leave {bound} out of `query`, or compare it with the date rearranged as YYYY-MM-DD"
+            Message(
+                "SQLite compares `{name}` as text, and times written as {form} do not sort. Leave {bound} out of"
+                " `query`, or compare it with the date rearranged as YYYY-MM-DD",
+                name=name,
+                form=time_format,
+                bound=bound,
+            )
         )
     return bound
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
-from recon.errors import SourceError
+from recon.model.message import Message
+from recon.model.reasons import SourceError, reason_of
 from recon.sources.formats import delimited
 from recon.sources.formats.batch import NoSuchColumn, Request, folded
 from recon.sources.formats.business import COMMON_COLUMNS, Record, Unreadable
@@ -23,7 +24,7 @@ _NEEDED = {
 _OPTIONAL = ("wkzumsatz", "buchungstext", "generalumkehr", "buschlüssel")
 _MARKS = ("EXTF", "DTVF")
 _BOOKINGS = "21"
-_RAGGED = "the row has another number of cells than the header"
+_RAGGED = Message("the row has another number of cells than the header")
 _LONGEST_HEAD = 2**16
 _AMOUNT = re.compile(r"(?:[0-9]{1,15}|[0-9]{1,3}(?:\.[0-9]{3}){1,4}(?=,))(?:,[0-9]{1,4})?")
 
@@ -53,14 +54,16 @@ def records(content: Content, request: Request) -> Iterator[Record | Unreadable]
         for at, line in enumerate(batch.lines.to_pylist()):
             row = {plain: (cells[name][at] or "").strip() for plain, name in ruled.items()}
             if row["umsatz"].lstrip("\ufeffï»¿").strip('"') in _MARKS:
-                raise SourceError(f"line {line} begins a second batch. Keep each in a file of its own")
+                raise SourceError(
+                    Message("line {line:d} begins a second batch. Keep each in a file of its own", line=line)
+                )
             if reason := batch.garbled.get(at) or (at in batch.ragged and _RAGGED):
                 yield Unreadable(line, reason, batch.text(at))
                 continue
             try:
                 record = _record(line, row, head)
             except ValueError as why:
-                yield Unreadable(line, str(why), batch.text(at))
+                yield Unreadable(line, reason_of(why), batch.text(at))
             else:
                 own_cells = {folded(name): cells[name][at] or "" for name in own}
                 yield replace(record, own=own_cells, written=batch.text(at))
@@ -81,13 +84,15 @@ def _head(content: Content, encoding: str | None) -> _Head:
     fields, names = (next(csv.reader([line], delimiter=";")) for line in [*lines, "", ""][:2])
     fields += [""] * 22
     if fields[0] not in _MARKS:
-        raise SourceError('it is no DATEV file: it does not begin with "EXTF" or "DTVF". Check `format` and `encoding`')
+        raise SourceError(
+            Message('it is no DATEV file: it does not begin with "EXTF" or "DTVF". Check `format` and `encoding`')
+        )
     if fields[2] != _BOOKINGS:
-        raise SourceError("it is no Buchungsstapel: header field 3 is not 21. Narrow `path`")
+        raise SourceError(Message("it is no Buchungsstapel: header field 3 is not 21. Narrow `path`"))
     try:
         fiscal_year = date.fromisoformat(fields[12])
     except ValueError:
-        raise SourceError("header field 13 is not the first day of a fiscal year, such as 20260101") from None
+        raise SourceError(Message("header field 13 is not the first day of a fiscal year, such as 20260101")) from None
     return _Head(fiscal_year, fields[21].strip() or "EUR", names, encoding)
 
 
@@ -102,11 +107,11 @@ def _encoding(header: bytes) -> str:
 def _record(line: int, row: dict[str, str], head: _Head) -> Record:
     side, reverses = row["sollhabenkennzeichen"].upper(), row.get("generalumkehr", "").upper()
     if not _AMOUNT.fullmatch(row["umsatz"]):
-        raise ValueError("Umsatz is no amount with a decimal comma and without a sign")
+        raise ValueError(Message("Umsatz is no amount with a decimal comma and without a sign"))
     if side not in ("S", "H"):
-        raise ValueError("Soll/Haben-Kennzeichen is neither S nor H")
+        raise ValueError(Message("Soll/Haben-Kennzeichen is neither S nor H"))
     if reverses not in ("", "0", "1", "G"):
-        raise ValueError("Generalumkehr is none of G, 1 and 0")
+        raise ValueError(Message("Generalumkehr is none of G, 1 and 0"))
     # Before it had a column, Generalumkehr was a 2 in front of the tax key.
     reversal = reverses in ("1", "G") or bool(re.fullmatch("2[0-9]", row.get("buschlüssel", "")))
     amount = Decimal(row["umsatz"].replace(".", "").replace(",", "."))
@@ -124,10 +129,10 @@ def _record(line: int, row: dict[str, str], head: _Head) -> Record:
 def _day(text: str, fiscal_year: date) -> date:
     found = re.fullmatch("([0-9]{1,2})([0-9]{2})([0-9]{4})?", text)  # a spreadsheet drops the leading zero
     if not found:
-        raise ValueError("Belegdatum is not a day and a month, such as 3112")
+        raise ValueError(Message("Belegdatum is not a day and a month, such as 3112"))
     day, month = int(found[1]), int(found[2])
     year = int(found[3] or fiscal_year.year + ((month, day) < (fiscal_year.month, fiscal_year.day)))
     try:
         return date(year, month, day)
     except ValueError:
-        raise ValueError("Belegdatum is no day of the fiscal year") from None
+        raise ValueError(Message("Belegdatum is no day of the fiscal year")) from None

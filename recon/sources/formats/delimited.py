@@ -9,7 +9,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import Any, Literal
 
@@ -19,7 +19,8 @@ import pyarrow.compute as pc
 import pyarrow.csv
 from numpy.typing import NDArray
 
-from recon.errors import SourceError
+from recon.model.message import Message
+from recon.model.reasons import SourceError
 from recon.sources.cells.columns import flags, may_have_spaces, text_bytes, trimmed
 from recon.sources.formats.batch import (
     LONGEST_LINE,
@@ -36,16 +37,16 @@ from recon.sources.formats.batch import (
 from recon.sources.formats.lines import HAS_NUL, Block, blocks, line_array
 from recon.sources.places.content import Content
 
-_WITHOUT = 'If the file does not quote its cells, set `quote = ""`'
-_MISQUOTED = f"a quote is not closed, or stands inside a cell. {_WITHOUT}"
-_SWALLOWS = f"a quoted cell swallows lines that look like whole records. {_WITHOUT}"
+_WITHOUT = Message('If the file does not quote its cells, set `quote = ""`')
+_MISQUOTED = Message("a quote is not closed, or stands inside a cell. {why}", why=_WITHOUT)
+_SWALLOWS = Message("a quoted cell swallows lines that look like whole records. {why}", why=_WITHOUT)
 _QUOTED = r' *"(?:[^"]|"")*+" *'
 
 _WIDEST = 500  # columns that fit into one regular expression
 
 DELIMITERS = ",;\t|"
 _HEADER_LINES = 10  # a header cell may hold line breaks
-_DROP_FOOTER = "`where` can drop a footer, such as where = \"Date not like 'Total%'\""
+_DROP_FOOTER = Message("`where` can drop a footer, such as where = \"Date not like 'Total%'\"")
 _MOST_READ_AGAIN = 2 * LONGEST_LINE
 
 csv.field_size_limit(2 * LONGEST_LINE + 2)
@@ -63,7 +64,7 @@ def read(content: Content, request: Request) -> Iterator[Batch]:
         raise problem or error from None
     _, above, end = header.place
     if "\0" in "".join(lines[:end]):
-        raise SourceError(f"in or above its header, {HAS_NUL}")
+        raise SourceError(Message("in or above its header, {why}", why=HAS_NUL))
     preamble = "".join(lines[:above]).rstrip("\r\n")
     table = _Table(request, header, "".join(lines[above:end]), chain(head, remaining))
     for batch in table.batches():
@@ -71,6 +72,13 @@ def read(content: Content, request: Request) -> Iterator[Batch]:
     if problem:
         raise problem
     yield BatchBuilder(request).build(resume_at=None if table.quote_ran_out else table.last_whole_line)
+
+
+@lru_cache  # a million rows may have the same fault
+def _ragged(cells: int, names: int) -> Message:
+    return Message(
+        "the row has {count:d} cells, not {other_count:d}. {why}", count=cells, other_count=names, why=_DROP_FOOTER
+    )
 
 
 def _head(remaining: Iterator[Block]) -> tuple[list[Block], SourceError | None]:
@@ -93,9 +101,9 @@ def _locate_header(lines: Sequence[str], request: Request) -> Header[Place]:
         delimiter = next(fitting, source.delimiter or ",")
         return Header(source.columns, positions_in(source.columns, request.columns), (delimiter, 0, 0))
     if not any(line.strip() for line in lines):
-        raise SourceError("it is empty, without even a header")
+        raise SourceError(Message("it is empty, without even a header"))
     if "\x00" in lines[0]:
-        raise SourceError('it is not plain text. Set `format`, or an `encoding` such as "utf-16-le"')
+        raise SourceError(Message('it is not plain text. Set `format`, or an `encoding` such as "utf-16-le"'))
     return unless_a_record(find_header(found, request.columns), request)
 
 
@@ -309,7 +317,9 @@ class _Table:
                     unfinished = more.unfinished
                 size = size + len(waiting[0]) if taken else len(waiting[0])
                 if size > LONGEST_LINE + 2:
-                    raise SourceError(f"line {number} opens a quote whose field {TOO_LONG}")
+                    raise SourceError(
+                        Message("line {line:d} opens a quote whose field {why}", line=number, why=TOO_LONG)
+                    )
                 taken.append(waiting.popleft())
                 yield taken[-1]
 
@@ -354,7 +364,7 @@ class _Table:
         if len(cells) != len(names) and (len(cells) < self._header.least_cells or "".join(cells[len(names) :]).strip()):
             if len(lines) > 1:
                 raise csv.Error("two stray quotes have joined several records")
-            ragged = f"the row has {len(cells)} cells, not {len(names)}. {_DROP_FOOTER}"
+            ragged = _ragged(len(cells), len(names))
         if self._header_text and cells[1:] == names[1:] and cells[0].lstrip("\ufeff") == names[0]:
             builder.skipped += 1
         else:
@@ -370,7 +380,7 @@ class _Table:
         builder.add_garbled(reason, number, text, self._wanted(next(rows([text], self._delimiter))))
         self._read_again += sum(map(len, lines[1:]))
         if self._read_again > _MOST_READ_AGAIN:
-            raise SourceError(f'line {number}: too many quotes are never closed. Try `quote = ""`')
+            raise SourceError(Message('line {line:d}: too many quotes are never closed. Try `quote = ""`', line=number))
 
     def _swallows(self, lines: list[str]) -> bool:
         return len(lines) > 1 and _swallows_records(lines, self._delimiter, self._widths, self._times)

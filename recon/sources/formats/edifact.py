@@ -9,7 +9,8 @@ from functools import cached_property, lru_cache
 from itertools import chain
 from typing import IO
 
-from recon.errors import SourceError
+from recon.model.message import Message
+from recon.model.reasons import SourceError
 from recon.sources.formats.batch import LONGEST_LINE, TOO_LONG, Request
 from recon.sources.formats.business import Record, Unreadable, mended, text_of
 from recon.sources.places.content import Content
@@ -33,7 +34,7 @@ _SHORT_YEARS = ("101", "201", "202")
 _AMOUNT = re.compile(r"-?[0-9]{0,18}[.,]?[0-9]{1,17}")  # either decimal mark, and none for thousands
 _CANCELLATION = "1"
 _LONGEST_TEXT = 4000
-_BREAKS_OFF = "the message breaks off: it has no UNT"
+_BREAKS_OFF = Message("the message breaks off: it has no UNT")
 
 
 def recognises(start: bytes) -> bool:
@@ -45,7 +46,9 @@ def records(content: Content, request: Request) -> Iterator[Record | Unreadable]
         remaining = _segments(reader)
         first = next(remaining, None)
         if not first or first.tag not in ("UNB", "UNH"):
-            raise SourceError("it is not EDIFACT: it does not begin with a UNB or UNH. Check `format` and `encoding`")
+            raise SourceError(
+                Message("it is not EDIFACT: it does not begin with a UNB or UNH. Check `format` and `encoding`")
+            )
         yield from _messages(chain([first], remaining))
 
 
@@ -98,7 +101,7 @@ def _segments(reader: IO[str]) -> Iterator[Segment]:
         found = advice or _segment_pattern(marks).match(text, start)
         if more and (not found or len(text) - found.end() < _LOOKAHEAD):
             if len(text) - at > LONGEST_LINE:
-                raise SourceError(f"the segment in line {line} {TOO_LONG}")
+                raise SourceError(Message("the segment in line {line:d} {why}", line=line, why=TOO_LONG))
             block = reader.read(max(_BLOCK, len(text) - at))
             text, at, more = text[at:] + block, 0, bool(block)
             continue
@@ -120,7 +123,7 @@ def _advised_marks(advice: str, line: int) -> str:
     marks = _unwrapped(advice[:-1]) + advice[-1]
     separators = marks[0] + marks[1] + marks[3] + marks[5]
     if len(set(separators)) < len(separators) or not marks.isascii() or any(map(str.isalnum, separators)):
-        raise SourceError(f"line {line}: UNA does not name distinct separators")
+        raise SourceError(Message("line {line:d}: UNA does not name distinct separators", line=line))
     return marks
 
 
@@ -178,7 +181,7 @@ class _Message:
         elif self.section == "heading" and tag == "FTX" and len(self.remarks) < _LONGEST_TEXT:
             self.remarks = " ".join([self.remarks, *segment.element(4)]).strip()
 
-    def unreadable(self, reason: str) -> Unreadable:
+    def unreadable(self, reason: Message) -> Unreadable:
         return Unreadable(self.header.line, reason, self.text)
 
     def record(self, trailer: Segment) -> Record | Unreadable:
@@ -188,12 +191,12 @@ class _Message:
         beginning, envelope = self.first.get("BGM", absent), self.interchange or absent
         total = next((self.first[name] for name in _TOTALS if name in self.first), absent)
         if total is not absent and not _AMOUNT.fullmatch(total.at(1, 2)):
-            return self.unreadable("the total in MOA is no amount")
+            return self.unreadable(Message("the total in MOA is no amount"))
         try:
             dated = self.first.get("DTM+137")
             date = _document_time(dated) if dated else _interchange_time(envelope)
         except ValueError:
-            return self.unreadable("the date in DTM+137, or else in UNB, is missing or is no date")
+            return self.unreadable(Message("the date in DTM+137, or else in UNB, is missing or is no date"))
         return Record(
             line=self.header.line,
             reference=beginning.at(2),
@@ -215,13 +218,13 @@ class _Message:
             written=self.text,
         )
 
-    def _fault(self, trailer: Segment) -> str | None:
+    def _fault(self, trailer: Segment) -> Message | None:
         if self.damaged:
-            return "the message holds something that is no segment"
+            return Message("the message holds something that is no segment")
         if trailer.at(2) != self.header.at(1):
-            return "the message's UNT belongs to another UNH"
+            return Message("the message's UNT belongs to another UNH")
         if not _counts(trailer, self.count):
-            return "the message has another number of segments than its UNT says"
+            return Message("the message has another number of segments than its UNT says")
         return None
 
 
@@ -244,19 +247,21 @@ def _messages(remaining: Iterator[Segment]) -> Iterator[Record | Unreadable]:
             interchange, messages, groups = segment, 0, 0
         elif tag == "UNZ":
             if not _counts(segment, groups or messages):
-                problem = "the interchange has another number of messages than its UNZ says"
+                problem = Message("the interchange has another number of messages than its UNZ says")
                 yield Unreadable(segment.line, problem, segment.text)
             interchange = None
         elif tag in ("UNG", "UNE"):
             groups += tag == "UNG"
         else:
             if not astray:  # one entry for all that is left of a message
-                yield Unreadable(segment.line, "this stands outside a message: it has no UNH", segment.text)
+                yield Unreadable(segment.line, Message("this stands outside a message: it has no UNH"), segment.text)
             astray = tag != "UNT"
     if message:
         yield message.unreadable(_BREAKS_OFF)
     elif interchange and not messages:
-        yield Unreadable(interchange.line, "the interchange breaks off: it has no message and no UNZ", interchange.text)
+        yield Unreadable(
+            interchange.line, Message("the interchange breaks off: it has no message and no UNZ"), interchange.text
+        )
 
 
 def _counts(trailer: Segment, count: int) -> bool:

@@ -7,7 +7,8 @@ from decimal import Decimal
 from xml.etree.ElementTree import Element
 from xml.parsers import expat
 
-from recon.errors import SourceError
+from recon.model.message import Message
+from recon.model.reasons import SourceError, reason_of
 from recon.sources.formats.batch import DEEPEST_NESTING, LONGEST_LINE, TOO_DEEP, TOO_LONG
 from recon.sources.formats.lines import decoded, wrong_encoding
 from recon.sources.places.content import Content
@@ -24,7 +25,7 @@ class Malformed(Exception):
 
 @dataclass(frozen=True)
 class Kind:
-    name: str  # for messages
+    name: Message  # for messages
     messages: Collection[str]  # the elements below `Document` that it may have
     parts: Collection[str]  # the repeated elements. A message is a part too
 
@@ -57,7 +58,7 @@ def money_at(element: Element, path: str) -> Money | None:
     if found is None:
         return None
     if not _AMOUNT.fullmatch(found.text or ""):
-        raise Malformed(f'{path} "{shortened(found.text or "", 40)}" is no amount')
+        raise Malformed(Message('{name} "{cell}" is no amount', name=str(path), cell=shortened(found.text or "", 40)))
     return Money(Decimal(found.text or ""), found.get("Ccy", "").strip().upper())
 
 
@@ -85,11 +86,17 @@ def parts(content: Content, encoding: str | None, kind: Kind) -> Iterator[Part]:
             if isinstance(error, SourceError):
                 raise
             if isinstance(error, expat.ExpatError):
-                raise SourceError(f"it breaks off, is not XML, or needs another `encoding`: {error}") from None
+                raise SourceError(
+                    Message("it breaks off, is not XML, or needs another `encoding`: {why}", why=reason_of(error))
+                ) from None
             raise wrong_encoding(document.parser.CurrentLineNumber, encoding) from None
     yield from document.take()
     if not document.has_message:
-        raise SourceError(f"it is no {kind.name}, but {document.title}. Narrow `path`, or set another `format`")
+        raise SourceError(
+            Message(
+                "it is no {why}, but {name}. Narrow `path`, or set another `format`", why=kind.name, name=document.title
+            )
+        )
 
 
 class _Document:
@@ -114,19 +121,23 @@ class _Document:
         self._quiet += len(data)
         self.parser.Parse(data)
         if max(self._quiet, self._held) > LONGEST_LINE:
-            raise SourceError(f"the element at line {self.parser.CurrentLineNumber} {TOO_LONG}")
+            raise SourceError(
+                Message("the element at line {line:d} {why}", line=self.parser.CurrentLineNumber, why=TOO_LONG)
+            )
 
     def take(self) -> list[Part]:
         ended, self._ended = self._ended, []
         return ended
 
     def _refuse_entity(self, *_: object) -> None:
-        raise SourceError(f"line {self.parser.CurrentLineNumber}: XML entity declarations are refused")
+        raise SourceError(
+            Message("line {line:d}: XML entity declarations are refused", line=self.parser.CurrentLineNumber)
+        )
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         line, self._quiet = self.parser.CurrentLineNumber, 0
         if len(self._open) >= DEEPEST_NESTING:
-            raise SourceError(f"line {line}: {TOO_DEEP}")
+            raise SourceError(Message("line {line:d}: {why}", line=line, why=TOO_DEEP))
         element = Element(name.rpartition(" ")[2], {"Ccy": attributes["Ccy"]} if "Ccy" in attributes else {})
         if element.tag in self._kind.messages:
             self._messages_open += 1

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TextIO
 
-from recon.errors import SourceError
+from recon.model.message import Message
+from recon.model.reasons import SourceError, outside_words
 from recon.sources.formats.batch import LONGEST_LINE, TOO_DEEP, TOO_LONG, Batch, BatchBuilder, Request
 from recon.sources.formats.json_lines import add_records
 from recon.sources.formats.json_records import DECODER, Scope, check_nesting, fold, remainder
@@ -53,7 +54,7 @@ def _items(content: Content, request: Request, path: str, outer: list[dict[str, 
     with content.stream() as stream:
         scanner = _Scanner(decoded(stream, request.source.encoding), request.source.encoding, outer)
         if not scanner.peek():
-            raise SourceError("it is empty; an empty JSON log is `[]`")
+            raise SourceError(Message("it is empty; an empty JSON log is `[]`"))
         while scanner.peek():
             yield from scanner.walk(path, "", [])
 
@@ -84,7 +85,7 @@ class _Scanner:
         for _ in self._members("}"):
             name, _text = self._value()
             if not isinstance(name, str):
-                raise SourceError(f"line {self._line} is not JSON: a name is expected")
+                raise SourceError(Message("line {line:d} is not JSON: a name is expected", line=self._line))
             self._take(":")
             if (below := remainder(rest, name)) is None:
                 fields[name] = self._value()[0]
@@ -92,7 +93,11 @@ class _Scanner:
                 found = True
                 yield from self.walk(below, f"{path}{fold(name)}.", [*ancestors, (path, fields)])
         if not found:
-            raise SourceError(f"`records` leads to nothing: no `{rest}` among {', '.join(fields) or 'no names'}")
+            among = ", ".join(fields)
+            has_others = Message("`records` leads to nothing: no `{name}` among {names}", name=rest, names=among)
+            raise SourceError(
+                has_others if among else Message("`records` leads to nothing: no `{name}` among no names", name=rest)
+            )
 
     def _members(self, closing: str) -> Iterator[None]:
         self._advance(self._at + 1)
@@ -114,7 +119,9 @@ class _Scanner:
 
     def _take(self, mark: str) -> None:
         if self.peek() != mark:
-            raise SourceError(f"line {self._line} breaks off or is not JSON: `{mark}` is expected")
+            raise SourceError(
+                Message("line {line:d} breaks off or is not JSON: `{mark}` is expected", line=self._line, mark=mark)
+            )
         self._advance(self._at + 1)
 
     def _value(self) -> tuple[Any, str]:
@@ -133,9 +140,13 @@ class _Scanner:
                 line = self._line + self._buffer.count("\n", self._at, error.pos)
                 cut_short = error.pos + 12 > len(self._buffer) or error.msg.startswith("Unterminated")
                 if not (cut_short and self._fill()):
-                    raise SourceError(f"line {line} breaks off or is not JSON: {error.msg}") from None
+                    raise SourceError(
+                        Message(
+                            "line {line:d} breaks off or is not JSON: {why}", line=line, why=outside_words(error.msg)
+                        )
+                    ) from None
             except RecursionError:
-                raise SourceError(f"line {self._line}: {TOO_DEEP}") from None
+                raise SourceError(Message("line {line:d}: {why}", line=self._line, why=TOO_DEEP)) from None
             except UnicodeError:
                 raise wrong_encoding(self._line, self._encoding) from None
 
@@ -146,13 +157,19 @@ class _Scanner:
     def _fill(self) -> bool:
         kept = self._buffer[self._at :]
         if len(kept) > LONGEST_LINE:
-            raise SourceError(f"the value at line {self._line} {TOO_LONG}. `records` names the list inside it")
+            raise SourceError(
+                Message(
+                    "the value at line {line:d} {why}. `records` names the list inside it",
+                    line=self._line,
+                    why=TOO_LONG,
+                )
+            )
         try:
             more = self._reader.read(min(max(_STEP, len(kept)), LONGEST_LINE + 4 - len(kept)))
         except UnicodeError:
             raise wrong_encoding(self._line, self._encoding) from None
         if "\0" in more:  # a hole inside a string could stand for many records
             line = self._line + (kept + more.partition("\0")[0]).count("\n")
-            raise SourceError(f"line {line}: {HAS_NUL}")
+            raise SourceError(Message("line {line:d}: {why}", line=line, why=HAS_NUL))
         self._buffer, self._at = kept + more, 0
         return bool(more)

@@ -3,12 +3,14 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from recon.model.message import Message
 from recon.sources.cells.columns import laid_out
 from recon.sources.formats.batch import TOO_DEEP, Batch, BatchBuilder, Request, text_array
 from recon.sources.formats.json_records import (
@@ -73,8 +75,7 @@ def _one_by_one(lines: Iterable[tuple[int, str]], request: Request) -> BatchBuil
             value = DECODER.decode(line)
             check_nesting(value, line)
         except json.JSONDecodeError as error:
-            hint = '. Set `format = "json"` if the file is one document' if line in ("[", "{") else ""
-            builder.add_garbled(f"not JSON: {why_not_json(error)}{hint}", number, line)
+            builder.add_garbled(_not_json(why_not_json(error), line in ("[", "{")), number, line)
         except RecursionError:
             builder.add_garbled(TOO_DEEP, number, line)
         else:
@@ -87,12 +88,14 @@ def add_records(
 ) -> None:
     for record, ancestors in records(value, rest, path, outer):
         if record is ABSENT:
-            builder.add(cells({}, [*outer, (path, value)], request.columns), line, text, "`records` leads to nothing")
+            builder.add(
+                cells({}, [*outer, (path, value)], request.columns), line, text, Message("`records` leads to nothing")
+            )
         elif isinstance(record, dict):
             builder.found = builder.found or field_names(record)
             builder.add(cells(record, ancestors, request.columns), line, text if record is value else as_json(record))
         else:
-            builder.add_garbled("the record is no JSON object", line, text)
+            builder.add_garbled(Message("the record is no JSON object"), line, text)
 
 
 # In columns, where many lines have one shape: the same members in the same order.
@@ -204,6 +207,13 @@ def _batch(shape: _Shape, lines: pa.Array, numbers: Rows) -> Batch:
         typed=typed,
         found=field_names(shape.record),
     )
+
+
+@lru_cache  # a million lines may have the same fault
+def _not_json(why: Message, opens_document: bool) -> Message:
+    if opens_document:
+        return Message('not JSON: {why}. Set `format = "json"` if the file is one document', why=why)
+    return Message("not JSON: {why}", why=why)
 
 
 def _cells(written: pa.Array) -> tuple[pa.Array, pa.Array]:

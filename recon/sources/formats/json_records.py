@@ -7,6 +7,8 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any, TypeVar
 
+from recon.model.message import Message
+from recon.model.reasons import outside_words
 from recon.sources.formats.batch import (
     DEEPEST_NESTING,
     TOO_DEEP,
@@ -32,9 +34,9 @@ Reader = Callable[[Request], Iterator[Batch]]
 Row = dict[str, str | None]
 
 
-def why_not_json(error: json.JSONDecodeError) -> str:
+def why_not_json(error: json.JSONDecodeError) -> Message:
     """Without the words that lead up to a position."""
-    return error.msg.removesuffix(" at").removesuffix(" starting")
+    return outside_words(error.msg.removesuffix(" at").removesuffix(" starting"))
 
 
 def check_nesting(value: Any, text: str) -> None:
@@ -179,8 +181,8 @@ def _with_the_columns_it_has(read: Reader, request: Request, column: str) -> Ite
 @dataclass(frozen=True)
 class _Record:
     cells: Sequence[str | None]
-    ragged: str | None = None
-    garbled: str | None = None
+    ragged: Message | None = None
+    garbled: Message | None = None
     fields: Any = None
 
 
@@ -211,7 +213,7 @@ class _Opener:
                 builder.skipped += 1
         yield _built(builder, batch, found)
 
-    def _records(self, row: Row, ragged: str | None, garbled: str | None) -> Iterator[_Record]:
+    def _records(self, row: Row, ragged: Message | None, garbled: Message | None) -> Iterator[_Record]:
         written = (row[self.column] or "").strip()
         own = [row.get(name) for name in self.request.columns]
         if ragged or garbled or not written:
@@ -222,7 +224,9 @@ class _Opener:
             value = DECODER.decode(written)
             check_nesting(value, written)
         except json.JSONDecodeError as error:
-            yield _Record(own, garbled=f"`{self.column}` is not JSON: {why_not_json(error)}")
+            yield _Record(
+                own, garbled=Message("`{name}` is not JSON: {why}", name=self.column, why=why_not_json(error))
+            )
         except RecursionError:
             yield _Record(own, garbled=TOO_DEEP)
         else:
@@ -240,11 +244,11 @@ class _Opener:
             return
         for record, ancestors in records(value, self.below, path, []):
             if record is ABSENT:
-                yield _Record(merged(cells({}, [(path, value)], names)), ragged="`records` leads to nothing")
+                yield _Record(merged(cells({}, [(path, value)], names)), ragged=Message("`records` leads to nothing"))
             elif isinstance(record, dict):
                 yield _Record(merged(cells(record, ancestors, names)), fields=record)
             else:
-                yield _Record(own, garbled="the record is no JSON object")
+                yield _Record(own, garbled=Message("the record is no JSON object"))
 
 
 def _rows(batch: Batch) -> Iterator[Row]:

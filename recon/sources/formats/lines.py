@@ -11,7 +11,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from recon.errors import SourceError
+from recon.model.message import Message
+from recon.model.reasons import SourceError
 from recon.sources.formats.batch import LONGEST_LINE, TOO_LONG, Batch, Request, concatenated
 from recon.sources.places.content import Content
 
@@ -19,7 +20,7 @@ _LARGEST_BLOCK = LONGEST_LINE // 2  # so that only a block's last line can be to
 _STRAY = re.compile("[\udc00-\udcff]")
 _LINE_END = re.compile(b"[\r\n]")
 _AS_LATIN_1 = {0xDC00 + byte: byte for byte in range(256)}
-HAS_NUL = 'it holds a NUL byte: the file is damaged, is no text, or needs an `encoding` such as "utf-16-le"'
+HAS_NUL = Message('it holds a NUL byte: the file is damaged, is no text, or needs an `encoding` such as "utf-16-le"')
 
 FEWEST_LINES = 100  # to read as columns: fewer are read sooner than a pattern is compiled
 Rows = NDArray[np.intp]
@@ -69,7 +70,7 @@ def blocks(content: Content, request: Request, keep_miscoded: bool = False) -> I
             except UnicodeError:  # UTF-16 without its BOM
                 raise wrong_encoding(line, encoding) from None
             if line == 1 and data.startswith(b"PK\x03\x04"):
-                raise SourceError("it is a zip or an Excel workbook. Let its name end in .zip or .xlsx")
+                raise SourceError(Message("it is a zip or an Excel workbook. Let its name end in .zip or .xlsx"))
             stray = None if keep_miscoded else _first_stray(data)
             data = data[:stray]
             whole = _after_last_line_end(data)
@@ -81,7 +82,7 @@ def blocks(content: Content, request: Request, keep_miscoded: bool = False) -> I
             if stray is not None and not content.broken:
                 raise wrong_encoding(line, encoding)
             if too_long:
-                raise SourceError(f"line {line} {TOO_LONG}")
+                raise SourceError(Message("line {line:d} {why}", line=line, why=TOO_LONG))
             if stray is not None or whole < len(data) or not data:
                 break
         if data and not content.broken and not content.has_grown:
@@ -93,7 +94,7 @@ def _start(reader: io.BufferedReader, size: int, may_have_bom: bool) -> bytes:
     data = reader.read(size).removeprefix(codecs.BOM_UTF8 if may_have_bom else b"")
     while data and data == bytes(len(data)):
         if not (data := reader.read(2**16)):
-            raise SourceError("it holds nothing but NUL bytes, as a crash or an unfinished copy leaves them")
+            raise SourceError(Message("it holds nothing but NUL bytes, as a crash or an unfinished copy leaves them"))
     return data.lstrip(b"\0")
 
 
@@ -156,12 +157,14 @@ def _mark_stray(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("recon.stray", _mark_stray)
 
 
-def not_in_encoding(encoding: str | None) -> str:
-    return f'not {encoding or "UTF-8"} text. Set `encoding` to the file\'s own, such as "cp1252" or "utf-16"'
+def not_in_encoding(encoding: str | None) -> Message:
+    return Message(
+        'not {name} text. Set `encoding` to the file\'s own, such as "cp1252" or "utf-16"', name=encoding or "UTF-8"
+    )
 
 
 def wrong_encoding(line: int, encoding: str | None) -> SourceError:
-    return SourceError(f"line {line} is {not_in_encoding(encoding)}")
+    return SourceError(Message("line {line:d} is {why}", line=line, why=not_in_encoding(encoding)))
 
 
 def _first_stray(data: bytes) -> int | None:
@@ -234,7 +237,7 @@ def _first_record(batch: Batch) -> int:
 
 
 def _taken(batch: Batch, rows: Rows) -> Batch:
-    def moved(reasons: dict[int, str]) -> dict[int, str]:
+    def moved(reasons: dict[int, Message]) -> dict[int, Message]:
         return {int(row): reasons[rows[row]] for row in np.flatnonzero(np.isin(rows, list(reasons)))}
 
     return replace(

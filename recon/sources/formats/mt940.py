@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import IO, Any
 
 from recon.config.source import NO_KEYS
-from recon.errors import SourceError
+from recon.model.message import Message
+from recon.model.reasons import SourceError
 from recon.sources.formats.batch import LONGEST_LINE, TOO_LONG, Request
 from recon.sources.formats.business import Record, Unreadable, mended, text_of
 from recon.sources.places.content import Content
@@ -31,8 +32,8 @@ _ENTRY = re.compile(r":61:\d{6}")
 _MESSAGE_START = re.compile(r"\{[124]:|^\W*(?::\d{0,2}[A-Z]?|:?940:?)\s*$")
 _REFERENCE_WIDTH = 16
 _FIELD_WEIGHT = 256  # what a field counts towards the limit, besides its text
-_BREAKS_OFF = "the statement breaks off: it has no closing balance `:62F:`"
-_BREAKS_OFF_ABOVE = "the statement above this opening balance breaks off: it has no closing balance `:62F:`"
+_BREAKS_OFF = Message("the statement breaks off: it has no closing balance `:62F:`")
+_BREAKS_OFF_ABOVE = Message("the statement above this opening balance breaks off: it has no closing balance `:62F:`")
 
 
 def recognises(start: bytes) -> bool:
@@ -50,15 +51,17 @@ def records(content: Content, request: Request) -> Iterator[Record | Unreadable]
             if not statement and _MESSAGE_START.search(each.lines[-1]):
                 begun = each
             if _ENTRY.search(each.text) and not (each.tag and statement):
-                yield Unreadable(each.line, "this `:61:` stands outside a statement's fields", each.text)
+                yield Unreadable(each.line, Message("this `:61:` stands outside a statement's fields"), each.text)
             elif statement:
                 yield from _take(statement, each)
                 if each.tag.startswith("62"):
                     statement = None
             elif each.tag == "61" or each.tag.startswith("62"):
-                yield Unreadable(each.line, "the statement's beginning `:20:` is missing", each.text)
+                yield Unreadable(each.line, Message("the statement's beginning `:20:` is missing"), each.text)
     if not any_statement:
-        raise SourceError("it holds no MT940 statement: no line begins with `:20:`. Check `format` and `encoding`")
+        raise SourceError(
+            Message("it holds no MT940 statement: no line begins with `:20:`. Check `format` and `encoding`")
+        )
     if statement:
         yield _broken_off(statement)
     elif begun:
@@ -94,7 +97,7 @@ def _fields(reader: IO[str]) -> Iterator[_Field]:
         continues = current and not tag and current.tag in ("61", "86", "NS") and not _ENTRY.search(line)
         size = size + len(raw) if continues else len(raw)
         if size > LONGEST_LINE:
-            raise SourceError(f"the field in line {number} {TOO_LONG}")
+            raise SourceError(Message("the field in line {line:d} {why}", line=number, why=TOO_LONG))
         if not line.strip():
             continue
         if current and continues:
@@ -112,7 +115,7 @@ def _take(statement: _Statement, new: _Field) -> Iterator[Record | Unreadable]:
         statement.entry.append(new)
         statement.entry_size += _FIELD_WEIGHT + len(new.text)
         if statement.entry_size > LONGEST_LINE:
-            raise SourceError(f"the entry in line {statement.entry[0].line} {TOO_LONG}")
+            raise SourceError(Message("the entry in line {line:d} {why}", line=statement.entry[0].line, why=TOO_LONG))
         return
     if statement.entry:
         yield _entry(statement)
@@ -126,7 +129,7 @@ def _take(statement: _Statement, new: _Field) -> Iterator[Record | Unreadable]:
             yield Unreadable(new.line, _BREAKS_OFF_ABOVE, new.text)
         statement.currency = _currency(new)
         if not statement.currency:
-            yield Unreadable(new.line, "the balance is not a sign, a date, a currency and an amount", new.text)
+            yield Unreadable(new.line, Message("the balance is not a sign, a date, a currency and an amount"), new.text)
 
 
 def _broken_off(statement: _Statement) -> Unreadable:
@@ -149,11 +152,13 @@ def _currency(balance: _Field) -> str:
 def _entry(statement: _Statement) -> Record | Unreadable:
     first, written = statement.entry[0], _written(statement.entry)
     if not statement.currency:
-        return Unreadable(first.line, "the statement has no opening balance `:60F:`", written)
+        return Unreadable(first.line, Message("the statement has no opening balance `:60F:`"), written)
     try:
         record = _statement_line(first, statement.currency)
     except (ValueError, ArithmeticError):
-        return Unreadable(first.line, "the `:61:` line is not a date, a sign, an amount and a booking code", written)
+        return Unreadable(
+            first.line, Message("the `:61:` line is not a date, a sign, an amount and a booking code"), written
+        )
     details = _details([line for each in statement.entry if each.tag == "86" for line in each.lines])
     references = (details.labelled.get("EREF"), record.reference, details.labelled.get("KREF"))
     own = {

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from recon.model.message import Message
+from recon.model.reasons import reason_of
 from recon.model.values import EXACT
 from recon.sources.formats.batch import Request
 from recon.sources.formats.business import Record, Unreadable
@@ -14,7 +16,7 @@ COLUMNS = ("message_id", "batch_id", "instruction_id", "due_date", "account", "p
 
 _MESSAGES = ("CstmrCdtTrfInitn", "CstmrDrctDbtInitn", "pain.001.001.02", "pain.008.001.01")
 _TRANSFER, _DEBIT = "CdtTrfTxInf", "DrctDbtTxInf"
-_KIND = Kind("pain.001 or pain.008", _MESSAGES, {"PmtInf", _TRANSFER, _DEBIT})
+_KIND = Kind(Message("pain.001 or pain.008"), _MESSAGES, {"PmtInf", _TRANSFER, _DEBIT})
 recognises = _KIND.recognises
 
 
@@ -29,13 +31,13 @@ def records(content: Content, request: Request) -> Iterator[Record | Unreadable]
             try:
                 yield _payment(part)
             except Malformed as why:
-                yield Unreadable(part.line, str(why), written(part.element))
+                yield Unreadable(part.line, reason_of(why), written(part.element))
 
 
 def _shortfall(message: Part, count: int) -> Iterator[Unreadable]:
     stated = text_at(message.element, "GrpHdr/NbOfTxs")
     if re.fullmatch("[0-9]{1,15}", stated) and int(stated) > count:
-        reason = f"NbOfTxs says {stated} payments, but the message has {count}"
+        reason = Message("NbOfTxs says {stated} payments, but the message has {count:d}", stated=stated, count=count)
         yield Unreadable(message.line, reason, written(message.element))
 
 
@@ -47,7 +49,7 @@ def _payment(part: Part) -> Record:
     payment, batch, message = part.element, part.above.get("PmtInf", Element("")), _message(part)
     money = money_at(payment, "Amt/InstdAmt") or money_at(payment, "Amt/EqvtAmt/Amt") or money_at(payment, "InstdAmt")
     if not money:
-        raise Malformed("the payment has no amount")
+        raise Malformed(Message("the payment has no amount"))
     outgoing = payment.tag == _TRANSFER
     own, other = ("Dbtr", "Cdtr") if outgoing else ("Cdtr", "Dbtr")
     return Record(

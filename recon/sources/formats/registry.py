@@ -10,7 +10,8 @@ from functools import partial
 from pathlib import Path
 
 from recon.config.source import BusinessFormat, Format
-from recon.errors import SourceError
+from recon.model.message import Message
+from recon.model.reasons import SourceError
 from recon.sources.formats import (
     camt,
     datev,
@@ -73,7 +74,9 @@ def read_file(content: Content, request: Request) -> Iterator[Batch]:
     source = request.source
     file_format = source.format or ("text" if source.pattern else format_by_name(content.path.name))
     if file_format is None:
-        raise SourceError(f"its name tells no format. Set `format` to one of: {', '.join(_READERS)}")
+        raise SourceError(
+            Message("its name tells no format. Set `format` to one of: {names}", names=", ".join(_READERS))
+        )
     if misfit := source.misfit(file_format):
         raise SourceError(misfit)
     yield from with_json_column(partial(_READERS[file_format], content), request)

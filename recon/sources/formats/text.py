@@ -14,7 +14,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from recon.config.source import Source
-from recon.errors import SourceError
+from recon.model.message import Message
+from recon.model.reasons import SourceError
 from recon.sources.cells.columns import Flags, flags
 from recon.sources.formats.batch import LONGEST_LINE, TOO_LONG, Batch, BatchBuilder, Request, folded, positions_in
 from recon.sources.formats.lines import (
@@ -32,10 +33,12 @@ from recon.sources.formats.lines import (
 from recon.sources.formats.re2_dialect import Re2, in_re2
 from recon.sources.places.content import Content
 
-_NO_MATCH = "`pattern` does not match. `select` says which lines are records"
-_HEADLESS = "no line above it matches `entry_start`. It may be the rest of an entry in the file before"
-_NO_HEADER = "no line above it matches `context`"
-_SEVERAL_KEYS = "`pattern` matches several keys. Set `repeat = true` to read all, or `repeat = false` for the first"
+_NO_MATCH = Message("`pattern` does not match. `select` says which lines are records")
+_HEADLESS = Message("no line above it matches `entry_start`. It may be the rest of an entry in the file before")
+_NO_HEADER = Message("no line above it matches `context`")
+_SEVERAL_KEYS = Message(
+    "`pattern` matches several keys. Set `repeat = true` to read all, or `repeat = false` for the first"
+)
 
 _Cells = Sequence[str]
 
@@ -134,7 +137,11 @@ class _Entries:
 
     def _continue(self, entry: _Entry, line: _Entry) -> None:
         if self._text.tell() + len(line.text) >= LONGEST_LINE:
-            raise SourceError(f"the entry that begins in line {entry.line} {TOO_LONG}. Check `entry_start`")
+            raise SourceError(
+                Message(
+                    "the entry that begins in line {line:d} {why}. Check `entry_start`", line=entry.line, why=TOO_LONG
+                )
+            )
         self._text.write(f"\n{line.text}")
         entry.miscoded |= line.miscoded
 
@@ -155,7 +162,7 @@ class _Patterns:
         self._needs_header = not set(self.wanted) <= set(own)
         self._key_groups = _key_groups(source, own)
 
-    def records(self, entry: _Entry) -> Iterable[_Cells] | str | None:
+    def records(self, entry: _Entry) -> Iterable[_Cells] | Message | None:
         """Or why the entry is unreadable, or nothing if it is filtered."""
         if "\0" in entry.text:
             return HAS_NUL
@@ -175,7 +182,9 @@ class _Patterns:
         """If `select` picks it for something beyond the header, it was meant as a record."""
         return any(self.select.search(header[0]) for header in self._context.finditer(entry.text))
 
-    def _matched(self, entry: _Entry, first: re.Match[str], later: Iterator[re.Match[str]]) -> Iterable[_Cells] | str:
+    def _matched(
+        self, entry: _Entry, first: re.Match[str], later: Iterator[re.Match[str]]
+    ) -> Iterable[_Cells] | Message:
         if self._needs_header and entry.context is None:
             return _NO_HEADER
         if self._repeat:
@@ -212,7 +221,7 @@ def _batches(
         records = patterns.records(entry)
         if records is None:
             builder.skipped += 1
-        elif isinstance(records, str):
+        elif isinstance(records, Message):
             builder.add_garbled(records, entry.line, entry.text)
         else:
             for cells in records:

@@ -11,7 +11,8 @@ from typing import IO
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
-from recon.errors import SourceError
+from recon.model.message import Message
+from recon.model.reasons import SourceError, reason_of
 from recon.sources.formats.batch import (
     LONGEST_LINE,
     SEARCHED_LINES,
@@ -41,7 +42,7 @@ def read(content: Content, request: Request) -> Iterator[Batch]:
     for number, cells in enumerate(rows(sheet), 1):
         text = "\t".join(cells).rstrip("\t")
         if len(text) > LONGEST_LINE:
-            raise SourceError(f"row {number} {TOO_LONG}")
+            raise SourceError(Message("row {line:d} {why}", line=number, why=TOO_LONG))
         if number < header.place:
             above.append(text)
         elif number > header.place and text.strip():
@@ -60,10 +61,12 @@ def sheets(content: Content, wanted: str | None) -> list[CalamineSheet]:
         workbook = CalamineWorkbook.from_filelike(mended or content.seekable())
         names = [name for name in workbook.sheet_names if wanted is None or folded(name) == folded(wanted)]
         if not names:
-            raise SourceError(f"no `sheet` {wanted!r}. It has: {', '.join(workbook.sheet_names)}")
+            raise SourceError(
+                Message("no `sheet` {name}. It has: {names}", name=repr(wanted), names=", ".join(workbook.sheet_names))
+            )
         return [workbook.get_sheet_by_name(name) for name in names]
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
-        raise SourceError(f"it is not a whole xlsx workbook: {error}") from None
+        raise SourceError(Message("it is not a whole xlsx workbook: {why}", why=reason_of(error))) from None
 
 
 def rows(sheet: CalamineSheet) -> Iterator[list[str]]:
@@ -83,7 +86,11 @@ def _table(candidates: list[CalamineSheet], request: Request) -> tuple[CalamineS
         except SourceError as error:
             errors[sheet.name] = error
     if len(found) > 1:
-        raise SourceError(f"several sheets hold the columns; set `sheet`: {', '.join(s.name for s, _ in found)}")
+        raise SourceError(
+            Message(
+                "several sheets hold the columns; set `sheet`: {names}", names=", ".join((s.name for s, _ in found))
+            )
+        )
     if not found:
         raise _no_sheet(errors)
     sheet, header = found[0]
@@ -91,7 +98,10 @@ def _table(candidates: list[CalamineSheet], request: Request) -> tuple[CalamineS
 
 
 def _no_sheet(errors: dict[str, SourceError]) -> SourceError:
-    message = "; ".join(f"sheet {name}: {error}" for name, error in islice(errors.items(), 3))
+    sheets = tuple(
+        Message("sheet {name}: {why}", name=name, why=reason_of(error)) for name, error in islice(errors.items(), 3)
+    )
+    message = Message("{reasons:; }", reasons=sheets)
     lacking = [error for error in errors.values() if isinstance(error, NoSuchColumn)]
     closest = min(lacking, key=lambda error: len(error.absent), default=None)
     return NoSuchColumn(closest.absent, closest.found, message) if closest else SourceError(message)
@@ -99,9 +109,9 @@ def _no_sheet(errors: dict[str, SourceError]) -> SourceError:
 
 def _check_size(archive: zipfile.ZipFile) -> None:
     if sum(member.file_size for member in archive.infolist()) > _LARGEST_UNPACKED:
-        raise SourceError("it unpacks past the limit of 2 GiB")
+        raise SourceError(Message("it unpacks past the limit of 2 GiB"))
     if any(_area(archive.open(name)) > _MOST_CELLS for name in _worksheets(archive)):
-        raise SourceError(f"a sheet spans more than the limit of {_MOST_CELLS:,} cells")
+        raise SourceError(Message("a sheet spans more than the limit of {count:,} cells", count=_MOST_CELLS))
 
 
 def _with_errors_as_text(archive: zipfile.ZipFile) -> IO[bytes] | None:

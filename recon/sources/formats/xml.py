@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise
 from xml.parsers import expat
 
-from recon.errors import SourceError
+from recon.model.message import Message
+from recon.model.reasons import SourceError, reason_of
 from recon.sources.formats.batch import DEEPEST_NESTING, LONGEST_LINE, TOO_DEEP, TOO_LONG, Batch, BatchBuilder, Request
 from recon.sources.formats.json_records import fold, is_pick, joined, picked
 from recon.sources.formats.lines import decoded, wrong_encoding
@@ -24,8 +25,10 @@ _PATHS_KEPT = 1000
 def read(content: Content, request: Request) -> Iterator[Batch]:
     if not request.source.records:
         raise SourceError(
-            'XML needs `records`, the path to the repeated element, such as "Order".'
-            ' For a bank statement or a payment order, set `format` to "camt" or "pain" instead'
+            Message(
+                'XML needs `records`, the path to the repeated element, such as "Order". For a bank statement or a'
+                ' payment order, set `format` to "camt" or "pain" instead'
+            )
         )
     document = _Document(request)
     yield from _batches(content, document, request.source.encoding)
@@ -48,7 +51,9 @@ def _batches(content: Content, document: "_Document", encoding: str | None) -> I
             if isinstance(error, SourceError):
                 raise
             if isinstance(error, expat.ExpatError):
-                raise SourceError(f"it breaks off, is not XML, or needs another `encoding`: {error}") from None
+                raise SourceError(
+                    Message("it breaks off, is not XML, or needs another `encoding`: {why}", why=reason_of(error))
+                ) from None
             raise wrong_encoding(line, encoding) from None
     yield document.take()
 
@@ -138,7 +143,9 @@ class _Document:
         self._quiet += len(data)
         self.parser.Parse(data)
         if self._quiet > LONGEST_LINE:
-            raise SourceError(f"the field at line {self.parser.CurrentLineNumber} {TOO_LONG}")
+            raise SourceError(
+                Message("the field at line {line:d} {why}", line=self.parser.CurrentLineNumber, why=TOO_LONG)
+            )
 
     def take(self) -> Batch:
         batch, self.builder = self.builder.build(), BatchBuilder(self._request)
@@ -146,13 +153,16 @@ class _Document:
 
     def _refuse_entity(self, *_: object) -> None:
         raise SourceError(
-            f"line {self.parser.CurrentLineNumber}: XML entity declarations are refused. Remove the DOCTYPE"
+            Message(
+                "line {line:d}: XML entity declarations are refused. Remove the DOCTYPE",
+                line=self.parser.CurrentLineNumber,
+            )
         )
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         line, self._quiet = self.parser.CurrentLineNumber, 0
         if len(self._open) >= DEEPEST_NESTING:
-            raise SourceError(f"line {line}: {TOO_DEEP}")
+            raise SourceError(Message("line {line:d}: {why}", line=line, why=TOO_DEEP))
         element = Element(name.rpartition(" ")[2], line)
         element.children = [Element("@" + key.rpartition(" ")[2], line, text) for key, text in attributes.items()]
         if self._top is None and fold(element.name) == self._path[0]:
@@ -219,9 +229,9 @@ def _cell(lineage: list[Element], column: list[str]) -> str | None:
 def _check_quiet(own: _Outline, others: Iterable[_Outline]) -> None:
     """`own` has no records. `others` are those of the source's files that have, and are only read as far as needed."""
     if own.is_fault:
-        raise _refusal("is a SOAP fault")
+        raise _refusal(Message("is a SOAP fault"))
     if own.root.casefold() == "html":
-        raise _refusal("is a web page")
+        raise _refusal(Message("is a web page"))
     roots, strange = set[str](), own.key_paths
     for other in others:
         roots.add(other.root)
@@ -229,9 +239,19 @@ def _check_quiet(own: _Outline, others: Iterable[_Outline]) -> None:
         if own.root in roots and not strange:
             return
     if roots and own.root not in roots:
-        raise _refusal(f"begins with <{shortened(own.root, 60)}>, not <{shortened(min(roots), 60)}> as the others do")
+        raise _refusal(
+            Message(
+                "begins with <{name}>, not <{other_name}> as the others do",
+                name=shortened(own.root, 60),
+                other_name=shortened(min(roots), 60),
+            )
+        )
     if strange and (roots or own.looks_like_records):
-        raise _refusal(f"has the key's field at {shortened('.'.join(min(strange)), 200)}, which `records` misses")
+        raise _refusal(
+            Message(
+                "has the key's field at {name}, which `records` misses", name=shortened(".".join(min(strange)), 200)
+            )
+        )
 
 
 def _others(request: Request) -> Iterator[_Outline]:
@@ -249,7 +269,10 @@ def _others(request: Request) -> Iterator[_Outline]:
             yield document.outline
 
 
-def _refusal(finding: str) -> SourceError:
+def _refusal(finding: Message) -> SourceError:
     return SourceError(
-        f"it has no records, and {finding}. Fetch it again or mend `records`; if it is no log, `recon withdraw` it"
+        Message(
+            "it has no records, and {why}. Fetch it again or mend `records`; if it is no log, `recon withdraw` it",
+            why=finding,
+        )
     )

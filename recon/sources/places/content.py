@@ -15,8 +15,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from recon.errors import SourceError
 from recon.model.event import compression_of, is_zip
+from recon.model.message import Message
+from recon.model.reasons import SourceError, reason_of
 from recon.sources.places.zips import Stat, ZipError, opened_zip, stored_file
 
 if sys.version_info >= (3, 14):
@@ -32,7 +33,7 @@ _DECOMPRESSORS: dict[str, Callable[[], _Decompressor]] = {
     ".zst": zstd.ZstdDecompressor,
 }
 
-_ROTATED = "it was rotated while it was read. The next run takes it"
+_ROTATED = Message("it was rotated while it was read. The next run takes it")
 _LARGEST_COPY = 2 * 2**30
 
 
@@ -42,7 +43,7 @@ class Content:
     def __init__(self, path: Path, stat: Stat | None = None) -> None:
         self.path = path
         self.on_read: Callable[[int], None] = lambda count: None
-        self.broken: str | None = None  # why the last pass ended early
+        self.broken: Message | None = None  # why the last pass ended early
         self.stored = self.unpacked = 0  # how many bytes the last pass has taken, and given
         self._compression, self._open = compression_of(path.name), ExitStack()
         self._bytes = _bytes_at(path, stat)
@@ -86,7 +87,7 @@ class Content:
             try:
                 size = 0 if self.broken else read(buffer)
             except (*_DAMAGE, zipfile.BadZipFile) as error:
-                self.broken = f"it breaks off: {error}"
+                self.broken = Message("it breaks off: {why}", why=reason_of(error))
                 return 0
             self.unpacked += size
             return size
@@ -98,7 +99,7 @@ class Content:
     def seekable(self) -> IO[bytes]:
         """For formats that keep their index at the end."""
         if self._compression:
-            raise SourceError(f"this format is packed already; unpack the {self._compression}")
+            raise SourceError(Message("this format is packed already; unpack the {name}", name=self._compression))
         file = self._copy() if self.packed else self._bytes.file
         file.seek(0)
         return file
@@ -109,7 +110,7 @@ class Content:
         with self.stream() as stream:
             while data := stream.read(2**20):
                 if copy.tell() >= _LARGEST_COPY:
-                    raise SourceError("it unpacks to more than the limit of 2 GiB. Unpack the zip")
+                    raise SourceError(Message("it unpacks to more than the limit of 2 GiB. Unpack the zip"))
                 copy.write(data)
         return copy
 
@@ -129,7 +130,7 @@ class _File:
         wanted = buffer[: self.stat.st_size - position]
         size = os.preadv(self.file.fileno(), [wanted], position)
         if len(wanted) and not size:
-            raise EOFError("it shrank while it was read")
+            raise EOFError(Message("it shrank while it was read"))
         return size
 
 
@@ -154,7 +155,7 @@ def _bytes_at(path: Path, stat: Stat | None) -> _File | _Member:
         return _Member(stored, path.relative_to(stored).as_posix(), stat)
     if is_zip(path.name):
         opened_zip(path)  # says why it could not be listed
-        raise ZipError(f"a zip is a folder of files. Name one of them: {path.name}/FILE")
+        raise ZipError(Message("a zip is a folder of files. Name one of them: {name}/FILE", name=path.name))
     return _File(path, stat)
 
 
@@ -199,7 +200,7 @@ class _Streams:
                     return b""
                 self._stream = self._begin()
             elif self._stream.needs_input and not (data := self._packed.read(2**16)):
-                raise EOFError("the compressed data has no end")
+                raise EOFError(Message("the compressed data has no end"))
             if unpacked := self._stream.decompress(data, size):
                 return unpacked
 

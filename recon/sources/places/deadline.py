@@ -3,8 +3,8 @@
 import time
 from threading import Event
 
-from recon.errors import SourceError
-from recon.model.clock import duration_text
+from recon.model.message import MICROSECOND, Message
+from recon.model.reasons import SourceError
 
 _STEP = 0.2  # seconds
 
@@ -18,13 +18,17 @@ class Deadline:
     def seconds_left(self) -> float:
         return self._end - time.monotonic()
 
-    def next_wait(self, work: str) -> float:
+    def next_wait(self, work: Message) -> float:
         """How many seconds to wait before asking again. Raises once the time is up, or the run is interrupted."""
         if self._stop.is_set():
-            raise SourceError(f"{work} was interrupted")
+            raise SourceError(Message("{why} was interrupted", why=work))
         if (left := self.seconds_left) <= 0:
             raise SourceError(
-                f"{work} took longer than `timeout` ({duration_text(self._timeout)}) and was stopped."
-                " Find out what holds it up, or raise `timeout`"
+                Message(
+                    "{why} took longer than `timeout` ({span}) and was stopped. Find out what holds it up, or raise"
+                    " `timeout`",
+                    why=work,
+                    span=self._timeout * MICROSECOND,
+                )
             )
         return min(left, _STEP)

@@ -11,7 +11,8 @@ from pathlib import Path
 from threading import Event, Thread
 
 from recon.config.source import Source
-from recon.errors import SourceError
+from recon.model.message import Message
+from recon.model.reasons import SourceError, about, system_reason
 from recon.sources.places.deadline import Deadline
 from recon.support.text import printable, redacted, remember_secret, shortened, without_secrets
 
@@ -37,24 +38,38 @@ def run_fetch(source: Source, folder: Path, window: Mapping[str, str], stop: Eve
     except OSError as error:
         start, blank, _ = program.partition(" ")  # a whole command line may hold a password
         raise SourceError(
-            f"`fetch` cannot start {start}{blank and ' …'}: {error.strerror}."
-            ' Give the program and each argument on its own, as in fetch = ["python3", "fetch.py"]'
+            Message(
+                "`fetch` cannot start {name}: {why}. Give the program and each argument on its own, as in fetch ="
+                ' ["python3", "fetch.py"]',
+                name=start + (blank and " …"),
+                why=system_reason(error),
+            )
         ) from None
     last: deque[bytes] = deque(maxlen=1)
     listener = Thread(target=_listen, args=(process, last), daemon=True)
     listener.start()
     try:
         while listener.is_alive():
-            listener.join(deadline.next_wait(f"`fetch` ({program})"))
+            listener.join(deadline.next_wait(Message.verbatim(f"`fetch` ({program})")))
     except BaseException:  # the time is up, or the run is interrupted
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
         raise
     if status := process.returncode:
-        ending = f"exit status {status}" if status > 0 else f"signal {-status}"
-        said = f": {_shown(last[0], source)}" if last else ""
-        raise SourceError(f"`fetch` ({program}) ended with {ending}{said}. Run it by hand in {folder} to see why")
+        ending = (
+            Message("exit status {count:d}", count=status) if status > 0 else Message("signal {count:d}", count=-status)
+        )
+        if last:
+            ending = about(ending, Message.verbatim(_shown(last[0], source)))
+        raise SourceError(
+            Message(
+                "`fetch` ({name}) ended with {why}. Run it by hand in {folder} to see why",
+                name=program,
+                why=ending,
+                folder=str(folder),
+            )
+        )
 
 
 def _listen(process: subprocess.Popen[bytes], last: deque[bytes]) -> None:

@@ -14,9 +14,10 @@ from pathlib import Path
 from threading import Event
 
 from recon.config.source import Source
-from recon.errors import SourceError
 from recon.model.clock import now
 from recon.model.event import spelled, split_at_zip
+from recon.model.message import Message
+from recon.model.reasons import SourceError, system_reason
 from recon.sources.places.deadline import Deadline
 from recon.sources.places.local import fixed_folder, stored_names
 from recon.sources.places.remote import Absent, RemoteFile, Server
@@ -52,7 +53,13 @@ def refresh(
             finally:
                 mirror.save()
         except OSError as error:
-            raise SourceError(f"the copy of its files in {folder} cannot be written: {error.strerror}") from None
+            raise SourceError(
+                Message(
+                    "the copy of its files in {folder} cannot be written: {why}",
+                    folder=str(folder),
+                    why=system_reason(error),
+                )
+            ) from None
 
 
 def _listed(server: Server, pattern: str) -> Iterator[RemoteFile]:
@@ -72,7 +79,11 @@ def _walk(server: Server, folder: str, entries: list[RemoteFile], parts: list[st
         is_on_the_way = fnmatchcase(leaf, parts[0]) and (len(parts) > 1 or is_deep or not entry.is_folder)
         if leaf in ("", ".", "..") or "/" in leaf or "\0" in leaf:
             if is_on_the_way:
-                raise SourceError(f"{entry.name!r} cannot be the name of a file here. Rename it, or narrow `path`")
+                raise SourceError(
+                    Message(
+                        "{name} cannot be the name of a file here. Rename it, or narrow `path`", name=repr(entry.name)
+                    )
+                )
             continue
         if entry.problem and is_on_the_way:  # it may be a folder of logs
             raise SourceError(entry.problem)
@@ -148,7 +159,7 @@ class _Mirror:
             after = server.look_at(file.name)
             is_whole = _version(after) == _version(file) and draft.stat().st_size == file.size
             if not (is_whole or self._has_only_grown(server, file, draft)):
-                raise SourceError(f"{file.name} changed while it was fetched. The next run takes it")
+                raise SourceError(Message("{name} changed while it was fetched. The next run takes it", name=file.name))
             _date(draft, file)
             publish(draft, self._folder / file.name)
         finally:

@@ -12,16 +12,20 @@ from urllib.parse import unquote, urlsplit
 
 from recon.config.fields import expanded
 from recon.config.source import Source
-from recon.errors import SourceError, UsageError
+from recon.errors import UsageError
 from recon.model.clock import instant_of
+from recon.model.message import Message
+from recon.model.reasons import SourceError, about, outside_words
 from recon.sources.places.deadline import Deadline
 from recon.support.text import first_line, remember_secret, shortened
 
 _LIBRARIES = {"sftp": "sshfs", "s3": "s3fs"}
 _SECRET_OPTIONS = ("password", "passphrase", "secret", "token")
 _ADVICE = {
-    "HostKeyNotVerifiable": "Check the server's key with its operator, and add it to `known_hosts` (ssh-keyscan)",
-    "PermissionDenied": "Check the user, and `client_keys` or `password` in `storage`",
+    "HostKeyNotVerifiable": Message(
+        "Check the server's key with its operator, and add it to `known_hosts` (ssh-keyscan)"
+    ),
+    "PermissionDenied": Message("Check the user, and `client_keys` or `password` in `storage`"),
 }
 
 
@@ -32,7 +36,7 @@ class RemoteFile:
     size: int = 0
     written: int = 0
     tag: str = ""  # S3's ETag, which tells contents apart that size and time do not
-    problem: str = ""  # why a link could not be followed
+    problem: Message | None = None  # why a link could not be followed
 
 
 class Absent(SourceError):
@@ -60,7 +64,7 @@ class Server:
         if self._is_sftp:
             given = {"host": address.hostname, "port": address.port, "username": unquote(address.username or "")}
             options = _ssh_options(options, folder) | {name: value for name, value in given.items() if value}
-        with _explained(f"{address.scheme}://{address.netloc} cannot be reached"):
+        with _explained(Message("{scheme}://{host} cannot be reached", scheme=address.scheme, host=address.netloc)):
             self._files = self._connect(options)
 
     def _connect(self, options: dict[str, Any]) -> Any:
@@ -78,7 +82,7 @@ class Server:
 
     def listing(self, folder: str) -> list[RemoteFile]:
         inside = self._path(folder).rstrip("/") + "/"
-        with _explained(f"{folder} cannot be listed, and may hold logs"):
+        with _explained(Message("{name} cannot be listed, and may hold logs", name=str(folder))):
             entries = self._call(self._files._ls, self._path(folder), detail=True)
             if self._is_sftp and not entries:
                 with suppress(FileNotFoundError):  # OpenSSH lists a folder that may be read but not entered as empty
@@ -95,15 +99,15 @@ class Server:
             except Absent:
                 pass  # a dangling one stays, and fails the source if `path` matches it
             except SourceError as error:
-                return replace(_described(name, entry), problem=str(error))
+                return replace(_described(name, entry), problem=error.message)
         return _described(name, entry)
 
     def look_at(self, name: str) -> RemoteFile:
-        with _explained(f"{name} cannot be fetched"):
+        with _explained(Message("{name} cannot be fetched", name=name)):
             return _described(name, self._call(self._files._info, self._path(name)))
 
     def download(self, name: str, target: Path) -> None:
-        with _explained(f"{name} cannot be fetched"):
+        with _explained(Message("{name} cannot be fetched", name=name)):
             self._call(self._sftp_get if self._is_sftp else self._files._get_file, self._path(name), str(target))
 
     async def _sftp_get(self, path: str, target: str) -> None:
@@ -119,7 +123,7 @@ class Server:
         future = asyncio.run_coroutine_threadsafe(method(*arguments, **options), self._files.loop)
         try:
             while not future.done():
-                wait([future], self._deadline.next_wait("the transfer"))
+                wait([future], self._deadline.next_wait(Message("the transfer")))
             return future.result()
         finally:
             future.cancel()
@@ -158,15 +162,18 @@ def _filled_in(value: Any, name: str = "") -> Any:
 
 
 @contextmanager
-def _explained(what: str) -> Iterator[None]:
+def _explained(what: Message) -> Iterator[None]:
     try:
         yield
     except Absent:
         raise
     except SourceError as error:
-        raise SourceError(f"{what}: {error}") from None
+        raise SourceError(about(what, error.message)) from None
     except Exception as error:  # the libraries share no base class, and none of their errors may cost more
         kinds = [type(each).__name__ for each in (error, error.__cause__)]
-        advice = next(filter(None, map(_ADVICE.get, kinds)), "Check `path`, `storage` and the user's rights there")
+        advice = next(
+            filter(None, map(_ADVICE.get, kinds)), Message("Check `path`, `storage` and the user's rights there")
+        )
         kind = Absent if isinstance(error, FileNotFoundError) else SourceError
-        raise kind(f"{what}: {shortened(first_line(error), 300).rstrip('.')}. {advice}") from None
+        why = outside_words(shortened(first_line(error), 300).rstrip("."))
+        raise kind(Message("{what}: {why}. {advice}", what=what, why=why, advice=advice)) from None

@@ -8,7 +8,10 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from recon.model.event import is_zip
+from recon.model.message import Message
+from recon.model.reasons import reason_of
 
+_NO_MEMBER = Message("the zip has no such file")
 _ENCRYPTED = 0x1
 _MEMBER_MARK, _INDEX_MARK = b"PK\x03\x04", b"PK\x01\x02"
 _DAMAGE = (zipfile.BadZipFile, NotImplementedError, ValueError, EOFError)
@@ -17,9 +20,9 @@ _DAMAGE = (zipfile.BadZipFile, NotImplementedError, ValueError, EOFError)
 class ZipError(OSError):
     """It fails a file as any other reason does for which that cannot be opened."""
 
-    def __init__(self, reason: str) -> None:
+    def __init__(self, reason: Message) -> None:
         super().__init__(reason)
-        self.strerror = reason
+        self.strerror = str(reason)
 
 
 @dataclass(frozen=True)
@@ -48,14 +51,16 @@ class Zip:
 
     def member(self, name: str) -> zipfile.ZipInfo:
         if not (member := self.members.get(name)):
-            raise FileNotFoundError(2, "the zip has no such file")
+            raise FileNotFoundError(2, _NO_MEMBER)
         if member.flag_bits & _ENCRYPTED:
-            raise ZipError("it is encrypted. Unpack the zip with its password, and name the files in `path`")
+            raise ZipError(Message("it is encrypted. Unpack the zip with its password, and name the files in `path`"))
         # The other methods are rare, and `zipfile` unpacks them without a bound on memory.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise ZipError("it is packed by another method than Deflate. Unpack the zip, and name the files in `path`")
+            raise ZipError(
+                Message("it is packed by another method than Deflate. Unpack the zip, and name the files in `path`")
+            )
         if is_zip(name):
-            raise ZipError("it is a zip inside a zip. Unpack the outer one")
+            raise ZipError(Message("it is a zip inside a zip. Unpack the outer one"))
         return member
 
     def open(self, member: zipfile.ZipInfo) -> IO[bytes]:
@@ -94,12 +99,14 @@ def _opened(path: Path, stat: MemberStat) -> Zip:
         if spelled.endswith("/") or _is_litter(name):
             continue
         if str(name) in members or not name.name:
-            raise ZipError(f"the zip has no single file for the name {spelled!r}. Pack it again")
+            raise ZipError(Message("the zip has no single file for the name {name}. Pack it again", name=repr(spelled)))
         members[str(name)] = member
     if not members:
-        raise ZipError("the zip holds no file. Fetch it again")
+        raise ZipError(Message("the zip holds no file. Fetch it again"))
     if _hides_members(path, archive.infolist()):
-        raise ZipError("the zip's index leaves out some of its files: it is damaged, or two in a row. Fetch it again")
+        raise ZipError(
+            Message("the zip's index leaves out some of its files: it is damaged, or two in a row. Fetch it again")
+        )
     return Zip(archive, members, replace(stat, members=len(members)))
 
 
@@ -117,4 +124,4 @@ def _is_litter(name: PurePosixPath) -> bool:
 
 
 def _damaged(error: Exception) -> ZipError:
-    return ZipError(f"the zip is damaged or not yet complete ({error}). Fetch it again")
+    return ZipError(Message("the zip is damaged or not yet complete ({why}). Fetch it again", why=reason_of(error)))
