@@ -23,7 +23,7 @@ class Night:
 
     @property
     def errors(self):
-        return "\n".join(error for status in self.statuses for error in status.errors)
+        return "\n".join(str(error) for status in self.statuses for error in status.errors)
 
     @property
     def gaps(self):
@@ -31,7 +31,7 @@ class Night:
 
     @property
     def reasons(self):
-        return "\n".join(gap.reason for gap in self.open_gaps)
+        return "\n".join(str(gap.reason) for gap in self.open_gaps)
 
     @property
     def is_calm(self):

@@ -13,6 +13,7 @@ from recon.config.load import load
 from recon.ledger import catalog, database, tables
 from recon.ledger.results import replace_queue
 from recon.model.finding import Gap, GapCause
+from recon.model.message import Message
 from recon.model.values import decimal_text
 from recon.model.vocabulary import Side
 
@@ -68,7 +69,7 @@ def test_a_loaded_catalog_is_saved_with_every_change(ledger):
                     source="",
                     first_day=day,
                     last_day=day,
-                    reason="r",
+                    reason=Message("{count} lines", count=2),
                 )
             )
         own.fill_gap(dice.choice(list(own.gaps.values())))

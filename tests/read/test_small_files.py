@@ -43,7 +43,7 @@ def stored(archive):
             own.append(vars(each) | dict.fromkeys(("id", "segment", "file_id", "reading")))
             own.append(complete(events).drop_columns("portion").to_pylist())
         files[file.name] = own
-    return files, sorted((each.name, each.failure) for each in catalog.failed_files.values())
+    return files, sorted((each.name, str(each.failure)) for each in catalog.failed_files.values())
 
 
 @pytest.mark.parametrize("ending", ["csv", "jsonl"])

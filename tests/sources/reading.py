@@ -30,7 +30,10 @@ def batches(path, settings, columns=("key", "time"), chunk_size=1000, after_line
 def rows(batches):
     """The line and the cells of each record, or the line and why it is unreadable."""
     return [
-        (line, (batch.garbled | batch.ragged).get(at) or [cells[at].as_py() for cells in batch.columns.values()])
+        (
+            line,
+            str((batch.garbled | batch.ragged).get(at, "")) or [cells[at].as_py() for cells in batch.columns.values()],
+        )
         for batch in batches
         for at, line in enumerate(batch.lines.to_pylist())
     ]

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reading import events
 
+from recon.model.message import Message
 from recon.sources.cells.values import AMBIGUOUS, parse_value, parse_values
 
 AMOUNTS = st.integers(-(10**22) + 1, 10**22 - 1).map(lambda cents: Decimal(cents).scaleb(-2))
@@ -87,7 +88,7 @@ def test_a_doubtful_ending_is_reported(text):
 
 
 def test_the_advice_for_credit_and_debit_works(job):
-    negative_when, number, value = read("12.50 Dr.")[0].split('"')[1::2]
+    negative_when, number, value = str(Message.from_text(read("12.50 Dr.")[0])).split('"')[1::2]
     file = job.write("sent.csv", f"key,time,Amount\nA,{T},12.50 Dr.\nB,{T},3.00CR\n")
     settings = {"negative_when": negative_when, "derive": {"number": number}, "value": value}
     assert events(file, settings, "value")[0] == [Decimal("-12.5"), 3]
