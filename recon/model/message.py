@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta, tzinfo
 from decimal import Decimal
+from functools import cached_property
 from string import Formatter
 from types import MappingProxyType
 from typing import Any, TypeAlias
@@ -62,6 +63,10 @@ class Message:
         return self.in_english()
 
     def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property  # one message may be looked up for each of a million rows
+    def _hash(self) -> int:
         return hash((self.id, frozenset(self.parameters.items())))
 
     def as_json(self) -> dict[str, Any]:
