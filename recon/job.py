@@ -86,7 +86,7 @@ def _stored(ledger: sa.Connection, task: ReadTask) -> Stored:
 def _existing_findings(ledger: sa.Connection, task: ReadTask, planned: Plan) -> ExistingFindings:
     they_move = task.interface.match is Match.LATEST and not planned.source_failed  # from day to day, with their keys
     of_keys = results.existing_findings(ledger, task.interface.id, planned.reviewed, they_move)
-    return ExistingFindings(task.unseen, of_keys)
+    return ExistingFindings(task.source_findings, of_keys)
 
 
 def _suggest_pairs(ledger: sa.Connection, matcher: Matcher) -> None:

@@ -4,28 +4,24 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import sqlalchemy as sa
 
 from recon.archive.catalog import Catalog, instant_span
-from recon.config.settings import Config, Interface
+from recon.config.settings import Interface
 from recon.ledger import days, findings, interfaces, results
 from recon.ledger.catalog import replace_statuses
 from recon.ledger.rows import as_stored
 from recon.match.plan import Plan
 from recon.match.stage import Matched
 from recon.match.verdicts import Newest, Verdicts
-from recon.model.clock import day_end
 from recon.model.day import DayDetail, DayRow, Restatement, Total, figures_of, last_booked_of
 from recon.model.finding import Finding
 from recon.model.keys import finding_id
 from recon.model.run import InterfaceState, Moment
 from recon.model.vocabulary import MATCHED, PENDING, FindingState, Side
 from recon.read.task import Changes, ReadTask
-from recon.retry.rules import cause_of, problem
-from recon.sources.cells.columns import each_distinct
+from recon.retry.causes import with_causes
 
 _OF_A_SOURCE_FINDING = (
     *("id", "kind", "key", "day", "first_day", "last_day", "side", "file_id"),
@@ -35,7 +31,7 @@ _OF_A_SOURCE_FINDING = (
 
 def store(
     ledger: sa.Connection, task: ReadTask, catalog: Catalog, changes: Changes, plan: Plan, matched: Matched
-) -> InterfaceState:
+) -> None:
     interface, moment = task.interface, Moment(task.run, task.clock)
     replace_statuses(ledger, interface.id, [source.status for source in changes.sources])
     days.mark_stale(ledger, interface.id, plan.postponed)
@@ -52,15 +48,13 @@ def store(
         days.set_final(ledger, interface.id, plan.final - was_final, final=True)
         days.set_final(ledger, interface.id, was_final - plan.final, final=False)  # `grace` has grown
     rows = days.refresh(ledger, interface.id, plan.first_day, plan.last_day)
-    state = _state(interface, task.clock, catalog, plan, rows)
-    interfaces.save(ledger, state)
-    return state
+    interfaces.save(ledger, _state(interface, task.clock, catalog, plan, rows))
 
 
 def _store_verdicts(ledger: sa.Connection, task: ReadTask, plan: Plan, verdicts: Verdicts) -> None:
     interface = task.interface
     results.save_findings(ledger, interface.id, Moment(task.run, task.clock), with_ids(interface.id, verdicts.findings))
-    messages = with_ids(interface.id, _queued(task.config, interface, verdicts.queue)).drop_columns("kind")
+    messages = with_ids(interface.id, with_causes(task.config, interface, verdicts.queue)).drop_columns("kind")
     results.replace_queue(ledger, interface.id, plan.reviewed, messages)
 
 
@@ -172,42 +166,3 @@ def _newest_from(start: date, newest: Mapping[date, Newest]) -> dict[date, Newes
     for day, times in newest.items():
         by_day[max(day, start)] = times.later(by_day.get(max(day, start), Newest()))
     return by_day
-
-
-def _queued(config: Config, interface: Interface, rows: pa.Table) -> pa.Table:
-    """Adds to the rows of the queue what follows from the retry rules."""
-    further = {
-        "error_type": each_distinct(rows["error"].combine_chunks(), _error_type, pa.string()),
-        "cause": _causes(interface, rows),
-        "entered_at": _entry_times(config, interface, rows),
-    }
-    messages = rows.drop_columns(["failed_at", "date_alone"])
-    for name, column in further.items():
-        messages = messages.append_column(name, column)
-    return messages
-
-
-def _error_type(error: str) -> str | None:
-    details = problem(error)
-    return details.type if details else None
-
-
-def _causes(interface: Interface, rows: pa.Table) -> pa.Array:
-    """The rule is asked once for each distinct answer."""
-    answers = rows.select(["receiver_outcome", "outcome", "code", "maybe_applied"])
-    numbers = np.zeros(len(rows), np.int64)
-    for column in answers.columns:
-        encoded = pc.dictionary_encode(column.combine_chunks(), null_encoding="encode")
-        numbers = numbers * len(encoded.dictionary) + encoded.indices.to_numpy()
-    _, firsts, places = np.unique(numbers, return_index=True, return_inverse=True)
-    causes = [cause_of(interface.retry, **answer).value for answer in answers.take(firsts).to_pylist()]
-    return pa.array(causes, pa.string()).take(places)
-
-
-def _entry_times(config: Config, interface: Interface, rows: pa.Table) -> pa.ChunkedArray:
-    """When each failed or, if it did not, became overdue."""
-    work = config.work_time(interface)
-    day_ends = each_distinct(rows["day"].combine_chunks(), lambda day: day_end(day, config.zone), pa.int64())
-    sent_at = pc.if_else(rows["date_alone"].fill_null(False), day_ends, rows["first_at"]).combine_chunks()
-    overdue_at = each_distinct(sent_at, lambda instant: work.after(instant, interface.grace), pa.int64())
-    return pc.coalesce(rows["failed_at"], overdue_at)

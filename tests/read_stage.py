@@ -59,7 +59,7 @@ class Reader:
             reread=False,
             progress=None,
             last_statuses=self._statuses,
-            unseen=(),
+            source_findings=(),
             pruned_before=None,
             unhashed_before=None,
         )

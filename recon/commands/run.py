@@ -123,7 +123,7 @@ def _read_task(workspace: Workspace, interface: Interface, options: Options, run
         reread=options.reread,
         progress=options.progress,
         last_statuses=catalog.source_statuses(ledger, interface.id),
-        unseen=findings.source_findings(ledger, interface.id),
+        source_findings=findings.source_findings(ledger, interface.id),
         pruned_before=state.pruned_before if state else None,
         unhashed_before=state.unhashed_before if state else None,
     )

@@ -54,7 +54,7 @@ def follow(
     for number, step in enumerate(steps):
         wanted = pa.chunked_array([pa.array(asked[number], pa.string()), *arriving])
         own = _records(step, days, wanted)
-        own["unreadable"] = pa.table({"key": bad_lines(step.matcher, step.plan.start, step.task.unseen).keys})
+        own["unreadable"] = pa.table({"key": bad_lines(step.matcher, step.plan.start, step.task.source_findings).keys})
         if step is steps[-1]:
             del own["handovers"]
         else:

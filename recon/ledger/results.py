@@ -27,7 +27,7 @@ EXISTING_FINDINGS = pa.schema(
 )
 # `stuck` is a flow's to find, beside the key's verdict.
 _IS_VERDICT = ~IS_ABOUT_SOURCE & (findings.c.kind != Kind.STUCK.value)
-_EXISTING = sa.select(*(findings.c[name] for name in EXISTING_FINDINGS.names[:-1]))
+_EXISTING = sa.select(*(findings.c[name] for name in EXISTING_FINDINGS.names if name != "reviewed"))
 _EXISTING = _EXISTING.where(IS_EXISTING, _IS_VERDICT, ~findings.c.pruned)
 
 

@@ -56,7 +56,9 @@ def _scripts(matcher: Matcher) -> list[str]:
         units.append("keys/units")
         counting = ["keys/counted"]
     if matcher.has_groups:
-        units += ["groups/units"] if "sum/net_bookings" in units else ["sum/net_bookings", "groups/units"]
+        if matcher.interface.match is not Match.SUM:
+            units.append("sum/net_bookings")  # a group's bookings add up under every rule
+        units.append("groups/units")
         counting.append("groups/counted")
     return [*units, "verdict/verdicts", *counting, "verdict/results"]
 

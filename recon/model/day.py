@@ -189,8 +189,8 @@ def _currencies(totals: Sequence[Total]) -> set[str]:
     return {currency for total in totals for currency in (total.sent_currency, total.booked_currency) if currency}
 
 
-def status_of(row: DayRow, open_findings: bool, closed_findings: bool, open_unseen: bool) -> DayStatus:
-    if row.source_failed or row.withheld_keys or open_unseen:
+def status_of(row: DayRow, open_findings: bool, closed_findings: bool, open_source_findings: bool) -> DayStatus:
+    if row.source_failed or row.withheld_keys or open_source_findings:
         return DayStatus.INCOMPLETE
     if open_findings:
         return DayStatus.OFFSETTING if _findings_cancel(row) else DayStatus.DIFFERENCE

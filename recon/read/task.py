@@ -30,14 +30,14 @@ class ReadTask:
     progress: Progress | None
     # From the ledger:
     last_statuses: Sequence[SourceStatus]
-    unseen: Sequence[Finding]  # the open and the closed findings about lines, files and gaps
+    source_findings: Sequence[Finding]  # the open and the closed findings about lines, files and gaps
     pruned_before: date | None
     unhashed_before: date | None
 
     @cached_property
     def closed_findings(self) -> set[str]:
-        """The ids, among `unseen`."""
-        return {each.id for each in self.unseen if each.state is FindingState.CLOSED}
+        """The ids, among `source_findings`."""
+        return {each.id for each in self.source_findings if each.state is FindingState.CLOSED}
 
     @property
     def today(self) -> date:

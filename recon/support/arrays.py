@@ -1,6 +1,7 @@
 """Questions about long columns that are quick to answer because their cells repeat."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -21,3 +22,9 @@ def is_among(words: pa.Array, wanted: Sequence[str]) -> NDArray[np.bool_]:
         return np.asarray(pc.is_in(words, pa.array(wanted, pa.string())).to_numpy(zero_copy_only=False))
     fits = np.array([word in wanted for word in words.dictionary.to_pylist()], bool)
     return np.full(len(words), fits[0]) if len(fits) == 1 else fits.take(words.indices.to_numpy())
+
+
+def each_distinct(column: pa.Array, function: Callable[[Any], Any], kind: pa.DataType) -> pa.Array:
+    """Calls Python once per distinct value, not once per row."""
+    encoded = pc.dictionary_encode(column)
+    return pa.array([function(value) for value in encoded.dictionary.to_pylist()], kind).take(encoded.indices)

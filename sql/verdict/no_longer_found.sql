@@ -19,7 +19,7 @@ known as (
         coalesce(min(case when side = 'sent' then day end), min(case when outcome = 'booked' then day end), min(day))
             as earliest,
         max(case when side = 'sent' and portion <> $resent then day end) as last_update,
-        bool_or(side = 'sent') as has_attempt,
+        bool_or(side = 'sent' and (not $has_states or portion <> $resent)) as has_attempt,
         bool_or(outcome = 'booked') as has_booking
     from events
     where key in (select key from changed)

@@ -52,7 +52,7 @@ create temp table booked_units (
     row_day date,
     row_is_date boolean,
     -- Only for a state that was ever booked:
-    agrees boolean,
+    agrees boolean, -- null under the other rules, where counts and values say so
     wrong_at bigint, -- with `wrong_day`: the newest booking that the sent export covers, if no sent state explains it
     wrong_day date,
     explained_at bigint, -- or else the time of the newest state that does
@@ -107,6 +107,7 @@ create temp table found as
 select
     key,
     max(case when kind in ('missing', 'outdated') and first_at < $overdue_before then first_at end) as found_at,
+    bool_or(kind = 'missing') as was_missing,
     bool_or(kind = 'unexpected') as was_unexpected,
     bool_or(kind = 'value_mismatch') as was_mismatch
 from existing_findings

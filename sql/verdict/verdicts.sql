@@ -1,4 +1,5 @@
--- One row per examined subject, with its verdict. Grace, gaps and existing findings have their say here alone.
+-- One row per examined subject, with its verdict. Here grace, gaps and existing findings have their say.
+-- Only sql/latest asks them before, to choose which of a key's states is the one that is due.
 create temp table verdicts as
 with paired as (
     select
@@ -61,7 +62,11 @@ doubted as (
         lacks_attempt and coalesce($beyond_export, false) as beyond_export,
         wrong_at is not null and coalesce(wrong_at >= at_wrong.attempts_until, true) as was_wrong_before,
         coalesce(
-            case when never_sent then was_unexpected else found_at is not null or (was_mismatch and not unbooked) end,
+            case
+                when never_sent then was_unexpected
+                when $has_states then found_at is not null
+                else was_missing or (was_mismatch and not unbooked)
+            end,
             false
         ) as was_found,
         coalesce(explained_at > found_at, false) as was_mended
@@ -73,12 +78,14 @@ doubted as (
     left join gap_times as at_wrong on wrong_day = at_wrong.day
 ),
 
--- A finding that exists is not doubted again, unless a longer grace or a newer message has given it time.
 weighed as (
     select
         *,
+        -- The booking may come. A finding is not doubted again, unless a longer grace or a newer message gives it time.
         ((in_grace or near_booked_gap) and not (was_found and coalesce(due_at < $overdue_before, false)))
+        -- The attempt may lie in a gap.
         or (near_sent_gap and not was_found)
+        -- The attempt may be in the next export, unless an older booking was wrong already.
         or (beyond_export and not was_wrong_before and (was_mended or not was_found)) as may_wait
     from doubted
 ),

@@ -1,8 +1,5 @@
 """Small operations on whole columns."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -74,9 +71,3 @@ def fits_shape(column: pa.Array, pattern: str) -> Flags:
         shapes = pc.dictionary_encode(cells)
         fits = flags(pc.match_substring_regex(shapes.dictionary, pattern)).take(shapes.indices.to_numpy())
     return fits & flags(column.is_valid()) if column.null_count else fits
-
-
-def each_distinct(column: pa.Array, function: Callable[[Any], Any], kind: pa.DataType) -> pa.Array:
-    """Calls Python once per distinct value, not once per row."""
-    encoded = pc.dictionary_encode(column)
-    return pa.array([function(value) for value in encoded.dictionary.to_pylist()], kind).take(encoded.indices)

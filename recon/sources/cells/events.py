@@ -21,13 +21,14 @@ from recon.config.source import STATE_MEANINGS, Source
 from recon.model.event import LineCounts
 from recon.model.message import Message
 from recon.model.vocabulary import Outcome, Side
-from recon.sources.cells.columns import Flags, each_distinct, flags, longest, null_if_empty, trimmed
+from recon.sources.cells.columns import Flags, flags, longest, null_if_empty, trimmed
 from recon.sources.cells.expressions import Expression, Expressions
 from recon.sources.cells.fields import normalised, packed
 from recon.sources.cells.keys import bare, parse_keys, parse_several_keys
 from recon.sources.cells.times import TimeRules, parse_times
 from recon.sources.cells.values import parse_values
 from recon.sources.formats.batch import Batch, NoSuchColumn, folded
+from recon.support.arrays import each_distinct
 from recon.support.text import redacted, shortened
 
 NO_CODE = Message(

@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 from recon.archive.schema import VALUE
 from recon.config.settings import Comparison
 from recon.model.message import Message
-from recon.sources.cells.columns import each_distinct
 from recon.sources.cells.times import TimeRules, parse_times
 from recon.sources.cells.values import parse_values
+from recon.support.arrays import each_distinct
 
 _NO_DATE = Message('is no date. Write it as 2026-06-01 with `derive`, or compare it with `as = "text"`').as_text()
 _NO_NUMBER = Message(

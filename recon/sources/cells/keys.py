@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 from recon.config.settings import Interface
 from recon.config.source import Source
 from recon.model.keys import AND, BAR_IN_PART
-from recon.sources.cells.columns import each_distinct, is_ascii, null_if_empty, text_bytes, trimmed
+from recon.sources.cells.columns import is_ascii, null_if_empty, text_bytes, trimmed
+from recon.support.arrays import each_distinct
 
 _INVISIBLE = "\ufeff\u200b"
 

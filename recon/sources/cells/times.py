@@ -14,8 +14,8 @@ from recon.archive.schema import REPEATED_HOUR, WHOLE_DAY
 from recon.config.fields import EPOCH_DIGITS, MONTH_NAME, WEEKDAY, ZONE_NAME, format_pattern
 from recon.model.clock import DAY, HOUR, MINUTE, SECOND, day_of, instant_of, moment_of, now
 from recon.model.message import Message
-from recon.sources.cells.columns import Flags, Integers, each_distinct, fits_shape, flags, is_ascii, text_bytes, trimmed
-from recon.support.arrays import run_starts
+from recon.sources.cells.columns import Flags, Integers, fits_shape, flags, is_ascii, text_bytes, trimmed
+from recon.support.arrays import each_distinct, run_starts
 
 # The ways to write a time that have one reading, as regular expressions for RE2.
 ISO = "ISO 8601"

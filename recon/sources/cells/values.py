@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 from recon.archive.schema import VALUE
 from recon.model.message import Message
 from recon.model.values import EXACT
-from recon.sources.cells.columns import each_distinct, fits_shape, text_bytes, trimmed
+from recon.sources.cells.columns import fits_shape, text_bytes, trimmed
+from recon.support.arrays import each_distinct
 
 AMBIGUOUS = Message('has two readings. Set `decimal` to "." or ","').as_text()
 NO_AMOUNT = Message("is no amount. Check `value`, or cut the number out with `derive`").as_text()
