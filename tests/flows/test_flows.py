@@ -147,6 +147,7 @@ def test_contradictions_are_refused(job, settings, why):
     assert outcome.status == 2 and why in outcome.output
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_night_after_night_equals_a_plain_model(job, seed):
     """Three steps, with records that fan out, merge and get lost, and files in any order."""

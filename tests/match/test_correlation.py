@@ -91,6 +91,7 @@ def test_pruning_keeps_requests_and_answers_together(job):
     assert job.figures() == before
 
 
+@pytest.mark.slow
 @settings(max_examples=6)
 @given(st.data())
 def test_overlapping_files_in_any_order_give_what_one_log_gives(tmp_path_factory, data):

@@ -43,6 +43,7 @@ def model(sent, booked, clock, grace, valued):
     return sorted(findings), {day: tuple(counts[name] for name in COUNTS) for day, counts in days.items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "grace", "valued"), [(1, 2, True), (2, 40, True), (3, 20, False)])
 def test_night_after_night_equals_a_plain_model_whenever_the_rows_arrive(job, seed, grace, valued):
     dice = random.Random(seed)

@@ -83,6 +83,7 @@ def details(job):
         return [(row, by_day[row.day]) for row in days.rows_of(workspace.ledger, interface_id)]
 
 
+@pytest.mark.slow
 @settings(max_examples=3)
 @given(st.lists(st.sampled_from(FAULTS + HARMLESS), min_size=8, max_size=40), st.integers(0, 10**6).map(random.Random))
 def test_night_by_night_finds_exactly_the_planted_faults_and_equals_one_run(fates, dice):

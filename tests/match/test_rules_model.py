@@ -130,6 +130,7 @@ def write(job, name, rows):
     job.sent(*lines, more="city,status", file=name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reuse", [False, True])
 @pytest.mark.parametrize("match", ["once", "sum"])
 def test_night_after_night_equals_the_model_and_one_run(job, twin, match, reuse):
