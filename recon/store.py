@@ -19,7 +19,7 @@ from recon.model.day import DayDetail, DayRow, Restatement, Total, figures_of, l
 from recon.model.finding import Finding
 from recon.model.keys import finding_id
 from recon.model.run import InterfaceState, Moment
-from recon.model.vocabulary import MATCHED, PENDING, FindingState, Side
+from recon.model.vocabulary import MATCHED, PENDING, FindingState, Match, Side
 from recon.read.task import Changes, ReadTask
 from recon.retry.causes import with_causes
 
@@ -125,7 +125,9 @@ def _store_days(
         row = _row(interface, day, detail, times, plan.source_failed)
         if old:
             row = replace(row, final=old.final, status=old.status, last_success=old.last_success, stuck=old.stuck)
-        if old and old.final and old.figures != row.figures:
+        if old and day < pruned_before and interface.match is Match.LATEST:
+            row = replace(row, late=old.late)  # the bookings that would tell are gone
+        if old and old.final and row.figures.restates(old.figures):
             restated.append(
                 Restatement(interface_id=interface.id, day=day, run=run, clock=clock, was=old.figures, now=row.figures)
             )

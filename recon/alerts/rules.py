@@ -47,10 +47,12 @@ def queue_growth(entered: np.ndarray, rule: QueueGrowth) -> Message | None:
     )
 
 
-def oldest_open(first_sent: int, clock: int, work: WorkTime, rule: OldestOpen) -> Message | None:
-    if first_sent >= work.before(clock, rule.limit):
+def oldest_open(oldest: MessageGroup, clock: int, work: WorkTime, rule: OldestOpen) -> Message | None:
+    if oldest.due_at >= work.before(clock, rule.limit):
         return None
-    return Message("A record that was first sent at {at} is still not booked", at=as_datetime(first_sent))
+    if oldest.due_at > oldest.first_at:
+        return Message("A record that was due at {at} is still not booked", at=as_datetime(oldest.due_at))
+    return Message("A record that was first sent at {at} is still not booked", at=as_datetime(oldest.first_at))
 
 
 def retries_exhausted(groups: Sequence[MessageGroup], policy: Retry, rule: Counting) -> Message | None:

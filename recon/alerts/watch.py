@@ -254,8 +254,8 @@ def _of_messages(
 
     rule = AlertRule.OLDEST_OPEN
     oldest = config.rule(actions.OldestOpen, rule, interface, error_type)
-    first_sent = min(group.first_at for group in groups)
-    yield from _if_firing(rule, oldest, rules.oldest_open(first_sent, clock, config.work_time(interface), oldest))
+    first_due = min(groups, key=lambda group: group.due_at)
+    yield from _if_firing(rule, oldest, rules.oldest_open(first_due, clock, config.work_time(interface), oldest))
 
     rule = AlertRule.RETRIES_EXHAUSTED
     exhausted = config.rule(actions.Counting, rule, interface, error_type)

@@ -36,6 +36,7 @@ SCHEMA = pa.schema(
         "field_values": pa.string(),  # the same, normalised, and each led by the letter of its Comparison.form
         "other_keys": pa.string(),  # with `several_keys`, those after the first, joined by model.keys.AND
         "next_key": pa.string(),  # under which it travels on
+        "due": pa.int64(),  # the instant by which it is to be booked; for a date alone, the end of that day
         "written_key": pa.string(),  # the key as logged, where key rules changed it
         "time_form": pa.string(),  # how the time was written, for the audit
         "reason": pa.string(),  # why the line is unreadable, as a stored Message; null past the samples of a file
@@ -52,4 +53,4 @@ HASHED = (
     *("method", "retry_after", "error", "payload", "idempotency_key"),
 )
 # Two rows are the same event when these are equal.
-IDENTITY = (*HASHED, "correlation", "field_cells", "other_keys", "next_key")
+IDENTITY = (*HASHED, "correlation", "field_cells", "other_keys", "next_key", "due")

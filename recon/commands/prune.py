@@ -22,13 +22,30 @@ from recon.model.decision import DecisionKind, Signature
 from recon.model.keys import logged_key
 from recon.model.queue import ResentAttempt
 from recon.model.vocabulary import MATCHED, Exit, Match, Side
-from recon.read.pruned import EVENT_HASH, UNIT
+from recon.read.pruned import EVENT_HASH, KEY_FINGERPRINT, UNIT
 from recon.report.publish import remove_report, write_history
 from recon.support.duck import Duck
 from recon.support.text import counted
 from recon.workspace import Workspace
 
-_HASHES = f"select day, {EVENT_HASH} as line, instant - instant % {DAY} as instant, vagueness, '' as outcome"
+_HASHES = f"""
+    select
+        day, {EVENT_HASH} as line, instant - instant % {DAY} as instant, vagueness,
+        {KEY_FINGERPRINT.format(key="key")} as key,
+        case when outcome = 'booked' and key not in (from taken_back) then 'booked' else '' end as outcome"""
+# The keys whose last booking was followed by a cancellation, or by a reversal that is no mere refund.
+_TAKEN_BACK = """
+    create or replace temp table taken_back as
+    with undoing as (from {events} where outcome in ('cancelled', 'reversal') and key is not null),
+    booked as (
+        select key, max(instant) as last_at, sum(distinct abs(value)) as amount, count(distinct instant) as times
+        from {events} where outcome = 'booked' and key in (select key from undoing) group by key
+    )
+    select key
+    from undoing join booked using (key)
+    where instant >= last_at and not coalesce(outcome = 'reversal' and value <> 0 and abs(value) < amount, false)
+    group by key, times
+    having count(distinct instant) >= times"""
 
 
 def prune(workspace: Workspace, before: date, apply: bool) -> list[str]:
@@ -138,6 +155,7 @@ def _split(archive: Archive, duck: Duck, before: date) -> None:
     event_sets = [
         each for each in own.event_sets.values() if each.presence is not Presence.PRUNED and not own.is_lost(each)
     ]
+    duck.run(_TAKEN_BACK.format(events=archive.select(own.counted(Side.BOOKED)).sql))
     old_segments = {each.segment for each in event_sets if each.first_day and each.first_day < before}
     for each in (each for each in event_sets if each.segment in old_segments):
         events, withdrawn = archive.select([each]).sql, each.presence is Presence.WITHDRAWN
@@ -187,6 +205,6 @@ def _keep_totals(
 
 def _as_superseded(detail: DayDetail) -> DayDetail:
     """A key that was updated again on a later day counts as booked."""
-    totals = (replace(each, verdict=MATCHED, withheld=False, booked=each.sent) for each in detail.totals)
+    totals = (replace(each, verdict=MATCHED, withheld=False, booked=each.sent, late=0) for each in detail.totals)
     hours = (replace(each, booked=each.sent, missing=0, first_missing=None, last_missing=None) for each in detail.hours)
     return DayDetail(totals=tuple(totals), hours=tuple(hours))

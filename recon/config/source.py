@@ -50,7 +50,7 @@ Format = Literal["csv", "jsonl", "json", "text", "xlsx", "parquet", "xml", Busin
 FieldName = Annotated[Text, Field(pattern=r"^[^\x00-\x1f]+$")]
 
 _MEANINGS = {
-    Side.SENT: ("ok", "accepted", "failed", "ignored"),
+    Side.SENT: ("ok", "accepted", "failed", "cancelled", "ignored"),
     Side.BOOKED: ("booked", "waiting", "failed", "cancelled", "reversal", "ignored"),
 }
 _ONLY_FOR_FORMAT = {
@@ -81,9 +81,9 @@ _NEEDS = {
 }
 _SINGLE_COLUMNS = (
     *("value", "currency", "type", "id", "status", "method", "retry_after", "error", "payload"),
-    *("idempotency_key", "correlation", "parts", "next_key"),
+    *("idempotency_key", "correlation", "parts", "next_key", "due"),
 )
-_ONLY_SENT = {"method", "retry_after", "idempotency_key", "correlation"}
+_ONLY_SENT = {"method", "retry_after", "idempotency_key", "correlation", "due"}
 # Changing these makes no file read differently.
 _NOT_RULES = {"name", "formerly", "path", "url", "max_age", "overlap", "redact", "timeout", "storage", "fetch"}
 
@@ -117,6 +117,7 @@ class Source(Table):
     where: Text | None = None
     key: Texts
     time: Texts
+    due: Text | None = None
     value: Text | None = None
     currency: Text | None = None
     fields: dict[FieldName, Text] = Field(default_factory=dict)
@@ -252,6 +253,10 @@ class Source(Table):
     def status_is_state(self) -> bool:
         """Whether the status is a business format's `state`, whose words need no `statuses`."""
         return self.format in BUSINESS_FORMATS and (self.status or "").casefold() == DEFAULT_COLUMNS["status"]
+
+    def can_log(self, *meanings: str) -> bool:
+        """Whether a row may have a status with one of these meanings."""
+        return self.status_is_state or any(meaning in (self.statuses or {}) for meaning in meanings)
 
     @property
     def placeholders(self) -> tuple[str, ...]:

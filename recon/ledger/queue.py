@@ -62,6 +62,7 @@ def _grouped(timed: bool) -> Query:
         *QUEUE_ORDER,
         sa.func.count().label("messages"),
         sa.func.min(queue.c.first_at).label("first_at"),
+        sa.func.min(sa.func.coalesce(queue.c.due_at, queue.c.first_at)).label("due_at"),
         sa.func.min(queue.c.entered_at).label("entered_at"),
     )
     if timed:

@@ -109,9 +109,9 @@ gaps = _table(
 days = _table(
     "days",
     "interface_id day",
-    _text("interface_id day status currency sent_value booked_value value_difference"),
+    _text("interface_id day status currency sent_value booked_value value_difference tolerated_value"),
     _whole("sent booked difference attempts missing duplicate unexpected reversed value_mismatch key_conflict no_key"),
-    _whole("field_mismatch outdated stuck"),
+    _whole("field_mismatch outdated stuck vanished not_cancelled late"),
     _whole("pending withheld_keys last_success last_booked newest_attempt newest_booking last_hour"),
     _flag("source_failed final stale"),
     _json("detail pruned"),  # a DayDetail; and the share of it that comes from pruned keys
@@ -153,8 +153,8 @@ queue = _table(
     "id",
     _text("id interface_id key day value currency outcome status retry_after method payload wire_key"),
     _text("state_key receiver_outcome receiver_status error error_type cause"),
-    _whole("attempts code first_at last_at entered_at"),
-    _flag("maybe_applied varied reused withheld"),
+    _whole("attempts code first_at last_at entered_at due_at"),
+    _flag("maybe_applied varied reused withheld was_pruned"),
 )
 
 # SQLite groups a million rows quickly only in the order of an index. PostgreSQL needs none for it, and could not

@@ -12,8 +12,10 @@ import pyarrow as pa
 
 from recon.archive.archive import Selection
 from recon.archive.schema import EXACT_TIME, IDENTITY, WHOLE_DAY
-from recon.model.clock import DAY, HOUR
+from recon.model.clock import DAY, HOUR, MINUTE, SECOND, SHORTEST_DAY
 from recon.model.keys import AND, MADE_UP, STATE_AT, USED_ON
+from recon.model.values import UNUSUAL_DECIMALS
+from recon.read.pruned import KEY_FINGERPRINT
 from recon.support.duck import Duck, literal
 
 RESENT = 0  # the id of the set, reading and file of recon's own attempts, which no run gives out
@@ -180,14 +182,26 @@ def _shared_content() -> Sql:
     )
 
 
+def _minor_units() -> Sql:
+    """How many of its smallest unit make one of the sent currency."""
+    currency = "coalesce(sent_currency, booked_currency)"
+    cases = (f"when {currency} in {_as_sql(codes)} then {10**decimals}" for decimals, codes in UNUSUAL_DECIMALS.items())
+    return Sql(f"(case {' '.join(cases)} else 100 end)")
+
+
 _CONSTANTS: dict[str, object] = {
+    "minor_units": _minor_units(),
+    "key_fingerprint": Sql(KEY_FINGERPRINT.format(key="logged_key")),
     "event_content": _joined(_TEXTS.values()),
     "filled_fields": _filled_fields(),
     "shared_content": _shared_content(),
     "resent": RESENT,
     "exact_time": EXACT_TIME,
     "whole_day": WHOLE_DAY,
+    "one_second": SECOND,
+    "one_minute": MINUTE,
     "one_hour": HOUR,
+    "shortest_day": SHORTEST_DAY,
     "one_day": DAY,
     "longest_day": 25 * HOUR,
     # As text, since Spark's `chr` keeps only the lowest byte.

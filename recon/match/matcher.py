@@ -135,6 +135,14 @@ class Matcher:
         return not self.has_states and (several_keys or bool(self.pairs) or self._was_read_with("other_keys"))
 
     @cached_property
+    def pruned_keys(self) -> Selection | None:
+        """The fingerprints that `recon prune` has kept. A state's key never goes whole."""
+        catalog = self.archive.catalog
+        pruned = [each for each in catalog.event_sets.values() if each.presence is Presence.PRUNED]
+        kept = [each for each in pruned if not catalog.is_lost(each)]
+        return self.archive.select(kept) if kept and not self.has_states else None
+
+    @cached_property
     def resent_events(self) -> Selection | None:
         """Their ids stand in for lines. One that carried a state counts on that state's day."""
         if not self.resent:

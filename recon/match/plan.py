@@ -6,13 +6,13 @@ from datetime import date
 from itertools import pairwise
 
 from recon.archive.archive import Archive, Selection
-from recon.archive.catalog import day_span
+from recon.archive.catalog import EventSet, day_span, instant_span
 from recon.errors import UsageError
 from recon.gaps import LONG_PAUSE, Seen
-from recon.match.engine import Engine
+from recon.match.engine import Engine, Session
 from recon.match.matcher import Matcher
 from recon.match.parameters import MatchParameters, parameters_for
-from recon.model.clock import ONE_DAY, day_end, day_of, days_between
+from recon.model.clock import ONE_DAY, day_end, day_of, day_start, days_between
 from recon.model.day import DayRow
 from recon.model.finding import Gap
 from recon.model.keys import stable_id
@@ -83,7 +83,8 @@ def plan(matcher: Matcher, engine: Engine | None, stored: Stored, changes: Chang
     if failed:
         to_match = covered - {day for day, row in stored.days.items() if row.final}
     else:
-        to_match = {day for day in covered if scope.ranged or day in changed or _is_unsettled(stored.days.get(day))}
+        unsettled = {day for day in covered if _is_unsettled(matcher, stored.days.get(day))}
+        to_match = covered if scope.ranged else (covered & changed) | unsettled
     outside = {day for day in stored.days if not start <= day <= today}
     to_drop = set() if scope.ranged or failed else outside
     looks_back_to = first if interface.start or scope.first_day else date.min
@@ -148,7 +149,8 @@ def _settings_hash(matcher: Matcher, parameters: MatchParameters, seen: Seen) ->
     ]
     gaps = [(gap.id, gap.first_day, gap.last_day) for gap in seen.open_gaps]
     lost = sorted(each.id for each in matcher.archive.catalog.lost())
-    return stable_id(own, sources, parameters.skew_limit, *gaps, *lost, *(pair.members for pair in matcher.pairs))
+    derived = parameters.skew, parameters.repeat_reason
+    return stable_id(own, sources, *derived, *gaps, *lost, *(pair.members for pair in matcher.pairs))
 
 
 def _all_have_changed(
@@ -177,9 +179,17 @@ def _changed_events(matcher: Matcher, stored: Stored, changes: Changes) -> list[
     older = [each for each in archive.catalog.counted() if each.id not in fresh]
     if reached := [each for each in older if (each.last_instant or 0) > state.clock]:
         changed.append(archive.select(reached).where(f"instant > {state.clock} and instant <= {matcher.clock}"))
+    if matcher.has_states and (unordered := _first_shown_in_order(older, changes.changed_sets)):
+        changed.append(archive.select(unordered))
     if matcher.resent_events and matcher.resent[-1].id > state.resends_seen:
         changed.append(matcher.resent_events.where(f"line > {state.resends_seen}"))
     return changed
+
+
+def _first_shown_in_order(older: Sequence[EventSet], new: Sequence[EventSet]) -> list[EventSet]:
+    """A file whose rows all had one time shows their order once it has grown."""
+    grown = ([each for each in older if each.reading == reading] for reading in {each.reading for each in new})
+    return [each for own in grown if len(set(instant_span(own) or ())) == 1 for each in own]
 
 
 def _unsampled_lines(archive: Archive, changes: Changes) -> list[Selection]:
@@ -193,7 +203,7 @@ def _unsampled_lines(archive: Archive, changes: Changes) -> list[Selection]:
 
 def _touched_days(matcher: Matcher, engine: Engine | None, stored: Stored, changed: Sequence[Selection]) -> set[date]:
     """The days on which a key of these events has any."""
-    unsettled = [day for day, row in stored.days.items() if matcher.has_states and _is_unsettled(row)]
+    unsettled = [day for day, row in stored.days.items() if matcher.has_states and _is_unsettled(matcher, row)]
     if not (stored.state and (changed or unsettled)):
         return set()
     if matcher.goes_by_key:
@@ -208,6 +218,7 @@ def _touched_days(matcher: Matcher, engine: Engine | None, stored: Stored, chang
             session.run("plan/changed_answers")
         if matcher.has_states:
             session.bind_days("unsettled_days", unsettled)
+            session.bind_days("reached_days", [_reached_day(matcher, session)])
             session.run("plan/touched_states")
         else:
             matcher.bind_linked_keys(session)
@@ -215,9 +226,19 @@ def _touched_days(matcher: Matcher, engine: Engine | None, stored: Stored, chang
         return set(session.rows("touched_days")["day"].to_pylist())
 
 
-def _is_unsettled(row: DayRow | None) -> bool:
+def _reached_day(matcher: Matcher, session: Session) -> date:
+    """The first on which an update can have been sent whose grace a changed event falls into."""
+    first = session.fetch("select min(day) as day from changed")["day"][0].as_py()
+    work = matcher.config.work_time(matcher.interface)
+    return (
+        day_of(work.before(day_start(first, work.zone), matcher.interface.grace) - 1, work.zone) if first else date.max
+    )
+
+
+def _is_unsettled(matcher: Matcher, row: DayRow | None) -> bool:
     """Whether the passing of time alone can change it."""
     if row is None or row.stale:
         return True
     # An unbooked key conflict turns into a missing message when its grace ends.
-    return row.pending > row.withheld_keys or bool(row.key_conflict and not row.final)
+    may_be_in_grace = not row.final or matcher.interface.maps(Side.SENT, "due")
+    return row.pending > row.withheld_keys or bool(row.key_conflict and may_be_in_grace)

@@ -15,12 +15,12 @@ import pyarrow.compute as pc
 
 from recon.archive.archive import Archive, Selection
 from recon.archive.catalog import EventSet
-from recon.archive.schema import EXACT_TIME, SCHEMA, VALUE
+from recon.archive.schema import EXACT_TIME, SCHEMA, VALUE, WHOLE_DAY
 from recon.archive.segments import SegmentWriter
 from recon.match.parameters import MatchParameters
 from recon.match.partners import NO_PARTNER, Partners
 from recon.match.row_groups import Columns, HeldRows, RowGroup, row_groups
-from recon.model.clock import HOUR, SECOND
+from recon.model.clock import HOUR, MINUTE, SECOND, SHORTEST_DAY
 from recon.model.vocabulary import Outcome, Side
 from recon.sources.cells.columns import Flags, flags
 from recon.support.arrays import is_among, run_starts
@@ -36,7 +36,8 @@ _SUM = pa.decimal128(38, VALUE.scale)
 _PAIRS = pa.schema(
     {"day": pa.date32(), "hour": pa.int64()}
     | dict.fromkeys(("type", "sent_currency", "booked_currency"), pa.string())
-    | dict.fromkeys(("delay", "keys", "last_booked"), pa.int64())
+    | dict.fromkeys(("delay", "keys", "last_booked", "slow_from", "slow_until"), pa.int64())
+    | {"slow_from_date": pa.bool_()}
     | {"sent_value": _SUM, "booked_value": _SUM}
 )
 _NEWEST = pa.schema({"side": pa.string(), "outcome": pa.string(), "day": pa.date32(), "instant": pa.int64()})
@@ -176,6 +177,7 @@ def _summed(sent: Columns, booked: Columns, matches: Flags, parameters: MatchPar
         "sent_currency": sent["currency"],
         "booked_currency": booked["currency"],
     }
+    alike |= _if_slow(sent, booked_at, parameters.grace)
     alike = {name: column for name, column in alike.items() if column.null_count < len(column)}
     values = {"sent_value": sent["value"].cast(VALUE)}  # an older file may have fewer digits
     if not parameters.compare_values:
@@ -188,6 +190,22 @@ def _summed(sent: Columns, booked: Columns, matches: Flags, parameters: MatchPar
         sums = sums.append_column("booked_value", sums["sent_value"])
     columns = [sums[each.name] if each.name in sums.column_names else pa.nulls(len(sums)) for each in _PAIRS]
     return pa.table(columns, _PAIRS.names).cast(_PAIRS)
+
+
+def _if_slow(sent: Columns, booked_at: np.ndarray, grace: int) -> dict[str, pa.Array]:
+    """As sql/terms/is_slow.sql: the times of the pairs that may be late."""
+    due_at, is_date = sent.numbers("instant"), sent.numbers("vagueness") == WHOLE_DAY
+    if sent.has("due"):
+        is_date &= sent.numbers("due") <= due_at
+        due_at = np.maximum(due_at, sent.numbers("due"))
+    in_time = booked_at - due_at <= grace + is_date * SHORTEST_DAY
+    if in_time.all():
+        return {}
+    return {
+        "slow_from": pa.array(due_at - due_at % MINUTE, mask=in_time),
+        "slow_from_date": pa.array(is_date, mask=in_time),
+        "slow_until": pa.array(booked_at - booked_at % SECOND, mask=in_time),
+    }
 
 
 def _newest_of(events: pa.Table, chosen: Flags, side: Side) -> pa.Table:

@@ -1,19 +1,19 @@
 """Carries out a plan, and returns what it finds. It writes nothing."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
 
 import pyarrow as pa
 
-from recon.archive.catalog import EventSet
+from recon.archive.catalog import EventSet, day_span
 from recon.match.bad_lines import BadLines, bad_lines, lost_files
 from recon.match.engine import Engine
 from recon.match.healing import healed_keys, healed_source_findings
 from recon.match.matcher import Matcher
 from recon.match.plan import Plan
 from recon.match.verdicts import GAP_TIMES, GIVEN_VERDICTS, MatchInputs, Question, Verdicts, judge
-from recon.model.clock import FOREVER, ONE_DAY, WorkTime, day_end, day_of, day_start, days_between
+from recon.model.clock import ONE_DAY, day_end, day_of, day_start, days_between
 from recon.model.finding import Finding, Gap
 from recon.model.vocabulary import PENDING, Side
 
@@ -59,29 +59,33 @@ def _inputs(matcher: Matcher, plan: Plan, lines: BadLines, existing: pa.Table) -
     if plan.source_failed:  # the findings stand still
         kinds = existing.group_by("key").aggregate([("kind", "min")])
         return MatchInputs(given_verdicts=pa.table([kinds["key"], kinds["kind_min"]], GIVEN_VERDICTS))
-    interface = matcher.interface
     return MatchInputs(
         given_verdicts=pa.table([lines.keys, pa.repeat(PENDING, len(lines.keys))], GIVEN_VERDICTS),
-        gap_times=_gap_times(plan.open_gaps, matcher.config.work_time(interface), interface.grace),
+        gap_times=_gap_times(matcher, plan.open_gaps),
         existing_findings=existing,
     )
 
 
-def _gap_times(gaps: Iterable[Gap], work: WorkTime, grace: int) -> pa.Table:
+def _gap_times(matcher: Matcher, gaps: Sequence[Gap]) -> pa.Table:
     """Whose other half may lie in a gap? Besides the gap's own days, that reaches as far as `grace` does."""
-    bookings_from: dict[date, int] = {}
+    interface = matcher.interface
+    work, grace = matcher.config.work_time(interface), interface.grace
+    first_day = (day_span(matcher.event_sets) or [date.max])[0]
+    can_cancel = any(source.can_log("cancelled") for source in interface.sent)
+    mended_from: dict[date, int] = {}
     attempts_until: dict[date, int] = {}
-    for gap in gaps:
-        if gap.side is Side.BOOKED:
+    for gap in sorted(gaps, key=lambda gap: gap.first_day):
+        if gap.side is Side.BOOKED or can_cancel:
             since = work.before(day_start(gap.first_day, work.zone), grace)
-            for day in days_between(day_of(since, work.zone), gap.last_day):
-                bookings_from[day] = min(since, bookings_from.get(day, FOREVER))
-        else:
+            # A message of any earlier day may be due then. Earlier gaps have had their say on those.
+            begins = max(mended_from) + ONE_DAY if mended_from else first_day
+            mended_from |= dict.fromkeys(days_between(begins, gap.last_day), since)
+        if gap.side is Side.SENT:
             until = work.after(day_end(gap.last_day, work.zone), grace)
             for day in days_between(gap.first_day, day_of(until, work.zone)):
                 attempts_until[day] = max(until, attempts_until.get(day, 0))
-    days = sorted(bookings_from.keys() | attempts_until.keys())
-    return pa.table([days, list(map(bookings_from.get, days)), list(map(attempts_until.get, days))], GAP_TIMES)
+    days = sorted(mended_from.keys() | attempts_until.keys())
+    return pa.table([days, list(map(mended_from.get, days)), list(map(attempts_until.get, days))], GAP_TIMES)
 
 
 def _lines(matcher: Matcher, plan: Plan, existing: Sequence[Finding]) -> BadLines:

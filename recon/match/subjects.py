@@ -23,7 +23,9 @@ _LOGGED_LINKS = """
     select distinct key, other from named
 """
 _ATTEMPTS_OF_REUSED_KEYS = """
-    with attempts as (select key, instant from chosen_events where side = 'sent' and portion <> $resent)
+    with attempts as (
+        select key, instant from chosen_events where side = 'sent' and portion <> $resent and outcome <> 'cancelled'
+    )
     select distinct key, instant
     from attempts
     where key in (select key from attempts group by key having max(instant) - min(instant) >= $key_reuse_after)

@@ -16,6 +16,7 @@ from recon.match.engine import Engine, Session
 from recon.match.matcher import Matcher
 from recon.match.parameters import MatchParameters
 from recon.match.sieve import Sieve, Sifted
+from recon.model.clock import day_end, day_of
 from recon.model.day import BookedAnyway, DayDetail, Delay, HourCount, Total
 from recon.model.keys import logged_key, shown_key
 from recon.model.vocabulary import Match
@@ -26,16 +27,17 @@ GIVEN_VERDICTS = pa.schema({"key": pa.string(), "verdict": pa.string()})
 GAP_TIMES = pa.schema(
     {
         "day": pa.date32(),
-        "bookings_from": pa.int64(),  # a message of this day from then on may be booked in a gap
+        "mended_from": pa.int64(),  # a message of this day that is due from then on may be put right in a gap
         "attempts_until": pa.int64(),  # a booking of this day until then may have been sent in a gap
     }
 )
 _COMPARISONS = pa.schema(
     {"field": pa.string(), "ignore_case": pa.bool_(), "amount": VALUE, "share": pa.decimal128(9, 8)}
 )
+_BEGINNINGS_OF_GRACE = "select distinct slow_from, slow_from_date from counted where slow_from is not null"
 
 RECORDS = ("events/distinct", "events/records")  # from `examined_events`
-STATES = ("latest/examined", *RECORDS, "latest/states", "fields/differences", "latest/agreement")
+STATES = ("latest/examined", *RECORDS, "latest/ties", "latest/states", "fields/differences", "latest/agreement")
 
 
 def bookings(matcher: Matcher) -> tuple[str, ...]:
@@ -46,7 +48,7 @@ def bookings(matcher: Matcher) -> tuple[str, ...]:
 
 
 def _scripts(matcher: Matcher) -> list[str]:
-    """From `events` to the results. A rule fills the tables of verdict/tables.sql before and after the verdicts."""
+    """From `events` to `counted`. A rule fills the tables of verdict/tables.sql before and after the verdicts."""
     if matcher.has_states:
         units = [*STATES, "latest/messages", "latest/units"]
         counting = ["latest/counted"]
@@ -60,7 +62,7 @@ def _scripts(matcher: Matcher) -> list[str]:
             units.append("sum/net_bookings")  # a group's bookings add up under every rule
         units.append("groups/units")
         counting.append("groups/counted")
-    return [*units, "verdict/verdicts", *counting, "verdict/results"]
+    return [*units, "verdict/verdicts", *counting]
 
 
 @dataclass(frozen=True)
@@ -138,7 +140,13 @@ def judged(matcher: Matcher, question: Question) -> Iterator[Session]:
         else:
             session.bind_query("chosen_events", "select * from archive")
         matcher.bind_subjects(session)
-        session.run("verdict/tables", *_scripts(matcher))
+        session.run("verdict/tables")
+        if matcher.pruned_keys:
+            session.bind_files("pruned_events", [("key, outcome, instant", matcher.pruned_keys)])
+            session.run("events/pruned")
+        session.run(*_scripts(matcher))
+        session.bind_rows("deadlines", _deadlines(matcher, session.fetch(_BEGINNINGS_OF_GRACE)))
+        session.run("verdict/results")
         yield session
 
 
@@ -152,6 +160,14 @@ def bind_inputs(session: Session, matcher: Matcher, inputs: MatchInputs) -> None
     session.bind_rows("comparisons", pa.Table.from_pylist(comparisons, _COMPARISONS))
 
 
+def _deadlines(matcher: Matcher, beginnings: pa.Table) -> pa.Table:
+    """When each grace ends. That depends on working hours, which SQL does not know."""
+    work, grace = matcher.config.work_time(matcher.interface), matcher.interface.grace
+    instants = zip(beginnings["slow_from"].to_pylist(), beginnings["slow_from_date"].to_pylist(), strict=True)
+    ends = [work.after(day_end(day_of(at, work.zone), work.zone) if is_date else at, grace) for at, is_date in instants]
+    return beginnings.append_column("deadline", pa.array(ends, pa.int64()))
+
+
 def _days_in_scope(matcher: Matcher, question: Question) -> set[date] | None:
     """Those on which the keys of the wanted days have events. Records without a key always bear on them."""
     if not question.narrow:
@@ -161,7 +177,7 @@ def _days_in_scope(matcher: Matcher, question: Question) -> set[date] | None:
 
 
 def _sifted(matcher: Matcher, question: Question) -> Sifted:
-    if question.narrow or question.engine or matcher.has_uses or not matcher.goes_by_key:
+    if question.narrow or question.engine or matcher.has_uses or matcher.pruned_keys or not matcher.goes_by_key:
         return Sifted()
     # The scripts must see every event of these keys.
     resent = pa.array([logged_key(each.key) for each in matcher.resent], pa.string())

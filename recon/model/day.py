@@ -24,6 +24,8 @@ class Total:
     booked: int  # bookings
     sent_value: Decimal | None = None
     booked_value: Decimal | None = None
+    tolerated_value: Decimal | None = None
+    late: int = 0
     last_booked: int | None = None
 
 
@@ -94,10 +96,19 @@ class Figures:
     field_mismatch: int = 0
     outdated: int = 0
     stuck: int = 0
+    vanished: int = 0
+    not_cancelled: int = 0
+    # Of what is no finding:
+    late: int = 0
+    tolerated_value: Decimal | None = None
 
     @property
     def keys_at_fault(self) -> int:
         return sum(getattr(self, verdict) for verdict in FINDING_VERDICTS)
+
+    def restates(self, earlier: "Figures") -> bool:
+        """`late` and `tolerated_value` only explain the other figures, and older releases did not keep them."""
+        return replace(self, late=earlier.late, tolerated_value=earlier.tolerated_value) != earlier
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -139,6 +150,7 @@ def figures_of(totals: Sequence[Total], sent_has_value: bool, booked_has_value: 
     booked = sum(total.booked for total in totals)
     sent_value = total_of(total.sent_value for total in totals) if sent_has_value else None
     booked_value = total_of(total.booked_value for total in totals) if booked_has_value else None
+    difference = None if sent_value is None or booked_value is None else EXACT.subtract(sent_value, booked_value)
     currencies = _currencies(totals)
     keys = {verdict: sum(total.keys for total in totals if total.verdict == verdict) for verdict in COUNTED_VERDICTS}
     return Figures(
@@ -148,9 +160,9 @@ def figures_of(totals: Sequence[Total], sent_has_value: bool, booked_has_value: 
         attempts=sum(total.attempts for total in totals),
         sent_value=sent_value,
         booked_value=booked_value,
-        value_difference=None
-        if sent_value is None or booked_value is None
-        else EXACT.subtract(sent_value, booked_value),
+        value_difference=difference,
+        tolerated_value=None if difference is None else total_of(total.tolerated_value for total in totals),
+        late=sum(total.late for total in totals),
         currency=MIXED if len(currencies) > 1 else next(iter(currencies), None),
         **keys,
     )
@@ -172,7 +184,7 @@ def split_by_currency(totals: Sequence[Total]) -> dict[str | None, list[Total]]:
             groups.setdefault(sent, []).append(total)
             continue
         messages = replace(total, booked=0, booked_value=None, booked_currency=None, last_booked=None)
-        bookings = replace(total, keys=0, sent=0, attempts=0, sent_value=None, sent_currency=None)
+        bookings = replace(total, keys=0, late=0, sent=0, attempts=0, sent_value=None, sent_currency=None)
         groups.setdefault(sent, []).append(messages)
         groups.setdefault(booked, []).append(bookings)
     return dict(sorted(groups.items(), key=lambda group: group[0] or ""))
@@ -205,7 +217,7 @@ def _findings_cancel(row: Figures) -> bool:
     """The totals agree because findings pull them both ways, not because none of them moves a total."""
     if row.difference or row.value_difference:
         return False
-    too_few, too_many = row.missing + row.reversed, row.duplicate + row.unexpected
+    too_few, too_many = row.missing + row.reversed, row.duplicate + row.unexpected + row.not_cancelled
     counts_cancel = bool(too_few) + bool(too_many) + row.no_key > 1  # a record without a key may be on either side
     values_cancel = row.value_mismatch > 1 and row.currency != MIXED
     return counts_cancel or values_cancel

@@ -6,7 +6,7 @@ from typing import Any
 # By public field name. Its cells are what JSON can hold: days, times and values are text.
 Listed = dict[str, Any]
 
-VALUE_FIELDS = ("sent_value", "booked_value", "value_difference", "value")
+VALUE_FIELDS = ("sent_value", "booked_value", "value_difference", "tolerated_value", "value")
 
 
 def flat(cell: Any) -> Any:

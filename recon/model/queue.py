@@ -26,6 +26,7 @@ class QueuedMessage:
     attempts: int
     first_at: int
     last_at: int
+    due_at: int | None = None  # its own `due`, if that is after its first attempt
     method: str | None = None
     payload: str | None = None
     wire_key: str | None = None  # the key as the receiver knows it, where that is not `key`
@@ -34,6 +35,7 @@ class QueuedMessage:
     varied: bool = False  # its attempts differ from each other
     reused: bool = False  # its key has since begun another message
     withheld: bool = False  # an open unreadable line has its key
+    was_pruned: bool = False  # its key had events before, which are pruned: `first_at` is not its first attempt
 
     # The last attempt's answer:
     outcome: Outcome
@@ -94,7 +96,8 @@ class MessageGroup:
     varied: bool = False
 
     messages: int
-    first_at: int  # with `entered_at`: the earliest among them
+    first_at: int  # with the next two: the earliest among them
+    due_at: int  # its own `due`, or else its first attempt
     entered_at: int
 
 

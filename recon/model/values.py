@@ -18,3 +18,14 @@ def decimal_text(value: Decimal | None) -> str | None:
         return None
     whole, _, fraction = f"{value or Decimal(0):f}".partition(".")
     return f"{whole}.{fraction.rstrip('0'):0<2}"
+
+
+# ISO 4217: the currencies that have other than two decimals.
+UNUSUAL_DECIMALS = {
+    0: (
+        *("BIF", "CLP", "DJF", "GNF", "ISK", "JPY", "KMF", "KRW", "PYG"),
+        *("RWF", "UGX", "UYI", "VND", "VUV", "XAF", "XOF", "XPF"),
+    ),
+    3: ("BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"),
+    4: ("CLF", "UYW"),
+}

@@ -33,6 +33,8 @@ class Kind(StrEnum):
     DUPLICATE = "duplicate"
     UNEXPECTED = "unexpected"
     REVERSED = "reversed"
+    VANISHED = "vanished"
+    NOT_CANCELLED = "not_cancelled"
     VALUE_MISMATCH = "value_mismatch"
     FIELD_MISMATCH = "field_mismatch"
     OUTDATED = "outdated"

@@ -1,6 +1,7 @@
 """What `recon prune` has removed must not come back when a log is read again.
 
 A pruned event leaves its day and a hash, so that a log which repeats it can be told from one with news for that day.
+It also leaves a fingerprint of its key, so that matching knows a key that comes again.
 """
 
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ ANSWER = "correlation || chr(29) || instant"
 UNIT = f"coalesce(key, {ANSWER})"
 # Stored, in the column `line`.
 EVENT_HASH = f"cast('0x' || left(md5({UNIT} || chr(31) || instant), 15) as bigint)"
+# Stored, in the column `key`. The event's `outcome` is then "booked" if it is a booking that stood.
+KEY_FINGERPRINT = "left(md5({key}), 16)"
 
 
 @dataclass(frozen=True)

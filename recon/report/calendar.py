@@ -27,6 +27,7 @@ _ORDER = (
     Kind.DUPLICATE,
     Kind.UNEXPECTED,
     Kind.REVERSED,
+    Kind.NOT_CANCELLED,
     Kind.VALUE_MISMATCH,
     Kind.FIELD_MISMATCH,
     Kind.OUTDATED,

@@ -40,6 +40,8 @@ ADVICE = {
     Kind.DUPLICATE: Message("Booked more than once. Reverse the extra booking at the receiver."),
     Kind.UNEXPECTED: Message("The receiver has it, but the sender's log does not. Find out where it came from."),
     Kind.REVERSED: Message("Booked and taken back. Check that the sender knows."),
+    Kind.VANISHED: Message("The receiver's table had this booking, and no longer has it. Find out who removed it."),
+    Kind.NOT_CANCELLED: Message("The sender cancelled it, but it is still booked. Cancel it at the receiver."),
     Kind.VALUE_MISMATCH: Message("Booked with another value or currency. Correct the side that is wrong."),
     Kind.FIELD_MISMATCH: Message("Booked, but some details differ. Correct the side that is wrong."),
     Kind.OUTDATED: Message("The receiver does not have the newest state. Send that state again."),

@@ -25,7 +25,7 @@ from recon.model.message import English
 from recon.model.queue import AdvisedMessage, MessageFilter
 from recon.model.run import Filter, Run, SourceStatus
 from recon.model.values import decimal_text
-from recon.model.vocabulary import COUNTED_VERDICTS, AlertRule, AlertState, FindingState, Kind
+from recon.model.vocabulary import AlertRule, AlertState, FindingState, Kind
 from recon.retry.queue import advised_messages
 from recon.support.text import redacted, redacted_message
 
@@ -34,7 +34,7 @@ FIELDS = {
     for listing, names in {
         "days": "interface direction day sent booked difference attempts sent_value booked_value value_difference"
         " currency last_success missing duplicate unexpected reversed value_mismatch key_conflict no_key pending status"
-        " field_mismatch outdated stuck",
+        " field_mismatch outdated stuck vanished not_cancelled late tolerated_value",
         "findings": "id interface direction day kind key state attempts bookings sent_value booked_value currency type"
         " first_seen file line reason text closed_by closed_at closed_reason side first_day last_day"
         " differences twin origin assignee comments",
@@ -55,6 +55,7 @@ _BEFORE_STATUS = (
     *("missing", "duplicate", "unexpected", "reversed"),
     *("value_mismatch", "key_conflict", "no_key", "pending"),
 )
+_AFTER_STATUS = ("field_mismatch", "outdated", "stuck", "vanished", "not_cancelled", "late")
 
 
 class Listings:
@@ -360,7 +361,8 @@ def _sums(figures: Figures) -> Listed:
 
 
 def _verdicts(figures: Figures) -> Listed:
-    return {verdict: getattr(figures, verdict) for verdict in COUNTED_VERDICTS}
+    counts = {verdict: getattr(figures, verdict) for verdict in (*_BEFORE_STATUS, *_AFTER_STATUS)}
+    return counts | {"tolerated_value": decimal_text(figures.tolerated_value)}
 
 
 def day_fields(by: str | None) -> tuple[str, ...]:

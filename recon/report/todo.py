@@ -37,6 +37,12 @@ HEADLINES = {
         "{count} record at the receiver was never sent", "{count} records at the receiver were never sent"
     ),
     Kind.REVERSED: Message.plural("{count} booking was reversed", "{count} bookings were reversed"),
+    Kind.VANISHED: Message.plural(
+        "{count} booking has vanished from the receiver", "{count} bookings have vanished from the receiver"
+    ),
+    Kind.NOT_CANCELLED: Message.plural(
+        "{count} cancelled record is still booked", "{count} cancelled records are still booked"
+    ),
     Kind.VALUE_MISMATCH: Message.plural(
         "{count} record was booked with another value", "{count} records were booked with another value"
     ),

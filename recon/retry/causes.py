@@ -44,6 +44,7 @@ def _entry_times(config: Config, interface: Interface, rows: pa.Table) -> pa.Chu
     """When each failed or, if it did not, became overdue."""
     work = config.work_time(interface)
     day_ends = each_distinct(rows["day"].combine_chunks(), lambda day: day_end(day, config.zone), pa.int64())
-    sent_at = pc.if_else(rows["date_alone"].fill_null(False), day_ends, rows["first_at"]).combine_chunks()
-    overdue_at = each_distinct(sent_at, lambda instant: work.after(instant, interface.grace), pa.int64())
+    sent_at = pc.if_else(rows["date_alone"].fill_null(False), day_ends, rows["first_at"])
+    due_at = pc.coalesce(rows["due_at"], sent_at).combine_chunks()
+    overdue_at = each_distinct(due_at, lambda instant: work.after(instant, interface.grace), pa.int64())
     return pc.coalesce(rows["failed_at"], overdue_at)

@@ -5,10 +5,10 @@
 -- A use is named by its key and the day of its first attempt, which no other use of the key can change.
 create temp table key_uses as
 with beginnings as (
-    -- Recon's own repeats begin no message.
+    -- Recon's own repeats begin no message, and nor does a cancellation.
     select key, min(instant) as begins
     from chosen_events
-    where side = 'sent' and key is not null and portion <> $resent
+    where side = 'sent' and key is not null and portion <> $resent and outcome <> 'cancelled'
     group by key
     union all
     select key, begins from later_uses

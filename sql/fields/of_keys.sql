@@ -3,7 +3,7 @@ create temp table compared_sides as
 with attempts as (
     select *, row_number() over (partition by key order by instant desc, content desc) as recency
     from records
-    where side = 'sent' and field_cells is not null
+    where side = 'sent' and field_cells is not null and outcome <> 'cancelled'
 ),
 
 standing as (

@@ -6,12 +6,14 @@ with placed as (
     select
         own.day, own.first_at, own.attempts, own.value, own.currency, coalesce(own.type, whole.type) as type,
         whole.verdict, whole.withheld, whole.differs, whole.comparable, whole.messages, whole.bookings,
-        whole.booked_value, whole.booked_currency, whole.last_booked,
+        whole.booked_value, whole.booked_currency, whole.last_booked, whole.tolerated, whole.has_arrived,
+        whole.arrived_at, own.due_at, own.due_is_date,
         row_number() over (partition by subject order by own.day <> whole.day, own.first_at, own.key) as place,
         whole.booked_value - coalesce(sum(own.value) over (partition by subject), 0) as difference
     from messages as own
     inner join members on own.key = members.key
     inner join verdicts as whole on subject = whole.key
+    where not own.cancelled
 )
 
 select
@@ -26,11 +28,13 @@ select
         else 1
     end as booked,
     case
-        when comparable and not differs then value
-        when bookings = 0 or placed.booked_value is null then null
+        when placed.booked_value is null or (differs and bookings = 0) then null
         when place = 1 then coalesce(value, 0) + difference
         else value
-    end as booked_value
+    end as booked_value,
+    case when place = 1 then tolerated end as tolerated,
+    case when has_arrived and not differs and $is_slow then due_at - due_at % $one_minute end as slow_from,
+    due_is_date as slow_from_date, arrived_at as slow_until
 from placed;
 
 -- A group of which nothing was sent counts as one key.

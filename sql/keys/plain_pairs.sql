@@ -2,7 +2,7 @@
 -- With `short_way` off every key is examined, with the same result.
 
 insert into irregular_keys by name
-select key from given union all select key from members;
+select key from given union all select key from members union all select key from pruned_keys;
 
 -- One row per set of plain keys that agree and count alike; and one per key that does not, named in `differing_key`.
 create temp table plain_pairs as
@@ -18,7 +18,9 @@ with pairs as (
             when sent.vagueness = $exact_time and booked.vagueness = $exact_time
                 then cast(floor((booked.instant - sent.instant) / 1e6) as bigint)
         end as delay,
-        booked.instant as booked_at,
+        greatest(sent.instant, sent.due) as due_at,
+        sent.vagueness = $whole_day and not coalesce(sent.due > sent.instant, false) as due_is_date,
+        booked.instant as arrived_at,
         sent.value as sent_value,
         booked.value as booked_value,
         $compare_values and sent.has_value and booked.has_value as comparable,
@@ -28,17 +30,24 @@ with pairs as (
 ),
 
 compared as (
-    select *, case when $values_differ or fields_differ then key end as differing_key from pairs
+    select
+        *,
+        case when $values_differ or fields_differ then key end as differing_key,
+        case when $is_slow then due_at - due_at % $one_minute end as slow_from,
+        case when $is_slow then due_is_date end as slow_from_date,
+        case when $is_slow then arrived_at - arrived_at % $one_second end as slow_until
+    from pairs
 )
 
 select
-    differing_key, day, hour, type, sent_currency, booked_currency, delay,
+    differing_key, day, hour, type, sent_currency, booked_currency, delay, slow_from, slow_from_date, slow_until,
     count(*) as keys,
-    max(booked_at) as last_booked,
+    max(arrived_at) as last_booked,
     sum(sent_value) as sent_value,
-    sum(booked_value) as booked_value
+    sum(booked_value) as booked_value,
+    sum(case when comparable then sent_value - booked_value end) as tolerated
 from compared
-group by differing_key, day, hour, type, sent_currency, booked_currency, delay;
+group by differing_key, day, hour, type, sent_currency, booked_currency, delay, slow_from, slow_from_date, slow_until;
 
 -- Those that recon/match/sieve.py has taken out of `events` before.
 insert into plain_pairs by name

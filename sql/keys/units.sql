@@ -2,9 +2,11 @@
 
 insert into sent_units by name
 select
-    key, keyless, day, first_at, day as first_day, last_day, file_id, line, type, attempts, value, has_value, currency,
-    conflicting, first_at as due_at, day as due_day, date_alone as due_is_date,
-    case when vagueness = $exact_time then first_at end as exact_at
+    key, keyless, day, first_at, first_day, last_day, file_id, line, type, attempts, has_value, currency,
+    conflicting, is_unclear_repeat, cancelled, was_cancelled, due_at, due_day, due_is_date,
+    case when cancelled then 0 else 1 end as messages,
+    case when not cancelled then value end as value,
+    case when vagueness = $exact_time and not cancelled then first_at end as exact_at
 from messages
 anti join members using (key);
 
@@ -37,6 +39,7 @@ history as (
         min(case when place = 1 then currency end) as currency,
         coalesce(min(case when place = 1 then type end), min(type)) as type,
         bool_or(counts_as in ('cancelled', 'reversal')) as has_reversal,
+        max(case when outcome = 'booked' then instant end) as ever_booked_at,
         case when not bool_or(outcome = 'booked') then sum(case when counts_as = 'reversal' then value end) end
             as lone_reversals,
         min(case when outcome = 'failed' then instant end) as first_failure,
@@ -56,6 +59,7 @@ booked as (
         bool_or(has_value) as has_value,
         case when min(currency) <> max(currency) then 'mixed' else min(currency) end as currency,
         min(case when vagueness = $exact_time then instant end) as first_booked,
+        min(instant) as arrived_at,
         max(instant) as last_booked
     from bookings
     group by key
@@ -63,10 +67,12 @@ booked as (
 
 select
     history.key, history.keyless, history.day, history.first_at, history.first_day, history.last_day, history.file_id,
-    history.line, history.type, booked.bookings, booked.has_value, first_booked, last_booked, differences,
+    history.line, history.type, booked.bookings, booked.has_value, first_booked, arrived_at, last_booked, differences,
     coalesce(booked.value, case when $is_statement and sent.key is null then lone_reversals end) as value,
     coalesce(booked.currency, history.currency) as currency,
-    booked.key is null and has_reversal as undone,
+    -- What was taken back because the sender had cancelled it says nothing about the message that followed.
+    booked.key is null and has_reversal and coalesce(not was_cancelled or ever_booked_at >= sent.first_at, sent.key is null)
+        as undone,
     history.first_at as row_at, history.day as row_day, vagueness = $whole_day as row_is_date,
     receiver_outcome, receiver_status, receiver_error, first_failure, last_failure
 from history

@@ -29,15 +29,18 @@ pairs as (
         sent.currency as sent_currency,
         booked.currency as booked_currency,
         $compare_values and sent.has_value and booked.has_value as comparable,
-        booked.outcome = 'booked' and not sent.in_parts and not booked.in_parts
+        booked.outcome = 'booked' and sent.outcome <> 'cancelled' and not sent.in_parts and not booked.in_parts
         and sent.field_values is not distinct from booked.field_values as alike,
-        sent.field_values is not null or booked.instant >= sent.instant as vouched_for
+        sent.field_values is not null as has_fields,
+        booked.instant >= sent.instant as follows
     from newest as sent
     inner join newest as booked on sent.key = booked.key
     where sent.side = 'sent' and booked.side = 'booked'
 )
 
-select key from pairs where not alike or not (comparable or vouched_for) or $values_differ
+select key from pairs where not alike or not (comparable or has_fields or follows) or $values_differ
+union
+select key from pairs where not (comparable or has_fields) group by key having count(*) > 1
 union
 select key from heads where sent_at is null or booked_at is null or not $short_way
 union
@@ -50,7 +53,8 @@ create temp table key_times as
 with own as (
     select
         key, side, instant, day, outcome, found_at,
-        instant as due_at, day as due_day, vagueness = $whole_day as due_is_date,
+        greatest(instant, due) as due_at, day as due_day,
+        vagueness = $whole_day and not coalesce(due > instant, false) as due_is_date,
         instant as row_at, day as row_day, vagueness = $whole_day as row_is_date
     from events
     semi join irregular_keys using (key)
@@ -95,7 +99,7 @@ times as (
 select * from times inner join heads using (key);
 
 -- One row per event that bears on an irregular key's verdict: its updates from the due one on, and the receiver's rows
--- from the newest booking on, or from the newest covered one. Older ones are superseded, however many there are.
+-- from the newest update or booking on, or the newest covered one. Older ones are superseded, however many there are.
 create temp table examined_events as
 select * from events where key is null;
 
@@ -108,7 +112,7 @@ with chosen as (
         case
             when side = 'sent' and covered_at is null then due_at
             when side = 'sent' then least(coalesce(due_at, 0), coalesce(due_when_covered, 0))
-            when outcome = 'booked' then coalesce(covered_at, booked_at)
+            when outcome = 'booked' then least(coalesce(covered_at, booked_at), sent_at - $skew)
             else coalesce(booked_at, last_logged)
         end as since,
         sent_at is null and instant = first_logged as is_first_stray

@@ -4,7 +4,7 @@ create temp table messages as
 with attempts as (
     select
         key, instant, vagueness, outcome, code, status, retry_after, error, method, payload, idempotency_key,
-        written_key, sent_at,
+        written_key, due, sent_at,
         portion = $resent as is_resend,
         struct_pack(
             value := value, currency := currency, field_values := field_values,
@@ -47,7 +47,7 @@ own as (
         max(instant) over (partition by key) as last_at,
         outcome <> 'failed' or coalesce(code not in $refusals, false) as may_have_applied
     from placed
-    where is_current
+    where is_current and outcome <> 'cancelled'
 ),
 
 added as (
@@ -56,6 +56,7 @@ added as (
         count(distinct instant) as attempts,
         min(instant) as first_at,
         max(instant) as last_at,
+        case when min(due) > min(instant) then min(due) end as due,
         bool_or(instant = sent_at and vagueness = $whole_day) as date_alone,
         bool_or(may_have_applied and instant < own.last_at) as maybe_applied,
         min(instant) filter (outcome <> 'ok') as first_failure,
@@ -79,7 +80,12 @@ earlier as (
 
 tied as (
     select key
-    from (select distinct key, value, currency, field_values from sent_states where is_newest) as contents
+    from (
+        select distinct key, value, currency, field_values
+        from states
+        inner join key_times using (key)
+        where side = 'sent' and instant = sent_at
+    ) as contents
     group by key
     having count(*) > 1
 )

@@ -5,41 +5,51 @@ create temp table ends as
 with placed as (
     select
         key, keyless, side, instant, day, vagueness, value, currency, type, outcome, status, error, file_id, line,
+        cancels,
         row_number() over (
             partition by key, side order by
-                instant desc, case outcome when 'waiting' then 1 when 'failed' then 2 when 'booked' then 3 else 4 end desc,
+                instant desc, overtaken, case outcome when 'waiting' then 1 when 'failed' then 2 when 'booked' then 3 else 4 end desc,
                 content desc, file_id, copy
         ) = 1 as is_last,
         row_number() over (partition by key, side order by instant, content, file_id, copy) = 1 as is_first,
-        max(case when outcome in ('cancelled', 'reversal') then instant end) over (partition by key) as undone_at,
+        max(case when side = 'booked' and outcome in ('cancelled', 'reversal') then instant end) over (partition by key)
+            as undone_at,
         min(day) over (partition by key) as first_day,
         max(day) over (partition by key) as last_day
-    from records
+    from states
 )
 
 select * from placed where is_first or is_last;
 
 insert into sent_units by name
-with known as (
+with due_cancellations as (
+    select distinct key from sent_states where role = 'present' and is_due and cancels
+),
+
+known as (
     select
         ends.*, sent_at, sent_day, due_day, exact_due_at, messages.attempts,
         times.due_at as fault_at,
-        -- Nothing is due while the receiver has a recent state, or has taken the due one back and a newer is on its way.
+        -- Nothing is due while the receiver has a recent state, or one side has taken the due one back and a newer is
+        -- on its way.
         case
             when agreed_lately then null
             when agreement.key is null and undone_at >= times.due_at and found_at is null then null
+            when agreement.key is null and due_cancellations.key is not null then null
             else times.due_at
         end as due_at
     from ends
     left join key_times as times on ends.key = times.key
     left join agreement on ends.key = agreement.key
     left join messages on ends.key = messages.key
+    left join due_cancellations on ends.key = due_cancellations.key
     where side = 'sent' and is_last
 )
 
 select
     key, keyless, coalesce(sent_day, day) as day, instant as first_at, first_day, last_day, file_id, line, type,
-    coalesce(attempts, 1) as attempts, value, currency, fault_at, due_day as fault_day,
+    coalesce(attempts, 1) as attempts, case when not cancels then value end as value, currency,
+    cancels as cancelled, cancels as was_cancelled, fault_at, due_day as fault_day,
     due_at, due_day, exact_due_at is distinct from due_at as due_is_date,
     not coalesce(fault_at = sent_at, false) as has_newer
 from known;

@@ -1,7 +1,10 @@
 -- One row per message: when it was wholly booked, if it was. A member of a group is as far as its group.
 create temp table progress as
 with placed as (
-    select messages.*, subject, coalesce(subject, key) as whole from messages left join members using (key)
+    select messages.*, subject, coalesce(subject, key) as whole
+    from messages
+    left join members using (key)
+    where not cancelled
 ),
 
 sent as (
@@ -10,6 +13,7 @@ sent as (
         count(*) as messages,
         bool_or(subject is not null) or $adds_up as adds_up,
         bool_and(has_value) as has_value,
+        case when count(*) > 1 then list(abs(value)) end as amounts,
         case when count(value) = count(*) then sum(value) end as sent_value,
         case when min(currency) <> max(currency) then 'mixed' else min(currency) end as sent_currency
     from placed
@@ -39,7 +43,8 @@ timed as (
         whole, booked_value,
         case
             when not adds_up or pieces is null then first_booked
-            when comparable and $values_differ and $too_little then null
+            when comparable and $too_little and ($values_differ or list_contains(amounts, abs(sent_value - booked_value)))
+                then null
             when not comparable and pieces < messages then null
             else last_booked
         end as booked_at

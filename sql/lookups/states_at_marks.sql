@@ -21,4 +21,5 @@ from recent
 inner join heads_at_marks using (key)
 where
     instant <= mark
-    and instant + case when part is null then 0 else $one_day end >= case when side = 'sent' then sent_at else booked_at end;
+    and instant + case when part is null then 0 else $one_day end
+    >= case when side = 'sent' then sent_at when booked_at is not null then least(booked_at, sent_at - $skew) end;

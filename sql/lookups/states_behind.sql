@@ -6,12 +6,13 @@ select
     cast(split_part(key, $used_on, 1) as bigint) as mark,
     split_part(key, $used_on, 2) as key,
     max(instant) as sent_at,
-    bool_or(outcome in ('ok', 'accepted')) as answered,
+    bool_or(outcome in ('ok', 'accepted') and coalesce(due <= cast(split_part(key, $used_on, 1) as bigint), true))
+        as answered,
     arg_max_null(value, content) as value,
     arg_max_null(currency, content) as currency
 from sent_states
 anti join (select key from agreement where agrees) using (key)
-where is_newest
+where is_newest and not cancels
 group by sent_states.key;
 
 -- One row per mark: how many keys had a newest state that was answered with 2xx and had not arrived.

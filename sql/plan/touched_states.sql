@@ -7,7 +7,9 @@ with changes as (
 ),
 
 own as (
-    select key, day, side, instant as due_at, day as due_day, vagueness = $whole_day as due_is_date
+    select
+        key, day, side, greatest(instant, due) as due_at, day as due_day,
+        vagueness = $whole_day and not coalesce(due > instant, false) as due_is_date
     from archive
     where portion <> $resent and key in (
         select key from changes
@@ -36,5 +38,10 @@ from key_days
 inner join anchors using (key)
 -- A key that was never sent counts on its first day.
 where case when due_day is null then is_updated or day = first_day else is_updated and day >= due_day end
+union
+-- A change may also decide whether the updates around it were booked late.
+select day
+from key_days
+where is_updated and day >= (select min(day) from reached_days) and key in (select key from changes)
 union
 select day from archive where key is null and document in (select document from changed where key is null);

@@ -18,6 +18,7 @@ known as (
         key,
         coalesce(min(case when side = 'sent' then day end), min(case when outcome = 'booked' then day end), min(day))
             as earliest,
+        case when max(day) >= $start then $start end as earliest_judged,
         max(case when side = 'sent' and portion <> $resent then day end) as last_update,
         bool_or(side = 'sent' and (not $has_states or portion <> $resent)) as has_attempt,
         bool_or(outcome = 'booked') as has_booking
@@ -28,7 +29,7 @@ known as (
 
 select
     id, kind, state, first_day, last_day, verdict, withheld,
-    case when $has_states then coalesce(verdict_day, last_update) else earliest end as day,
+    greatest(case when $has_states then coalesce(verdict_day, last_update) else earliest end, earliest_judged) as day,
     coalesce(has_attempt, false) as has_attempt,
     coalesce(has_booking, false) as has_booking
 from changed

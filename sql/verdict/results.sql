@@ -3,7 +3,9 @@
 -- One row per finding about a subject.
 create temp view findings as
 select
-    verdict as kind, key, day, first_day, last_day, first_at, type, attempts, bookings,
+    verdict as kind, key, day, first_day, last_day, first_at, type, attempts,
+    bookings + case when verdict = 'duplicate' and was_booked_before then 1 else 0 end as bookings,
+    cast(reason as varchar) as reason,
     case when messages > 0 then sent_value end as sent_value,
     case when bookings > 0 or not is_group then booked_value end as booked_value,
     sent_currency, booked_currency, differences, file_id, line
@@ -20,6 +22,7 @@ create temp view queue as
 select
     case when verdicts.agrees is null then 'missing' else 'outdated' end as kind,
     messages.key, own_day as day, messages.attempts, messages.first_at, last_at, date_alone,
+    messages.due as due_at, was_pruned,
     sent_value as value, sent_currency as currency, outcome, code, status, retry_after, method, payload, maybe_applied,
     has_bad_line as withheld, wire_key, state_key, varied, receiver_outcome, receiver_status,
     reused.subject is not null as reused,
@@ -32,6 +35,7 @@ left join key_uses as reused on verdicts.key = reused.subject and reused.side = 
 where
     own_day in (select day from days)
     and not (coalesce(verdicts.agrees, verdicts.bookings > 0) or verdicts.undone or verdicts.keyless or may_be_superseded)
+    and not verdicts.cancelled
     and (
         (verdict in ('missing', 'outdated') and not has_newer)
         or outcome <> 'ok'
@@ -48,7 +52,7 @@ with booked as (
         count(*) over (partition by verdicts.day) as total
     from verdicts
     inner join messages on verdicts.key = messages.key
-    where outcome = 'failed' and bookings > 0 and agrees is null
+    where outcome = 'failed' and bookings > 0 and agrees is null and not verdicts.cancelled
 )
 
 select * from booked where position <= 20;
@@ -63,8 +67,11 @@ select
     cast(sum(booked) as bigint) as booked,
     sum(sent_value) as sent_value,
     sum(booked_value) as booked_value,
+    nullif(sum(tolerated), 0) as tolerated_value,
+    cast(sum(case when slow_until >= deadline then keys else 0 end) as bigint) as late,
     max(last_booked) as last_booked
 from counted
+left join deadlines using (slow_from, slow_from_date)
 where day in (select day from days)
 group by day, type, sent_currency, booked_currency, verdict, withheld;
 
@@ -103,7 +110,7 @@ ranked as (
         *,
         sum(keys) over (partition by day order by delay) as up_to,
         sum(keys) over (partition by day) as total,
-        sum(case when delay < -$skew_limit then keys else 0 end) over (partition by day) as early
+        sum(case when delay * $one_second < -$skew then keys else 0 end) over (partition by day) as early
     from alike
 )
 

@@ -20,8 +20,11 @@ create temp table sent_units (
     has_value boolean,
     currency varchar,
     conflicting boolean default false, -- it was sent with different contents
+    is_unclear_repeat boolean default false, -- it was sent again, and no setting says whether that adds up
+    cancelled boolean default false, -- the sender has taken it back
+    was_cancelled boolean default false, -- and perhaps sent it again
     due_at bigint, -- with the next two: when the grace begins. Null if nothing is due yet
-    due_day date,
+    due_day date, -- on which it was sent
     due_is_date boolean,
     has_newer boolean default false, -- something was sent after what is due
     fault_at bigint, -- with `fault_day`: where a loss counts, if not at `first_at`
@@ -44,6 +47,7 @@ create temp table booked_units (
     has_value boolean,
     currency varchar,
     first_booked bigint, -- the first exact time
+    arrived_at bigint, -- since when it counts as booked
     last_booked bigint,
     undone boolean default false, -- nothing stands, because the receiver took it back
     cannot_agree boolean default false, -- whatever the sums are
@@ -82,9 +86,16 @@ create temp table counted (
     booked bigint,
     sent_value decimal(38, 8),
     booked_value decimal(38, 8),
+    tolerated decimal(38, 8), -- of the difference between the two
     last_booked bigint,
-    delay bigint -- seconds
+    delay bigint, -- seconds
+    slow_from bigint, -- only if it may be late: the minute in which its grace began
+    slow_from_date boolean, -- or the day at whose end it did
+    slow_until bigint -- when it was booked
 );
+
+-- One row per subject whose key had earlier events, which are pruned.
+create temp table pruned_keys (key varchar, was_booked boolean);
 
 -- The attempts of the wanted days, at their own times. `limited` ones were answered with 429.
 create temp table counted_attempts (day date, instant bigint, attempts bigint default 1, limited bigint default 0);
@@ -106,9 +117,9 @@ select subject, 'pending' from members inner join own using (key) where subject 
 create temp table found as
 select
     key,
-    max(case when kind in ('missing', 'outdated') and first_at < $overdue_before then first_at end) as found_at,
+    max(case when kind in ('missing', 'outdated', 'not_cancelled') and first_at < $overdue_before then first_at end) as found_at,
     bool_or(kind = 'missing') as was_missing,
     bool_or(kind = 'unexpected') as was_unexpected,
-    bool_or(kind = 'value_mismatch') as was_mismatch
+    bool_or(kind in ('value_mismatch', 'duplicate', 'not_cancelled')) as was_mismatch
 from existing_findings
 group by key;

@@ -23,7 +23,7 @@ from recon.model.message import Message
 from recon.model.vocabulary import Outcome, Side
 from recon.sources.cells.columns import Flags, flags, longest, null_if_empty, trimmed
 from recon.sources.cells.expressions import Expression, Expressions
-from recon.sources.cells.fields import normalised, packed
+from recon.sources.cells.fields import due_instants, normalised, packed
 from recon.sources.cells.keys import bare, parse_keys, parse_several_keys
 from recon.sources.cells.times import TimeRules, parse_times
 from recon.sources.cells.values import parse_values
@@ -193,7 +193,7 @@ class _Rows:
             fields["part"] = pa.repeat("", self._size) if source.parts is True else trimmed(self._cells(source.parts))
         if source.next_key:
             fields["next_key"] = null_if_empty(bare(self._cells(source.next_key)))
-        return fields | self._key() | self._time() | self._value() | self._status() | self._field_cells()
+        return fields | self._key() | self._time() | self._due() | self._value() | self._status() | self._field_cells()
 
     def _key(self) -> dict[str, pa.Array]:
         source, cells = self._source, [self._cells(name) for name in self._source.key]
@@ -221,6 +221,14 @@ class _Rows:
         times = parse_times(cells, self._typed.get(folded(names[0])), self._mapping.time_rules)
         self._note(times.problem, Message("time"), cells)
         return {"instant": times.instant, "day": times.day, "vagueness": times.vagueness, "time_form": times.form}
+
+    def _due(self) -> dict[str, pa.Array]:
+        if not self._source.due:
+            return {}
+        cells = trimmed(self._cells(self._source.due))
+        instants, problems = due_instants(cells, self._mapping.time_rules)
+        self._note(problems, Message.verbatim("`due`"), cells)
+        return {"due": instants}
 
     def _value(self) -> dict[str, pa.Array]:
         source = self._source

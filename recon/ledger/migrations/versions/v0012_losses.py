@@ -1,0 +1,23 @@
+"""What cancellations, due dates, changing tables and pruned keys add."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0012"
+down_revision = "0011"
+
+_COLUMNS = {
+    "days": {
+        "vanished": sa.BigInteger,
+        "not_cancelled": sa.BigInteger,
+        "late": sa.BigInteger,
+        "tolerated_value": sa.Text,
+    },
+    "queue": {"due_at": sa.BigInteger, "was_pruned": sa.Boolean},
+}
+
+
+def upgrade() -> None:
+    for table, columns in _COLUMNS.items():
+        for name, kind in columns.items():
+            op.add_column(table, sa.Column(name, kind))
