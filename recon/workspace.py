@@ -12,6 +12,7 @@ import sqlalchemy as sa
 
 from recon.archive import marker
 from recon.archive.catalog import Ids
+from recon.archive.state_dir import has_readers_inside, make_state_dir
 from recon.config.settings import Config, Interface
 from recon.errors import ReconError
 from recon.ledger import catalog, database, findings, interfaces, queue, runs
@@ -126,16 +127,17 @@ def read_only(config: Config) -> Iterator[Workspace]:
 @contextmanager
 def writing(config: Config, dry: bool = False, mend: Callable[[Workspace], None] | None = None) -> Iterator[Workspace]:
     """With `dry`, nothing may be committed, and nothing is created. `mend` makes an archive fit that does not."""
-    url, state_dir = database.ledger_url(config), config.resolve(config.state_dir)
+    url = database.ledger_url(config)
     if dry and database.is_absent(url):
         with read_only(config) as workspace:
             yield workspace
         return
     with ExitStack() as stack:
+        state_dir = make_state_dir(config)
         ledger = stack.enter_context(database.locked(url, state_dir))
         scratch = state_dir / "scratch"
         shutil.rmtree(scratch, ignore_errors=True)
-        scratch.mkdir()
+        scratch.mkdir(0o700 if has_readers_inside(config) else 0o777)
         stack.callback(shutil.rmtree, scratch, ignore_errors=True)
         database.migrate(ledger)
         workspace = Workspace(config, ledger, scratch, stack)
@@ -160,7 +162,7 @@ def deciding(config: Config) -> Iterator[Workspace]:
     """For one short change to the ledger alone. It leaves the archive as it is, and does not wait for a run."""
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="recon-")))
-        url, state_dir = database.ledger_url(config), config.resolve(config.state_dir)
+        url, state_dir = database.ledger_url(config), make_state_dir(config)
         ledger = stack.enter_context(database.locked(url, state_dir, brief=True))
         database.migrate(ledger)
         _require_fit(marker.survey(_archive_folder(config)), ledger)

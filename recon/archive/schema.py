@@ -34,6 +34,7 @@ SCHEMA = pa.schema(
         "correlation": pa.string(),  # ties a request to its answer, which is a row without a key
         "field_cells": pa.string(),  # the `fields` as logged: for each, character 31, its name, character 30, its cell
         "field_values": pa.string(),  # the same, normalised, and each led by the letter of its Comparison.form
+        "detail_cells": pa.string(),  # the `details` as logged, packed like `field_cells`; no part of IDENTITY
         "other_keys": pa.string(),  # with `several_keys`, those after the first, joined by model.keys.AND
         "next_key": pa.string(),  # under which it travels on
         "due": pa.int64(),  # the instant by which it is to be booked; for a date alone, the end of that day

@@ -1,4 +1,4 @@
-"""`recon preview`: a source's first records as they are understood. It touches no state."""
+"""`recon preview`: a source's first records as they are understood. It stores nothing but its downloads."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from recon.archive.schema import SCHEMA
 from recon.archive.segments import complete
-from recon.config.settings import Config
+from recon.config.settings import Config, Interface
 from recon.model.clock import DAY, moment_of, now, rfc3339
 from recon.model.event import LineCounts
 from recon.model.keys import members_of, shown_key
@@ -21,6 +21,7 @@ from recon.model.message import Message
 from recon.model.reasons import SourceError
 from recon.model.values import decimal_text
 from recon.model.vocabulary import Outcome
+from recon.read.download import downloads_of
 from recon.sources.cells.events import EventParser, Mapping
 from recon.sources.cells.fields import unpacked
 from recon.sources.formats import database
@@ -33,7 +34,7 @@ from recon.support.text import counted, redacted, shortened
 
 FIELDS = (
     *("line", "key", "other_keys", "time", "day", "value", "currency", "type", "document", "part", "status"),
-    *("outcome", "fields"),
+    *("outcome", "fields", "details"),
 )
 
 _LINES = 1000
@@ -55,18 +56,20 @@ def previews(config: Config, name: str | None, rows: int) -> Iterator[Preview]:
             label = f"{interface.label}, {side} {source.name or ''}".strip()
             with TemporaryDirectory(prefix="recon-") as mirror:
                 folder = Path(mirror) if source.scheme else config.file.parent
-                yield from _of_source(
-                    label, config, Mapping(source, side, config.zone, now(), interface.compare), folder, rows
-                )
+                mapping = Mapping(source, side, config.zone, now(), interface.compare)
+                yield from _of_source(label, config, interface, mapping, folder, rows)
 
 
-def _of_source(label: str, config: Config, mapping: Mapping, folder: Path, rows: int) -> Iterator[Preview]:
+def _of_source(
+    label: str, config: Config, interface: Interface, mapping: Mapping, folder: Path, rows: int
+) -> Iterator[Preview]:
     source = mapping.source
     if source.fetch:
         yield Preview(label, remarks=["A preview does not run `fetch`. `recon run --dry-run` does."])
     if source.scheme:
         try:
-            refresh(source, config.file.parent, folder, Event(), last=_MOST_FILES)
+            downloads = downloads_of(config, interface, mapping.side, source)
+            refresh(source, config.file.parent, folder, downloads, Event(), last=_MOST_FILES)
         except SourceError as error:
             yield Preview(label, remarks=[f"FAILED: {redacted(str(error), source.redact)}"], failed=True)
             return
@@ -135,6 +138,7 @@ def _shown(event: Listed, config: Config, redact: Sequence[str]) -> Listed:
         "key": shown_key(event["key"]),
         "other_keys": [shown_key(key) for key in members_of(event["other_keys"] or "") if key],
         "fields": {name: redacted(cell, redact) for name, cell in unpacked(event["field_cells"]).items()},
+        "details": {name: redacted(cell, redact) for name, cell in unpacked(event["detail_cells"]).items()},
         "time": rfc3339(event["instant"], config.zone),
         "value": decimal_text(event["value"]),
     }

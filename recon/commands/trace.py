@@ -18,7 +18,7 @@ from recon.workspace import Workspace
 
 FIELDS = (
     *("interface", "direction", "key", "side", "time", "status", "outcome", "value", "currency", "type", "document"),
-    *("file", "line", "error", "payload", "other_keys", "fields"),
+    *("file", "line", "error", "payload", "other_keys", "fields", "details"),
 )
 
 

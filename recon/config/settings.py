@@ -242,6 +242,13 @@ class Interface(Duty):
         for setting, names in (("twins.by", self.twins.by if self.twins else ()), ("compare", self.compare)):
             if absent := set(names) - self.compared_fields:
                 raise ValueError(f"`{setting}` has the field `{min(absent)}`, so `fields` must name it on both sides")
+        for side, source in self.all_sources():
+            if alone := sorted(source.fields.keys() - self.compared_fields):
+                raise ValueError(
+                    f"{side}.fields has `{alone[0]}`, which no source of the other side has, so it cannot be compared."
+                    " Give it the same name on both sides. To keep the column without comparing it, move it to"
+                    f' details = ["{source.fields[alone[0]]}"]'
+                )
 
     @property
     def compared_fields(self) -> set[str]:

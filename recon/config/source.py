@@ -83,6 +83,7 @@ _SINGLE_COLUMNS = (
     *("value", "currency", "type", "id", "status", "method", "retry_after", "error", "payload"),
     *("idempotency_key", "correlation", "parts", "next_key", "due"),
 )
+_MOST_DETAILS = 12
 _ONLY_SENT = {"method", "retry_after", "idempotency_key", "correlation", "due"}
 # Changing these makes no file read differently.
 _NOT_RULES = {"name", "formerly", "path", "url", "max_age", "overlap", "redact", "timeout", "storage", "fetch"}
@@ -121,6 +122,7 @@ class Source(Table):
     value: Text | None = None
     currency: Text | None = None
     fields: dict[FieldName, Text] = Field(default_factory=dict)
+    details: Annotated[tuple[FieldName, ...], OneOrMany] = ()
     type: Text | None = None
     id: Text | None = None
     status: Text | None = None
@@ -158,6 +160,13 @@ class Source(Table):
     @classmethod
     def _variables_filled_in(cls, patterns: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(map(with_variables, patterns))
+
+    @field_validator("details")
+    @classmethod
+    def _few_details(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if len(names) > _MOST_DETAILS:
+            raise ValueError(f"it takes at most {_MOST_DETAILS} columns, not {len(names)}. Keep those that tell most")
+        return names
 
     @field_validator("encoding")
     @classmethod
@@ -266,7 +275,13 @@ class Source(Table):
     @property
     def mapped_columns(self) -> list[str]:
         singles = (getattr(self, setting) for setting in _SINGLE_COLUMNS)
-        return [*self.key, *self.time, *(name for name in singles if isinstance(name, str)), *self.fields.values()]
+        return [
+            *self.key,
+            *self.time,
+            *(name for name in singles if isinstance(name, str)),
+            *self.fields.values(),
+            *self.details,
+        ]
 
     def rules_hash(self, *context: object) -> str:
         """Ledgers hold it, and a hash cannot be migrated: the same settings must give the same one in every release."""

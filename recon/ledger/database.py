@@ -192,7 +192,6 @@ def locked(url: sa.URL, state_dir: Path, brief: bool = False) -> Iterator[sa.Con
 
     with ExitStack() as stack:
         try:
-            state_dir.mkdir(parents=True, exist_ok=True)
             door = stack.enter_context(FileLock(state_dir / "door.lock", timeout=3 if brief else 60))
             stack.enter_context(FileLock(state_dir / "lock", timeout=0))
             if not brief:

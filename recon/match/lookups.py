@@ -189,6 +189,7 @@ def _event(matcher: Matcher, row: dict[str, Any]) -> Event:
         member=row["key"],
         other_keys=members_of(row["other_keys"]) if row["other_keys"] else [],
         fields=unpacked(row["field_cells"]),
+        details=unpacked(row["detail_cells"]),
         side=Side(row["side"]),
         outcome=Outcome(row["outcome"]),
         date_alone=row["vagueness"] == WHOLE_DAY,

@@ -22,6 +22,7 @@ class Event:
     member: str  # the same or, if keys are reused, the use that it belongs to
     other_keys: list[str]  # the further keys that its row names
     fields: dict[str, str]  # as logged
+    details: dict[str, str]  # likewise
     side: Side
     instant: int
     day: date

@@ -22,7 +22,7 @@ def readable(name: str, cell: Any) -> Any:
         return "; ".join('{field}: "{sent}" -> "{booked}"'.format(**each) for each in cell) or None
     if name == "comments":
         return "; ".join("{by}: {text}".format(**each) for each in cell) or None
-    if name == "fields":
+    if name in ("fields", "details"):
         return ", ".join(f'{field}="{text}"' for field, text in cell.items()) or None
     if name == "other_keys":
         return " + ".join(cell) or None

@@ -173,6 +173,7 @@ def _uncounted(source: OpenSource, result: ReadResult) -> Iterator[Message]:
 
 
 def _dated_ahead(source: OpenSource) -> Iterator[Message]:
+    """Bookings may be, such as by their value date. A sent line is unreadable instead."""
     horizon = now() + DAY
     for each in source.event_sets():
         if (each.last_instant or 0) > horizon:

@@ -13,6 +13,7 @@ from recon.support.duck import Duck
 BAD = "outcome = 'unreadable'"
 UNDATED = f"({BAD} and instant is null and text is not null and line is not null)"
 
+_AHEAD = "is more than a day ahead, so"  # from times.SENT_AHEAD
 _ZONE_STEP = DAY // 96  # time zones differ by quarters of an hour
 
 
@@ -59,8 +60,11 @@ def _each_has_one(candidates: str, link: str) -> str:
 def mended(*, is_last: bool, new_rules: bool) -> str:
     """For an unreadable line: a new row has taken its place. That it is no longer there is not enough."""
     links = [f"{_same_key('lost')} and lost.instant = new.instant"]
+    # A line that was dated ahead keeps no time, and may have moved by the time that it can be read.
+    links.append(f"lost.key = new.key and new.instant is not null and contains(lost.reason, '{_AHEAD}')")
     if not is_last:
-        return f"exists (from added_events new where {links[0]}) or {_in_table('lost.key = new.key', 'instant')}"
+        found = [f"exists (from added_events new where {link})" for link in links]
+        return " or ".join([*found, _in_table("lost.key = new.key", "instant")])
     nothing_moved = (
         f"not exists (from lost other where not other.{BAD}) and exists"
         " (from last_events old join new_events kept using (line, instant) where old.key is not distinct from kept.key)"

@@ -20,6 +20,7 @@ from recon.model.event import LineCounts, split_at_zip
 from recon.model.keys import stable_id
 from recon.model.message import Message
 from recon.model.reasons import about
+from recon.read.file_changes import waits_for_the_clock
 from recon.read.file_names import has_rotations, is_rotation, pattern_for
 from recon.read.fingerprint import FileFingerprint, signature
 from recon.read.scan import Scan
@@ -47,6 +48,7 @@ def is_unchanged(source: OpenSource, entry: FailedFile, name: str, stat: Stat) -
     if entry.state is FileState.DISMISSED:
         return entry.places[name] in (signature(stat), "")  # without a signature, it could never be opened
     fails_alike = entry.rules_hash == _rules(source) and not source.task.reread and not source.catalog.lost()
+    fails_alike = fails_alike and not waits_for_the_clock(entry.problems)
     return entry.places[name] == signature(stat) and entry.size >= _COSTLY_SIZE and fails_alike
 
 

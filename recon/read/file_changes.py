@@ -22,10 +22,12 @@ from enum import Enum, auto
 
 from recon.archive.catalog import FileState, LogFile, instant_span
 from recon.archive.schema import IDENTITY
+from recon.model.message import Message
 from recon.read.file_names import log_of
 from recon.read.fingerprint import FileFingerprint, signature
 from recon.read.scan import Scan
 from recon.read.source import OpenSource
+from recon.sources.cells.times import SENT_AHEAD
 from recon.sources.places.zips import Stat
 
 # Unreadable lines have no other identity than their text.
@@ -124,7 +126,13 @@ def origins_of(
 
 
 def _is_up_to_date(source: OpenSource, file: LogFile) -> bool:
-    return file.rules_hash == source.rules_hash and not source.task.reread
+    is_stale = source.task.reread or waits_for_the_clock(file.problems) or file.id in source.files_read_ahead
+    return file.rules_hash == source.rules_hash and not is_stale
+
+
+def waits_for_the_clock(problems: Iterable[Message]) -> bool:
+    """A line that is dated ahead can be read once its day has come, so its file is read in every run."""
+    return any(str(Message.from_text(SENT_AHEAD)) in str(problem) for problem in problems)
 
 
 def _may_be(source: OpenSource, file: LogFile, fingerprint: FileFingerprint) -> bool:

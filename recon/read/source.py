@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 from threading import Event
 from typing import TypeVar
 
 from recon.archive.archive import Archive, Selection
-from recon.archive.catalog import Catalog, EventSet, FailedFile, FileEntry, FileState, LogFile
+from recon.archive.catalog import Catalog, EventSet, FailedFile, FileEntry, FileState, LogFile, Presence
 from recon.config.database import database_name
 from recon.config.source import Source
+from recon.model.clock import DAY, now
 from recon.model.event import LineCounts
 from recon.model.finding import Gap, GapCause, gap_id
 from recon.model.message import Message
@@ -55,6 +57,13 @@ class OpenSource:
         return next(
             (each for each in self.task.last_statuses if (each.side, each.name) == (self.side, self.name)), None
         )
+
+    @cached_property
+    def files_read_ahead(self) -> set[int]:
+        """The ids of sent files in which an earlier release has taken a time ahead for readable."""
+        horizon, sets = now() + DAY, self.event_sets() if self.side is Side.SENT else ()
+        in_file = (each for each in sets if each.presence is not Presence.VANISHED)
+        return {each.file_id for each in in_file if (each.last_instant or 0) > horizon}
 
     def known_files(self) -> list[LogFile]:
         return self._own(list(self.catalog.files.values()))

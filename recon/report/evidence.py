@@ -56,5 +56,8 @@ def _events(matcher: Matcher, keys: Collection[str], days: Collection[date] | No
 
 
 def _redacted(event: Event, redact: Sequence[str]) -> Event:
-    fields = {name: redacted(cell, redact) or "" for name, cell in event.fields.items()}
-    return replace(event, error=redacted(event.error, redact), payload=redacted(event.payload, redact), fields=fields)
+    def cells(own: Mapping[str, str]) -> dict[str, str]:
+        return {name: redacted(cell, redact) or "" for name, cell in own.items()}
+
+    error, payload = redacted(event.error, redact), redacted(event.payload, redact)
+    return replace(event, error=error, payload=payload, fields=cells(event.fields), details=cells(event.details))

@@ -344,6 +344,7 @@ class InterfaceRows:
             "payload": event.payload,
             "other_keys": [shown_key(key) for key in event.other_keys],
             "fields": event.fields,
+            "details": event.details,
         }
 
 

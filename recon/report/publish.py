@@ -16,7 +16,7 @@ from recon.report.language import Language
 from recon.report.listings import Listings
 from recon.report.pages import render
 from recon.report.view import report_view
-from recon.support.files import publish_text, published
+from recon.support.files import publish_text, published, remove_drafts
 from recon.workspace import Workspace
 
 _EXPORTS = (".xlsx", ".json")  # put in place before their page, so that its links never lead nowhere
@@ -28,6 +28,7 @@ def publish(workspace: Workspace, run_id: int) -> Path:
     """Keeps the run's report. Unless the run was of a range, it also becomes the morning's."""
     folder = _folder(workspace.config)
     run = runs.by_id(workspace.ledger, run_id)
+    remove_drafts(folder / "runs")
     name = _unused_name(folder, run_id)
     kept = folder / name
     index = folder / "index.html"

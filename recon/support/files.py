@@ -13,6 +13,12 @@ def draft_of(path: Path) -> Path:
     return path.with_name(f".{path.name}.draft")
 
 
+def remove_drafts(folder: Path) -> None:
+    """For files whose names are not used again. It takes the writers' lock."""
+    for draft in folder.glob(draft_of(Path("*")).name):
+        draft.unlink(missing_ok=True)
+
+
 def publish(draft: Path, path: Path) -> None:
     """A reader, or a crash, finds the old file or the new one and nothing in between."""
     sync_to_disk(draft)

@@ -38,6 +38,7 @@ sightings as (
     select
         *,
         row_number() over (partition by scope, key, content, copy order by vanished, run, file_id, line) as sighting,
+        max(detail_cells) over (partition by scope, key, content, copy) as details_elsewhere,
         bit_and(fields) over (partition by scope, key, instant) as shared_fields,
         min(field_names) over (partition by scope, key, instant)
         = max(field_names) over (partition by scope, key, instant) as same_field_names
@@ -65,6 +66,11 @@ forms as (
     from numbered
 )
 
-select * exclude (field_names, fields, sighting, shared_fields, same_field_names, shared_content, nth, form)
+select
+    * exclude (
+        field_names, fields, sighting, shared_fields, same_field_names, shared_content, nth, form, detail_cells, details_elsewhere
+    ),
+    -- Its first sighting may be in a file that was gone when `details` was set.
+    coalesce(detail_cells, details_elsewhere) as detail_cells
 from forms
 where form = 1;

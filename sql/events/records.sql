@@ -16,7 +16,8 @@ with keyed as (
 select
     subject as key, key is null as keyless, side, source, instant, vagueness, day, cast(value as decimal(38, 8)) as value,
     has_value, currency, type, document, part, status, code, outcome, method, retry_after, error, payload,
-    idempotency_key, written_key, file_id, line, run, content, copy, field_cells, field_values, other_keys, due
+    idempotency_key, written_key, file_id, line, run, content, copy, field_cells, field_values, other_keys, due,
+    detail_cells
 from keyed;
 
 -- One row per attempt or booked row. The lines of a record (`parts`) are added up, and timed by the first.

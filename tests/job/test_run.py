@@ -46,11 +46,11 @@ def test_a_run_says_when_every_line_is_filtered(job):
     assert "booked: every line is filtered" in run.output
 
 
-def test_a_run_names_the_first_event_dated_in_the_future(job):
-    job.sent(f"A,{T},1", f"B,{ago(days=-30)},1")
-    job.booked(f"A,{T},1")
+def test_a_run_names_the_first_booking_dated_in_the_future(job):
+    job.sent(f"A,{T},1")
+    job.booked(f"A,{T},1", f"B,{ago(days=-30)},1")
     run = job.run()
-    assert "1 event dated in the future, first at sent.csv:3" in run.output
+    assert "1 event dated in the future, first at booked.csv:3" in run.output
 
 
 def test_a_line_without_a_date_is_named_in_the_summary(job):

@@ -12,7 +12,7 @@ from datetime import datetime
 
 import pytest
 import remote_servers
-from harness import DAY, ROOT, T, ago, finished
+from harness import DAY, MORNING, ROOT, T, ago, finished
 from partners import Endpoint, Receiver
 
 from recon.sources.places.remote import Server
@@ -65,6 +65,52 @@ def test_only_what_is_new_is_transferred_and_the_mirror_follows_the_server(job, 
 
     assert job.recon("withdraw", f"{url}/out/link.csv", "--reason", "wrong").status == 0
     assert job.run().status == 0
+
+
+@pytest.fixture
+def mailbox(twin, monkeypatch):
+    """The server withdraws each file once it is fetched."""
+    download = Server.download
+
+    def collected(server, name, target):
+        download(server, name, target)
+        twin.remove(f"out/{name.rpartition('/')[2]}")
+
+    monkeypatch.setattr(Server, "download", collected)
+
+
+@pytest.mark.parametrize("first", [["preview"], ["run", "--dry-run"], ["run", "--as-of", MORNING]])
+def test_a_file_that_a_mailbox_withdraws_is_kept_for_good(job, twin, far, mailbox, first):
+    url = far()
+    assert "FAILED" not in job.recon(*first).output
+    assert list(twin.folder.glob("out/*")) == []
+    assert (job.folder / "state").stat().st_mode & 0o077 == 0
+    assert job.run().status == job.run().status == 0
+    shutil.rmtree(job.folder / "state/.mirror")
+    assert job.run("--reread").status == 0
+    assert job.list("trace", "file", "A") == ["sent.csv", f"{url}/out/in.csv"]
+
+
+def test_a_mailbox_may_use_a_name_again_and_the_source_be_renamed_before_any_run(job, twin, far, mailbox):
+    far(name="draft")
+    for key in "BC":
+        job.recon("preview")
+        twin.write("out/in.csv", f"{HEAD}{key},{T},1\n", written="2026-06-02T04:00")
+        job.append("sent.csv", f"{key},{T},1")
+    far(name="erp")
+    for _ in range(3):
+        assert (job.run().status, job.day("sent booked")) == (0, (3, 3))
+    assert len(list(job.folder.glob("state/.fetched/*/*/content"))) == 3
+
+
+def test_a_download_stays_until_it_is_read_and_no_longer(job, twin, far):
+    far()
+    twin.write("out/other.csv", f"{HEAD}B,{T},1\n", written="2026-06-02T04:00")
+    job.append("sent.csv", f"B,{T},1")
+    job.recon("preview")
+    twin.remove("out/in.csv")
+    assert job.run().status == job.run().status == 0
+    assert [path.read_text() for path in job.folder.glob("state/.fetched/*/*/content")] == [f"{HEAD}A,{T},1\n"]
 
 
 @pytest.mark.parametrize(
@@ -162,12 +208,11 @@ def test_a_folder_that_moves_during_the_listing_fails_the_source(job, twin, far,
     assert job.run().status == 1
 
 
-def test_sftp_shows_a_change_of_the_same_size_and_time_once_the_mirror_is_deleted(job, twin, far):
+def test_sftp_shows_a_change_of_the_same_size_and_time_with_reread(job, twin, far):
     far(snapshot=True)
     assert job.run().status == 0
     twin.write("out/in.csv", f"{HEAD}A,{T},2\n", written="2026-06-02T04:00")
-    shutil.rmtree(job.folder / "state/.mirror")
-    assert job.run().status == 1
+    assert job.run("--reread").status == 1
 
 
 def test_a_trimmed_mirror_transfers_nothing(job, twin, sftp, far):

@@ -66,7 +66,9 @@ class Mapping:
         require_variables(" ".join(self.source.path or ()))
         self.expressions = Expressions(self.source)
         zone = ZoneInfo(self.source.timezone) if self.source.timezone else self.business_zone
-        self.time_rules = TimeRules(self.business_zone, zone, self.source.time_format, self.clock)
+        self.time_rules = TimeRules(
+            self.business_zone, zone, self.source.time_format, self.clock, is_past=self.side is Side.SENT
+        )
         wanted: dict[str, str] = {}
         made = set(_BUILT_IN)
         conditions = [each.inputs for each in (self.expressions.where, self.expressions.negative) if each]
@@ -191,6 +193,8 @@ class _Rows:
             fields["payload"] = null_if_empty(self._cells(source.payload))
         if source.parts:
             fields["part"] = pa.repeat("", self._size) if source.parts is True else trimmed(self._cells(source.parts))
+        if source.details:
+            fields["detail_cells"] = packed({name: trimmed(self._cells(name)) for name in source.details}, {})
         if source.next_key:
             fields["next_key"] = null_if_empty(bare(self._cells(source.next_key)))
         return fields | self._key() | self._time() | self._due() | self._value() | self._status() | self._field_cells()

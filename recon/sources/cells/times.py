@@ -98,6 +98,10 @@ OUT_OF_RANGE = Message("is not between 1990 and 2200. Check `time_format`").as_t
 FAR_AHEAD = Message(
     "is more than a year ahead. Check `time_format`, and the clock of the system that wrote it"
 ).as_text()
+SENT_AHEAD = Message(
+    "is more than a day ahead, so nothing can have been sent then. Mend the line, `time_format` or the clock of the"
+    " system that wrote it. If it is the day on which the record is due, map that column as `due`"
+).as_text()
 UNKNOWN_ZONE = Message(
     "has a zone name with several meanings, or none. Set the source's `timezone` to the zone that uses it, such as"
     ' "America/Chicago" for CST'
@@ -110,7 +114,7 @@ SERIAL_TIME = _SERIAL.given(
     sql="date '1899-12-30' + to_seconds(round(replace(Date, ',', '.')::double * 86400))"
 ).as_text()
 _PROBLEMS = (
-    *(None, EMPTY, UNKNOWN_FORM, TWO_READINGS, OTHER_FORMAT, IMPOSSIBLE, OUT_OF_RANGE, FAR_AHEAD),
+    *(None, EMPTY, UNKNOWN_FORM, TWO_READINGS, OTHER_FORMAT, IMPOSSIBLE, OUT_OF_RANGE, FAR_AHEAD, SENT_AHEAD),
     *(UNKNOWN_ZONE, SERIAL_DAY, SERIAL_TIME),
 )
 _TELLING_SHAPES = {"^$": EMPTY, _DAY_NUMBER: SERIAL_DAY, _DAY_FRACTION: SERIAL_TIME}
@@ -128,6 +132,7 @@ class TimeRules:
     time_format: str | None
     clock: int  # gives the year to a time that has none
     any_year: bool = False  # for a field, such as a birthday or the end of a contract
+    is_past: bool = False  # for the time of sending
 
 
 @dataclass
@@ -255,6 +260,8 @@ class _Parser:
         self._problem[outside & (self._problem == 0)] = _PROBLEMS.index(OUT_OF_RANGE)
         # By the real clock: a run for a past day must read a line as every other run does.
         self._problem[(self._instant > now() + 366 * DAY) & (self._problem == 0)] = _PROBLEMS.index(FAR_AHEAD)
+        if self._rules.is_past:
+            self._problem[(self._instant > now() + DAY) & (self._problem == 0)] = _PROBLEMS.index(SENT_AHEAD)
 
     def _matching(self, pattern: str, allowed: Flags, by_shape: bool = False) -> tuple[Integers, pa.Array]:
         rows = np.flatnonzero(self._unread & allowed)

@@ -15,6 +15,9 @@ from recon.support.files import closed_on_the_way, is_wild, matches
 # A folder may hold years of logs, and making a Path takes longer than looking at its file.
 # ruff: noqa: PTH110, PTH113, PTH114, PTH118, PTH119
 
+# In a mirror, a folder of such a name holds a withdrawn file whose name the server has used again.
+EARLIER = ".earlier-"
+
 
 def matching_files(source: Source, folder: Path) -> list[str]:
     """Names as the globs spell them, in order."""
@@ -48,6 +51,9 @@ def _found(source: Source, folder: Path) -> list[tuple[str, str]]:
         outer, inner = split_at_zip(pattern)
         if inner:
             found += [(name, inner) for name in matches(outer, folder)]
+        if source.scheme:
+            beside, _, leaf = (f"{outer}/*" if outer.endswith("/**") else outer).rpartition("/")
+            found += [(name, inner) for name in matches(f"{beside}/{EARLIER}*/{leaf}", folder)]
     return [(name, inner) for name, inner in found if _may_be_log(os.path.join(folder, name))]
 
 

@@ -2,6 +2,7 @@
 
 A file lies at `folder / its URL`, with its remote time. Files that `path` does not match are there too, but empty:
 their names tell whether a log has rotations. The folder may be read only right after `refresh` has returned.
+It also shows the downloads that the server has withdrawn: see downloads.py.
 """
 
 import json
@@ -9,6 +10,7 @@ import os
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from threading import Event
@@ -19,7 +21,8 @@ from recon.model.event import spelled, split_at_zip
 from recon.model.message import Message
 from recon.model.reasons import SourceError, system_reason
 from recon.sources.places.deadline import Deadline
-from recon.sources.places.local import fixed_folder, stored_names
+from recon.sources.places.downloads import Download, Downloads
+from recon.sources.places.local import EARLIER, could_match, fixed_folder, stored_names
 from recon.sources.places.remote import Absent, RemoteFile, Server
 from recon.support.files import publish, publish_text
 
@@ -31,25 +34,41 @@ def refresh(
     source: Source,
     home: Path,
     folder: Path,
+    downloads: Downloads,
     stop: Event,
     *,
     seen: Mapping[str, tuple[int, int]] | None = None,
     borrow_from: Path | None = None,
     last: int = 0,
+    afresh: bool = False,
 ) -> None:
     """`home` is the settings' folder, and `seen` has the size and time of each file as the last run read it.
 
     `borrow_from` is another mirror, which stays as it is. With `last`, only so many files get their content.
+    `afresh` trusts no earlier copy of a file that the server still has.
     """
     with closing(Server(source, home, Deadline(source.timeout, stop))) as server:
         listed = {file.name: file for pattern in source.path or () for file in _listed(server, pattern)}
         try:
-            mirror = _Mirror(folder, borrow_from or folder)
-            mirror.lay_out(listed)
+            mirror, seen = _Mirror(folder, borrow_from or folder, downloads), seen or {}
+            if afresh:
+                mirror.forget()
+            is_stored = borrow_from == folder
+            read = {split_at_zip(name)[0]: own for name, own in seen.items()}
+            if is_stored:
+                _tidy(downloads, listed, read)
+            withdrawn = _withdrawn(source, downloads, listed, read)
+            mirror.lay_out(listed | {name: _as_shown(name, each) for name, each in withdrawn.items()})
             names = stored_names(source, folder)
+            matched = set(names)
             try:
-                for name in [*names[-last:], *_possible_rotations(listed, set(names), seen or {})]:
-                    mirror.fill(server, listed[name])
+                for name in [*names[-last:], *_possible_rotations(listed, matched, read)]:
+                    if name not in withdrawn:
+                        mirror.fill(server, listed[name], is_log=name in matched)
+                        continue
+                    if is_stored:
+                        withdrawn[name].note_withdrawn()
+                    mirror.link(_as_shown(name, withdrawn[name]), withdrawn[name].content)
             finally:
                 mirror.save()
         except OSError as error:
@@ -60,6 +79,49 @@ def refresh(
                     why=system_reason(error),
                 )
             ) from None
+
+
+def _tidy(downloads: Downloads, listed: Mapping[str, RemoteFile], read: Mapping[str, tuple[int, int]]) -> None:
+    """A download has done its duty once a stored run has read it, or the server has a newer one in its place."""
+    for each in downloads.oldest_first():
+        is_read, present = _is_read(each, downloads, read), listed.get(each.file.name)
+        is_replaced = present is not None and _version(present) != _version(each.file)
+        if each.fetched_by == downloads.reader and not each.is_withdrawn and (is_read or is_replaced):
+            each.remove()
+        elif is_read and not each.was_read_by(downloads.reader):
+            each.note_read_by(downloads.reader)
+
+
+def _withdrawn(
+    source: Source, downloads: Downloads, listed: Mapping[str, RemoteFile], read: Mapping[str, tuple[int, int]]
+) -> dict[str, Download]:
+    """The downloads that stand in for files, by their names in the mirror."""
+    shown: dict[str, Download] = {}
+    for each in reversed(downloads.oldest_first()):
+        name, is_read = each.file.name, _is_read(each, downloads, read)
+        if not any(could_match(split_at_zip(pattern)[0], name) for pattern in source.path or ()):
+            continue
+        if name not in listed and name not in shown:
+            if each.is_withdrawn or not is_read:
+                shown[name] = each
+        elif each.is_withdrawn and not (is_read or source.snapshot):  # a snapshot replaces the earlier ones
+            shown[_name_aside(each)] = each
+    return shown
+
+
+def _is_read(download: Download, downloads: Downloads, read: Mapping[str, tuple[int, int]]) -> bool:
+    file = download.file
+    as_read = (read.get(file.name), read.get(_name_aside(download)))
+    return (file.size, file.written) in as_read or download.was_read_by(downloads.reader)
+
+
+def _name_aside(download: Download) -> str:
+    beside, _, leaf = download.file.name.rpartition("/")
+    return f"{beside}/{EARLIER}{download.folder.name}/{leaf}"
+
+
+def _as_shown(name: str, download: Download) -> RemoteFile:
+    return replace(download.file, name=name, tag=download.folder.name)
 
 
 def _listed(server: Server, pattern: str) -> Iterator[RemoteFile]:
@@ -97,7 +159,7 @@ def _possible_rotations(
 ) -> Iterator[str]:
     """Unmatched files in which a log may have gone on. Their content tells whether it was rotated."""
     others = [file for name, file in listed.items() if name not in matched and not file.is_folder]
-    for name, (size, written) in {split_at_zip(name)[0]: own for name, own in seen.items()}.items():
+    for name, (size, written) in seen.items():
         if name in listed and (listed[name].size, listed[name].written) == (size, written):
             continue
         beside, _, leaf = name.rpartition("/")
@@ -108,11 +170,14 @@ def _possible_rotations(
 
 
 class _Mirror:
-    def __init__(self, folder: Path, earlier: Path) -> None:
-        self._folder, self._earlier = folder, earlier
+    def __init__(self, folder: Path, earlier: Path, downloads: Downloads) -> None:
+        self._folder, self._earlier, self._downloads = folder, earlier, downloads
         self._versions: dict[str, str] = {}  # of the files that have their content
         with suppress(FileNotFoundError, ValueError):  # then all are fetched again
             self._versions = json.loads((earlier / _VERSIONS).read_text("utf-8"))
+
+    def forget(self) -> None:
+        self._versions = {}
 
     def save(self) -> None:
         publish_text(self._folder / _VERSIONS, json.dumps(self._versions))
@@ -148,22 +213,43 @@ class _Mirror:
             return False
         return (stat.st_size, stat.st_mtime_ns // 1000) == (file.size, file.written)
 
-    def fill(self, server: Server, file: RemoteFile) -> None:
+    def link(self, file: RemoteFile, content: Path) -> None:
+        if file.name not in self._versions:
+            path = self._folder / file.name
+            path.unlink()
+            path.symlink_to(content.absolute())
+            self._versions[file.name] = _version(file)
+
+    def fill(self, server: Server, file: RemoteFile, *, is_log: bool) -> None:
+        """`is_log`: `path` matches it."""
         if file.name in self._versions:
             return
-        draft = self._folder / _DRAFT
         # SFTP's times are whole seconds, so a file of this second may still change without a sign.
         is_settled = bool(file.tag) or not 0 <= now() - file.written < _SECOND
-        try:
+        changed = SourceError(Message("{name} changed while it was fetched. The next run takes it", name=file.name))
+        with self._downloads.draft() as draft:
             server.download(file.name, draft)
-            after = server.look_at(file.name)
-            is_whole = _version(after) == _version(file) and draft.stat().st_size == file.size
-            if not (is_whole or self._has_only_grown(server, file, draft)):
-                raise SourceError(Message("{name} changed while it was fetched. The next run takes it", name=file.name))
             _date(draft, file)
-            publish(draft, self._folder / file.name)
-        finally:
-            draft.unlink(missing_ok=True)
+            size = draft.stat().st_size
+            if size < file.size:
+                raise changed
+            kept = self._downloads.keep(draft, replace(file, size=size))
+        try:
+            is_whole = _version(server.look_at(file.name)) == _version(file) and size == file.size
+        except Absent:
+            kept.note_withdrawn()
+            self.link(_as_shown(file.name, kept), kept.content)
+            return
+        if not (is_whole or self._has_only_grown(server, file, kept.content)):
+            if not kept.is_withdrawn:
+                kept.remove()
+            raise changed
+        draft = self._folder / _DRAFT
+        shutil.copyfile(kept.content, draft)
+        _date(draft, file)
+        publish(draft, self._folder / file.name)
+        if not (is_log or kept.is_withdrawn):
+            kept.remove()
         if is_whole and is_settled:
             self._versions[file.name] = _version(file)
 
