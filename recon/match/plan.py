@@ -229,10 +229,10 @@ def _touched_days(matcher: Matcher, engine: Engine | None, stored: Stored, chang
 def _reached_day(matcher: Matcher, session: Session) -> date:
     """The first on which an update can have been sent whose grace a changed event falls into."""
     first = session.fetch("select min(day) as day from changed")["day"][0].as_py()
+    if first is None:
+        return date.max
     work = matcher.config.work_time(matcher.interface)
-    return (
-        day_of(work.before(day_start(first, work.zone), matcher.interface.grace) - 1, work.zone) if first else date.max
-    )
+    return day_of(work.before(day_start(first, work.zone), matcher.interface.grace) - 1, work.zone)
 
 
 def _is_unsettled(matcher: Matcher, row: DayRow | None) -> bool:

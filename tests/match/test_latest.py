@@ -32,6 +32,10 @@ def model(sent, booked, clock, grace, valued):
         due = max((hour for hour, _ in updates if hour < clock - grace), default=None)
         has = [each for each in bookings if each[0] == max(bookings)[0]]
         arrived = [hour for hour, value in updates if any(value == v if valued else h >= hour for h, v in has)]
+        since = {value for hour, value in bookings if hour >= min(newest, max(bookings)[0])}
+        if len(tied := {value for hour, value in updates if hour == newest}) > 1 and not tied <= since:
+            waits = due != newest and newest in arrived
+            arrived = [hour for hour in arrived if hour != newest] + [newest - 0.5] * waits
         if newest not in arrived and due is not None and max(arrived, default=-1) < due:
             findings.append((key, "outdated" if bookings else "missing", at(due)[:10]))
         for day in {at(hour)[:10] for hour, _ in updates}:
@@ -49,7 +53,7 @@ def test_night_after_night_equals_a_plain_model_whenever_the_rows_arrive(job, se
     dice = random.Random(seed)
     side = {} if valued else {"value": None}
     job.configure({"timezone": "UTC"}, match="latest", grace=f"{grace}h", expect_traffic=False, sent=side, booked=side)
-    sent = [(f"K{dice.randrange(120)}", dice.randrange(0, 96, 3), dice.randrange(3)) for _ in range(400)]
+    sent = [(f"K{dice.randrange(120)}", dice.randrange(0, 96, 3), dice.randrange(3) * valued) for _ in range(400)]
     booked = [(key, hour + dice.choice([0, 1, 1, 9, 30]), value) for key, hour, value in sent if dice.random() < 0.7]
     booked += [(f"STRAY{n % 4}", dice.randrange(120), 1) for n in range(10)]
     # The night of its delivery: early, on time or late, and some twice.

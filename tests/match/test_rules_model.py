@@ -76,18 +76,19 @@ def groups(rows):
 
 
 def judged(attempts, rows, is_group, match):
-    """The verdict, and the value that stays booked."""
+    """The verdict, and the value that has moved."""
     messages = [
         next(row for row in attempts if row.keys == keys) for keys in dict.fromkeys(row.keys for row in attempts)
     ]
     pieces = [row for row in rows if not row.reversal]
     sent, net = sum(row.value for row in messages), sum(-row.value if row.reversal else row.value for row in rows)
-    net = max(net, 0)
-    waits = bool(messages) and NIGHTS[-1] - messages[-1].at <= GRACE
-    conflict = len({(row.keys, row.value) for row in attempts}) > len(messages)
+    moved, net = net, max(net, 0)
+    uncovered = [row for n, row in enumerate(messages) if sum(each.value for each in messages[: n + 1]) > net]
+    waits = bool(messages) and NIGHTS[-1] - (uncovered or messages[-1:])[0].at <= GRACE
+    conflict = len(attempts if match == "sum" else {(row.keys, row.value) for row in attempts}) > len(messages)
     if is_group:
         agreed = "key_conflict" if conflict else "matched"
-        return agreed if net == sent else "pending" if net < sent and waits else "value_mismatch", messages, net
+        return agreed if net == sent else "pending" if net < sent and waits else "value_mismatch", messages, moved
     tests = {
         "unexpected": not messages,
         "reversed": not net and len(pieces) < len(rows),
@@ -99,7 +100,7 @@ def judged(attempts, rows, is_group, match):
         "field_mismatch": bool(pieces) and pieces[0].city != "Ulm",
         "matched": True,
     }
-    return next(filter(tests.get, tests)), messages, net
+    return next(filter(tests.get, tests)), messages, moved
 
 
 def model(sent, booked, match, reuse):
@@ -112,7 +113,7 @@ def model(sent, booked, match, reuse):
         if verdict not in ("matched", "pending"):
             findings.append((day, verdict, " + ".join(sorted(key for key, _ in group))))
         values[day] += net
-        for later in messages[1:] if net else []:
+        for later in messages[1:] if net > 0 else []:
             values[day] -= later.value
             values[str(later.at.date())] += later.value
     return sorted(findings, key=str), {day: value for day, value in values.items() if value}
