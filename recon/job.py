@@ -14,7 +14,7 @@ from recon.alerts.watch import Observation, backlog_marks, update_alerts
 from recon.archive.archive import Archive, compact
 from recon.flows.journeys import Reconciled
 from recon.flows.stage import follow_flows
-from recon.gaps import find_gaps
+from recon.gaps.stage import find_gaps
 from recon.ledger import catalog, days, findings, interfaces, queue, results, runs
 from recon.match import lookups
 from recon.match.engine import Engine

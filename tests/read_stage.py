@@ -8,7 +8,7 @@ from harness import MORNING
 from recon.archive.archive import Archive
 from recon.archive.catalog import Catalog, id_sequences
 from recon.config.load import load
-from recon.gaps import find_gaps
+from recon.gaps.stage import find_gaps
 from recon.model.clock import instant_of
 from recon.read.stage import read
 from recon.read.task import ReadTask

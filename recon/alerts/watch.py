@@ -267,6 +267,8 @@ def _naming(firing: Firing, error_type: str) -> Firing:
 
 
 def _of_last_booking(ledger: sa.Connection, config: Config, interface: Interface, known_until: int) -> Iterator[Firing]:
+    if interface.is_retired(day_of(known_until, config.zone)):
+        return
     rule = AlertRule.STALE_SUCCESS
     settings = config.rule(actions.StaleSuccess, rule, interface)
     state = interfaces.state_of(ledger, interface.id)

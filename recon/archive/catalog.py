@@ -21,6 +21,7 @@ from itertools import count
 from types import MappingProxyType
 
 from recon.model.event import LineCounts, compression_of
+from recon.model.field_runs import FieldRuns
 from recon.model.finding import Gap, GapCause
 from recon.model.keys import stable_id
 from recon.model.message import NO_WORDS, Message
@@ -87,6 +88,7 @@ class LogFile(FileEntry):
     tail_sha256: str = ""  # of that line, whose text may be secret
     tail_size: int = 0
     problems: Mapping[Message, int] = field(default_factory=dict)  # why lines are unreadable, and how many
+    field_runs: FieldRuns = field(default_factory=dict)  # also of lines that have rolled out of it
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ from recon.errors import UsageError
 from recon.ledger import alerts, days, decisions, interfaces, queue, runs
 from recon.ledger.findings import change_state
 from recon.model.alert import Alert
-from recon.model.clock import now, rfc3339
+from recon.model.clock import day_of, now, rfc3339
 from recon.model.decision import PAIRING, ChosenFinding, Decision, DecisionKind, Signature, Touched
 from recon.model.finding import Comment
 from recon.model.keys import shown_key
@@ -56,6 +56,7 @@ def close(workspace: Workspace, signature: Signature, choice: Choice) -> list[st
     # A message can be taken out of the queue before it is missing. Closing needs its finding.
     decisions.open_findings_early(workspace.ledger, _chosen_messages(workspace, choice), signature.at)
     chosen = _chosen_findings(workspace, choice, FindingState.OPEN)
+    _refuse_days_ahead(workspace, chosen, signature)
     closure = {"closed_by": signature.user, "closed_at": signature.at, "closed_reason": signature.reason}
     change_state(
         workspace.ledger, [finding.id for finding in chosen], FindingState.CLOSED, Moment(None, signature.at), **closure
@@ -64,6 +65,18 @@ def close(workspace: Workspace, signature: Signature, choice: Choice) -> list[st
     consequences = _update_days(workspace, chosen)
     _update_alerts(workspace, signature, chosen, reopened=False)
     return [" ".join([f"Closed {counted(len(chosen), 'finding')}.", *consequences])]
+
+
+def _refuse_days_ahead(workspace: Workspace, chosen: Sequence[ChosenFinding], signature: Signature) -> None:
+    """A run with a wrong clock finds such gaps. Closed, they would hide a real silence later."""
+    ids, today = {finding.id for finding in chosen}, day_of(signature.at, workspace.config.zone)
+    for interface_id in {finding.interface_id for finding in chosen if finding.kind is Kind.GAP}:
+        gaps = alerts.open_gaps(workspace.ledger, interface_id)
+        if ahead := [gap.last_day for gap in gaps if gap.id in ids and gap.last_day > today]:
+            raise UsageError(
+                f"{min(ahead)} has not begun, so its gap cannot be closed. `recon run` with the right clock ends it."
+                " Nothing was changed"
+            )
 
 
 def reopen(workspace: Workspace, signature: Signature, choice: Choice) -> list[str]:

@@ -187,6 +187,7 @@ class Interface(Duty):
     sent: Sources
     booked: Sources
     start: Annotated[date, Field(ge=date(1990, 1, 1), le=date(2200, 1, 1))] | None = None
+    end: Annotated[date, Field(ge=date(1990, 1, 1), le=date(2200, 1, 1))] | None = None
     grace: Duration = 2 * HOUR
     tolerance: ToleranceSetting = Tolerance()
     match: Match = Match.ONCE
@@ -222,6 +223,8 @@ class Interface(Duty):
             _check_claims(f"`{side}` source", [name or "" for name in names], former_names)
             for source in self.sources(side):
                 source.check_side(side)
+        if self.start and self.end and self.end < self.start:
+            raise ValueError("`end` is the last day on which records are expected, so it cannot be before `start`")
         self._check_rule()
         return self
 
@@ -260,6 +263,9 @@ class Interface(Duty):
 
     def all_sources(self) -> Iterator[tuple[Side, Source]]:
         return ((side, source) for side in Side for source in self.sources(side))
+
+    def is_retired(self, day: date) -> bool:
+        return self.end is not None and day > self.end
 
     def maps(self, side: Side, setting: str) -> bool:
         return any(getattr(source, setting) for source in self.sources(side))

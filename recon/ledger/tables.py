@@ -67,7 +67,7 @@ sources = _table(
     "interface_id side name",
     _text("interface_id side name state location"),
     _whole("processed_lines filtered_lines failed_lines first_time last_time last_good_read file_count"),
-    _json("files errors problems notes writings"),
+    _json("files errors problems notes writings oldest_rows"),
 )
 
 # The next five store archive.catalog.
@@ -78,7 +78,7 @@ files = _table(
     _text("interface_id side source first_source name rules_hash sha256 tail_sha256 first_record failure"),
     _text("state"),
     _flag("is_query whole"),
-    _json("places counts tail_counts problems"),
+    _json("places counts tail_counts problems field_runs"),
     index="interface_id",
 )
 readings = _table(
@@ -102,8 +102,8 @@ segments = _table(
 gaps = _table(
     "gaps",
     "id",
-    _text("id interface_id cause side source first_day last_day reason sha256 needed_start"),
-    _whole("file_id lines size"),
+    _text("id interface_id cause side source first_day last_day reason sha256 needed_start field"),
+    _whole("file_id lines size since"),
 )
 
 days = _table(

@@ -8,7 +8,8 @@ from itertools import pairwise
 from recon.archive.archive import Archive, Selection
 from recon.archive.catalog import EventSet, day_span, instant_span
 from recon.errors import UsageError
-from recon.gaps import LONG_PAUSE, Seen
+from recon.gaps.coverage import LONG_PAUSE
+from recon.gaps.stage import Seen
 from recon.match.engine import Engine, Session
 from recon.match.matcher import Matcher
 from recon.match.parameters import MatchParameters, parameters_for

@@ -177,6 +177,18 @@ class WorkTime:
         is_holiday = bool(self.holidays) and day in holiday_calendar(self.holidays or "")
         return opens_today and not is_holiday and bool(_spans(self, day))
 
+    def whole_days_before(self, instant: int, duration: int) -> int:
+        """As `before`, where working days count whole and days off not at all."""
+        if not (self.hours or self.holidays or self.maintenance):
+            return instant - duration
+        day = day_of(instant, self.zone)
+        while True:
+            start = day_start(day, self.zone)
+            length = instant - start if self.is_working_day(day) else 0
+            if duration < length:
+                return instant - duration
+            day, instant, duration = day - ONE_DAY, start, duration - length
+
     def _walk(self, instant: int, step: int) -> Iterator[tuple[int, int]]:
         first = day_of(instant, self.zone)
         for offset in count(0, step):

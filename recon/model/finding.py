@@ -86,6 +86,9 @@ class Finding:
 
 class GapCause(StrEnum):
     EMPTY_DAY = "empty_day"  # a silent day, or a missed export
+    UNCOVERED_TIME = "uncovered_time"  # between two exports, on days that have other records
+    NO_RECORDS = "no_records"
+    CHANGED_FORMAT = "changed_format"
     MISSED_ROTATION = "missed_rotation"
     PRUNED_DAYS = "pruned_days"
     BEFORE_START = "before_start"
@@ -107,6 +110,8 @@ class Gap:
     reason: Message  # which file or database, the likely cause, and what to do
     file_id: int | None = None
     lines: int | None = None  # how many it lacks, if that is known. A closed gap opens again when this changes
+    since: int | None = None  # the instant at which it begins, where that is known
+    field: str | None = None  # that a changed format lacks
     # What would fill it:
     sha256: str = ""  # a file with this content and size
     size: int = 0

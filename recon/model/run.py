@@ -69,7 +69,8 @@ class SourceStatus:
     first_time: int | None = None  # of its events in the archive
     last_time: int | None = None
     last_good_read: int | None = None  # the clock of the last run in which it had not failed
-    writings: tuple[int, ...] = ()  # with `max_age`: when its files were written, within `lookback`
+    writings: tuple[int, ...] = ()  # with `max_age`: when its files were written, as far back as needed
+    oldest_rows: dict[int, int] = field(default_factory=dict)  # by writing: the instant of its oldest row
     errors: tuple[Message, ...] = ()  # why it has failed
     problems: dict[Message, int] = field(default_factory=dict)  # why lines are unreadable, and how many
     notes: tuple[Message, ...] = ()

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from recon.archive.catalog import FileEntry, FileState, LogFile, Presence
-from recon.model.clock import DAY
+from recon.model.clock import DAY, day_end
 from recon.model.event import LineCounts
+from recon.model.field_runs import joined, overwritten
 from recon.model.finding import Gap
 from recon.model.message import MICROSECOND, Message, as_datetime
 from recon.model.reasons import SourceError, about, system_reason
@@ -85,7 +86,7 @@ class _LogFiles:
         self._catalog.clear_places([*self._known, *failed])
         names = matching_files(source.settings, self._folder)
         results = [ReadResult(files=names)]
-        if not names:
+        if not names and not source.task.interface.is_retired(source.task.today):
             absent = Message("no file matches `path` {glob}", glob=source.location)
             if not source.settings.scheme:
                 absent = Message("{why} (in {folder})", why=absent, folder=str(self._folder))
@@ -243,6 +244,8 @@ class _LogFiles:
         file = replace(
             file, name=fingerprint.name, sha256=fingerprint.sha256, size=fingerprint.size, first_record=first_record
         )
+        with_earlier = joined if change is FileChange.GROWN else overwritten
+        file = replace(file, field_runs=with_earlier(file.field_runs, done.field_runs))
         if any(done.tail_counts):
             file = replace(file, tail_sha256=fingerprint.tail_sha256, tail_size=fingerprint.tail_size)
         else:
@@ -278,6 +281,15 @@ class _LogFiles:
         return ReadResult(counts=file.counts, problems=file.problems if file.counts.failed else {})
 
 
+def _oldest_rows(source: OpenSource) -> dict[str, int]:
+    """By the name of each present file that has any."""
+    oldest: dict[int, int] = {}
+    for each in source.event_sets():
+        if each.is_in_log and each.first_instant:
+            oldest[each.file_id] = min(each.first_instant, oldest.get(each.file_id, each.first_instant))
+    return {name: at for file_id, at in oldest.items() for name in source.catalog.files[file_id].places}
+
+
 def _age(source: OpenSource, written: dict[str, int]) -> ReadResult:
     """`written` has the time at which each present file was."""
     max_age, clock = source.settings.max_age, source.task.clock
@@ -285,14 +297,19 @@ def _age(source: OpenSource, written: dict[str, int]) -> ReadResult:
         return ReadResult()
     withdrawn = {name for file in source.known_files() if file.state is FileState.WITHDRAWN for name in file.places}
     withdrawn |= {name for entry in dismissed_files(source) for name in entry.places}
-    times = [at for name, at in written.items() if name not in withdrawn]
+    oldest = _oldest_rows(source)
+    times = [(at, oldest.get(name, at)) for name, at in written.items() if name not in withdrawn]
     if not times:
         return ReadResult(
             errors=[Message("every file of {glob} is withdrawn, so none meets `max_age`", glob=source.location)]
         )
-    newest = min(max(times), clock)
-    if clock - newest <= max_age:
+    newest = min(max(times)[0], clock)
+    interface = source.task.interface
+    work = source.task.config.work_time(interface)
+    if newest >= work.whole_days_before(clock, max_age):
         return ReadResult(known_until=newest, writings=times)
+    if interface.end and newest >= work.whole_days_before(day_end(interface.end, work.zone), max_age):
+        return ReadResult(writings=times)  # it was the last export, so no key waits for another
     when = as_datetime(newest).astimezone(source.task.config.zone)
     error = Message(
         "the newest file of {glob} was written at {at}, longer ago than `max_age` ({span})",

@@ -1,7 +1,7 @@
 """One pass over a file or query. Its events are written to the archive's folder, and do not count yet."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import pyarrow as pa
 
@@ -9,6 +9,7 @@ from recon.archive.catalog import EventSet, FileEntry, LogFile, Presence, Writte
 from recon.archive.schema import HASHED, SCHEMA
 from recon.archive.segments import complete, with_constant
 from recon.model.event import LineCounts
+from recon.model.field_runs import FieldRuns, joined
 from recon.model.finding import Gap
 from recon.model.keys import stable_id
 from recon.model.message import Message
@@ -34,6 +35,7 @@ class Scan:
     counts: LineCounts = LineCounts()  # with those of the earlier passes that it continues
     tail_counts: LineCounts = LineCounts()
     problems: Mapping[Message, int]
+    field_runs: FieldRuns = field(default_factory=dict)  # of this pass alone
     first_record: str = ""
     first_problem: Message | None = None
     resume_at: int | None = None
@@ -59,6 +61,8 @@ class _Pass:
                 events, counts = self.parser.events(batch)
                 kept, left_out = self.source.pruned.taken_out_of(events, self.source.side)
                 self.so_far = _after_batch(self.so_far, batch, events, counts, left_out)
+                field_runs = joined(self.so_far.field_runs, self.parser.presence.runs(batch.lines))
+                self.so_far = replace(self.so_far, field_runs=field_runs)
                 presence = Presence.LAST_LINE if batch.unfinished else Presence.CURRENT
                 yield presence, with_constant(kept, "run", self.source.task.run)
         except SourceError as error:

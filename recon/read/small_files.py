@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 from recon.archive.catalog import Presence
 from recon.archive.segments import with_constant
 from recon.model.event import LineCounts
+from recon.model.field_runs import joined
 from recon.model.reasons import SourceError
 from recon.model.vocabulary import Outcome
 from recon.read.fingerprint import FileFingerprint
@@ -86,8 +87,9 @@ def _scans(source: OpenSource, files: Sequence[_File]) -> dict[str, Scan]:
     filled = [batch for file in files for batch in file.batches if len(batch.lines)]
     whole = concatenated(filled)
     numbered = replace(whole, lines=pa.array(np.arange(len(whole.lines))))
+    parser = EventParser(source.mapping, "", samples=0)
     try:
-        events, _ = EventParser(source.mapping, "", samples=0).events(numbered)
+        events, _ = parser.events(numbered)
     except SourceError:
         return {}
     if len(source.pruned.taken_out_of(events, source.side)[0]) < len(events):
@@ -97,10 +99,14 @@ def _scans(source: OpenSource, files: Sequence[_File]) -> dict[str, Scan]:
     events = with_constant(events.drop_columns("line"), "run", source.task.run)
     events = events.append_column("line", whole.lines.take(rows))
     # Where in `events` each batch begins and ends.
-    borders = np.searchsorted(rows, [0, *accumulate(len(batch.lines) for file in files for batch in file.batches)])
-    spans, at = {}, 0
+    starts = [0, *accumulate(len(batch.lines) for file in files for batch in file.batches)]
+    borders = np.searchsorted(rows, starts)
+    spans, runs, at = {}, {}, 0
     for file in files:
         own = borders[at : at + len(file.batches) + 1].tolist()
+        runs[file.name] = joined(
+            *(parser.presence.runs(each.lines, starts[n]) for n, each in enumerate(file.batches, at))
+        )
         at += len(file.batches)
         if own[0] < own[-1] and not is_bad[own[0] : own[-1]].any():
             spans[file.name] = own
@@ -108,7 +114,9 @@ def _scans(source: OpenSource, files: Sequence[_File]) -> dict[str, Scan]:
     firsts = first_records(events.take(pa.array([spans[file.name][0] for file in taken], pa.int64())))
     written = source.archive.write_each(source.side, (_tables(file, spans[file.name], events) for file in taken))
     return {
-        file.name: replace(_counted(source, file, spans[file.name]), events=own, first_record=first)
+        file.name: replace(
+            _counted(source, file, spans[file.name]), events=own, first_record=first, field_runs=runs[file.name]
+        )
         for file, own, first in zip(taken, written, firsts, strict=True)
     }
 

@@ -150,7 +150,7 @@ class ReadResult:
     changed_sets: Sequence[EventSet] = ()  # as in Changes
     changed_events: Sequence[Selection] = ()
     known_until: int | None = None  # as in SourceResult
-    writings: Sequence[int] = ()  # with `max_age`: when the present files were written
+    writings: Sequence[tuple[int, int]] = ()  # with `max_age`: when each present file was written, and its oldest row
 
 
 def combined(results: Iterable[ReadResult]) -> ReadResult:

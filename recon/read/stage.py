@@ -8,6 +8,7 @@ from threading import Event
 
 from recon.archive.archive import Archive
 from recon.archive.catalog import instant_span
+from recon.model.clock import day_start
 from recon.model.message import Message
 from recon.model.reasons import SourceError
 from recon.model.run import SourceStatus
@@ -91,6 +92,7 @@ def _result(source: OpenSource, result: ReadResult) -> SourceResult:
     # They may quote a line.
     errors = [redacted_message(each, task.interface.redact) for each in result.errors]
     notes = [redacted_message(each, task.interface.redact) for each in result.notes]
+    writings = _writings(source, result)
     status = SourceStatus(
         interface_id=task.interface.id,
         side=source.side,
@@ -105,7 +107,8 @@ def _result(source: OpenSource, result: ReadResult) -> SourceResult:
         first_time=first_time,
         last_time=last_time,
         last_good_read=last_good_read if result.errors else task.clock,
-        writings=_writings(source, result),
+        writings=writings,
+        oldest_rows=_oldest_rows(source, result, writings),
         errors=tuple(errors[:_TEXTS_KEPT]),
         problems=_commonest(result),
         notes=tuple(notes[:_TEXTS_KEPT]),
@@ -123,10 +126,21 @@ def _commonest(result: ReadResult) -> dict[Message, int]:
 
 
 def _writings(source: OpenSource, result: ReadResult) -> tuple[int, ...]:
-    """Those within `lookback`, and the last before. An export that is overwritten shows only its newest."""
-    task, earlier = source.task, source.last_status.writings if source.last_status else ()
+    """Those that a gap may depend on, and the last before. An export that is overwritten shows only its newest."""
+    task, last = source.task, source.last_status
     if source.settings.max_age is None:
         return ()
-    times = sorted({*earlier, *(min(each, task.clock) for each in result.writings)})
-    too_old = bisect_left(times, task.clock - task.config.lookback)
+    times = sorted({*(last.writings if last else ()), *(min(at, task.clock) for at, _ in result.writings)})
+    last_read = min(task.clock, (last and last.last_good_read) or task.clock)
+    own = (gap for gap in source.catalog.gaps.values() if (gap.side, gap.source) == (source.side, source.name))
+    open_since = (day_start(gap.first_day, task.config.zone) for gap in own if gap.id not in task.closed_findings)
+    too_old = bisect_left(times, min([last_read - task.config.lookback, *open_since]))
     return tuple(times[max(too_old - 1, 0) :])
+
+
+def _oldest_rows(source: OpenSource, result: ReadResult, writings: tuple[int, ...]) -> dict[int, int]:
+    oldest = dict(source.last_status.oldest_rows if source.last_status else {})
+    for written, row in result.writings:
+        at = min(written, source.task.clock)
+        oldest[at] = min(row, oldest.get(at, at))
+    return {at: oldest[at] for at in writings if at in oldest}

@@ -176,6 +176,8 @@ class Sight:
 
     def _last_working_day(self, interface: Interface) -> date | None:
         """The day in focus, as a rule. A weekend must not hide that Friday's log is absent."""
+        if interface.is_retired(self.focus):
+            return None
         backwards = (self.focus - ONE_DAY * back for back in range(_LONGEST_BREAK))
         judged = (day for day in backwards if day >= (interface.start or date.min))
         return next(filter(self.config.work_time(interface).is_working_day, judged), None)

@@ -25,6 +25,7 @@ from recon.sources.cells.columns import Flags, flags, longest, null_if_empty, tr
 from recon.sources.cells.expressions import Expression, Expressions
 from recon.sources.cells.fields import due_instants, normalised, packed
 from recon.sources.cells.keys import bare, parse_keys, parse_several_keys
+from recon.sources.cells.presence import NO_FIELDS, FieldPresence, watched_fields
 from recon.sources.cells.times import TimeRules, parse_times
 from recon.sources.cells.values import parse_values
 from recon.sources.formats.batch import Batch, NoSuchColumn, folded
@@ -77,6 +78,7 @@ class Mapping:
             wanted |= {folded(column): column for column in inputs if folded(column) not in made | wanted.keys()}
             made.add(name)
         self.columns = list(wanted.values())
+        self.watched = watched_fields(self.source, self.expressions, self.columns)
         named = [column for _, inputs in steps for column in inputs] + self.source.mapped_columns
         self.uses_file_name = "_file" in map(folded, [*named, *(name for names in conditions for name in names)])
 
@@ -89,6 +91,7 @@ class EventParser:
     file_name: str
     samples: int = SAMPLES_PER_FILE  # how many more bad lines keep their text and reason
     problems: Counter[Message] = field(default_factory=Counter)
+    presence: FieldPresence = NO_FIELDS  # in the last batch
     _seen: set[str] = field(default_factory=set)
     _has_records: bool = False
     _found: Sequence[str] = ()
@@ -103,6 +106,7 @@ class EventParser:
         if self.mapping.source.status:
             kept = kept & ~(flags(pc.equal(columns["outcome"], Outcome.IGNORED)) & ~rows.misshapen)
         self._note_present(rows, kept)
+        self.presence = rows.presence(columns["instant"], kept)
         self._found = self._found or batch.found
         bad = np.zeros(len(kept), bool)
         for problem in rows.problems:
@@ -198,6 +202,12 @@ class _Rows:
         if source.next_key:
             fields["next_key"] = null_if_empty(bare(self._cells(source.next_key)))
         return fields | self._key() | self._time() | self._due() | self._value() | self._status() | self._field_cells()
+
+    def presence(self, instants: pa.Array, kept: Flags) -> FieldPresence:
+        watched, lines, records = self._mapping.watched, ~self.misshapen, kept & ~self.misshapen
+        cells = {name: self.columns[folded(name)] for name in watched}
+        asked = {name: lines if in_all_lines else records for name, in_all_lines in watched.items()}
+        return FieldPresence(instants, self._mapping.clock, cells, asked)
 
     def _key(self) -> dict[str, pa.Array]:
         source, cells = self._source, [self._cells(name) for name in self._source.key]

@@ -7,6 +7,9 @@ revision = "0012"
 down_revision = "0011"
 
 _COLUMNS = {
+    "sources": {"oldest_rows": sa.JSON},
+    "files": {"field_runs": sa.JSON},
+    "gaps": {"since": sa.BigInteger, "field": sa.Text},
     "days": {
         "vanished": sa.BigInteger,
         "not_cancelled": sa.BigInteger,

@@ -1,0 +1,1 @@
+"""What the logs are known to cover, and what not."""
