@@ -29,7 +29,9 @@ def has_caught_up(task: ReadTask, archive: Archive, duck: Duck, gap: Gap, open_g
     keys_return = interface.match is Match.LATEST or interface.key_reuse_after is not None
     is_booked = f"booked_at >= least(sent_at, {begins})" if keys_return else "booked_at is not null"
     query = f"""
-        with sent as (select * from {sent.sql} where instant <= {task.clock} and (key is not null or correlation is null)),
+        with sent as (
+            select * from {sent.sql} where instant <= {task.clock} and (key is not null or correlation is null)
+        ),
         touching as (
             select key, max(instant) as sent_at, min(coalesce(due, 0)) as due_at from sent
             where outcome <> 'cancelled' and instant < {ends}
@@ -37,7 +39,9 @@ def has_caught_up(task: ReadTask, archive: Archive, duck: Duck, gap: Gap, open_g
             group by key
         ),
         cancelled as (select key, max(instant) as cancelled_at from sent where outcome = 'cancelled' group by key),
-        bookings as (select key, max(instant) as booked_at from {booked.sql} semi join touching using (key) group by key)
+        bookings as (
+            select key, max(instant) as booked_at from {booked.sql} semi join touching using (key) group by key
+        )
         select
             bool_and(coalesce({is_booked} or cancelled_at >= sent_at or due_at > {task.clock}, false))
             -- Without such a booking, nothing speaks for the receiver's log.

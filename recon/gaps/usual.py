@@ -1,7 +1,7 @@
 """Pure rules: how many records a day usually has, and which silences are therefore gaps."""
 
 from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import islice
 from statistics import median_low
@@ -23,6 +23,7 @@ class History:
     records: Mapping[date, int]  # of the days that have any; exact up to MANY
     first_day: date
     work: WorkTime
+    passed_over: frozenset[date] = frozenset()  # silent days that tell of their own weekday, and of no other
 
     def silences(self, is_due: Callable[[date], bool], today: date) -> Iterator[list[date]]:
         """The runs of due days without a record, oldest first."""
@@ -36,14 +37,14 @@ class History:
         if silence:
             yield silence
 
-    def usual(self, day: date, before: date, gaps: Container[date], count: Count | None = None) -> int | None:
+    def usual(self, day: date, before: date, gaps: Collection[date], count: Count | None = None) -> int | None:
         """By the days before `before`, so that a silence never becomes its own measure. None if they are too few."""
         count = count or self._records_on
         weeks_back = (day - before) // _WEEK + 1
         weekdays = self._compared(day - weeks_back * _WEEK, _WEEK, _WEEKS_COMPARED, gaps)
         if len(weekdays) >= 2:
             return median_low(count(weekdays))
-        days = self._compared(before - ONE_DAY, ONE_DAY, _DAYS_COMPARED, gaps)
+        days = self._compared(before - ONE_DAY, ONE_DAY, _DAYS_COMPARED, {*gaps, *self.passed_over})
         return min(count([*weekdays, *days])) if len(days) == _DAYS_COMPARED else None
 
     def _records_on(self, days: Sequence[date]) -> list[int]:
@@ -65,11 +66,13 @@ def silences_that_are_gaps(
     gaps, found = set(other_gaps), []
     for silence in silences:
         is_known = any(day in known for day in silence)
-        if silence[-1] < since and not is_known and silence[-1] < max(history.records):
-            continue
         usual = [history.usual(day, silence[0], gaps) for day in silence]
         # That the days before it have gone from the archive is no evidence.
-        if sum(filter(None, usual)) >= MANY or (is_known and None in usual):
+        if sum(filter(None, usual)) < MANY and not (is_known and None in usual):
+            continue
+        if is_known or silence[-1] >= since or silence[-1] > max(history.records):
             found.append(silence)
             gaps.update(silence)
+        else:
+            history = replace(history, passed_over=history.passed_over.union(silence))
     return found

@@ -163,3 +163,96 @@ def test_a_stray_line_from_1999_makes_one_row(job):
     job.run()
     assert len(job.rows("days")) == 32  # and those of `lookback`
     assert job.list("findings", "key day") == [("OLD", "1999-01-01")]
+
+
+def test_a_job_that_paused_checks_the_days_since_its_last_run(job, read, busy):
+    job.configure(top={"lookback": "3d"})
+    read(at="2026-06-04T06:00")
+    deliver(job, range(5, 20))
+    assert read(at="2026-06-20T06:00").gaps == [("booked", "2026-06-04"), ("sent", "2026-06-04")]
+
+
+def test_a_first_run_passes_over_an_old_silence_for_good(job, read, busy):
+    job.configure(top={"lookback": "3d"})
+    deliver(job, range(5, 20))
+    assert read(at="2026-06-20T06:00").is_calm
+    assert read(at="2026-06-20T07:00").is_calm
+
+
+@pytest.mark.parametrize("settings", [{"holidays": "DE-BY"}, {"end": "2026-06-03"}, {"expect_traffic": False}])
+def test_a_gap_heals_when_the_settings_say_that_nothing_was_due(job, read, busy, settings):
+    assert read(at=FRIDAY).gaps
+    job.configure(**settings)
+    assert read(at=FRIDAY).is_calm
+
+
+def test_the_gaps_of_a_wrong_clock_cannot_be_closed_and_heal(job, busy, monkeypatch):
+    job.run(at="2026-06-08T06:00")
+    monkeypatch.setattr("recon.commands.decide.now", lambda: int(datetime(2026, 6, 4, 12).timestamp() * 1e6))
+    assert "has not begun" in job.recon("close", "--kind", "gap", "--reason", "nothing came").output
+    assert job.run(at="2026-06-04T12:00").status == 0
+
+
+def test_a_silence_that_lasts_holds_back_todays_keys(job, busy):
+    deliver(job, [4, 5], ["sent"])
+    job.run(at="2026-06-05T18:00")
+    assert job.list("findings", "kind day") == [("gap", "2026-06-04")]
+
+
+@pytest.mark.parametrize(
+    ("rows", "heals"),
+    [
+        (["X,2026-06-03 23:30,1,new,"], False),
+        (["X,2026-06-01 10:00,1,new,2026-06-04"], False),
+        (["X,2026-06-03 12:00,1,new,"], True),
+        (["X,2026-06-04 12:00,1,new,2026-06-30"], True),
+        (["X,2026-06-04 12:00,1,new,", "X,2026-06-05 01:00,1,storno,"], True),
+    ],
+)
+def test_a_booked_gap_waits_for_the_keys_that_were_due_in_it(job, read, rows, heals):
+    job.configure(sent={"status": "s", "statuses": {"ok": ["new"], "cancelled": ["storno"]}, "due": "due"})
+    job.sent(*(f"{row},new," for day in range(1, 5) for row in orders(day)), *rows, more="s,due")
+    deliver(job, [1, 2, 3], ["booked"])
+    job.booked(*(row.replace("06-04 10:00", "06-05 05:00") for row in orders(4)), file="booked-5.csv")
+    assert read(at=FRIDAY).gaps == ([] if heals else [("booked", "2026-06-04")])
+
+
+def export(job, name, rows, written):
+    for side in ("sent", "booked"):
+        job.write(f"{side}{name}.csv", "\n".join(["key,time,value", *rows, ""]), written=written)
+
+
+def test_one_absent_hourly_file_is_a_gap_until_it_arrives(job):
+    def hour(day, hour):
+        rows = [f"K{day}-{hour}-{minute},2026-06-0{day} {hour:02}:{minute:02},1" for minute in range(0, 60, 4)]
+        return f"-{day}-{hour}", rows
+
+    job.configure(sent={"max_age": "70m"}, booked={"max_age": "70m"})
+    export(job, "-old", [row for day in (1, 2, 3) for at in range(24) for row in hour(day, at)[1]], "2026-06-04T00:00")
+    for at in (0, 1, 3, 4):
+        export(job, *hour(4, at), f"2026-06-04T{at + 1:02}:00")
+    for _ in range(2):
+        assert "covers 2026-06-04 02:00 to 2026-06-04 02:50" in job.run(at="2026-06-04T05:30").output
+        assert gaps(job) == [("booked", "2026-06-04"), ("sent", "2026-06-04")]
+    export(job, *hour(4, 2), "2026-06-04T05:40")
+    assert job.run(at="2026-06-04T05:45").status == 0
+
+
+def test_a_rolling_export_may_skip_a_night_with_a_quiet_day(job, read):
+    job.configure(sent={"max_age": "26h"}, booked={"max_age": "26h"})
+    export(job, "", orders(1, 1), "2026-06-02T02:00")
+    read(at="2026-06-02T06:00")
+    export(job, "", orders(1, 1) + orders(3, 1), "2026-06-04T02:00")
+    assert read(at="2026-06-04T06:00").is_calm
+
+
+def test_no_export_is_expected_on_a_day_off_or_after_the_end(job, read):
+    ages = {"sent": {"max_age": "26h"}, "booked": {"max_age": "26h"}}
+    export(job, "", orders(5, 1), "2026-06-05T21:00")
+    job.configure(hours="Mon-Fri", **ages)
+    assert read(at="2026-06-08T06:00").is_calm
+    assert "max_age" in read(at="2026-06-09T06:00").errors
+    job.configure(end="2026-06-05", **ages)
+    assert read(at="2026-06-09T06:00").is_calm
+    job.remove("*.csv")
+    assert read(at="2026-06-10T06:00").is_calm
