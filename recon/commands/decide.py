@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from recon.alerts.watch import follow_decision
 from recon.config.settings import Interface
 from recon.errors import UsageError
-from recon.ledger import alerts, days, decisions, interfaces, queue, runs
+from recon.ledger import alerts, catalog, days, decisions, interfaces, queue, runs
 from recon.ledger.findings import change_state
 from recon.model.alert import Alert
 from recon.model.clock import day_of, now, rfc3339
 from recon.model.decision import PAIRING, ChosenFinding, Decision, DecisionKind, Signature, Touched
-from recon.model.finding import Comment
+from recon.model.finding import SILENCES, Comment
 from recon.model.keys import shown_key
 from recon.model.queue import MessageFilter, QueuedMessage
 from recon.model.run import Filter, Moment
@@ -71,8 +71,8 @@ def _refuse_days_ahead(workspace: Workspace, chosen: Sequence[ChosenFinding], si
     """A run with a wrong clock finds such gaps. Closed, they would hide a real silence later."""
     ids, today = {finding.id for finding in chosen}, day_of(signature.at, workspace.config.zone)
     for interface_id in {finding.interface_id for finding in chosen if finding.kind is Kind.GAP}:
-        gaps = alerts.open_gaps(workspace.ledger, interface_id)
-        if ahead := [gap.last_day for gap in gaps if gap.id in ids and gap.last_day > today]:
+        gaps = catalog.load(workspace.ledger, interface_id).gaps.values()
+        if ahead := [gap.last_day for gap in gaps if gap.id in ids and gap.cause in SILENCES and gap.last_day > today]:
             raise UsageError(
                 f"{min(ahead)} has not begun, so its gap cannot be closed. `recon run` with the right clock ends it."
                 " Nothing was changed"

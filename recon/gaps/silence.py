@@ -50,26 +50,29 @@ def _empty_days(coverage: Coverage, uncovered: Sequence[Hole]) -> list[Gap]:
     task, history = coverage.task, coverage.history
     known = {gap.first_day: gap for gap in coverage.gaps(GapCause.EMPTY_DAY)}
     is_due = partial(_is_due, coverage, known)
-    gaps = {day: gap for day, gap in known.items() if is_due(day) and _is_beyond_recall(coverage, day)}
+    gaps = {day: gap for day, gap in known.items() if is_due(day) and _is_beyond_recall(coverage, gap)}
 
-    def add(day: date, ended: date, reason: Message) -> None:
+    def add(day: date, ended: date, reason: Message, since: int | None = None) -> None:
         if day in known or _may_be_new(coverage, day, ended):
-            gaps.setdefault(day, known.get(day) or coverage.new_gap(GapCause.EMPTY_DAY, day, day, day, reason))
+            new = replace(coverage.new_gap(GapCause.EMPTY_DAY, day, day, day, reason), since=since)
+            gaps.setdefault(day, known.get(day, new))
 
     for hole in uncovered:
         for day in filter(is_due, _days_ended_by(coverage, hole)):
-            add(day, day_of(hole.next_writing, coverage.work.zone), _missed_export(coverage, hole, day))
+            add(day, day_of(hole.next_writing, coverage.work.zone), _missed_export(coverage, hole, day), hole.since)
     if task.interface.expect_traffic:
         silences = history.silences(is_due, task.today)
-        for silence in silences_that_are_gaps(history, silences, coverage.watched_since, known, set(gaps)):
+        silent = {day for day, gap in known.items() if gap.since is None}  # the others are missed exports
+        for silence in silences_that_are_gaps(history, silences, coverage.watched_since, silent, set(gaps)):
             for day in silence:
                 add(day, silence[-1], _silent_day(coverage, day))
     return list(gaps.values())
 
 
-def _is_beyond_recall(coverage: Coverage, day: date) -> bool:
+def _is_beyond_recall(coverage: Coverage, gap: Gap) -> bool:
     """Whether the records or writings that made the day a gap may be forgotten. That is no evidence."""
-    if coverage.task.interface.expect_traffic and day < coverage.history.first_day:
+    day = gap.first_day
+    if gap.since is None and coverage.task.interface.expect_traffic and day < coverage.history.first_day:
         return True
     first_writing = min(coverage.status.writings, default=coverage.task.clock)
     return coverage.settings.max_age is not None and first_writing >= day_end(day, coverage.work.zone)

@@ -10,13 +10,12 @@ from recon.gaps.caught_up import has_caught_up
 from recon.gaps.coverage import Coverage
 from recon.gaps.formats import changed_formats, without_records
 from recon.gaps.silence import silent_gaps
-from recon.model.finding import Gap, GapCause
+from recon.model.finding import SILENCES, Gap, GapCause
 from recon.model.vocabulary import Side, SourceState
 from recon.read.task import Changes, ReadTask
 from recon.support.duck import Duck
 
-_SILENT = (GapCause.EMPTY_DAY, GapCause.UNCOVERED_TIME)
-_CAUSES = (*_SILENT, GapCause.NO_RECORDS, GapCause.CHANGED_FORMAT)
+_CAUSES = (*SILENCES, GapCause.NO_RECORDS, GapCause.CHANGED_FORMAT)
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ def find_gaps(task: ReadTask, archive: Archive, duck: Duck, changes: Changes) ->
         _restate_gaps(catalog, coverage)
     open_gaps = _open_gaps(task, catalog)
     for gap in open_gaps:
-        if gap.cause in _SILENT and gap.side is Side.BOOKED and has_caught_up(task, archive, duck, gap, open_gaps):
+        if gap.cause in SILENCES and gap.side is Side.BOOKED and has_caught_up(task, archive, duck, gap, open_gaps):
             catalog.fill_gap(gap)
     lasting = {gap.id: gap for gap in map(_lasting_silence, coverages) if gap}
     days = {day for each in catalog.event_sets.values() for day in each.per_day}

@@ -132,6 +132,9 @@ class Gap:
         )
 
 
+SILENCES = (GapCause.EMPTY_DAY, GapCause.UNCOVERED_TIME)
+
+
 def gap_id(interface_id: str, cause: GapCause, subject: object) -> str:
     return finding_id(interface_id, Kind.GAP, f"{cause} {subject}")
 

@@ -256,3 +256,12 @@ def test_no_export_is_expected_on_a_day_off_or_after_the_end(job, read):
     assert read(at="2026-06-09T06:00").is_calm
     job.remove("*.csv")
     assert read(at="2026-06-10T06:00").is_calm
+
+
+def test_a_missed_export_makes_no_gap_of_the_quiet_days_after_it(job, read):
+    job.configure(sent={"max_age": "26h"}, booked={"max_age": "26h"})
+    export(job, "", orders(1, 1), "2026-06-02T02:00")
+    read(at="2026-06-02T06:00")
+    export(job, "", [], "2026-06-04T02:00")
+    for _ in range(2):
+        assert read(at="2026-06-04T06:00").gaps == [("booked", "2026-06-02"), ("sent", "2026-06-02")]

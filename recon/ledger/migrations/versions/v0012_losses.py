@@ -1,12 +1,14 @@
 """What cancellations, due dates, changing tables and pruned keys add."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 
 revision = "0012"
 down_revision = "0011"
 
-_COLUMNS = {
+_COLUMNS: dict[str, dict[str, Any]] = {
     "sources": {"oldest_rows": sa.JSON},
     "files": {"field_runs": sa.JSON},
     "gaps": {"since": sa.BigInteger, "field": sa.Text},
