@@ -20,6 +20,7 @@ from enum import StrEnum
 from itertools import count
 from types import MappingProxyType
 
+from recon.model.control import Controls
 from recon.model.event import LineCounts, compression_of
 from recon.model.field_runs import FieldRuns
 from recon.model.finding import Gap, GapCause
@@ -89,6 +90,7 @@ class LogFile(FileEntry):
     tail_size: int = 0
     problems: Mapping[Message, int] = field(default_factory=dict)  # why lines are unreadable, and how many
     field_runs: FieldRuns = field(default_factory=dict)  # also of lines that have rolled out of it
+    controls: Controls = field(default_factory=Controls)
 
 
 @dataclass(frozen=True, kw_only=True)

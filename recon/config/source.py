@@ -64,6 +64,7 @@ _ONLY_FOR_FORMAT = {
     "entry_start": ("text",),
     "repeat": ("text",),
     "context": ("text",),
+    "trailer": ("csv", "jsonl", "text", "datev"),
     "encoding": ("csv", "jsonl", "json", "text", "xml", *BUSINESS_FORMATS),
 }
 _NEEDS = {
@@ -81,7 +82,7 @@ _NEEDS = {
 }
 _SINGLE_COLUMNS = (
     *("value", "currency", "type", "id", "status", "method", "retry_after", "error", "payload"),
-    *("idempotency_key", "correlation", "parts", "next_key", "due"),
+    *("idempotency_key", "correlation", "parts", "next_key", "due", "sequence"),
 )
 _MOST_DETAILS = 12
 _ONLY_SENT = {"method", "retry_after", "idempotency_key", "correlation", "due"}
@@ -116,6 +117,8 @@ class Source(Table):
     json_column: Text | None = Field(None, alias="json")  # pydantic has a method of that name
     derive: dict[Text, Text] = Field(default_factory=dict)
     where: Text | None = None
+    sequence: Text | None = None
+    trailer: Regex | None = None
     key: Texts
     time: Texts
     due: Text | None = None
@@ -212,6 +215,11 @@ class Source(Table):
             raise ValueError("`pattern` needs named groups, such as (?P<key>\\w+)")
         if self.context and not re.compile(self.context).groupindex:
             raise ValueError("`context` needs named groups, such as (?P<date>\\S+)")
+        figures = re.compile(self.trailer or "").groupindex.keys() & {"count", "sum"}
+        if self.trailer and not figures:
+            raise ValueError("`trailer` needs the group `count` or `sum`, such as '^END,(?P<count>\\d+)'")
+        if "sum" in figures and not self.value:
+            raise ValueError("the group `sum` of `trailer` needs `value`. Add that, or remove the group")
         if self.key_pattern and not re.compile(self.key_pattern).groups:
             raise ValueError("`key_pattern` needs a group in parentheses around the key, such as 'RE-(\\d+)'")
         if self.id and self.key == (self.id,) and not self.key_pattern:

@@ -67,7 +67,7 @@ sources = _table(
     "interface_id side name",
     _text("interface_id side name state location"),
     _whole("processed_lines filtered_lines failed_lines first_time last_time last_good_read file_count"),
-    _json("files errors problems notes writings oldest_rows"),
+    _json("files errors problems notes writings oldest_rows proved_by"),
 )
 
 # The next five store archive.catalog.
@@ -78,7 +78,7 @@ files = _table(
     _text("interface_id side source first_source name rules_hash sha256 tail_sha256 first_record failure"),
     _text("state"),
     _flag("is_query whole"),
-    _json("places counts tail_counts problems field_runs"),
+    _json("places counts tail_counts problems field_runs controls"),
     index="interface_id",
 )
 readings = _table(

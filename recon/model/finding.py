@@ -94,6 +94,7 @@ class GapCause(StrEnum):
     BEFORE_START = "before_start"
     IDENTICAL_FILES = "twin_files"
     LOST_ARCHIVE_FILE = "lost_archive_file"
+    CONTROL_FIGURES = "control_figures"  # they disagree, a file lacks its end, or a chain across files breaks
     SET_ASIDE = "set_aside"  # archive files that a restored ledger did not know. Only a person ends it
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 
+from recon.model.control import Proof
 from recon.model.message import Message
 from recon.model.vocabulary import Exit, RunState, Side, SourceState
 
@@ -74,6 +75,7 @@ class SourceStatus:
     errors: tuple[Message, ...] = ()  # why it has failed
     problems: dict[Message, int] = field(default_factory=dict)  # why lines are unreadable, and how many
     notes: tuple[Message, ...] = ()
+    proved_by: tuple[Proof, ...] = ()  # what shows that the files now present are whole
 
     @property
     def total_lines(self) -> int:

@@ -35,6 +35,7 @@ from recon.read.file_names import has_rotations
 from recon.read.fingerprint import FileFingerprint, signature
 from recon.read.identical_files import count_closed_identical_files, note_identical_files
 from recon.read.lost_events import settle_lost_events
+from recon.read.proofs import with_controls
 from recon.read.replacement import Replacement
 from recon.read.rotations import (
     fill_missed_rotations,
@@ -162,6 +163,9 @@ class _LogFiles:
             return self._place(known.file.id, fingerprint.name, fingerprint.stat)
         try:
             done = self._scan(facts, known)
+            if known and known.change is FileChange.GROWN and done.ends_like_a_total:
+                known = Recognised(FileChange.READ_AGAIN, known.file)
+                done = self._scan(facts, known)
         except SourceError as error:
             return self._failure(fingerprint, error.message, None)
         results = []
@@ -229,6 +233,7 @@ class _LogFiles:
         """Makes the scan's events count."""
         source, change = self._source, known.change if known else None
         file = self._catalog.files[known.file.id] if known else source.add_file(fingerprint.name)
+        file = with_controls(source, file, done, change, fingerprint.size)
         self._unplaced.pop(file.id, None)
         if not (known and fingerprint.equals(file)):
             note_unjudged_lines(source, file, done, appended=change is FileChange.GROWN)

@@ -6,6 +6,7 @@ from recon.model.clock import DAY, day_start, moment_of
 from recon.model.reasons import about
 from recon.read.first_release import has_former_rows
 from recon.read.lost_events import settle_lost_events
+from recon.read.proofs import with_controls
 from recon.read.replacement import Replacement, Window
 from recon.read.scan import Scan, note_reading, scan
 from recon.read.source import OpenSource, ReadResult, combined
@@ -41,7 +42,7 @@ def read_query(source: OpenSource) -> ReadResult:
     settle_lost_events(source, file, done, has_them_all=True)  # `asked_window` reaches back to them
     former = _scanned(source, asked, former=True).events if has_former_rows(source, window.since) else ()
     replaced = Replacement(source, file, done, window=window, former=former).carry_out()
-    note_reading(source, file, done)
+    note_reading(source, with_controls(source, file, done, None), done)
     return combined([result, replaced])
 
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 from recon.archive.catalog import EventSet, FileEntry, LogFile, Presence, WrittenEvents
 from recon.archive.schema import HASHED, SCHEMA
 from recon.archive.segments import complete, with_constant
+from recon.model.control import Control, Numbers
 from recon.model.event import LineCounts
 from recon.model.field_runs import FieldRuns, joined
 from recon.model.finding import Gap
@@ -40,6 +41,9 @@ class Scan:
     first_problem: Message | None = None
     resume_at: int | None = None
     left_out: LeftOut = LeftOut()
+    controls: Sequence[Control] = ()
+    numbers: Sequence[Numbers] = ()
+    ends_like_a_total: bool = False  # only a scan of the whole file can tell whether it is one
     error: Message | None = None  # why it fails its source
     reached_end: bool = True
     refused: bool = False  # nothing of it may be taken
@@ -74,7 +78,10 @@ def scan(source: OpenSource, parser: EventParser, batches: Iterator[Batch], befo
     begun = Scan(id=next(source.archive.ids[source.side]), counts=before or LineCounts(), problems=parser.problems)
     one_pass = _Pass(source, parser, begun)
     written = source.archive.write(source.side, one_pass.events(batches))
-    done = replace(one_pass.so_far, events=written)
+    tally = parser.tally
+    done = replace(one_pass.so_far, events=written, controls=tally.controls, numbers=tally.numbers)
+    if tally.ends_like_a_total:
+        done = replace(done, ends_like_a_total=True, resume_at=None)
     if before is None:
         done = _with_columns_checked(done, parser)
     return _assessed(done, source)

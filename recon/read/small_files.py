@@ -47,7 +47,7 @@ def scan_small_files(
 ) -> dict[str, Scan]:
     """By name, for those that it can take. Each is read from its first line."""
     small = [each for each in fingerprints if 0 < each.size <= _SMALL and not each.broken]
-    if len(small) < _MANY or source.mapping.uses_file_name:
+    if len(small) < _MANY or source.mapping.uses_file_name or source.settings.sequence or source.settings.trailer:
         return {}
     files = filter(None, (_cut(source, each.name, batches_of(each)) for each in small))
     return {name: done for group in _groups(files) for name, done in _scans(source, group).items()}
@@ -86,7 +86,7 @@ def _groups(files: Iterable[_File]) -> Iterator[list[_File]]:
 def _scans(source: OpenSource, files: Sequence[_File]) -> dict[str, Scan]:
     filled = [batch for file in files for batch in file.batches if len(batch.lines)]
     whole = concatenated(filled)
-    numbered = replace(whole, lines=pa.array(np.arange(len(whole.lines))))
+    numbered = replace(whole, lines=pa.array(np.arange(len(whole.lines))), has_last_row=False)
     parser = EventParser(source.mapping, "", samples=0)
     try:
         events, _ = parser.events(numbered)
@@ -139,5 +139,6 @@ def _counted(source: OpenSource, file: _File, borders: Sequence[int]) -> Scan:
         counts=counts,
         tail_counts=tail_counts,
         problems={},
+        controls=[each for batch in file.batches for each in batch.controls],
         resume_at=resume_at,
     )

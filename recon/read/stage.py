@@ -17,6 +17,7 @@ from recon.read.checks import checked
 from recon.read.download import download, folder_of
 from recon.read.log_files import read_log_files
 from recon.read.lost_events import note_lost_events, set_aside_damaged
+from recon.read.proofs import proofs_of, settle_proofs
 from recon.read.pruned import PrunedEvents
 from recon.read.query import read_query
 from recon.read.replacement import withdraw_repeats
@@ -81,6 +82,7 @@ def _read_source(source: OpenSource) -> ReadResult:
     result = read_query(source) if source.settings.url else read_log_files(source)
     result = combined([result, withdraw_repeats(source, result)])
     fill_unjudged(source)
+    settle_proofs(source, has_failed=bool(result.errors))
     return combined([result, checked(source, result, rules_changed)])
 
 
@@ -112,6 +114,7 @@ def _result(source: OpenSource, result: ReadResult) -> SourceResult:
         errors=tuple(errors[:_TEXTS_KEPT]),
         problems=_commonest(result),
         notes=tuple(notes[:_TEXTS_KEPT]),
+        proved_by=proofs_of(source) if state is SourceState.SUCCEEDED else (),
     )
     return SourceResult(status, len(errors), result.known_until, result.withdrawn)
 

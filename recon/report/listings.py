@@ -279,6 +279,7 @@ class InterfaceRows:
             "first_time": self.times.exact(source.first_time),
             "last_time": self.times.exact(source.last_time),
             "error": redacted("; ".join(map(str, source.errors)) or None, self.redact),
+            "proved_by": ", ".join(source.proved_by) or None,
         }
 
     def message(self, advised: AdvisedMessage, duty: Duty) -> Listed:

@@ -9,6 +9,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
+from recon.model.control import PROOFS
 from recon.model.day import Figures
 from recon.model.vocabulary import COUNTED_VERDICTS
 from recon.report.language import Language
@@ -68,4 +69,4 @@ def render(template: str, language: Language, **values: Any) -> str:
         "amount": language.amount,
     }
     names = {"verdicts": COUNTED_VERDICTS, "figure_names": [field.name for field in fields(Figures)]}
-    return _environment().get_template(template).render(**assets, **helpers, **names, **values)
+    return _environment().get_template(template).render(**assets, **helpers, **names, proof_names=PROOFS, **values)

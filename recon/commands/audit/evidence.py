@@ -25,6 +25,7 @@ from recon.model.message import English, Message
 from recon.model.run import Filter
 from recon.model.values import decimal_text
 from recon.model.vocabulary import DayStatus, FindingState, Kind, Side
+from recon.read.proofs import proved_by
 from recon.report.language import Language
 from recon.report.listings import Times, day_text, listed_figures
 from recon.support.text import redacted_message
@@ -123,6 +124,7 @@ def _evidence_of(
         "totals": _totals(workspace, interface, details, month),
         "gaps": gaps,
         "lost_events": lost_events,
+        "proofs": _proofs(interface, archive.catalog, month, gaps + lost_events),
         "logs": logs,
         "silent_days": silent_days,
         "clock_offsets": _clock_offsets(details),
@@ -309,6 +311,16 @@ def _lost_events(archive: Archive, month: Month) -> Iterator[Listed]:
     for file_id, events in (+counts).items():
         file = archive.catalog.files[file_id]
         yield {"side": file.side.value, "file": file.name, "events": events}
+
+
+def _proofs(interface: Interface, own: Catalog, month: Month, unseen: list[Listed]) -> Iterator[Listed]:
+    """For each source: what shows that its files with lines of the month are whole."""
+    of_month = (each for each in own.event_sets.values() if each.touches(month.first_day, month.last_day))
+    files = [own.files[file] for file in {each.file_id for each in of_month if each.presence is not Presence.WITHDRAWN}]
+    for side, source in interface.all_sources():
+        proofs = proved_by(file for file in files if (file.side, file.source) == (side, source.name or ""))
+        is_whole = all(each["side"] != side.value for each in unseen)
+        yield {"side": side.value, "source": source.name, "proved_by": ", ".join(proofs if is_whole else ()) or None}
 
 
 def _clock_offsets(details: dict[date, DayDetail]) -> Iterator[Listed]:

@@ -21,6 +21,7 @@ COLUMNS = {
     "gaps": "interface id side period state reason closed_by closed_reason",
     "lost_events": "interface side file events",
     "totals": "interface sent booked attempts difference keys sent_value booked_value value_difference currency days",
+    "proofs": "interface side source proved_by",
     "silent_days": "interface side source day",
     "unknown_days": "interface side source period remark",
     "writable_logs": "interface side file read",

@@ -26,6 +26,7 @@ from recon.sources.cells.expressions import Expression, Expressions
 from recon.sources.cells.fields import due_instants, normalised, packed
 from recon.sources.cells.keys import bare, parse_keys, parse_several_keys
 from recon.sources.cells.presence import NO_FIELDS, FieldPresence, watched_fields
+from recon.sources.cells.tally import Tally, parse_numbers
 from recon.sources.cells.times import TimeRules, parse_times
 from recon.sources.cells.values import parse_values
 from recon.sources.formats.batch import Batch, NoSuchColumn, folded
@@ -96,15 +97,22 @@ class EventParser:
     _has_records: bool = False
     _found: Sequence[str] = ()
 
+    def __post_init__(self) -> None:
+        self.tally = Tally(self.mapping.source)
+
     def events(self, batch: Batch) -> tuple[pa.Table, LineCounts]:
         """The events, unreadable lines among them, without the columns that are empty throughout."""
+        self.tally.take_controls(batch)
         if not len(batch.lines):
+            if batch.unselected:
+                self.tally.add_doubtful_numbers(batch, parse_numbers(pa.array(dict(batch.unselected).values()))[0])
             return SCHEMA.empty_table(), LineCounts(filtered=batch.skipped)
         rows = _Rows(self.mapping, batch, {"_file": Path(self.file_name).name, "_preamble": batch.preamble})
         columns = rows.fields() | {"line": batch.lines}
         kept = rows.kept
         if self.mapping.source.status:
             kept = kept & ~(flags(pc.equal(columns["outcome"], Outcome.IGNORED)) & ~rows.misshapen)
+        kept = self._tallied(batch, rows, columns, kept)
         self._note_present(rows, kept)
         self.presence = rows.presence(columns["instant"], kept)
         self._found = self._found or batch.found
@@ -122,10 +130,29 @@ class EventParser:
     def check_columns(self) -> None:
         """In JSON and XML a field may be absent, but not the key or the time from every record."""
         source = self.mapping.source
-        for names in (source.key, source.time):
+        for names in (source.key, source.time, [source.sequence] if source.sequence else []):
             absent = [name for name in names if folded(name) not in self._seen]
             if self._has_records and absent:
                 raise NoSuchColumn(absent, self._found)
+
+    def _tallied(self, batch: Batch, rows: "_Rows", columns: dict[str, pa.Array], kept: Flags) -> Flags:
+        """Returns `kept` without a total row."""
+        source, values = self.mapping.source, columns.get("value")
+        counted = kept | flags(pc.is_valid(columns["instant"]))  # a filtered row without a time is no record
+        total = None
+        if batch.has_last_row and values is not None and kept[-1] and rows.ends_without_time_and_key():
+            total = None if len(kept) - 1 in batch.garbled else values[-1].as_py()
+        counted[-1] &= total is None
+        self.tally.add(values, counted)
+        if total is not None and self.tally.take_total(total):
+            kept = np.append(kept[:-1], False)
+        elif total is not None and values is not None:
+            self.tally.add(values[-1:], kept[-1:])
+        if source.sequence:
+            numbers = rows.running_numbers(source.sequence)
+            self.tally.add_numbers(batch, pc.if_else(rows.misshapen, None, numbers), columns["instant"], columns["day"])
+            self.tally.add_doubtful_numbers(batch, numbers.filter(rows.misshapen))
+        return kept
 
     def _note_present(self, rows: "_Rows", kept: Flags) -> None:
         self._has_records |= bool((kept & ~rows.misshapen).any())
@@ -208,6 +235,15 @@ class _Rows:
         cells = {name: self.columns[folded(name)] for name in watched}
         asked = {name: lines if in_all_lines else records for name, in_all_lines in watched.items()}
         return FieldPresence(instants, self._mapping.clock, cells, asked)
+
+    def ends_without_time_and_key(self) -> bool:
+        cells = (self._cells(name)[-1].as_py() for name in (*self._source.key, *self._source.time))
+        return not any(re.search(r"\d", cell) for cell in cells)
+
+    def running_numbers(self, column: str) -> pa.Array:
+        numbers, problems = parse_numbers(self._cells(column))
+        self._note(problems, Message.verbatim("`sequence`"), self._cells(column))
+        return numbers
 
     def _key(self) -> dict[str, pa.Array]:
         source, cells = self._source, [self._cells(name) for name in self._source.key]

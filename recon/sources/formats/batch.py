@@ -7,7 +7,7 @@ import json
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -19,6 +19,7 @@ from uuid import UUID
 import pyarrow as pa
 
 from recon.config.source import Source
+from recon.model.control import Control
 from recon.model.message import Message
 from recon.model.reasons import SourceError
 from recon.support.text import shortened
@@ -45,6 +46,7 @@ class Request:
     chunk_size: int
     after_line: int = 0  # lines up to this one were read before
     folder: Path | None = None  # where `path` starts, if a file may be compared with the source's others
+    trailer_line: int | None = None  # it continues no entry
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,10 @@ class Batch:
     found: Sequence[str] = ()  # the columns that exist, or some of them
     preamble: str = ""  # the lines above the header
     resume_at: int | None = None  # in a file's last batch: the `after_line` for when it has grown, if that is possible
+    controls: Sequence[Control] = ()  # what the file says about itself
+    trailer: Mapping[str, str] = field(default_factory=dict)  # its groups, in a batch after all rows
+    unselected: Sequence[tuple[int, str]] = ()  # skipped lines that have a running number, with it
+    has_last_row: bool = False  # of its file
 
 
 class Typed(str):
@@ -81,6 +87,8 @@ class BatchBuilder:
         self._size = 0
         self._chunk_size = request.chunk_size
         self.skipped = 0
+        self.controls: list[Control] = []
+        self.unselected: list[tuple[int, str]] = []
         self.found: Sequence[str] = ()
 
     def add(self, cells: Sequence[str | None], line: int | None, text: str, ragged: Message | None = None) -> None:
@@ -124,6 +132,8 @@ class BatchBuilder:
             unfinished=unfinished,
             found=self.found,
             resume_at=resume_at,
+            controls=self.controls,
+            unselected=self.unselected,
         )
 
 

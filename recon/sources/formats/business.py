@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import IO
 
 from recon.config.source import NO_KEYS, State
+from recon.model.control import Control
 from recon.model.message import Message
 from recon.model.reasons import SourceError
 from recon.sources.formats.batch import Batch, BatchBuilder, NoSuchColumn, Request, Typed, folded
@@ -49,7 +50,7 @@ class Unreadable:
 
 @dataclass(frozen=True)
 class BusinessReader:
-    records: Callable[[Content, Request], Iterator[Record | Unreadable]]  # raises SourceError if the file fails
+    records: Callable[[Content, Request], Iterator[Record | Unreadable | Control]]  # or raises SourceError
     recognises: Callable[[bytes], bool]  # from the first few KiB of a file
     own_columns: Sequence[str] | None  # None where the file names them: `records` then refuses an unknown one
 
@@ -76,7 +77,10 @@ class BusinessReader:
             raise NoSuchColumn(unknown, offered)
 
 
-def _add(builder: BatchBuilder, record: Record | Unreadable, wanted: Sequence[str]) -> None:
+def _add(builder: BatchBuilder, record: Record | Unreadable | Control, wanted: Sequence[str]) -> None:
+    if isinstance(record, Control):
+        builder.controls.append(record)
+        return
     if isinstance(record, Unreadable):
         builder.add_garbled(record.reason, record.line, record.written)
         return

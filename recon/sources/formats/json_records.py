@@ -261,4 +261,5 @@ def _rows(batch: Batch) -> Iterator[Row]:
 
 def _built(builder: BatchBuilder, outer: Batch, found: Sequence[str]) -> Batch:
     built = builder.build(outer.unfinished, outer.resume_at)
+    built = replace(built, controls=outer.controls, unselected=outer.unselected)
     return replace(built, found=[*outer.found, *found] if found else (), preamble=outer.preamble)

@@ -215,7 +215,7 @@ def in_line_order(parts: Sequence[Batch]) -> Batch:
     filled = [part for part in parts if len(part.lines)]
     whole = concatenated(filled or parts[-1:])
     if len(filled) > 1:
-        whole = _taken(whole, np.argsort(whole.lines.to_numpy(), kind="stable"))
+        whole = taken(whole, np.argsort(whole.lines.to_numpy(), kind="stable"))
     first_named = min((part for part in filled if part.found), key=_first_record, default=whole)
     skipped = sum(part.skipped for part in parts)
     return replace(whole, skipped=skipped, found=first_named.found, resume_at=parts[-1].resume_at)
@@ -227,8 +227,8 @@ def interleaved(fast: Sequence[Batch], slow: Iterable[Batch]) -> Iterator[Batch]
         due = fast
         if batch.resume_at is None:
             cuts = [(part, int(np.searchsorted(part.lines.to_numpy(), batch.lines[-1].as_py()))) for part in fast]
-            due = [replace(_taken(part, np.arange(cut)), skipped=0) for part, cut in cuts]
-            fast = [_taken(part, np.arange(cut, len(part.lines))) for part, cut in cuts]
+            due = [replace(taken(part, np.arange(cut)), skipped=0) for part, cut in cuts]
+            fast = [taken(part, np.arange(cut, len(part.lines))) for part, cut in cuts]
         yield in_line_order([*due, batch])
 
 
@@ -236,7 +236,7 @@ def _first_record(batch: Batch) -> int:
     return next(int(line.as_py()) for row, line in enumerate(batch.lines) if row not in batch.garbled)
 
 
-def _taken(batch: Batch, rows: Rows) -> Batch:
+def taken(batch: Batch, rows: Rows) -> Batch:
     def moved(reasons: dict[int, Message]) -> dict[int, Message]:
         return {int(row): reasons[rows[row]] for row in np.flatnonzero(np.isin(rows, list(reasons)))}
 

@@ -28,6 +28,7 @@ from recon.sources.formats import (
 )
 from recon.sources.formats.batch import Batch, Request
 from recon.sources.formats.business import BusinessReader
+from recon.sources.formats.ends import with_last_row_marked, with_trailer
 from recon.sources.formats.json_records import with_json_column
 from recon.sources.places.content import Content
 
@@ -79,4 +80,5 @@ def read_file(content: Content, request: Request) -> Iterator[Batch]:
         )
     if misfit := source.misfit(file_format):
         raise SourceError(misfit)
-    yield from with_json_column(partial(_READERS[file_format], content), request)
+    read = partial(with_json_column, partial(_READERS[file_format], content))
+    yield from with_last_row_marked(with_trailer(read, content, request))

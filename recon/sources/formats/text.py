@@ -84,7 +84,7 @@ class _Entries:
         source = request.source
         self._start = re.compile(source.entry_start) if source.entry_start else None
         self._header = re.compile(source.context) if source.context else None
-        self._after_line = request.after_line
+        self._after_line, self._trailer_line = request.after_line, request.trailer_line
         self._context: Mapping[str, str] | None = None
         self._open: _Entry | None = None
         self._text = io.StringIO()
@@ -103,7 +103,7 @@ class _Entries:
             header = self._header.search(line) if self._header else None
             if header:
                 self._context = header.groupdict("")
-            if number > self._after_line:
+            if number > self._after_line and number != self._trailer_line:
                 complete += self._add(_Entry(number, line, self._context, bool(header), number in block.miscoded))
         return complete
 
@@ -161,6 +161,14 @@ class _Patterns:
         self.wanted = [names[at] for at in positions_in(names, request.columns)]
         self._needs_header = not set(self.wanted) <= set(own)
         self._key_groups = _key_groups(source, own)
+        self._sequence = next((name for name in own if folded(name) == folded(source.sequence or "")), None)
+
+    def running_number(self, entry: _Entry) -> str | None:
+        """Of an entry that is filtered."""
+        if not self._sequence:
+            return None
+        matches = filter(None, (pattern.search(entry.text) for pattern in self.patterns))
+        return next((found.groupdict().get(self._sequence) for found in matches), None)
 
     def records(self, entry: _Entry) -> Iterable[_Cells] | Message | None:
         """Or why the entry is unreadable, or nothing if it is filtered."""
@@ -221,6 +229,8 @@ def _batches(
         records = patterns.records(entry)
         if records is None:
             builder.skipped += 1
+            if number := patterns.running_number(entry):
+                builder.unselected.append((entry.line, number))
         elif isinstance(records, Message):
             builder.add_garbled(records, entry.line, entry.text)
         else:
@@ -271,7 +281,7 @@ def _column_reader(request: Request, patterns: _Patterns) -> _ColumnReader | Non
     """Nothing if a line's meaning depends on other lines, or on what only Python's expressions can do."""
     source = request.source
     select = in_re2(patterns.select) if source.select else None
-    if source.entry_start or source.context or (source.select and not select):
+    if source.entry_start or source.context or (source.select and (source.sequence or source.trailer or not select)):
         return None
     spelled = [
         _column_pattern(each, dict(zip(request.columns, patterns.wanted, strict=True))) for each in patterns.patterns

@@ -9,8 +9,8 @@ revision = "0012"
 down_revision = "0011"
 
 _COLUMNS: dict[str, dict[str, Any]] = {
-    "sources": {"oldest_rows": sa.JSON},
-    "files": {"field_runs": sa.JSON},
+    "sources": {"oldest_rows": sa.JSON, "proved_by": sa.JSON},
+    "files": {"field_runs": sa.JSON, "controls": sa.JSON},
     "gaps": {"since": sa.BigInteger, "field": sa.Text},
     "days": {
         "vanished": sa.BigInteger,
