@@ -146,9 +146,10 @@ def _faults(source: OpenSource, files: Sequence[LogFile]) -> Iterator[_Lack]:
                 parts[f"{file.id} {began} {fault.check.broken_off} {fault.check.part}"].append(fault)
         for subject, faults in parts.items():
             check = faults[0].check
+            name = f"{file.name}, {check.part}" if check.part else file.name
             reason = Message(
                 "{name}: {why:; }. Deliver the whole file again, or `recon withdraw` it",
-                name=f"{file.name}, {check.part}" if check.part else file.name,
+                name=name,
                 why=tuple(filter(None, (each.check.fault for each in faults))),
             )
             days = min(each.days[0] for each in faults), max(each.days[1] for each in faults)
