@@ -18,17 +18,19 @@ from recon.gaps.stage import find_gaps
 from recon.ledger import catalog, days, findings, interfaces, queue, results, runs
 from recon.match import lookups
 from recon.match.engine import Engine
+from recon.match.healing import healed_vanished
 from recon.match.matcher import Matcher
 from recon.match.plan import Plan, Stored, plan
 from recon.match.stage import ExistingFindings, match
 from recon.match.twins import find_twins
+from recon.match.vanished import vanished
 from recon.model.run import Scope
-from recon.model.vocabulary import Match, Side
+from recon.model.vocabulary import Kind, Match, Side
 from recon.read.stage import read
 from recon.read.task import ReadTask
 from recon.report.publish import publish
 from recon.report.summary import Summary, summarise
-from recon.store import store
+from recon.store import store, store_vanished
 from recon.support.text import printable
 from recon.workspace import Workspace
 
@@ -53,6 +55,7 @@ def _reconcile(
     matched = match(matcher, engine, planned, _existing_findings(ledger, task, planned))
     store(ledger, task, archive.catalog, changes, planned, matched)
     if not planned.source_failed:
+        _report_vanished(ledger, task, matcher, planned)
         _suggest_pairs(ledger, matcher)
     return Reconciled(task, changes, matcher, planned)
 
@@ -87,6 +90,16 @@ def _existing_findings(ledger: sa.Connection, task: ReadTask, planned: Plan) -> 
     they_move = task.interface.match is Match.LATEST and not planned.source_failed  # from day to day, with their keys
     of_keys = results.existing_findings(ledger, task.interface.id, planned.reviewed, they_move)
     return ExistingFindings(task.source_findings, of_keys)
+
+
+def _report_vanished(ledger: sa.Connection, task: ReadTask, matcher: Matcher, planned: Plan) -> None:
+    existing = results.existing_findings(
+        ledger, task.interface.id, planned.covered | planned.reviewed, kind=Kind.VANISHED
+    )
+    found = vanished(matcher, planned)
+    store_vanished(
+        ledger, task, planned, found.findings, healed_vanished(existing, found.keys, matcher.archive.catalog)
+    )
 
 
 def _suggest_pairs(ledger: sa.Connection, matcher: Matcher) -> None:

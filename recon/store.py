@@ -19,7 +19,7 @@ from recon.model.day import DayDetail, DayRow, Restatement, Total, figures_of, l
 from recon.model.finding import Finding
 from recon.model.keys import finding_id
 from recon.model.run import InterfaceState, Moment
-from recon.model.vocabulary import MATCHED, PENDING, FindingState, Match, Side
+from recon.model.vocabulary import MATCHED, PENDING, FindingState, Kind, Match, Side
 from recon.read.task import Changes, ReadTask
 from recon.retry.causes import with_causes
 
@@ -49,6 +49,19 @@ def store(
         days.set_final(ledger, interface.id, was_final - plan.final, final=False)  # `grace` has grown
     rows = days.refresh(ledger, interface.id, plan.first_day, plan.last_day)
     interfaces.save(ledger, _state(interface, task.clock, catalog, plan, rows))
+
+
+def store_vanished(ledger: sa.Connection, task: ReadTask, plan: Plan, found: pa.Table, healed: Sequence[str]) -> None:
+    """After `store`, which has written the daily rows."""
+    if not (len(found) or healed):
+        return
+    interface_id, moment = task.interface.id, Moment(task.run, task.clock)
+    if len(found):
+        results.save_findings(ledger, interface_id, moment, with_ids(interface_id, found))
+    findings.change_state(ledger, healed, FindingState.HEALED, moment)
+    final = {day for day, row in plan.stored.days.items() if row.final}
+    days.count_findings(ledger, interface_id, Kind.VANISHED, final, moment)
+    days.refresh(ledger, interface_id, plan.first_day, plan.last_day)
 
 
 def _store_verdicts(ledger: sa.Connection, task: ReadTask, plan: Plan, verdicts: Verdicts) -> None:
@@ -124,7 +137,8 @@ def _store_days(
             times = times.later(Newest(old.newest_attempt, old.newest_booking))
         row = _row(interface, day, detail, times, plan.source_failed)
         if old:
-            row = replace(row, final=old.final, status=old.status, last_success=old.last_success, stuck=old.stuck)
+            row = replace(row, final=old.final, status=old.status, last_success=old.last_success)
+            row = replace(row, stuck=old.stuck, vanished=old.vanished)
         if old and day < pruned_before and interface.match is Match.LATEST:
             row = replace(row, late=old.late)  # the bookings that would tell are gone
         if old and old.final and row.figures.restates(old.figures):

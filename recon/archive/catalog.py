@@ -46,11 +46,14 @@ class Presence(StrEnum):
     CURRENT = "current"  # in the file's last reading
     LAST_LINE = "tail"  # the same, from a last entry, or a line without line end: it may be half written
     VANISHED = "kept"  # no longer in the file, and still counted
+    LEFT = "left"  # the same, though the file should have them: see read/departures.py
+    SETTLED = "settled"  # the same, for a harmless reason
     WITHDRAWN = "withdrawn"  # no longer counted
     PRUNED = "pruned"  # only their days and hashes are left: see read/pruned.py
 
 
-COUNTED = (Presence.CURRENT, Presence.LAST_LINE, Presence.VANISHED)
+GONE = (Presence.VANISHED, Presence.LEFT, Presence.SETTLED)
+COUNTED = (Presence.CURRENT, Presence.LAST_LINE, *GONE)
 
 
 @dataclass(frozen=True, kw_only=True)

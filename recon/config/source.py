@@ -100,7 +100,7 @@ class Source(Table):
     query: Text | None = None
     max_age: Duration | None = None
     timeout: Annotated[Duration, Field(gt=0)] = parse_duration("30m")
-    snapshot: bool = False
+    snapshot: bool | None = None
     overlap: bool | None = None
     format: Format | None = None
     encoding: Text | None = None
@@ -294,6 +294,8 @@ class Source(Table):
     def rules_hash(self, *context: object) -> str:
         """Ledgers hold it, and a hash cannot be migrated: the same settings must give the same one in every release."""
         settings = self.model_dump(exclude=_NOT_RULES, exclude_defaults=True)
+        if not self.snapshot:
+            settings.pop("snapshot", None)  # `false` reads the same events
         if self.pattern and len(self.pattern) == 1:
             settings["pattern"] = self.pattern[0]  # as when there could be only one
         if self.url or self.format == "parquet" or any(".parquet" in path.lower() for path in self.path or ()):

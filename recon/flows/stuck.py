@@ -48,7 +48,7 @@ def store_stuck(
     findings.change_state(ledger, healed, FindingState.HEALED, moment)
 
     final = {day for day, row in plan.stored.days.items() if row.final}
-    days.count_stuck(ledger, interface_id, days.rows_of(ledger, interface_id), final, moment)
+    days.count_findings(ledger, interface_id, Kind.STUCK, final, moment)
     days.refresh(ledger, interface_id, plan.first_day, plan.last_day)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -206,16 +207,20 @@ def set_origins(connection: sa.Connection, origins: Mapping[str, str]) -> None:
         connection.execute(update, [{"which": id_, "key_": origin} for id_, origin in origins.items()])
 
 
-def count_stuck(
-    connection: sa.Connection, interface_id: str, rows: Iterable[DayRow], final: Collection[date], moment: Moment
+def count_findings(
+    connection: sa.Connection, interface_id: str, kind: Kind, final: Collection[date], moment: Moment
 ) -> None:
-    """Brings `stuck` in these rows up to date. The days in `final` keep their old figures as a restatement."""
+    """Brings the daily count of a kind that is no verdict up to date.
+
+    The days in `final` keep their old figures as a restatement.
+    """
     query = sa.select(findings.c.day, sa.func.count()).where(
-        findings.c.interface_id == interface_id, IS_EXISTING, _IS_STUCK
+        findings.c.interface_id == interface_id, IS_EXISTING, findings.c.kind == kind.value
     )
     counts = {date.fromisoformat(day): count for day, count in connection.execute(query.group_by(findings.c.day))}
-    for row in rows:
-        new = replace(row, stuck=counts.get(row.day, 0))
+    for row in rows_of(connection, interface_id):
+        count: dict[str, Any] = {kind.value: counts.get(row.day, 0)}
+        new = replace(row, **count)
         if new != row:
             upsert(connection, days, [as_stored(new)])
         if new != row and row.day in final:

@@ -14,7 +14,7 @@ from recon.ledger.findings import IS_ABOUT_SOURCE, IS_EXISTING, change_state
 from recon.ledger.rows import as_stored, insert_of, on_days
 from recon.ledger.tables import findings, queue
 from recon.model.run import Moment
-from recon.model.vocabulary import FindingState, Kind
+from recon.model.vocabulary import BESIDE_VERDICT, FindingState, Kind
 
 _ROWS_AT_ONCE = 2000  # few enough to stay in the processor's cache
 
@@ -25,18 +25,22 @@ EXISTING_FINDINGS = pa.schema(
     | dict.fromkeys(("first_day", "last_day"), pa.date32())
     | {"first_at": pa.int64(), "reviewed": pa.bool_()}
 )
-# `stuck` is a flow's to find, beside the key's verdict.
-_IS_VERDICT = ~IS_ABOUT_SOURCE & (findings.c.kind != Kind.STUCK.value)
+_IS_VERDICT = ~IS_ABOUT_SOURCE & findings.c.kind.not_in([kind.value for kind in BESIDE_VERDICT])
 _EXISTING = sa.select(*(findings.c[name] for name in EXISTING_FINDINGS.names if name != "reviewed"))
-_EXISTING = _EXISTING.where(IS_EXISTING, _IS_VERDICT, ~findings.c.pruned)
+_EXISTING = _EXISTING.where(IS_EXISTING, ~findings.c.pruned)
 
 
 def existing_findings(
-    connection: sa.Connection, interface_id: str, reviewed: Collection[date], others_too: bool = False
+    connection: sa.Connection,
+    interface_id: str,
+    reviewed: Collection[date],
+    others_too: bool = False,
+    kind: Kind | None = None,
 ) -> pa.Table:
-    """The open and the closed findings about keys, less the pruned ones. Those of these days are `reviewed`."""
+    """The open and the closed verdicts, or findings of `kind`, less the pruned ones. These days' are `reviewed`."""
     is_reviewed = on_days(findings.c.day, reviewed)
     query = _EXISTING.add_columns(sa.case((is_reviewed, 1), else_=0)).where(findings.c.interface_id == interface_id)
+    query = query.where(findings.c.kind == kind.value if kind else _IS_VERDICT)
     stored_as = {pa.date32(): pa.string(), pa.bool_(): pa.int8()}
     row = pa.struct([(column.name, stored_as.get(column.type, column.type)) for column in EXISTING_FINDINGS])
     result = connection.execute(query if others_too else query.where(is_reviewed))
@@ -91,7 +95,8 @@ def _has_changed(rows: sa.Table) -> sa.ColumnElement[bool]:
     another_update = findings.c.differences.is_(None) & differs("first_at")
     as_outdated = ~still_called_off & (differs(*_SUBSTANCE) | another_update)
     is_outdated = findings.c.kind == Kind.OUTDATED.value
-    return (is_outdated & as_outdated) | (~is_outdated & differs(*_SUBSTANCE))
+    another_row_left = (findings.c.kind == Kind.VANISHED.value) & differs("first_at")
+    return another_row_left | (is_outdated & as_outdated) | (~is_outdated & differs(*_SUBSTANCE))
 
 
 def _upsert(connection: sa.Connection, table: sa.Table, rows: sa.Table, when_new: Mapping[str, object]) -> None:

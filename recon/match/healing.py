@@ -1,7 +1,7 @@
 """May a finding heal? Only this module says so. That a run no longer finds it is not enough: it takes evidence.
 
-Events leave the archive by a person's act, by a `snapshot`, or when their line is read again (recon/read). All of
-those are evidence. Whatever else could make a finding disappear is ruled out here.
+Events leave the archive by a person's act, by a `snapshot`, or when their line is read again or corrected
+(recon/read). All of those are evidence. Whatever else could make a finding disappear is ruled out here.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from datetime import date
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from recon.archive.catalog import Catalog, EventSet
+from recon.archive.catalog import Catalog, EventSet, Presence
 from recon.match.plan import Plan
 from recon.model.finding import Finding
 from recon.model.vocabulary import PENDING, FindingState, Kind
@@ -49,6 +50,15 @@ def _has_evidence(row: _NoLongerFound, judged: Collection[date], lost: Sequence[
     if row.day and row.day not in judged:
         return False  # an earlier event has moved it to a day that was not looked at
     return not any(each.touches(row.first_day, row.last_day) for each in lost)
+
+
+def healed_vanished(existing: pa.Table, still_absent: pa.ChunkedArray, catalog: Catalog) -> list[str]:
+    """The ids of those whose rows are back, corrected or withdrawn, or may leave."""
+    healed = existing.filter(pc.invert(pc.is_in(existing["key"], still_absent)))
+    for each in catalog.lost():
+        if each.presence is Presence.LEFT:
+            healed = healed.filter((pc.field("last_day") < each.first_day) | (pc.field("first_day") > each.last_day))
+    return sorted(healed["id"].to_pylist())
 
 
 def healed_source_findings(

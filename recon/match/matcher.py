@@ -184,7 +184,7 @@ class Matcher:
             rows += [
                 {"id": each.id, "file_id": file.id, "reading": each.reading, "source": file.source, "scope": scope}
                 | {"generation": int(each.rules_hash in self._current_rules), "rules": each.rules_hash}
-                | {"vanished": int(each.presence is Presence.VANISHED), "begins": begins, "ends": ends}
+                | {"vanished": int(not each.is_in_log), "begins": begins, "ends": ends}
                 for each in event_sets
             ]
         return pa.Table.from_pylist(rows, _EVENT_SETS)

@@ -153,7 +153,10 @@ def _unclear_overlap(source: OpenSource) -> Iterator[Message]:
 def _lost_events(source: OpenSource, result: ReadResult) -> Iterator[Message]:
     for loss in result.losses:
         others = source.archive.select(each for each in source.event_sets() if each.file_id != loss.file_id)
-        if lost := source.duck.one(f"select sum(share) from {loss.table} old anti join {others.sql} new on {SAME_ROW}"):
+        own = source.archive.select(source.catalog.counted_of(source.catalog.files[loss.file_id]))
+        uncorrected = f"(select old.* from {loss.table} old semi join {own.sql} new on {SAME_ROW})"
+        lacking = f"{uncorrected} old anti join {others.sql} new on {SAME_ROW}"
+        if lost := source.duck.one(f"select sum(share) from {lacking}"):
             yield (
                 Message(
                     "{name} has lost {why} since it was last read, and they still count. Set `snapshot = true` if"

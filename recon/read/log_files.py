@@ -45,7 +45,7 @@ from recon.read.rotations import (
 )
 from recon.read.scan import Scan, event_sets_of, first_look, note_reading, scan
 from recon.read.small_files import scan_small_files
-from recon.read.source import OpenSource, ReadResult, combined
+from recon.read.source import OpenSource, ReadResult, Rereading, combined
 from recon.read.unjudged import note_unjudged_lines
 from recon.sources.cells.events import SAMPLES_PER_FILE, EventParser
 from recon.sources.formats.batch import Batch, Request
@@ -271,7 +271,7 @@ class _LogFiles:
         last_line = self._catalog.of_file(file, Presence.LAST_LINE)
         new = event_sets_of(done, file, self._source, earlier[0].reading if earlier else None)
         self._catalog.replace_events(last_line, new)
-        return ReadResult(changed_sets=[*last_line, *new])
+        return ReadResult(changed_sets=[*last_line, *new], rereadings=[Rereading(file.id, [*earlier, *last_line])])
 
     def _place(self, file_id: int, name: str, stat: Stat) -> ReadResult:
         """Notes that a present file is this known one."""

@@ -7,15 +7,15 @@ from recon.model.reasons import about
 from recon.read.first_release import has_former_rows
 from recon.read.lost_events import settle_lost_events
 from recon.read.proofs import with_controls
-from recon.read.replacement import Replacement, Window
+from recon.read.replacement import Replacement
 from recon.read.scan import Scan, note_reading, scan
-from recon.read.source import OpenSource, ReadResult, combined
+from recon.read.source import OpenSource, ReadResult, Window, combined
 from recon.read.unjudged import note_unjudged_lines
 from recon.sources.cells.events import EventParser
 from recon.sources.first_release import read_as_first_release
 from recon.sources.formats import database
 from recon.sources.formats.batch import Request
-from recon.sources.formats.database import names
+from recon.sources.formats.database import is_bounded_by_time, names
 
 NAME = "query"
 
@@ -37,6 +37,7 @@ def read_query(source: OpenSource) -> ReadResult:
     window = Window(
         asked.since if names(query, backend, "since") else open_ended.since,
         asked.until if names(query, backend, "until") else open_ended.until,
+        is_on_time=is_bounded_by_time(source.settings, backend),
     )
     note_unjudged_lines(source, file, done, appended=False)
     settle_lost_events(source, file, done, has_them_all=True)  # `asked_window` reaches back to them

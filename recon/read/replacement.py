@@ -4,28 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from recon.archive.archive import Selection
-from recon.archive.catalog import EventSet, LogFile, Presence, WrittenEvents, instant_span
-from recon.model.clock import DAY, FOREVER
+from recon.archive.catalog import GONE, EventSet, LogFile, Presence, WrittenEvents, instant_span
+from recon.model.vocabulary import Side
 from recon.read.counterparts import BAD, UNDATED, back_again, displaced_lines, mended, read_again
 from recon.read.file_changes import ROW, SAME_ROW
 from recon.read.first_release import is_respelled
 from recon.read.scan import Scan, event_sets_of
-from recon.read.source import Loss, OpenSource, ReadResult, combined
+from recon.read.source import Loss, OpenSource, ReadResult, Rereading, Window, combined
 from recon.support.duck import literal
 
 _KEY_IS_BACK = "key in (select key from new_events where key is not null)"
-
-
-@dataclass(frozen=True)
-class Window:
-    """The times that a query was asked for, with a day's margin on both ends."""
-
-    since: int = -FOREVER
-    until: int = FOREVER
-
-    @property
-    def certain(self) -> tuple[int, int]:
-        return self.since + DAY, self.until - DAY
 
 
 @dataclass(frozen=True)
@@ -39,7 +27,7 @@ class Replacement:
 
     def carry_out(self) -> ReadResult:
         catalog = self.source.catalog
-        last, vanished = catalog.last_reading(self.file), catalog.of_file(self.file, Presence.VANISHED)
+        last, vanished = catalog.last_reading(self.file), catalog.of_file(self.file, *GONE)
         new = event_sets_of(self.scan, self.file, self.source)
         if not (last or vanished):
             catalog.add_events(new)
@@ -59,11 +47,11 @@ class Replacement:
         )
         results += [self._review([each], is_last=False) for each in vanished if self._may_change(each)]
         catalog.add_events(new)
-        return combined(results)
+        return combined([*results, ReadResult(rereadings=[Rereading(self.file.id, last, self.window or Window())])])
 
     @property
     def _replaces_all(self) -> bool:
-        return self.source.task.reread or self.source.settings.snapshot
+        return self.source.task.reread or bool(self.source.settings.snapshot)
 
     def _view(self, name: str, events: Sequence[WrittenEvents]) -> None:
         self.source.duck.run(f"create or replace temp view {name} as from {self.source.archive.select(events).sql}")
@@ -127,7 +115,8 @@ class Replacement:
         if not is_last and not going:
             return ReadResult()
         parts = []
-        for presence, condition in ((Presence.VANISHED, "not goes"), (Presence.WITHDRAWN, "goes")):
+        kept = Presence.VANISHED if is_last else old[0].presence
+        for presence, condition in ((kept, "not goes"), (Presence.WITHDRAWN, "goes")):
             rows = duck.batches(f"select * exclude (share, goes) from judged where {condition} order by instant")
             parts += self.source.archive.copy(old[0], presence, rows)
         catalog.replace_events(old, parts)
@@ -186,6 +175,8 @@ class Replacement:
         return f"instant between {first} and {last}"
 
     def _losses(self) -> ReadResult:
+        if self.source.side is Side.BOOKED or self.source.settings.snapshot is False:
+            return ReadResult()  # departures.py decides, or the settings have
         # A status that moved on in place is no loss.
         moved_on = f"(document is not null or outcome in ('waiting', 'failed')) and {_KEY_IS_BACK}"
         losses = f"judged where not goes and not {BAD} and {self._in_window()} and not coalesce({moved_on}, false)"

@@ -13,7 +13,7 @@ from recon.archive.archive import Archive, Selection
 from recon.archive.catalog import Catalog, EventSet, FailedFile, FileEntry, FileState, LogFile, Presence
 from recon.config.database import database_name
 from recon.config.source import Source
-from recon.model.clock import DAY, now
+from recon.model.clock import DAY, FOREVER, now
 from recon.model.event import LineCounts
 from recon.model.finding import Gap, GapCause, gap_id
 from recon.model.message import Message
@@ -128,8 +128,30 @@ class OpenSource:
 
 
 @dataclass(frozen=True)
+class Window:
+    """The times that a query was asked for, with a day's margin on both ends."""
+
+    since: int = -FOREVER
+    until: int = FOREVER
+    is_on_time: bool = False  # the query compares the `time` column itself with `since`
+
+    @property
+    def certain(self) -> tuple[int, int]:
+        return self.since + DAY, self.until - DAY
+
+
+@dataclass(frozen=True)
+class Rereading:
+    """A known file or query has been read again, or further."""
+
+    file_id: int
+    before: Sequence[EventSet]  # its last reading until then
+    window: Window = Window()
+
+
+@dataclass(frozen=True)
 class Loss:
-    """Events that a file had, and has no more. They still count."""
+    """Sent events that a file had, and has no more. They still count."""
 
     file_id: int
     table: str  # in the source's DuckDB session
@@ -147,6 +169,7 @@ class ReadResult:
     withdrawn: int = 0  # events taken back
     read_again: Sequence[Selection] = ()  # the old form of events that new settings have changed
     losses: Sequence[Loss] = ()
+    rereadings: Sequence[Rereading] = ()
     changed_sets: Sequence[EventSet] = ()  # as in Changes
     changed_events: Sequence[Selection] = ()
     known_until: int | None = None  # as in SourceResult
@@ -168,6 +191,7 @@ def combined(results: Iterable[ReadResult]) -> ReadResult:
         withdrawn=sum(part.withdrawn for part in parts),
         read_again=[each for part in parts for each in part.read_again],
         losses=[loss for part in parts for loss in part.losses],
+        rereadings=[each for part in parts for each in part.rereadings],
         changed_sets=[each for part in parts for each in part.changed_sets],
         changed_events=[each for part in parts for each in part.changed_events],
         known_until=max((part.known_until for part in parts if part.known_until), default=None),

@@ -14,6 +14,7 @@ from recon.model.reasons import SourceError
 from recon.model.run import SourceStatus
 from recon.model.vocabulary import Match, Side, SourceState
 from recon.read.checks import checked
+from recon.read.departures import review_departures
 from recon.read.download import download, folder_of
 from recon.read.log_files import read_log_files
 from recon.read.lost_events import note_lost_events, set_aside_damaged
@@ -81,6 +82,7 @@ def _read_source(source: OpenSource) -> ReadResult:
     rules_changed = newest is not None and newest.rules_hash != source.rules_hash
     result = read_query(source) if source.settings.url else read_log_files(source)
     result = combined([result, withdraw_repeats(source, result)])
+    result = combined([result, review_departures(source, result)])
     fill_unjudged(source)
     settle_proofs(source, has_failed=bool(result.errors))
     return combined([result, checked(source, result, rules_changed)])

@@ -25,7 +25,7 @@ from recon.model.message import English
 from recon.model.queue import AdvisedMessage, MessageFilter
 from recon.model.run import Filter, Run, SourceStatus
 from recon.model.values import decimal_text
-from recon.model.vocabulary import AlertRule, AlertState, FindingState, Kind
+from recon.model.vocabulary import BESIDE_VERDICT, AlertRule, AlertState, FindingState, Kind
 from recon.retry.queue import advised_messages
 from recon.support.text import redacted, redacted_message
 
@@ -91,7 +91,8 @@ class Listings:
                 if not _fits(wanted.state, row.status):
                     continue
                 if by:
-                    yield from _split(rows, row, details[row.day], by, self._stuck_by(row, by))
+                    beside = {kind: self._found_by(row, kind, by) for kind in BESIDE_VERDICT}
+                    yield from _split(rows, row, details[row.day], by, beside)
                 else:
                     yield rows.day(row, row, row.last_success)
 
@@ -151,10 +152,10 @@ class Listings:
         for run in reversed(runs.latest(self._ledger, wanted.limit)):
             yield listed_run(run, self._times)
 
-    def _stuck_by(self, row: DayRow, by: str) -> list[str | None]:
-        """The type or currency of each stuck record. A day's totals know only the keys' own verdicts."""
-        wanted = Filter(first_day=row.day, last_day=row.day, kind=Kind.STUCK)
-        found = search.oldest_first(self._ledger, row.interface_id, wanted) if row.stuck else ()
+    def _found_by(self, row: DayRow, kind: Kind, by: str) -> list[str | None]:
+        """The type or currency of each such finding. A day's totals know only the keys' own verdicts."""
+        wanted = Filter(first_day=row.day, last_day=row.day, kind=kind)
+        found = search.oldest_first(self._ledger, row.interface_id, wanted) if getattr(row, kind) else ()
         return [getattr(each, by) for each in found if each.state is not FindingState.HEALED]
 
     def _spellings(self, interface_id: str, key: str) -> Collection[str]:
@@ -380,12 +381,16 @@ def _fits(wanted: str | None, actual: str) -> bool:
     return wanted in (None, "all", actual)
 
 
-def _split(rows: InterfaceRows, row: DayRow, detail: DayDetail, by: str, stuck: list[str | None]) -> Iterator[Listed]:
+def _split(
+    rows: InterfaceRows, row: DayRow, detail: DayDetail, by: str, beside: dict[Kind, list[str | None]]
+) -> Iterator[Listed]:
     groups = split_by_type(detail.totals) if by == "type" else split_by_currency(detail.totals)
     fields = day_fields(by)
-    stuck_in = Counter(each if each in groups else next(iter(groups), None) for each in stuck)
+    first = next(iter(groups), None)
+    counts = Counter((kind, each if each in groups else first) for kind, own in beside.items() for each in own)
     # A day without records keeps its one row.
     for group, totals in (groups or {None: []}).items():
         figures = figures_of(totals, row.sent_value is not None, row.booked_value is not None)
-        part = rows.day(row, figures, last_booked_of(totals)) | {by: group, "stuck": stuck_in[group]}
+        part = rows.day(row, figures, last_booked_of(totals)) | {by: group}
+        part |= {kind.value: counts[kind, group] for kind in beside}
         yield {field: part[field] for field in fields}

@@ -62,14 +62,14 @@ def test_equal_bookings_with_only_a_date_need_the_overlap_setting(job):
     assert run.status == 0, run.output
 
 
-def test_a_vanished_row_stays_and_the_run_names_the_setting(job):
+def test_a_row_that_rolls_off_the_old_end_stays_without_a_word(job):
     job.sent(A, B)
     job.booked(A, B)
     job.run()
     job.booked(B)
     run = job.run()
     assert run.status == 0, run.output
-    assert "`snapshot = true`" in run.output
+    assert "has lost" not in run.output
     assert job.day("booked") == 2
 
 
@@ -166,8 +166,8 @@ def test_a_changed_description_keeps_what_had_vanished_before(job):
         job.booked(*rows)
         job.run()
     job.configure(booked={"decimal": "."})
-    run = job.run()
-    assert run.status == 0, run.output
+    job.run()
+    assert job.findings() == [("B", "vanished")]
 
 
 def test_a_new_setting_heals_no_duplicate_whose_file_is_gone(job):

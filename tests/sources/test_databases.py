@@ -89,8 +89,8 @@ def test_a_deleted_row_stays_booked(job, table):
     table.execute(insertion("A"))
     job.run()
     table.execute("delete from inbox")
-    run = job.run(at="2026-06-10T06:00")
-    assert run.status == 0, run.output
+    job.run(at="2026-06-10T06:00")
+    assert job.findings() == [("A", "vanished")]
     assert job.day("booked") == 1
 
 

@@ -185,6 +185,20 @@ def names(query: str, backend: str, parameter: str) -> bool:
     return re.search(rf"(?<![:\w\\]):{parameter}\b", _escaped(query, backend)) is not None
 
 
+def is_bounded_by_time(source: Source, backend: str) -> bool:
+    """Whether the query compares `:since` with the `time` column itself, and with no other."""
+    query = _escaped(source.query or "", backend)
+    found = (each for comparison in _COMPARISONS for each in re.finditer(comparison, query, re.IGNORECASE))
+    columns = [each["column"] for each in found if each["bound"] == "since"]
+    return bool(columns) and all(_is_time(column, source) for column in columns)
+
+
+def _is_time(column: str, source: Source) -> bool:
+    name = column.rpartition(".")[2].strip('"`[]')
+    is_computed = re.search(rf"(?:\bas\s|\))\s*[\"`\[]?{re.escape(name)}\b", source.query or "", re.IGNORECASE)
+    return name.casefold() == source.time[0].casefold() and not is_computed
+
+
 def _statement(source: Source, backend: str, since: datetime, until: datetime) -> sa.TextClause:
     query = _escaped(source.query or "", backend)
     if source.time_format:
@@ -224,8 +238,7 @@ def _in_columns_form(query: str, source: Source, backend: str) -> str:
 
 def _bound_for(column: str, bound: str, source: Source, backend: str) -> str:
     time_format, name = source.time_format or "", column.rpartition(".")[2].strip('"`[]')
-    is_computed = re.search(rf"(?:\bas\s|\))\s*[\"`\[]?{re.escape(name)}\b", source.query or "", re.IGNORECASE)
-    is_time = name.casefold() == source.time[0].casefold() and not is_computed
+    is_time = _is_time(column, source)
     if time_format in EPOCH_DIGITS and is_time and backend != "sqlite":
         return f"{bound}_formatted"
     if backend != "sqlite":
