@@ -71,6 +71,19 @@ def test_snapshot_decides_what_a_deletion_means(job, snapshot, findings):
     assert job.findings() == findings
 
 
+def test_a_row_that_was_set_aside_before_is_asked_for_again(job):
+    """As release 0.2.0 left such rows."""
+    job.configure(booked=query(snapshot=False))
+    job.sent(A, B)
+    for rows in ((A, row("B", 1, 9)), (B,)):
+        table(job, *rows)
+        job.run()
+    assert job.findings() == [("B", "duplicate")]
+    job.configure(booked=query())
+    job.run()
+    assert job.findings() == vanished("A")
+
+
 def test_snapshot_false_reads_nothing_again():
     settings = {"path": "booked*", "key": "key", "time": "time"}
     assert Source(**settings, snapshot=False).rules_hash() == Source(**settings).rules_hash()
