@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from recon.archive.catalog import Catalog, instant_span
 from recon.config.settings import Interface
-from recon.ledger import days, findings, interfaces, results
+from recon.ledger import days, findings, interfaces, queue, results
 from recon.ledger.catalog import replace_statuses
 from recon.ledger.rows import as_stored
 from recon.match.plan import Plan
@@ -21,6 +21,7 @@ from recon.model.keys import finding_id
 from recon.model.run import InterfaceState, Moment
 from recon.model.vocabulary import MATCHED, PENDING, FindingState, Kind, Match, Side
 from recon.read.task import Changes, ReadTask
+from recon.retry.called_off import mark_called_off
 from recon.retry.causes import with_causes
 
 _OF_A_SOURCE_FINDING = (
@@ -49,6 +50,7 @@ def store(
         days.set_final(ledger, interface.id, was_final - plan.final, final=False)  # `grace` has grown
     rows = days.refresh(ledger, interface.id, plan.first_day, plan.last_day)
     interfaces.save(ledger, _state(interface, task.clock, catalog, plan, rows))
+    mark_called_off(ledger, task.config, interface)
 
 
 def store_vanished(ledger: sa.Connection, task: ReadTask, plan: Plan, found: pa.Table, healed: Sequence[str]) -> None:
@@ -69,6 +71,9 @@ def _store_verdicts(ledger: sa.Connection, task: ReadTask, plan: Plan, verdicts:
     results.save_findings(ledger, interface.id, Moment(task.run, task.clock), with_ids(interface.id, verdicts.findings))
     messages = with_ids(interface.id, with_causes(task.config, interface, verdicts.queue)).drop_columns("kind")
     results.replace_queue(ledger, interface.id, plan.reviewed, messages)
+    queue.add_disproofs(
+        ledger, interface.id, [(row["key"], row["booked_at"]) for row in verdicts.disproofs.to_pylist()]
+    )
 
 
 def _drop_days(ledger: sa.Connection, interface_id: str, plan: Plan) -> None:

@@ -135,6 +135,21 @@ def confirm(
 
 
 @app.command()
+def trust(
+    reason: Reason,
+    config: ConfigFile = None,
+    interface: InterfaceName = None,
+    direction: Direction = None,
+    by: By = None,
+    dry_run: DryRun = False,
+) -> None:
+    """Allow retries again after a repeat was booked twice, once the receiver has mended that."""
+    from recon.commands import decide
+
+    _decide(config, by, reason, partial(decide.trust, where=Filter(interface, direction)), dry_run)
+
+
+@app.command()
 def assign(
     to: Annotated[str, typer.Option(metavar="NAME", help="Who works on them from now on.")],
     ids: Ids = None,

@@ -12,11 +12,12 @@ from recon.model.alert import Alert
 from recon.model.clock import day_of, now, rfc3339
 from recon.model.decision import PAIRING, ChosenFinding, Decision, DecisionKind, Signature, Touched
 from recon.model.finding import SILENCES, Comment
-from recon.model.keys import shown_key
+from recon.model.keys import NO_KEY, shown_key
 from recon.model.queue import MessageFilter, QueuedMessage
 from recon.model.run import Filter, Moment
 from recon.model.vocabulary import Action, AlertState, FindingState, Kind
 from recon.report.listings import Listings
+from recon.retry.called_off import mark_called_off
 from recon.retry.queue import advised_messages
 from recon.support.text import counted
 from recon.workspace import Workspace
@@ -54,14 +55,17 @@ def _require_words(option: str, text: str | None, example: str) -> None:
 
 def close(workspace: Workspace, signature: Signature, choice: Choice) -> list[str]:
     # A message can be taken out of the queue before it is missing. Closing needs its finding.
-    decisions.open_findings_early(workspace.ledger, _chosen_messages(workspace, choice), signature.at)
+    messages = {message.id: message for message in _chosen_messages(workspace, choice)}
+    decisions.open_findings_early(workspace.ledger, messages.values(), signature.at)
     chosen = _chosen_findings(workspace, choice, FindingState.OPEN)
     _refuse_days_ahead(workspace, chosen, signature)
     closure = {"closed_by": signature.user, "closed_at": signature.at, "closed_reason": signature.reason}
     change_state(
         workspace.ledger, [finding.id for finding in chosen], FindingState.CLOSED, Moment(None, signature.at), **closure
     )
-    _record(workspace, signature, DecisionKind.CLOSE, chosen)
+    made = (signature.decision(DecisionKind.CLOSE, each.interface_id, each.id) for each in chosen)
+    decisions.add(workspace.ledger, (_about(each, messages.get(each.subject)) for each in made))
+    _update_queues(workspace)
     consequences = _update_days(workspace, chosen)
     _update_alerts(workspace, signature, chosen, reopened=False)
     return [" ".join([f"Closed {counted(len(chosen), 'finding')}.", *consequences])]
@@ -83,6 +87,7 @@ def reopen(workspace: Workspace, signature: Signature, choice: Choice) -> list[s
     chosen = _chosen_findings(workspace, choice, FindingState.CLOSED)
     change_state(workspace.ledger, [finding.id for finding in chosen], FindingState.OPEN, Moment(None, signature.at))
     _record(workspace, signature, DecisionKind.REOPEN, chosen)
+    _update_queues(workspace)
     consequences = _update_days(workspace, chosen)
     _update_alerts(workspace, signature, chosen, reopened=True)
     sentences = [f"Reopened {counted(len(chosen), 'finding')}."]
@@ -94,7 +99,8 @@ def reopen(workspace: Workspace, signature: Signature, choice: Choice) -> list[s
 def confirm(workspace: Workspace, signature: Signature, choice: Choice) -> list[str]:
     chosen = _chosen_messages(workspace, choice)
     _require(choice, [message.id for message in chosen], "queued message")
-    decisions.add(workspace.ledger, [_confirmation(signature, message) for message in chosen])
+    made = [_about(signature.decision(DecisionKind.CONFIRM, each.interface_id, each.id), each) for each in chosen]
+    decisions.add(workspace.ledger, made)
     retries = sum(
         advised.step.action is Action.RETRY
         for interface in _interfaces_with_queue(workspace, choice)
@@ -102,6 +108,24 @@ def confirm(workspace: Workspace, signature: Signature, choice: Choice) -> list[
     )
     rest = " `recon queue` says what to do about the others." if retries < len(chosen) else ""
     return [f"Confirmed {counted(len(chosen), 'message')} as never applied; {retries:,} may now be retried.{rest}"]
+
+
+def trust(workspace: Workspace, signature: Signature, where: Filter) -> list[str]:
+    """Lifts the double bookings that are known now. Any other disproves the receiver again."""
+    ledger = workspace.ledger
+    ids = Listings(workspace.config, ledger).chosen(where)
+    disproved = [
+        each for each in workspace.config.interface if each.id in ids and queue.repeat_booked_twice(ledger, each.id)
+    ]
+    if not disproved:
+        raise UsageError("no repeat that was booked twice holds back retries here. Nothing was changed")
+    if len(disproved) > 1:
+        labels = ", ".join(each.label for each in disproved)
+        raise UsageError(f"several interfaces fit: {labels}. Choose one with --interface and --direction")
+    (interface,) = disproved
+    keys = [shown_key(key) or NO_KEY for key in queue.lift_disproofs(ledger, interface.id)]
+    decisions.add(ledger, (signature.decision(DecisionKind.TRUST, interface.id, key) for key in keys))
+    return [f"{interface.label} is trusted with repeats again, after {counted(len(keys), 'key')} booked twice."]
 
 
 def acknowledge(workspace: Workspace, signature: Signature, choice: Choice) -> list[str]:
@@ -200,9 +224,24 @@ def _record(
     decisions.add(workspace.ledger, (signature.decision(action, each.interface_id, each.id) for each in subjects))
 
 
-def _confirmation(signature: Signature, message: QueuedMessage) -> Decision:
-    decision = signature.decision(DecisionKind.CONFIRM, message.interface_id, message.id)
-    return replace(decision, attempts=message.attempts, last_at=message.last_at)
+def _about(decision: Decision, message: QueuedMessage | None) -> Decision:
+    """With the message as the person saw it."""
+    if message is None:
+        return decision
+    return replace(
+        decision,
+        attempts=message.attempts,
+        first_at=message.first_at,
+        last_at=message.last_at,
+        wire_key=message.receivers_key,
+        value=message.value,
+        payload_hash=message.payload_hash,
+    )
+
+
+def _update_queues(workspace: Workspace) -> None:
+    for interface in workspace.config.interface:
+        mark_called_off(workspace.ledger, workspace.config, interface)
 
 
 def _update_alerts(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from recon.model.clock import now
 from recon.model.keys import logged_key, members_of
 from recon.model.queue import AdvisedMessage
 from recon.model.run import Say
-from recon.model.vocabulary import Exit
+from recon.model.vocabulary import Exit, Match, Side
 from recon.support.text import printable
 from recon.workspace import Workspace, read_only, writing
 
@@ -113,6 +114,7 @@ def _resend_due(transcript: _Transcript, receivers: Sequence["Receiver"], name: 
         for remark in plan.remarks:
             say(remark)
         due = _not_logged_ahead(transcript, receiver.interface, plan.due)
+        due = _not_cancelled(transcript, receiver.interface, due)
         status = max(status, plan.status, carry_out(workspace.ledger, transcript.run, receiver, due, say))
         any_due = any_due or bool(due)
     if any_due:
@@ -138,3 +140,28 @@ def _not_logged_ahead(
         if logged_key(advised.message.key) in keys:
             transcript.say_about(interface, f"{advised.message.shown_key} is not sent: a log has a newer row for it")
     return [advised for advised in due if logged_key(advised.message.key) not in keys]
+
+
+def _not_cancelled(
+    transcript: _Transcript, interface: Interface, due: Sequence[AdvisedMessage]
+) -> list[AdvisedMessage]:
+    """A run takes a cancellation that is dated before a message for that of an earlier one. Its clock may be behind."""
+    from recon.archive.schema import WHOLE_DAY
+
+    if not due:
+        return []
+    workspace = transcript.workspace
+    archive = workspace.archive(interface.id)
+    first_day = min(advised.message.day for advised in due)
+    recent = archive.select(each for each in archive.catalog.counted(Side.SENT) if each.touches(first_day, date.max))
+    # A state that follows a cancellation is a new one, unless a date alone leaves their order open.
+    in_doubt = f"vagueness = {WHOLE_DAY}" if interface.match is Match.LATEST else "true"
+    query = f"select key, max(day) from {recent.sql} where outcome = 'cancelled' and {in_doubt} group by key"
+    cancelled_on = dict(workspace.duck.run(query))
+    free = []
+    for advised in due:
+        if cancelled_on.get(logged_key(advised.message.key), date.min) >= advised.message.day:
+            transcript.say_about(interface, f"{advised.message.shown_key} is not sent: the log has its cancellation")
+        else:
+            free.append(advised)
+    return free

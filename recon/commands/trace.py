@@ -5,7 +5,7 @@ from datetime import date
 
 from recon.archive.archive import Archive
 from recon.config.settings import Interface
-from recon.flows.keys import EACH_KEY, followed
+from recon.flows.keys import EACH_KEY, followed, neighbours, paired_handovers
 from recon.ledger import interfaces
 from recon.model.event import Event
 from recon.model.listed import Listed
@@ -42,7 +42,8 @@ def _keys(workspace: Workspace, text: str, name: str | None) -> dict[str, set[st
     searched = [*config.named(name), *(step for flow in config.flow for step in config.steps(flow))]
     archives = {each.id: workspace.archive(each.id) for each in searched}
     named = {each.id: _named(duck, archives[each.id], spellings(text, each), text) for each in searched}
-    before, after = (followed(config, duck, archives, named, forward=forward) for forward in (False, True))
+    paired = {each.id: paired_handovers(workspace, each, archives[each.id]) for each, _ in neighbours(config)}
+    before, after = (followed(config, duck, archives, named, paired, forward=forward) for forward in (False, True))
     return {each.id: before[each.id] | after[each.id] | spellings(text, each) for each in searched}
 
 

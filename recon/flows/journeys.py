@@ -1,5 +1,6 @@
 """Follows the records of some days through a flow, with the questions in sql/flows/. It writes nothing."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 from datetime import date
@@ -7,13 +8,11 @@ from datetime import date
 import pyarrow as pa
 
 from recon.config.settings import Flow, Interface
-from recon.flows.keys import as_read_by
+from recon.flows.keys import as_read_by, bind_step
 from recon.match.bad_lines import bad_lines
 from recon.match.engine import DuckEngine, Session
 from recon.match.matcher import Matcher
 from recon.match.plan import Plan
-from recon.match.subjects import bind_members
-from recon.match.verdicts import RECORDS, bookings
 from recon.model.clock import day_of, day_start
 from recon.model.vocabulary import Side
 from recon.read.task import Changes, ReadTask
@@ -49,7 +48,7 @@ def follow(
     flow: Flow, steps: Sequence[Reconciled], days: Collection[date], asked: Sequence[Collection[str]]
 ) -> Journeys:
     """`asked` has further keys for each step."""
-    tables: dict[str, list[pa.Table]] = {"subjects": [], "handovers": [], "spellings": [], "unreadable": []}
+    tables: dict[str, list[pa.Table]] = defaultdict(list)
     arriving: list[pa.Array] = []
     for number, step in enumerate(steps):
         wanted = pa.chunked_array([pa.array(asked[number], pa.string()), *arriving])
@@ -58,9 +57,8 @@ def follow(
         if step is steps[-1]:
             del own["handovers"]
         else:
-            written = own["handovers"]["written"].cast(pa.string()).unique()
-            arriving = list(as_read_by(steps[number + 1].interface, written))
-            own["spellings"] = pa.concat_tables(pa.table({"written": written, "key": keys}) for keys in arriving)
+            own["spellings"] = _spellings(own["handovers"], steps[number + 1].interface)
+            arriving = own["spellings"]["key"].chunks
         for name, rows in own.items():
             tables[name].append(rows.append_column("step", pa.repeat(number, len(rows))))
 
@@ -75,19 +73,22 @@ def follow(
         return Journeys(*(session.rows(each.name) for each in fields(Journeys)))
 
 
+def _spellings(handovers: pa.Table, later: Interface) -> pa.Table:
+    """Each `written` with the keys that it may have in the next step."""
+    written = handovers["written"].cast(pa.string()).unique()
+    paired = handovers.select(["written", "also_written"]).drop_null()
+    forms = (written, written), [column.cast(pa.string()).combine_chunks() for column in paired.columns]
+    return pa.concat_tables(
+        pa.table({"written": own, "key": keys}) for own, cells in forms for keys in as_read_by(later, cells)
+    )
+
+
 def _records(step: Reconciled, days: Collection[date], wanted: pa.ChunkedArray) -> dict[str, pa.Table]:
     """On DuckDB, whichever engine has matched."""
     matcher = step.matcher
-    with_next_key = [source.name or "" for source in step.interface.booked if source.next_key]
     with matcher.session(matcher.events(), first_day=min(days), last_day=max(days)) as session:
-        session.bind_rows("sources_with_next_key", pa.table({"source": pa.array(with_next_key, pa.string())}))
-        session.bind_rows("sought_keys", pa.table({"key": wanted.drop_null()}))
-        session.bind_days("days", days)
-        session.run("flows/chosen")
-        matcher.bind_uses(session)
-        bind_members(session, has_groups=False, pairs=())  # each member of a group travels on alone
-        session.run("flows/examined", *RECORDS, *bookings(matcher), "flows/step")
-        return {name: session.rows(name) for name in ("subjects", "handovers")}
+        bind_step(session, matcher, days, wanted)
+        return {name: session.rows(name) for name in ("subjects", "carried", "handovers")}
 
 
 def _limits(flow: Flow, steps: Sequence[Reconciled], number: int) -> dict[str, object]:

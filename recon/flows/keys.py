@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from itertools import pairwise
+from datetime import date
+from itertools import chain, pairwise
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,12 +11,20 @@ import pyarrow.compute as pc
 from recon.archive.archive import Archive
 from recon.config.settings import Config, Interface
 from recon.config.source import Source
+from recon.match.engine import Session
+from recon.match.matcher import Matcher
+from recon.match.subjects import bind_members, joined
+from recon.match.verdicts import RECORDS, bookings
+from recon.model.clock import FOREVER
 from recon.model.keys import AND, BAR_IN_PART
 from recon.model.vocabulary import Side
 from recon.sources.cells.keys import parse_keys
 from recon.support.duck import Duck
+from recon.workspace import Workspace
 
 EACH_KEY = f"unnest(string_split(concat_ws('{AND}', key, other_keys), '{AND}'))"  # that an event names
+_PAIRED = pa.schema({"key": pa.string(), "pair": pa.int64()})
+_PAIRED_HANDOVERS = "select distinct key, written from carried inner join handovers on holder = handovers.subject"
 KeysByInterface = Mapping[str, Collection[str]]  # by its id
 
 
@@ -45,10 +54,41 @@ def neighbours(config: Config) -> list[tuple[Interface, Interface]]:
     return list(pairs.values())
 
 
+def paired_handovers(workspace: Workspace, step: Interface, archive: Archive) -> pa.Table:
+    """Each `key` of a pair, with what is `written` on any of that pair's bookings."""
+    matcher = workspace.matcher(step, archive, FOREVER)
+    if not matcher.pairs:
+        return pa.table({})
+    with matcher.session(matcher.events(), first_day=date.min, last_day=date.min) as session:
+        bind_step(session, matcher, (), pa.array([], pa.string()))
+        return session.fetch(_PAIRED_HANDOVERS)
+
+
+def bind_step(session: Session, matcher: Matcher, days: Collection[date], wanted: pa.Array) -> None:
+    """The tables of flows/step.sql, for the keys of these days, the `wanted` ones and the paired ones."""
+    with_next_key = [source.name or "" for source in matcher.interface.booked if source.next_key]
+    session.bind_rows("sources_with_next_key", pa.table({"source": pa.array(with_next_key, pa.string())}))
+    session.bind_rows("sought_keys", pa.table({"key": wanted.drop_null()}))
+    session.bind_days("days", days)
+    groups = joined(pair.members for pair in matcher.pairs)
+    paired = [{"key": key, "pair": number} for number, group in enumerate(groups) for key in group]
+    session.bind_rows("paired", pa.Table.from_pylist(paired, _PAIRED))
+    session.run("flows/chosen")
+    matcher.bind_uses(session)
+    bind_members(session, has_groups=False, pairs=())  # each member of a group travels on alone
+    session.run("flows/examined", *RECORDS, "keys/messages", *bookings(matcher), "flows/step")
+
+
 def followed(
-    config: Config, duck: Duck, archives: Mapping[str, Archive], start: KeysByInterface, *, forward: bool
+    config: Config,
+    duck: Duck,
+    archives: Mapping[str, Archive],
+    start: KeysByInterface,
+    paired: Mapping[str, pa.Table],
+    *,
+    forward: bool,
 ) -> dict[str, set[str]]:
-    """These keys, and all that they have become or have come from."""
+    """These keys, and all that they have become or have come from. `paired` has each step's `paired_handovers`."""
     found = defaultdict(set, {id_: set(keys) for id_, keys in start.items()})
     fresh = [id_ for id_, keys in start.items() if keys]
     while fresh:
@@ -56,18 +96,21 @@ def followed(
         for earlier, later in neighbours(config):
             here, there = (earlier, later) if forward else (later, earlier)
             if here.id == id_:
-                reached = _across(duck, archives[earlier.id], later, found[id_], forward=forward)
+                reached = _across(duck, archives[earlier.id], paired[earlier.id], later, found[id_], forward=forward)
                 fresh += [there.id] if reached - found[there.id] else []
                 found[there.id] |= reached
     return dict(found)
 
 
-def _across(duck: Duck, archive: Archive, later: Interface, keys: set[str], *, forward: bool) -> set[str]:
+def _across(
+    duck: Duck, archive: Archive, paired: pa.Table, later: Interface, keys: set[str], *, forward: bool
+) -> set[str]:
     wanted, reached = pa.array(keys, pa.string()), set[str]()
     events = archive.select(archive.catalog.counted(Side.BOOKED)).where("key is not null")
     named = f"select {EACH_KEY} as key, next_key, outcome"
     written = "coalesce(next_key, key) as written"
-    for batch in duck.batches(f"select key, {written} from ({named} from {events.sql}) where outcome = 'booked'"):
+    logged = duck.batches(f"select key, {written} from ({named} from {events.sql}) where outcome = 'booked'")
+    for batch in chain(logged, paired.to_batches()):
         rows = batch.filter(pc.is_in(batch["key"], wanted)) if forward else batch
         for later_keys in as_read_by(later, rows["written"].cast(pa.string())):
             own = later_keys.drop_null() if forward else rows["key"].filter(pc.is_in(later_keys, wanted))

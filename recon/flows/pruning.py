@@ -4,7 +4,7 @@ from collections import defaultdict
 from datetime import date
 
 from recon.errors import ReconError
-from recon.flows.keys import followed, neighbours
+from recon.flows.keys import followed, neighbours, paired_handovers
 from recon.ledger import days, interfaces
 from recon.model.clock import ONE_DAY
 from recon.model.keys import logged_key, members_of
@@ -31,9 +31,10 @@ def keys_to_keep(workspace: Workspace, before: date) -> dict[str, set[str]]:
         staying = archive.select(archive.catalog.counted(Side.BOOKED)).where(f"day between '{before}' and '{last}'")
         keys = {key for (key,) in workspace.duck.run(f"select distinct key from {staying.sql} where key is not null")}
         starts.append(({earlier.id: keys}, True))
+    paired = {each.id: paired_handovers(workspace, each, archives[each.id]) for each, _ in neighbours(config)}
     kept = defaultdict[str, set[str]](set)
     for start, forward in starts:
-        for id_, keys in followed(config, workspace.duck, archives, start, forward=forward).items():
+        for id_, keys in followed(config, workspace.duck, archives, start, paired, forward=forward).items():
             kept[id_] |= keys - start.get(id_, set())
     return kept
 

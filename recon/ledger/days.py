@@ -200,7 +200,7 @@ def key_findings(connection: sa.Connection, interface_id: str, chosen: Collectio
     return all_records(connection, Finding, sa.select(findings).where(*own))
 
 
-def set_origins(connection: sa.Connection, origins: Mapping[str, str]) -> None:
+def set_origins(connection: sa.Connection, origins: Mapping[str, str | None]) -> None:
     """By the id of the finding."""
     if origins:
         update = findings.update().where(findings.c.id == sa.bindparam("which")).values(origin=sa.bindparam("key_"))

@@ -8,15 +8,17 @@ from recon.ledger.rows import OWNER, all_records, as_stored, chunks, upsert
 from recon.ledger.runs import UNRANGED
 from recon.ledger.search import conditions
 from recon.ledger.tables import alerts, decisions, findings, queue, runs
-from recon.model.decision import PAIRING, ChosenFinding, Decision, DecisionKind, Touched
+from recon.model.decision import PAIRING, ChosenFinding, ClosedMessage, Decision, DecisionKind, Touched
 from recon.model.finding import Comment
+from recon.model.keys import AND, USED_ON
 from recon.model.queue import QueuedMessage
 from recon.model.run import Filter
-from recon.model.vocabulary import FindingState
+from recon.model.vocabulary import FindingState, Kind
 
 _OWN = decisions.c.interface_id == OWNER
 _CONFIRMATIONS = sa.select(decisions).where(_OWN, decisions.c.action == DecisionKind.CONFIRM.value)
 _NEEDS_A_RUN = decisions.c.action.in_([*PAIRING, DecisionKind.READMIT.value])
+_MAY_BE_UNBOOKED = Kind.MISSING, Kind.OUTDATED, Kind.KEY_CONFLICT, Kind.VALUE_MISMATCH, Kind.NO_KEY
 _NEWEST_FOR_A_RUN = sa.select(sa.func.max(decisions.c.at)).where(_OWN, _NEEDS_A_RUN)
 
 
@@ -27,6 +29,34 @@ def add(connection: sa.Connection, made: Iterable[Decision]) -> None:
 
 def confirmations_of(connection: sa.Connection, interface_id: str) -> list[Decision]:
     return all_records(connection, Decision, _CONFIRMATIONS, owner=interface_id)
+
+
+def closed_messages(connection: sa.Connection, except_in: Collection[str], since: int) -> list[ClosedMessage]:
+    """Those that no person has reopened, less old ones that can bear on nothing that was first sent `since` then."""
+    own, later = decisions.c, decisions.alias()
+    undone = sa.exists().where(later.c.subject == own.subject, later.c.id > own.id)
+    undone = undone.where(later.c.action == DecisionKind.REOPEN.value)
+    # The finding stands in where the message was not in the queue, or was closed under an earlier release.
+    last_at = sa.func.coalesce(own.last_at, findings.c.first_at)
+    query = sa.select(
+        *findings.c["interface_id", "key"],
+        *own["wire_key", "payload_hash"],
+        sa.func.coalesce(own.attempts, findings.c.attempts).label("attempts"),
+        sa.func.coalesce(own.first_at, findings.c.first_at).label("first_at"),
+        sa.func.coalesce(own.value, findings.c.sent_value).label("value"),
+        last_at.label("last_at"),
+    ).join_from(decisions, findings, own.subject == findings.c.id)
+    recent = queue.c.first_at >= since
+    may_bear = sa.or_(
+        last_at >= since,
+        findings.c.key.in_(sa.select(queue.c.key).where(recent)),
+        own.wire_key.in_(sa.select(sa.func.coalesce(queue.c.wire_key, queue.c.key)).where(recent)),
+        findings.c.key.contains(AND),
+        findings.c.key.contains(USED_ON),
+    )
+    was_sent = findings.c.kind.in_([kind.value for kind in _MAY_BE_UNBOOKED]), findings.c.attempts > 0
+    closed = own.action == DecisionKind.CLOSE.value, own.interface_id.not_in(list(except_in)), ~undone
+    return all_records(connection, ClosedMessage, query.where(*closed, *was_sent, may_bear))
 
 
 def newest_id(connection: sa.Connection) -> int:
@@ -102,6 +132,7 @@ def _as_missing(message: QueuedMessage, at: int) -> dict[str, object]:
         "last_day": day,
         "first_at": message.first_at,
         "attempts": message.attempts,
+        "sendings": message.sendings,
         "bookings": 0,
         "sent_value": as_stored(message.value),
         "sent_currency": message.currency,

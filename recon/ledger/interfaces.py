@@ -73,7 +73,7 @@ def _unused_id(interface: Interface, taken: set[str]) -> str:
 
 _MOVED = (
     *(tables.files, tables.readings, tables.event_sets, tables.segments, tables.gaps, tables.days),
-    *(tables.restatements, findings, tables.decisions, tables.resends, alerts),
+    *(tables.restatements, findings, tables.decisions, tables.resends, tables.disproofs, alerts),
 )
 _REFERENCES = (tables.finding_changes.c.finding_id, tables.decisions.c.subject, tables.polls.c.message_id)
 

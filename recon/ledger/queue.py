@@ -8,11 +8,11 @@ from typing import Any
 import sqlalchemy as sa
 
 from recon.ledger.filters import with_key, within_times
-from recon.ledger.rows import OWNER, Query, all_records, as_stored, each_record
-from recon.ledger.tables import QUEUE_ORDER, findings, polls, queue, resends
-from recon.model.keys import state_subject
+from recon.ledger.rows import OWNER, Query, all_records, as_stored, chunks, each_record
+from recon.ledger.tables import QUEUE_ORDER, disproofs, findings, polls, queue, resends
+from recon.model.keys import logged_key, state_subject
 from recon.model.queue import WHOLE_QUEUE, MessageFilter, MessageGroup, Poll, QueuedMessage, ResentAttempt
-from recon.model.vocabulary import FindingState, Kind
+from recon.model.vocabulary import FindingState
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,16 +87,12 @@ def _conditions(wanted: MessageFilter) -> Iterator[sa.ColumnElement[bool]]:
         yield queue.c.key.in_(list(wanted.keys))
 
 
-# What `recon resend` has sent and asked, and what the findings say against sending.
+# What `recon resend` has sent and asked, and what speaks against sending.
 
 _ATTEMPTS = sa.select(resends).where(resends.c.interface_id == OWNER).order_by(resends.c.id)
 _POLLS = sa.select(polls).where(polls.c.message_id.in_(queued(OWNER, queue.c.id))).order_by(polls.c.id)
-_BOOKED_TWICE = sa.select(sa.func.min(findings.c.key)).where(
-    findings.c.interface_id == OWNER,
-    findings.c.state == FindingState.OPEN.value,
-    findings.c.kind == Kind.DUPLICATE.value,
-    findings.c.attempts > 1,
-)
+_DISPROVES = disproofs.c.interface_id == OWNER, ~disproofs.c.lifted
+_BOOKED_TWICE = sa.select(sa.func.min(disproofs.c.key)).where(*_DISPROVES)
 
 
 def resent_attempts(connection: sa.Connection, interface_id: str) -> list[ResentAttempt]:
@@ -141,16 +137,38 @@ def last_polls(connection: sa.Connection, interface_id: str) -> dict[str, Poll]:
 
 
 def repeat_booked_twice(connection: sa.Connection, interface_id: str) -> str | None:
-    """A key that was sent more than once and is an open duplicate. It disproves that repeats are safe."""
+    """A key that was sent more than once and booked twice. It disproves that repeats are safe, until that is lifted."""
     key: str | None = connection.scalar(_BOOKED_TWICE, {"owner": interface_id})
     return key
 
 
-def called_off_outside(connection: sa.Connection, interface_ids: Collection[str]) -> set[tuple[str, int]]:
-    """The key and first attempt of each message that a person has closed in any other interface than these."""
-    query = sa.select(findings.c.key, findings.c.first_at).where(
-        findings.c.interface_id.not_in(list(interface_ids)),
-        findings.c.state == FindingState.CLOSED.value,
-        findings.c.kind.in_([Kind.MISSING.value, Kind.OUTDATED.value]),
-    )
-    return {(key, first_at) for key, first_at in connection.execute(query)}
+def add_disproofs(connection: sa.Connection, interface_id: str, found: Collection[tuple[str, int]]) -> None:
+    """Each is a subject and the time of its last booking too many. One that was lifted stays so."""
+    if not found:
+        return
+    own = sa.select(disproofs.c.key, disproofs.c.booked_at).where(disproofs.c.interface_id == interface_id)
+    new = sorted(set(found).difference(map(tuple, connection.execute(own))))
+    rows = [{"interface_id": interface_id, "key": key, "booked_at": at, "lifted": False} for key, at in new]
+    if rows:
+        connection.execute(disproofs.insert(), rows)
+
+
+def lift_disproofs(connection: sa.Connection, interface_id: str) -> list[str]:
+    """Returns their subjects."""
+    lift = disproofs.update().where(*_DISPROVES).values(lifted=True).returning(disproofs.c.key)
+    return sorted(set(connection.scalars(lift, {"owner": interface_id})))
+
+
+def attempts_by_beginning(connection: sa.Connection, interface_id: str, since: int) -> dict[tuple[str, int], int]:
+    """By the key as logged and the first attempt. Closed messages are among them."""
+    query = sa.select(*queue.c["key", "first_at", "attempts"])
+    rows = connection.execute(query.where(queue.c.interface_id == interface_id, queue.c.first_at >= since))
+    return {(logged_key(key), first_at): attempts for key, first_at, attempts in rows}
+
+
+def set_called_off(connection: sa.Connection, interface_id: str, ids: Collection[str]) -> None:
+    """The interface's other messages are not."""
+    marked = queue.c.interface_id == interface_id, queue.c.called_off
+    connection.execute(queue.update().where(*marked).values(called_off=False))
+    for chunk in chunks(ids):
+        connection.execute(queue.update().where(queue.c.id.in_(chunk)).values(called_off=True))

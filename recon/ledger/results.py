@@ -14,7 +14,7 @@ from recon.ledger.findings import IS_ABOUT_SOURCE, IS_EXISTING, change_state
 from recon.ledger.rows import as_stored, insert_of, on_days
 from recon.ledger.tables import findings, queue
 from recon.model.run import Moment
-from recon.model.vocabulary import BESIDE_VERDICT, FindingState, Kind
+from recon.model.vocabulary import BESIDE_VERDICT, FindingState, Kind, Outcome
 
 _ROWS_AT_ONCE = 2000  # few enough to stay in the processor's cache
 
@@ -90,13 +90,24 @@ def _has_changed(rows: sa.Table) -> sa.ColumnElement[bool]:
         )
 
     # A state that was called off in the queue was closed without what the receiver has.
-    still_called_off = (findings.c.bookings == 0) & ~differs("sent_value", "day", "attempts")
-    # With nothing to compare, each update is another state.
-    another_update = findings.c.differences.is_(None) & differs("first_at")
-    as_outdated = ~still_called_off & (differs(*_SUBSTANCE) | another_update)
-    is_outdated = findings.c.kind == Kind.OUTDATED.value
+    closed_early = (findings.c.kind == Kind.OUTDATED.value) & (findings.c.bookings == 0) & ~differs("sent_value")
     another_row_left = (findings.c.kind == Kind.VANISHED.value) & differs("first_at")
-    return another_row_left | (is_outdated & as_outdated) | (~is_outdated & differs(*_SUBSTANCE))
+    changed = another_row_left | (~closed_early & differs(*_SUBSTANCE))
+    return changed | _was_sent_anew(rows) if "sendings" in rows.c else changed
+
+
+def _was_sent_anew(rows: sa.Table) -> sa.ColumnElement[bool]:
+    """`sendings` counts a subject's contents and successes, so a failed retry leaves it as it is."""
+    had_failed = sa.exists().where(queue.c.id == findings.c.id, queue.c.outcome == Outcome.FAILED.value)
+    seen = sa.case(
+        (findings.c.pruned, 1),  # all that is logged now is new, and one content may be the old one
+        (findings.c.sendings.is_not(None), findings.c.sendings),
+        # An earlier release did not count them. Without a further attempt, nothing is new.
+        (rows.c.attempts > findings.c.attempts, sa.case((had_failed, 1), else_=2)),
+    )
+    # Where a new success takes the place of an old one, as in a snapshot, only its time tells.
+    replaced = (rows.c.succeeded_at > findings.c.succeeded_at) & (rows.c.succeeded_at > findings.c.closed_at)
+    return sa.case(((rows.c.sendings > seen) | replaced, sa.true()), else_=sa.false())
 
 
 def _upsert(connection: sa.Connection, table: sa.Table, rows: sa.Table, when_new: Mapping[str, object]) -> None:

@@ -131,6 +131,7 @@ findings = _table(
     _text("differences twin origin assignee"),
     _json("comments"),
     _whole("attempts bookings lines first_at file_id line first_seen first_run closed_at"),
+    _whole("sendings succeeded_at"),  # see results.py
     _flag("pruned"),
 )
 _TWINNED = findings.c.twin.is_not(None)
@@ -153,8 +154,8 @@ queue = _table(
     "id",
     _text("id interface_id key day value currency outcome status retry_after method payload wire_key"),
     _text("state_key receiver_outcome receiver_status error error_type cause"),
-    _whole("attempts code first_at last_at entered_at due_at"),
-    _flag("maybe_applied varied reused withheld was_pruned"),
+    _whole("attempts code first_at last_at entered_at due_at sendings"),
+    _flag("maybe_applied varied reused withheld was_pruned called_off"),
 )
 
 # SQLite groups a million rows quickly only in the order of an index. PostgreSQL needs none for it, and could not
@@ -166,15 +167,18 @@ sa.Index("queue_groups", queue.c.interface_id, *QUEUE_ORDER).ddl_if(dialect="sql
 sa.Index("findings_lookup", *findings.c["interface_id", "state", "kind", "day"]).ddl_if(dialect="postgresql")
 sa.Index("queue_lookup", *queue.c["interface_id", "day"]).ddl_if(dialect="postgresql")
 
-# Append-only. `attempts` and `last_at` say which attempts of a message were confirmed.
+# Append-only. `attempts` and `last_at` say which attempts of a message were confirmed or closed.
 decisions = _table(
     "decisions",
     "id",
     _serial(),
-    _text("interface_id action subject user reason"),
-    _whole("at attempts last_at"),
+    _text("interface_id action subject user reason wire_key value payload_hash"),
+    _whole("at attempts first_at last_at"),
     index="subject",
 )
+
+# A repeat that the receiver booked twice. It outlives its finding and its events.
+disproofs = _table("disproofs", "id", _serial(), _text("interface_id key"), _whole("booked_at"), _flag("lifted"))
 
 # Each is recorded before it is made; `code` stays 0 unless an answer is recorded too.
 resends = _table("resends", "id", _serial(), _text("interface_id key method retry_after error"), _whole("run at code"))

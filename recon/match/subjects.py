@@ -63,7 +63,7 @@ def bind_members(session: Session, has_groups: bool, pairs: Sequence[Pair]) -> N
     groups = []
     if has_groups:
         session.run("events/links")
-        groups = _joined([*_tuples(session.rows("links"), "key", "other"), *(pair.members for pair in pairs)])
+        groups = joined([*_tuples(session.rows("links"), "key", "other"), *(pair.members for pair in pairs)])
     keys = [key for group in groups for key in group]
     subjects = [subject for group in groups for subject in [group_subject(group)] * len(group)]
     session.bind_rows("members", pa.table([keys, subjects], _MEMBERS))
@@ -72,7 +72,7 @@ def bind_members(session: Session, has_groups: bool, pairs: Sequence[Pair]) -> N
 def bind_linked_keys(session: Session, has_groups: bool, pairs: Sequence[Pair]) -> None:
     """From `archive` to `linked_keys`."""
     links = _tuples(session.fetch(_LOGGED_LINKS), "key", "other") if has_groups else []
-    clusters = _joined([*links, *(list(map(logged_key, pair.members)) for pair in pairs)])
+    clusters = joined([*links, *(list(map(logged_key, pair.members)) for pair in pairs)])
     ids = {key: number for number, cluster in enumerate(clusters) for key in cluster}
     rows: list[dict[str, object]] = [{"key": key, "cluster_id": number} for key, number in ids.items()]
     for pair in pairs:
@@ -80,7 +80,7 @@ def bind_linked_keys(session: Session, has_groups: bool, pairs: Sequence[Pair]) 
     session.bind_rows("linked_keys", pa.Table.from_pylist(rows, _LINKED_KEYS))
 
 
-def _joined(links: Iterable[Link]) -> list[set[str]]:
+def joined(links: Iterable[Link]) -> list[set[str]]:
     """Groups that share a key are one."""
     group_of: dict[str, set[str]] = {}
     for link in links:

@@ -51,12 +51,12 @@ def _scripts(matcher: Matcher) -> list[str]:
     """From `events` to `counted`. A rule fills the tables of verdict/tables.sql before and after the verdicts."""
     if matcher.has_states:
         units = [*STATES, "latest/messages", "latest/units"]
-        counting = ["latest/counted"]
+        counting = ["latest/counted", "latest/disproofs"]
     else:
         units = [f"{matcher.interface.match}/plain", "keys/plain_pairs", *RECORDS, "keys/messages", *bookings(matcher)]
         units += ["fields/of_keys", "fields/differences"] if matcher.has_fields else []
         units.append("keys/units")
-        counting = ["keys/counted"]
+        counting = ["keys/counted", "keys/disproofs"]
     if matcher.has_groups:
         if matcher.interface.match is not Match.SUM:
             units.append("sum/net_bookings")  # a group's bookings add up under every rule
@@ -94,6 +94,7 @@ class Verdicts:
     newest: dict[date, Newest]
     findings: pa.Table
     queue: pa.Table
+    disproofs: pa.Table
     no_longer_found: pa.Table
 
 
@@ -119,6 +120,7 @@ def judge(matcher: Matcher, question: Question) -> Verdicts:
             newest={day: rows[0] for day, rows in _by_day(Newest, session.rows("newest")).items()},
             findings=session.rows("findings"),
             queue=session.rows("queue"),
+            disproofs=session.rows("disproofs"),
             no_longer_found=no_longer_found,
         )
 
@@ -146,7 +148,7 @@ def judged(matcher: Matcher, question: Question) -> Iterator[Session]:
             session.run("events/pruned")
         session.run(*_scripts(matcher))
         session.bind_rows("deadlines", _deadlines(matcher, session.fetch(_BEGINNINGS_OF_GRACE)))
-        session.run("verdict/results")
+        session.run("verdict/sendings", "verdict/results")
         yield session
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 from enum import StrEnum
 
 from recon.model.message import Message
@@ -12,6 +13,7 @@ class DecisionKind(StrEnum):
     CLOSE = "close"
     REOPEN = "reopen"
     CONFIRM = "confirm"
+    TRUST = "trust"  # its subject is the key whose double booking no longer counts against retries
     ACK = "ack"
     WITHDRAW = "withdraw"
     READMIT = "readmit"
@@ -47,9 +49,27 @@ class Decision:
     user: str
     reason: str | None = None
     at: int
-    # Only for a confirmation, which a later attempt voids:
+    # Only for a queued message. A later attempt voids a confirmation, and a closing outlasts the message's id:
     attempts: int | None = None
+    first_at: int | None = None
     last_at: int | None = None
+    wire_key: str | None = None
+    value: Decimal | None = None
+    payload_hash: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClosedMessage:
+    """As it was when a person closed it, as far as that is known."""
+
+    interface_id: str
+    key: str  # as stored
+    attempts: int
+    first_at: int
+    last_at: int
+    wire_key: str | None = None
+    value: Decimal | None = None
+    payload_hash: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

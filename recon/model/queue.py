@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from recon.model.keys import finding_id, logged_key, shown_key
+from recon.model.keys import finding_id, logged_key, shown_key, stable_id
 from recon.model.message import Message
 from recon.model.vocabulary import Action, Cause, Kind, Outcome
 
@@ -36,6 +36,8 @@ class QueuedMessage:
     reused: bool = False  # its key has since begun another message
     withheld: bool = False  # an open unreadable line has its key
     was_pruned: bool = False  # its key had events before, which are pruned: `first_at` is not its first attempt
+    called_off: bool = False  # a person has closed it, under another id or before it opened again
+    sendings: int | None = None  # for its finding: see ledger/results.py
 
     # The last attempt's answer:
     outcome: Outcome
@@ -57,6 +59,10 @@ class QueuedMessage:
     def kind(self) -> Kind:
         """Of its finding."""
         return Kind.OUTDATED if self.id == finding_id(self.interface_id, Kind.OUTDATED, self.key) else Kind.MISSING
+
+    @property
+    def payload_hash(self) -> str | None:
+        return stable_id(self.payload) if self.payload else None
 
     @property
     def idempotency_key(self) -> str:

@@ -6,10 +6,10 @@ from dataclasses import replace
 import sqlalchemy as sa
 
 from recon.config.settings import Interface
-from recon.ledger import decisions, interfaces, queue
+from recon.ledger import alerts, decisions, interfaces, queue
 from recon.model.message import Message
 from recon.model.queue import WHOLE_QUEUE, AdvisedMessage, MessageFilter, QueuedMessage, Step
-from recon.model.vocabulary import Action, Cause
+from recon.model.vocabulary import Action, Cause, Side
 from recon.retry.rules import Circumstances, next_step
 
 NO_STATUS_ADVICE = Message("It was sent, no status was logged, and nothing is booked: search at the receiver first.")
@@ -17,7 +17,8 @@ NO_STATUS_ADVICE = Message("It was sent, no status was logged, and nothing is bo
 
 def circumstances(ledger: sa.Connection, interface: Interface, clock: int) -> Circumstances:
     disproved = queue.repeat_booked_twice(ledger, interface.id) is not None
-    return Circumstances(interface.retry, clock, disproved)
+    gaps = [gap.first_day for gap in alerts.open_gaps(ledger, interface.id) if gap.side is Side.SENT]
+    return Circumstances(interface.retry, clock, disproved, min(gaps, default=None))
 
 
 def advised_messages(

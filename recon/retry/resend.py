@@ -35,19 +35,17 @@ def plan_for(ledger: sa.Connection, config: Config, receiver: Receiver, clock: i
     interface = receiver.interface
     if obstacle := _obstacle(ledger, interface):
         return Plan([], [f"left alone: {obstacle}"], Exit.INCOMPLETE)
-    # Renaming an interface starts a new history, which must not send what a person has called off.
-    called_off = queue.called_off_outside(ledger, [each.id for each in config.interface])
     sent_gaps = [gap for gap in alerts.open_gaps(ledger, interface.id) if gap.side is Side.SENT]
     due, later, remarks = [], [], []
     status = Exit.CLEAN
     for advised in advised_messages(ledger, interface, _MAY_BE_DUE, clock):
         message, step = advised.message, advised.step
+        if message.called_off:
+            remarks.append(f"{message.shown_key} is not sent: it was closed by a person before")
         if not _takes(receiver, step.action):
             continue
         if step.not_before and step.not_before > clock:
             later.append(step.not_before)
-        elif step.action is Action.RETRY and (message.key, message.first_at) in called_off:
-            remarks.append(f"{message.shown_key} is not sent: it was closed in an interface that is now unconfigured")
         elif _may_be_sent_already(interface, advised, sent_gaps):
             remarks.append(f"{message.shown_key} is not sent: a gap in the sent log may hide a later attempt")
             status = Exit.INCOMPLETE

@@ -6,7 +6,7 @@ Those that read the parts of an HTTP answer never raise, whatever a partner send
 import json
 import re
 from dataclasses import dataclass
-from datetime import UTC
+from datetime import UTC, date
 from email.utils import parsedate_to_datetime
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -78,6 +78,10 @@ DOUBTS = {
     "expired": Message("The time for retries is over: agree with the receiver how to deliver it."),
     "disproved": Message(
         "A repeated key was booked twice, so repeats are not safe here: ask the receiver, then `recon confirm`."
+        " Once it rejects repeats again, run `recon trust`."
+    ),
+    "called_off": Message(
+        "A person has closed this message before, so recon does not send it: close it again, or deliver it by hand."
     ),
     "unproved": Message(
         "It may have been applied, and nothing proves a retry safe: ask the receiver, then `recon confirm`."
@@ -156,7 +160,8 @@ class Circumstances:
 
     policy: Retry
     clock: int
-    disproved: bool = False  # a key that was sent more than once is an open duplicate
+    disproved: bool = False  # a repeat was booked twice, and nobody has lifted that
+    sent_gap_since: date | None = None  # the first day of the oldest open gap in the sent log
 
 
 def meaning_of(code: int, policy: Retry) -> Cause:
@@ -205,7 +210,9 @@ def proof_of(message: QueuedMessage, known: Circumstances) -> str | None:
     if policy.idempotent:
         return "idempotent"
     receiver_knows_key = message.idempotency_key == message.receivers_key
-    if receiver_knows_key and policy.dedupe_retention and known.clock - message.first_at < policy.dedupe_retention:
+    may_be_older = message.was_pruned or (known.sent_gap_since or date.max) <= message.day
+    is_young = not may_be_older and known.clock - message.first_at < (policy.dedupe_retention or 0)
+    if receiver_knows_key and policy.dedupe_retention and is_young:
         return "retention"
     return None
 
@@ -233,6 +240,8 @@ def _next_poll_at(message: QueuedMessage, policy: Retry, last_poll: Poll | None)
 def _retry_if_safe(message: QueuedMessage, known: Circumstances, confirmed: bool) -> Step:
     waits = waits_after(message.code, known.policy)
     proof = "confirmed" if confirmed else proof_of(message, known)
+    if message.called_off:
+        return Step(Action.DECIDE, DOUBTS["called_off"])
     if message.withheld:
         return Step(Action.DECIDE, DOUBTS["bad_line"])
     if message.attempts > len(waits):

@@ -16,4 +16,8 @@ where key in (
     select key from named_events where day between $first_day and $last_day and day in (select day from days)
     union all
     select key from sought_keys
-);
+    union all
+    select split_part(key, $used_on, 1) from paired
+)
+union all
+select * from archive where key is null and exists (select 1 from paired where starts_with(key, $made_up));

@@ -1,4 +1,4 @@
--- Ties the steps together. `subjects` and `handovers` are those of step.sql, for every step.
+-- Ties the steps together. `subjects`, `carried` and `handovers` are those of step.sql, for every step.
 
 -- One row per handover and record of the next step that continues it; with a null `continued_by` if there is none.
 -- Where keys are reused, the attempt must be near in time. It may be a day early, by its clock or as a date alone.
@@ -18,6 +18,7 @@ with sent_on as (
 select handovers.*, continued_by from handovers left join sent_on using (step, subject, written);
 
 -- One row per record that a step has booked and the next has not sent, with the first state that fits.
+-- One that its sender has cancelled is not to go on.
 create temp table resting as
 with unsent as (
     select
@@ -44,7 +45,7 @@ with unsent as (
         end as state
     from links
     inner join steps using (step)
-    where continued_by is null
+    where continued_by is null and not cancelled
 ),
 
 per_record as (
@@ -61,18 +62,37 @@ select subjects.*, state, written from per_record inner join subjects using (ste
 
 -- One row per record of a wanted day, at whichever step, and record that it has become, itself included.
 create temp table journeys as
-with recursive reached as (
-    select step as first_step, subject as origin, day as entered, step, subject
+with recursive onward as (
+    select step, subject, continued_by from links
+    union all
+    select links.step, carried.subject, continued_by
+    from links
+    inner join carried on links.step = carried.step and links.subject = holder
+),
+
+reached as (
+    -- A paired booking enters with the key that it was sent under.
+    select
+        step as first_step, subject as origin, day as entered, step = 0 and not is_stray as enters,
+        cancelled as withdrawn, step, subject
     from subjects
     where day in (select day from days)
     union
-    select first_step, origin, entered, reached.step + 1, continued_by
+    select first_step, origin, entered, enters, withdrawn, reached.step + 1, continued_by
     from reached
-    inner join links on reached.step = links.step and reached.subject = links.subject
+    inner join onward on reached.step = onward.step and reached.subject = onward.subject
     where continued_by is not null
+),
+
+states as (
+    select step, subject, state from resting
+    union
+    select resting.step, carried.subject, state
+    from resting
+    inner join carried on resting.step = carried.step and resting.subject = holder
 )
 
 select reached.*, key, first_day, last_day, attempts, bookings, state
 from reached
 inner join subjects using (step, subject)
-left join (select step, subject, state from resting) as own using (step, subject);
+left join states using (step, subject);

@@ -20,7 +20,7 @@ with per_record as (
         bool_and(bookings > 0) as is_booked,
         bool_or(bookings = 0 or state is not null) as stops
     from journeys
-    where first_step = 0
+    where enters and not withdrawn
     group by all
 ),
 
@@ -39,5 +39,5 @@ group by all;
 create temp table origins as
 select step, subject, min(origin) as origin
 from journeys
-where first_step = 0 and step > 0
+where enters and step > 0
 group by all;

@@ -8,8 +8,13 @@ select
     cast(reason as varchar) as reason,
     case when messages > 0 then sent_value end as sent_value,
     case when bookings > 0 or not is_group then booked_value end as booked_value,
+    -- One more success is no news about a key that is booked.
+    contents + case when is_group or verdict in ('missing', 'outdated', 'reversed', 'key_conflict') then successes else 1 end
+        as sendings,
+    case when verdict in ('missing', 'outdated', 'reversed') then succeeded_at end as succeeded_at,
     sent_currency, booked_currency, differences, file_id, line
 from verdicts
+left join sendings using (key)
 where verdict not in ('matched', 'pending') and (
     day in (select day from days)
     -- Its members' findings heal, so a group's own must open, whichever days are wanted.
@@ -26,11 +31,13 @@ select
     sent_value as value, sent_currency as currency, outcome, code, status, retry_after, method, payload, maybe_applied,
     has_bad_line as withheld, wire_key, state_key, varied, receiver_outcome, receiver_status,
     reused.subject is not null as reused,
+    contents + successes as sendings,
     case when receiver_outcome = 'failed' then coalesce(receiver_error, error) else error end as error,
     least(messages.first_failure, booked.first_failure) as failed_at
 from verdicts
 inner join messages on verdicts.key = messages.key
 left join booked_units as booked on verdicts.key = booked.key
+left join sendings on verdicts.key = sendings.key
 left join key_uses as reused on verdicts.key = reused.subject and reused.side = 'sent' and reused.until is not null
 where
     own_day in (select day from days)

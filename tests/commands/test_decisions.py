@@ -103,12 +103,12 @@ def test_a_decision_outlasts_an_unreadable_line_of_its_key(job):
         assert job.findings("--state", "closed") == [("A", "duplicate")]
 
 
-def test_a_message_that_was_called_off_stays_closed_after_a_pending_spell(job):
+def test_a_message_that_was_called_off_stays_closed_after_a_failed_retry(job):
     job.configure(sent={"status": "value", "value": None})
     job.sent("E,2026-06-03 05:59,503")
     job.run()
     job.recon("close", *job.list("queue", "id", "--key", "E"), "--reason", "a test order")
-    job.append("sent.csv", "E,2026-06-03 06:10,200")
+    job.append("sent.csv", "E,2026-06-03 06:10,503")
     for clock in ("2026-06-03T06:30", "2026-06-04T06:00"):
         job.run(at=clock)
     assert job.list("findings", "key closed_reason", "--state", "closed") == [("E", "a test order")]

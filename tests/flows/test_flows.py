@@ -204,3 +204,56 @@ def test_night_after_night_equals_a_plain_model(job, seed):
     listed = {(int(row["day"][-2:]), row["step"][0]): row for row in job.rows("flows")}
     assert {(*at, side): row[side] for at, row in listed.items() for side in ("sent", "booked")} == dict(funnel)
     assert all(origin == origins.get(key) for key, origin in job.list("findings", "key origin"))
+
+
+def test_a_paired_record_goes_on_like_any_other(job):
+    configure(job)
+    job.sent(*(f"{key},{T},{value}" for value, key in enumerate("ABCD", 1)))
+    rows = (f",{T},1,g1", f",{T},2,g2", f"typo,{T},3,g3", f"slip,{T},4,")
+    job.booked(*(f"{row},ok,d{place}" for place, row in enumerate(rows)), more="guid,status,doc")
+    job.sent(*(f"{key},{T},1" for key in ("g2", "g3", "D")), file="on.csv")
+    job.sent(f"D,{T},1", file="store.csv")
+    job.run()
+    assert "Made 4 pairs" in job.recon("pair", "--twins", "--interface", "orders", "--reason", "same").output
+    job.run()
+    assert job.list("findings", "key kind origin") == [
+        ("A", "stuck", None),
+        ("g2", "missing", "B"),
+        ("g3", "missing", "C"),
+    ]
+    assert job.list("flows", "sent booked") == [(3, 1), (4, 4)]
+    for start, end in (("B", "g2"), ("g2", "B"), ("C", "g3"), ("g3", "C")):
+        assert end in job.list("trace", "key", start)
+    job.append("on.csv", f"g1,{T},1")
+    job.run(at=LATER)
+    assert job.findings("--kind", "stuck") == []
+
+
+def test_a_cancellation_blames_nobody_and_proves_no_sending(job):
+    cancels = {"status": "status", "statuses": {"ok": ["ok"], "cancelled": ["void"]}}
+    configure(job, {"sent": cancels}, sent_on=cancels)
+    logs(job, ["UP,g1", "NEXT,g2", "LONE,g3", "AGAIN,g4"], store=[])
+    void = f"{DAY} 11:00,1,void"
+    sent = [f"{key},{T},1,ok" for key in ("UP", "NEXT", "LONE", "AGAIN")]
+    job.sent(*sent, f"UP,{void}", f"AGAIN,{void}", f"AGAIN,{DAY} 12:00,1,ok", more="status")
+    job.sent(f"g2,{T},1,ok", f"g2,{void}", f"g3,{void}", more="status", file="on.csv")
+    job.run()
+    assert job.findings() == [("AGAIN", "stuck"), ("LONE", "stuck"), ("UP", "not_cancelled")]
+
+
+def test_an_origin_is_the_lowest_that_leads_there_now(job):
+    def origins(match):
+        configure(job, {"match": match, "expect_traffic": False}, {"expect_traffic": False})
+        job.run(at="2026-06-09T06:00")
+        return job.list("findings", "key origin", "--interface", "onward")
+
+    job.sent(f"A,{T},2", "B,2026-06-03 10:00,1")
+    first = f"A,{T},1,g1,ok,d1", f"A,{DAY} 10:01,1,g2,ok,d2", f"A,{DAY} 10:02,1,,undo,d3"
+    job.booked(*first, "B,2026-06-03 10:00,1,g1,ok,d4", more="guid,status,doc")
+    job.sent("g1,2026-06-05 10:00,1", "g2,2026-06-05 10:00,1", file="on.csv")
+    job.sent(file="store.csv")
+    assert origins("once") == [("g1", "B"), ("g2", "A")]
+    assert origins("sum") == [("g1", "A"), ("g2", "A")]
+    assert origins("once") == [("g1", "B"), ("g2", "A")]
+    job.append("booked.csv", f"A,{DAY} 10:03,1,,undo,d5")
+    assert origins("once") == [("g1", "B"), ("g2", None)]

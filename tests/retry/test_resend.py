@@ -306,3 +306,15 @@ def test_a_row_from_a_clock_that_is_ahead_holds_back_every_key_it_names(job, rec
     job.booked(f"{booked_as},{ago(minutes=-20)},1")
     assert "RE-1 is not sent" in apply(job).output
     assert receiver.keys == ["RE-2"]
+
+
+@pytest.mark.parametrize("settings", [{}, {"match": "latest"}, {"key_reuse_after": "30d"}])
+def test_a_cancellation_that_came_after_the_last_run_holds_back_its_message(job, receiver, settings):
+    sent = {"status": "http", "payload": "body", "statuses": {"cancelled": ["void"]}}
+    job.configure(sent=sent, retry={"idempotent": True, "waits": ["0s"]}, resend={"url": receiver.url}, **settings)
+    at = ago(minutes=30)
+    job.sent(*(f"{key},{at},1,504,{key}" for key in ("LATER", "TIED", "AHEAD", "KEPT")), more="http,body")
+    job.run(at=None)
+    job.append("sent.csv", f"LATER,{ago(minutes=1)},,void,", f"TIED,{at},,void,", f"AHEAD,{ago(minutes=-9)},,void,")
+    apply(job)
+    assert [call.body for call in receiver.calls] == ["KEPT"]

@@ -48,6 +48,7 @@ ACTIONS = {
     "close": Message("closed"),
     "reopen": Message("reopened"),
     "confirm": Message("confirmed as never applied"),
+    "trust": Message("repeats trusted again"),
     "ack": Message("alert acknowledged"),
     "withdraw": Message("file withdrawn"),
     "readmit": Message("file readmitted"),

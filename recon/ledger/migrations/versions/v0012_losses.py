@@ -18,7 +18,9 @@ _COLUMNS: dict[str, dict[str, Any]] = {
         "late": sa.BigInteger,
         "tolerated_value": sa.Text,
     },
-    "queue": {"due_at": sa.BigInteger, "was_pruned": sa.Boolean},
+    "queue": {"due_at": sa.BigInteger, "was_pruned": sa.Boolean, "sendings": sa.BigInteger, "called_off": sa.Boolean},
+    "findings": {"sendings": sa.BigInteger, "succeeded_at": sa.BigInteger},
+    "decisions": {"wire_key": sa.Text, "value": sa.Text, "payload_hash": sa.Text, "first_at": sa.BigInteger},
 }
 
 
@@ -26,3 +28,15 @@ def upgrade() -> None:
     for table, columns in _COLUMNS.items():
         for name, kind in columns.items():
             op.add_column(table, sa.Column(name, kind))
+    op.create_table(
+        "disproofs",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("interface_id", sa.Text),
+        sa.Column("key", sa.Text),
+        sa.Column("booked_at", sa.BigInteger),
+        sa.Column("lifted", sa.Boolean),
+    )
+    op.execute(
+        "insert into disproofs (interface_id, key, lifted) select interface_id, key, false from findings"
+        " where kind = 'duplicate' and attempts > 1 and state <> 'healed'"
+    )
