@@ -40,6 +40,8 @@ def receiver_of(interface: Interface, settings: Resend) -> Receiver:
     status_url = _address(settings.status_url, "resend.status_url")
     headers = _headers(settings)
     for source in interface.sent:
+        if source.statuses and set(source.statuses) <= {"cancelled", "ignored"} and not source.status_is_state:
+            continue  # nothing of it is ever sent
         if (len(source.key) > 1 or source.key_pattern) and not source.idempotency_key:
             raise UsageError(f"{interface.label}: a composite or extracted key needs the `idempotency_key` column")
         if url and not source.payload and interface.retry.method not in BODILESS_METHODS:

@@ -4,7 +4,7 @@ import threading
 from contextlib import contextmanager
 
 import pytest
-from harness import RECON, ago, finished
+from harness import RECON, ago, finished, source
 from partners import Receiver
 
 RETRY = {"dedupe_retention": "24h", "waits": ["0s", "0s", "0s"]}
@@ -310,11 +310,15 @@ def test_a_row_from_a_clock_that_is_ahead_holds_back_every_key_it_names(job, rec
 
 @pytest.mark.parametrize("settings", [{}, {"match": "latest"}, {"key_reuse_after": "30d"}])
 def test_a_cancellation_that_came_after_the_last_run_holds_back_its_message(job, receiver, settings):
-    sent = {"status": "http", "payload": "body", "statuses": {"cancelled": ["void"]}}
+    sent = [
+        source("sent", name="calls", status="http", payload="body"),
+        source("void", name="voids", status="status", statuses={"cancelled": ["void"]}),
+    ]
+    job.sent(more="status", file="void.csv")
     job.configure(sent=sent, retry={"idempotent": True, "waits": ["0s"]}, resend={"url": receiver.url}, **settings)
     at = ago(minutes=30)
     job.sent(*(f"{key},{at},1,504,{key}" for key in ("LATER", "TIED", "AHEAD", "KEPT")), more="http,body")
     job.run(at=None)
-    job.append("sent.csv", f"LATER,{ago(minutes=1)},,void,", f"TIED,{at},,void,", f"AHEAD,{ago(minutes=-9)},,void,")
+    job.append("void.csv", f"LATER,{ago(minutes=1)},1,void", f"TIED,{at},1,void", f"AHEAD,{ago(minutes=-9)},1,void")
     apply(job)
     assert [call.body for call in receiver.calls] == ["KEPT"]
