@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from recon.archive.catalog import FileState, LogFile, Presence, day_span, instant_span
+from recon.archive.catalog import GONE, FileState, LogFile, day_span, instant_span
 from recon.model.chains import Hole, breaks, holes, joined
 from recon.model.clock import day_of
 from recon.model.control import Check, Controls, Days, Fault, Link, Numbers, Proof
@@ -39,7 +39,7 @@ def with_controls(source: OpenSource, file: LogFile, done: Scan, change: FileCha
         faults, links = [*old.faults, *faults], [*old.links, *links]
     else:
         stands_for_all = source.settings.snapshot
-        is_same_reading = change is FileChange.READ_AGAIN and not source.catalog.of_file(file, Presence.VANISHED)
+        is_same_reading = change is FileChange.READ_AGAIN and not source.catalog.of_file(file, *GONE)
         faults += [
             each
             for each in old.faults
