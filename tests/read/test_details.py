@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import closing
 
+import pyarrow.parquet as pq
 import pytest
 from harness import T
 
@@ -56,3 +57,15 @@ def test_a_field_that_moves_to_details_counts_nothing_twice(job, match, compared
     job.run()
     assert job.figures() == before
     assert job.list("trace", "details", "A") == [{"note": "x"}] * 2
+
+
+def test_prune_removes_them(job):
+    rows = ("A,2026-04-01 09:00,1,Ann", f"B,{T},1,Bob")
+    job.sent(*rows, more="party")
+    job.booked(*rows, more="party")
+    job.configure(expect_traffic=False, sent={"details": ["party"]})
+    job.run()
+    assert job.recon("prune", "--before", "2026-05-01", "--apply").status == 0
+    job.run()
+    stored = [pq.read_table(path).to_pylist() for path in job.folder.glob("state/archive/**/*.parquet")]
+    assert ("Ann" in str(stored), "Bob" in str(stored)) == (False, True)
