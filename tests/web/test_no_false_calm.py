@@ -71,3 +71,10 @@ def test_pruning_outdates_the_drawn_report(job, page):
     assert pruned.status == 0, pruned.output
     with read_only(load(job.folder / "recon.toml")) as workspace:
         assert paging.version(workspace.ledger) != before
+
+
+def test_a_lookup_shows_details_redacted(job, page):
+    job.sent(f"A,{T},1,Ann DE89", more="party")
+    job.configure(sent={"details": ["party"], "redact": r"DE\d+"})
+    job.run()
+    assert "party Ann ***" in page("/trace?key=A")
