@@ -10,7 +10,7 @@ from threading import Event
 from typing import TypeVar
 
 from recon.archive.archive import Archive, Selection
-from recon.archive.catalog import Catalog, EventSet, FailedFile, FileEntry, FileState, LogFile, Presence
+from recon.archive.catalog import GONE, Catalog, EventSet, FailedFile, FileEntry, FileState, LogFile
 from recon.config.database import database_name
 from recon.config.source import Source
 from recon.model.clock import DAY, FOREVER, now
@@ -62,7 +62,7 @@ class OpenSource:
     def files_read_ahead(self) -> set[int]:
         """The ids of sent files in which an earlier release has taken a time ahead for readable."""
         horizon, sets = now() + DAY, self.event_sets() if self.side is Side.SENT else ()
-        in_file = (each for each in sets if each.presence is not Presence.VANISHED)
+        in_file = (each for each in sets if each.presence not in GONE)
         return {each.file_id for each in in_file if (each.last_instant or 0) > horizon}
 
     def known_files(self) -> list[LogFile]:
