@@ -134,6 +134,9 @@ def test_an_alert_that_the_release_delivered_is_announced_as_resolved(stored, ch
 
 
 def test_the_resend_is_not_repeated_and_the_unused_confirmation_still_counts(stored, erp):
+    # It runs by the real clock, by which the logs would be dead for months.
+    settings = (stored.folder / "recon.toml").read_text()
+    stored.write("recon.toml", settings.replace('name = "orders"\n', 'name = "orders"\nend = 2026-06-04\n', 1))
     do(stored, "resend", "--apply", "--interface", "orders")
     assert [(call.headers["Idempotency-Key"], call.body) for call in erp.calls] == [("CONFIRMED", "second body")]
     assert stored.list("findings", "attempts", "--key", "RESENT") == [2]
