@@ -11,6 +11,15 @@ from recon.model.field_runs import MOST_RUNS, FieldRun, FieldRuns, joined
 from recon.model.finding import Gap, GapCause
 from recon.model.message import Message
 
+_GONE = Message(
+    "the field `{field}` is absent from {count:,} lines of {name}, from {day} on, though all earlier ones had it. The"
+    " log's format has probably changed. Name the new field in the settings"
+)
+_NEVER_THERE = Message(
+    "none of the {count:,} records of {name} since {day} has the field `{field}`, so it is never compared. Check its"
+    " spelling in the settings, or take it out"
+)
+
 
 def without_records(coverage: Coverage) -> list[Gap]:
     """A gap for a source that has lines, while no source of its interface has ever given a record."""
@@ -29,27 +38,29 @@ def without_records(coverage: Coverage) -> list[Gap]:
 
 
 def changed_formats(coverage: Coverage) -> Iterator[Gap]:
-    task, settings, zone = coverage.task, coverage.settings, coverage.work.zone
-    fields = joined(*(file.field_runs for file in coverage.files if file.state is FileState.COUNTED))
+    task, zone = coverage.task, coverage.work.zone
     known = coverage.gaps(GapCause.CHANGED_FORMAT)
+    for field, lack, wording in _lacking_fields(coverage):
+        first, last = day_of(lack.first, zone), day_of(lack.last, zone)
+        if last < (task.interface.start or last):
+            continue
+        reason = wording.given(field=field, count=lack.lines, name=coverage.status.location, day=first)
+        gap = coverage.new_gap(GapCause.CHANGED_FORMAT, f"{field} {first}", first, last, reason)
+        earlier = next((each for each in known if (each.field, each.since) == (field, lack.first)), None)
+        first, last = task.judged_days((first, last), earlier)
+        gap = replace(gap, first_day=first, last_day=last, lines=lack.lines, field=field, since=lack.first)
+        yield replace(gap, id=earlier.id) if earlier else gap
+
+
+def _lacking_fields(coverage: Coverage) -> Iterator[tuple[str, FieldRun, Message]]:
+    settings = coverage.settings
+    compared = {settings.value, settings.currency, *settings.fields.values()}
+    fields = joined(*(file.field_runs for file in coverage.files if file.state is FileState.COUNTED))
     for field, runs in fields.items():
+        if field in compared and len(runs) == 1 and not runs[0].has_field and runs[0].lines >= MANY:
+            yield field, runs[0], _NEVER_THERE
         for lack in _losses(runs, fields, is_optional=field in (settings.error, settings.retry_after)):
-            first, last = day_of(lack.first, zone), day_of(lack.last, zone)
-            if last < (task.interface.start or last):
-                continue
-            reason = Message(
-                "the field `{field}` is absent from {count:,} lines of {name}, from {day} on, though all earlier ones"
-                " had it. The log's format has probably changed. Name the new field in the settings",
-                field=field,
-                count=lack.lines,
-                name=coverage.status.location,
-                day=first,
-            )
-            gap = coverage.new_gap(GapCause.CHANGED_FORMAT, f"{field} {first}", first, last, reason)
-            earlier = next((each for each in known if (each.field, each.since) == (field, lack.first)), None)
-            first, last = task.judged_days((first, last), earlier)
-            gap = replace(gap, first_day=first, last_day=last, lines=lack.lines, field=field, since=lack.first)
-            yield replace(gap, id=earlier.id) if earlier else gap
+            yield field, lack, _GONE
 
 
 def _losses(runs: Sequence[FieldRun], fields: FieldRuns, is_optional: bool) -> Iterator[FieldRun]:

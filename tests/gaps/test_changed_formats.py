@@ -69,3 +69,14 @@ def test_an_interface_that_has_never_given_a_record_has_a_gap(job, read):
     assert read().gaps == read(at="2026-06-05T06:00").gaps == [("sent", "2026-06-03")]
     job.append("sent.csv", "B,2026-06-01 10:00,1")
     assert read(at="2026-06-05T06:00").is_calm
+
+
+def test_a_misspelt_field_that_would_never_be_compared_is_a_gap(job, read):
+    job.configure(sent={"currency": "curency", "error": "error"})
+    job.booked()
+    job.append("sent.jsonl", *lines(2, 10, currency="EUR"))
+    night = read()
+    assert night.gaps == [("sent", "2026-06-02")]
+    assert "has the field `curency`" in night.reasons
+    job.configure(sent={"currency": "currency"})
+    assert read().is_calm

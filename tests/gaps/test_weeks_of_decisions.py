@@ -1,7 +1,4 @@
-"""Weeks in which the receiver's table changes, and people close, pair, prune, change key rules and resend, in any order.
-
-For a long search: RECON_EXAMPLES=50 .venv/bin/python -m pytest tests/gaps/test_weeks_of_decisions.py
-"""
+"""Weeks in which a table changes, and people close, pair, prune, change key rules and resend, in any order."""
 
 import os
 import random
@@ -13,7 +10,7 @@ from decimal import Decimal
 import pytest
 from partners import Endpoint
 
-SEEDS = range(int(os.environ.get("RECON_EXAMPLES", "1")))
+SEEDS = range(int(os.environ.get("RECON_EXAMPLES", "1")))  # raise it for a long search
 STEPS = 14
 RULES = {
     "once": {},
@@ -144,6 +141,10 @@ class Weeks(Endpoint):
     def the_key_rule_changes(self):
         self.strips_zeros = not self.strips_zeros
         self.configure(self.job)
+        if self.pruned_before and self.job.run(at=None).status == 3:
+            # The query shows pruned rows again, and under other keys their fingerprints do not fit.
+            assert all("which are pruned" in reason for reason in self.job.list("findings", "reason", "--kind", "gap"))
+            self.job.recon("close", "--kind", "gap", "--reason", "the key rule has changed")
 
     def old_days_are_pruned(self):
         before = str((self.time - timedelta(days=2)).date())

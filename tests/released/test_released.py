@@ -6,6 +6,7 @@ make_state.py tells the story of that state. Later releases may add fields and n
 import sqlite3
 import sys
 from contextlib import closing
+from decimal import Decimal
 from operator import attrgetter
 
 import public_surface
@@ -77,6 +78,19 @@ def assert_as_printed(shown, printed, *names):
         assert now == then, name
 
 
+def as_judged_today(printed):
+    """Release 0.2.0 left a reversal of 7 without a booking out of `booked_value`, except on a bank's statement."""
+    lone = {(row["interface"], row["day"]) for row in printed["findings"] if row["key"] == "UNSEEN"}
+
+    def with_reversal(row):
+        if (row["interface"], row["day"]) not in lone or row["interface"] in ("camt", "mt940"):
+            return row
+        booked, difference = Decimal(row["booked_value"]) - 7, Decimal(row["value_difference"]) + 7
+        return row | {"booked_value": str(booked), "value_difference": str(difference)}
+
+    return printed | {"days": list(map(with_reversal, printed["days"]))}
+
+
 def id_of(printed, **fields):
     (finding,) = [row for row in printed["findings"] if fields.items() <= row.items()]
     return finding["id"]
@@ -95,7 +109,7 @@ def test_it_lists_the_same_and_the_last_night_again_changes_nothing(stored, prin
     assert_as_printed(listings(stored) | traces(stored), printed, *printed)
     do(stored, "notify", "--apply")
     run_night(stored, at=LAST_NIGHT)
-    assert_as_printed(listings(stored), printed, *printed.keys() - {"runs", "trace"})
+    assert_as_printed(listings(stored), as_judged_today(printed), *printed.keys() - {"runs", "trace"})
     assert channels.calls == []  # no delivery is repeated, and the acknowledged alert stays from the deputy
 
 
@@ -103,13 +117,13 @@ def test_judging_every_day_again_from_the_archive_gives_the_same(stored, printed
     settings = (stored.folder / "recon.toml").read_text("utf-8")
     stored.write("recon.toml", settings.replace("direction =", 'grace = "3h"\ndirection ='))
     run_night(stored, at=LAST_NIGHT)
-    assert_as_printed({"days": stored.rows("days")}, printed, "days")
+    assert_as_printed({"days": stored.rows("days")}, as_judged_today(printed), "days")
     assert states_by_id(stored) == released_states(printed)
 
 
 def test_reading_the_logs_again_gives_the_same(stored, printed):
     run_night(stored, "--reread", at=LAST_NIGHT)
-    assert_as_printed(listings(stored), printed, "days", "findings", "queue")
+    assert_as_printed(listings(stored), as_judged_today(printed), "days", "findings", "queue")
 
 
 def test_quiet_nights_keep_every_finding_and_a_closed_one_reopens_by_its_id(stored, printed):
