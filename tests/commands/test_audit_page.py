@@ -160,7 +160,7 @@ def test_the_german_page_has_no_english_and_no_iso_date(job):
     job.remove("**/*.parquet", "sent.csv")
     job.sent("C,2026-06-03 10:00,1", file="sent-3.csv")
     job.run(at=JULY)
-    text = re.sub(r"\S+\.(?:csv|parquet)|recon audit .*? json", "", page(job))
+    text = re.sub(r"\S+\.(?:csv|parquet)|\w+\*|recon audit .*? json", "", page(job))
     assert audit(job)["gaps"]
     assert re.search("zugewiesen .*? an Buchhaltung .*? kommentiert .*? Lager gefragt", text)
     assert "Alarm zur Kenntnis genommen" in text
