@@ -21,7 +21,7 @@ with earlier as (
 
 timeline as (
     select
-        events.key, side, day, instant, value, field_values, outcome,
+        events.key, side, day, instant, value, currency, field_values, outcome,
         greatest(instant, due) as due_at,
         vagueness = $whole_day and not coalesce(due > instant, false) as due_is_date,
         -- A booking may be logged before its update, by its clock or since it has only a date.
@@ -39,7 +39,9 @@ followed as (
         has_content and state = lead(state ignore nulls) over backwards as changes_nothing,
         coalesce(min(case when side = 'booked' then instant end) over backwards, $booked_known_until) as arrived_at
     from timeline
-    window backwards as (partition by key order by place desc, side, value, field_values, outcome)
+    window backwards as (
+        partition by key order by place desc, side, value, currency, field_values, outcome, due_at, due_is_date
+    )
 )
 
 select key, day, min(due_at) as due_at, bool_or(due_is_date) as due_is_date, min(arrived_at) as arrived_at

@@ -43,7 +43,7 @@ class Weeks(Endpoint):
 
     def configure(self, job):
         keys = {"key_strip_zeros": self.strips_zeros, "status": "status"}
-        statuses = {"ok": "200", "failed": "504", "cancelled": "storno"}
+        statuses = {"cancelled": "storno"}
         table = {"url": f"sqlite:///{self.job.folder}/erp.db", "query": "select * from bookings where time >= :since"}
         job.configure(
             {"timezone": "UTC"},

@@ -141,3 +141,11 @@ def test_under_latest_an_update_is_late_if_its_key_was_outdated_for_a_while(job)
     job.booked(f"mended,{T},1", file="booked-late.csv")
     job.run()
     assert job.day("late") == 0
+
+
+def test_a_sender_may_log_cancellations_beside_http_codes(job):
+    job.configure(sent={"status": "status", "statuses": {"cancelled": "storno"}})
+    job.sent(f"A,{T},1,504", f"B,{T},1,504", f"B,{T}:30,1,storno", more="status")
+    job.booked()
+    job.run()
+    assert job.list("queue", "key cause") == [("A", "unknown")]

@@ -99,7 +99,7 @@ def test_misspelled_records_are_no_empty_log(job, read):
 
 
 def test_a_time_over_a_year_ahead_and_a_key_over_4_kib_are_unreadable(job):
-    job.sent(f"{'k' * 4096},{T},1", f"{'k' * 4097},{T},1", f"B,{ago(days=-370)},1", f"C,{ago(days=-360)},1")
+    job.sent(f"{'k' * 4096},{T},1", f"{'k' * 4097},{T},1", f"B,{ago(days=-370)},1", f"C,{ago(hours=-20)},1")
     job.booked(f"{'k' * 4096},{T},1")
     assert job.run().status == 3
     assert job.list("findings", "kind line") == [("unreadable", 3), ("unreadable", 4)]

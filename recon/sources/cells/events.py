@@ -355,7 +355,9 @@ class _Rows:
 def _parse_statuses(column: pa.Array, source: Source, side: Side) -> list[pa.Array]:
     """Outcomes, HTTP codes and problems."""
     meanings = (STATE_MEANINGS[side] if source.status_is_state else {}) | _meanings(source.statuses or {})
-    read = partial(_listed, meanings, bool(source.correlation)) if meanings else http_answer
+    # A sender that lists no word for success logs HTTP codes, perhaps beside a word for a cancellation.
+    has_codes = side is Side.SENT and not {Outcome.OK, Outcome.ACCEPTED, Outcome.FAILED} & set(meanings.values())
+    read = partial(_listed_or_code, meanings) if has_codes else partial(_listed, meanings, bool(source.correlation))
     return list(each_distinct(column, read, _RESULT).flatten())
 
 
@@ -373,6 +375,11 @@ def http_answer(text: str) -> dict[str, Any]:
 def _meanings(statuses: dict[str, tuple[str, ...]]) -> dict[str, str]:
     exact = {value.strip(): meaning for meaning, values in statuses.items() for value in values}
     return {value.casefold(): meaning for value, meaning in exact.items()} | exact
+
+
+def _listed_or_code(meanings: dict[str, str], text: str) -> dict[str, Any]:
+    listed = _listed(meanings, False, text)
+    return listed if "outcome" in listed else http_answer(text)
 
 
 def _listed(meanings: dict[str, str], answered_apart: bool, text: str) -> dict[str, Any]:
