@@ -41,6 +41,7 @@ class Check:
     fault: Message | None = None
     days: Days | None = None  # by default, those of the file's records
     broken_off: bool = False
+    figures: str = ""  # that disagree. They are in the gap's id, so a closing covers no others
 
 
 def compared(
@@ -51,7 +52,7 @@ def compared(
         return Check(by, part)
     said, given = (str(each if isinstance(each, int) else decimal_text(each)) for each in (stated, found))
     fault = Message("{what} is stated as {stated}, but the records give {found}", what=what, stated=said, found=given)
-    return Check(by, part, fault, days)
+    return Check(by, part, fault, days, figures=f"{said} {given}")
 
 
 def lacks_end(by: Proof, what: Message, part: str = "", days: Days | None = None) -> Check:

@@ -4,6 +4,7 @@
 |------------------------------------------------------------|-----------------------------------|
 | is back                                                    | the row of the last reading       |
 | is in another file, or a later version stands for it       | SETTLED                           |
+| was just rewritten, with its key, `id` and exact time      | WITHDRAWN, at either end too      |
 | has rolled off the old end                                 | SETTLED, or stays VANISHED        |
 | lies beyond the new end, or the reading may be cut short   | stays VANISHED, to be asked again |
 | should be there, and a new row has its key and `id`        | WITHDRAWN: it was corrected       |
@@ -78,7 +79,7 @@ def _in_question(source: OpenSource, file: LogFile, rereading: Rereading) -> lis
     first, last = rereading.window.certain
     if not rereading.window.is_on_time:
         oldest, newest = instant_span(source.catalog.last_reading(file)) or (FOREVER, FOREVER)
-        first, last = max(first, oldest + 1), last if file.is_query else newest - 1
+        first, last = max(first, oldest), last if file.is_query else newest
     readings = {each.reading for each in rereading.before}
     return [
         each
@@ -219,6 +220,7 @@ def _fates(source: OpenSource, file: LogFile, rereading: Rereading) -> str:
                     when not is_absent then '{Presence.VANISHED}'
                     when has_moved or is_superseded then '{Presence.SETTLED}'
                     when presence = '{Presence.LEFT}' then null
+                    when is_closest and just_went and same_rules and vagueness = {EXACT_TIME} then null
                     when {rolled_off} then '{Presence.SETTLED}'
                     when not ({should_be_there}) then presence
                 end as excuse

@@ -154,18 +154,30 @@ def _faults(source: OpenSource, files: Sequence[LogFile]) -> Iterator[_Lack]:
             )
             days = min(each.days[0] for each in faults), max(each.days[1] for each in faults)
             may_wait = check.broken_off and check.by is Proof.TRAILER and _is_growing(source, file, faults[0])
-            yield _Lack(subject, reason, days, file.id, may_wait=may_wait)
+            figures = sorted({each.check.figures for each in faults} - {""})
+            yield _Lack(" ".join([subject, *figures]), reason, days, file.id, may_wait=may_wait)
 
 
 def _is_replaced(source: OpenSource, file: LogFile, fault: Fault, files: Iterable[LogFile]) -> bool:
     """By a sound file of its name and times, which shares no record with it."""
-    if file.places or not fault.span:
+    if file.places:
         return False
-    later = (each for each in files if each.name == file.name and each.id > file.id and proved_by([each]))
+    sound = [each for each in files if each.name == file.name and proved_by([each])]
+    if not fault.span:
+        return any(_fills_the_empty(source, each, file, fault.days[0]) for each in sound)
+    later = (each for each in sound if each.id > file.id)
     spans = filter(None, (instant_span(source.catalog.counted_of(each)) for each in later))
     # Dates alone do not tell two exports of one day apart.
     has_times = not any(each.dated_rows for each in source.catalog.counted_of(file))
     return has_times and any(first <= fault.span[0] and fault.span[1] <= last for first, last in spans)
+
+
+def _fills_the_empty(source: OpenSource, sound: LogFile, empty: LogFile, found_on: date) -> bool:
+    """It came afterwards: on the same day, or with records from before that day."""
+    if not (sound.places or sound.id > empty.id or sound.last_read > empty.last_read):
+        return False
+    days = day_span(each for each in source.event_sets() if each.file_id == sound.id)
+    return day_of(sound.first_read, source.task.config.zone) == found_on or bool(days and days[0] < found_on)
 
 
 def _is_growing(source: OpenSource, file: LogFile, fault: Fault) -> bool:

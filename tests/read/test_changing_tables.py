@@ -205,3 +205,14 @@ def test_a_purged_table_and_a_rolling_export_give_no_finding(job):
 def test_only_the_time_column_itself_makes_a_window_certain(where, expected):
     source = Source(**query(f"select * from t where {where}"), key="key", time="time")
     assert is_bounded_by_time(source, "sqlite") is expected
+
+
+def test_an_export_s_first_and_last_row_can_be_corrected(job):
+    job.sent(A, B, C)
+    job.booked(row("A", 0, 9), B, row("C", 2, 9))
+    job.run()
+    job.booked(A, B, C)
+    assert job.run().status == 0
+    job.booked(B, C, row("A", 9))  # at another time, it is a second booking
+    job.run()
+    assert job.findings() == [("A", "duplicate")]

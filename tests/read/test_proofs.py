@@ -181,3 +181,30 @@ def test_a_reader_hands_over_figures_ends_and_links(job, monkeypatch):
     job.write("sent29", "29 2 1 3 0")
     assert job.run().status == 0
     assert proof(job) == "balances"
+
+
+def test_closing_a_trailer_s_gap_covers_only_its_figures(job):
+    job.configure(sent={"trailer": TRAILER})
+    job.sent(A, B, "END,3,3.50")
+    job.booked(A, B)
+    job.run()
+    job.recon("close", gaps(job)[0][0], "--reason", "miscounted")
+    assert job.run().status == 0
+    job.sent(A, B, "END,9,3.50")
+    assert job.run().status == 3
+    assert "stated as 9" in gaps(job)[0][1]
+
+
+@pytest.mark.parametrize(
+    ("rows", "heals"), [((A, B, "END,2,3.50"), True), (("C,2026-06-03 10:00,1", "END,1,1"), False)]
+)
+def test_an_export_that_broke_off_before_its_first_row_needs_that_day_s_file(job, read, rows, heals):
+    job.configure(sent={"trailer": TRAILER})
+    job.booked(A, B)
+    job.sent(A, B, "END,2,3.50")
+    read("2026-06-02T06:00")
+    job.sent()
+    assert "breaks off" in read().reasons
+    job.sent(*rows)
+    assert read("2026-06-04T06:00").is_calm == heals
+    assert read("2026-06-05T06:00").is_calm == heals
