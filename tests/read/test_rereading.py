@@ -99,7 +99,7 @@ def test_a_snapshot_that_breaks_off_replaces_nothing_until_it_is_whole(job, snap
 
 def test_reread_replaces_what_a_file_gave(job):
     job.sent(A, B)
-    job.booked(A, B.replace(",1", ",9"))
+    job.booked(A, f"B,{DAY} 10:05,9")  # the last row, at a time that the new export has not reached
     job.run()
     job.booked(A, B)
     job.run()
