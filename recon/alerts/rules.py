@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from recon.config.actions import Counting, OldestOpen, QueueGrowth, RateLimited, ReceiverBacklog, Retry, StaleSuccess
-from recon.model.clock import WorkTime
+from recon.model.clock import WorkTime, day_of
 from recon.model.day import DayRow, Delay, HourCount
 from recon.model.finding import Finding
 from recon.model.message import MICROSECOND, Message, as_datetime
@@ -51,7 +51,7 @@ def oldest_open(oldest: MessageGroup, clock: int, work: WorkTime, rule: OldestOp
     if oldest.due_at >= work.before(clock, rule.limit):
         return None
     if oldest.due_at > oldest.first_at:
-        return Message("A record that was due at {at} is still not booked", at=as_datetime(oldest.due_at))
+        return Message("A record that was due on {day} is still not booked", day=day_of(oldest.due_at - 1, work.zone))
     return Message("A record that was first sent at {at} is still not booked", at=as_datetime(oldest.first_at))
 
 

@@ -73,6 +73,9 @@ SAFE = {
 DOUBTS = {
     "varied": Message("Its attempts differ from each other: decide which one is right before anything is sent."),
     "reused": Message("Its key has since been used for another record: agree with the receiver how to deliver it."),
+    "pruned": Message(
+        "Its key is known from days that are pruned: check whether this is a repeat before anything is sent."
+    ),
     "bad_line": Message("An unreadable line has this key: correct that line before anything is sent."),
     "exhausted": Message("It has had all its retries: agree with the receiver how to deliver it."),
     "expired": Message("The time for retries is over: agree with the receiver how to deliver it."),
@@ -210,7 +213,7 @@ def proof_of(message: QueuedMessage, known: Circumstances) -> str | None:
     if policy.idempotent:
         return "idempotent"
     receiver_knows_key = message.idempotency_key == message.receivers_key
-    may_be_older = message.was_pruned or (known.sent_gap_since or date.max) <= message.day
+    may_be_older = (known.sent_gap_since or date.max) <= message.day
     is_young = not may_be_older and known.clock - message.first_at < (policy.dedupe_retention or 0)
     if receiver_knows_key and policy.dedupe_retention and is_young:
         return "retention"
@@ -222,6 +225,8 @@ def next_step(
 ) -> Step:
     if message.reused:
         return Step(Action.DECIDE, DOUBTS["reused"])
+    if message.was_pruned:
+        return Step(Action.DECIDE, DOUBTS["pruned"])
     if message.varied:
         return Step(Action.DECIDE, DOUBTS["varied"])
     if message.cause is Cause.UNKNOWN:

@@ -25,15 +25,28 @@ create temp table records as
 select *, field_values as lines_values from keyed_events where part is null;
 
 insert into records by name
-with numbered as (
+with lines as (
+    select
+        *,
+        -- Lines do not add up across a cancellation.
+        case
+            when side = 'booked' then null
+            when outcome = 'cancelled' then max(case when outcome <> 'cancelled' then instant end) over earlier
+            else max(case when outcome = 'cancelled' then instant end) over earlier
+        end as follows
+    from keyed_events
+    where part is not null
+    window earlier as (partition by key, side order by instant range between unbounded preceding and 1 preceding)
+),
+
+numbered as (
     select
         *,
         -- A line number that comes again begins another record.
         case when part = '' then 1 else row_number() over (
-            partition by key, side, source, document, outcome, code, part order by instant, content, file_id, copy
+            partition by key, side, source, document, outcome, code, follows, part order by instant, content, file_id, copy
         ) end as record
-    from keyed_events
-    where part is not null
+    from lines
 ),
 
 added as (
@@ -43,14 +56,14 @@ added as (
         min(currency) over same_record <> max(currency) over same_record as mixed,
         array_to_string(list(field_values) over same_record, '') as lines_values,
         row_number() over (
-            partition by key, side, source, document, outcome, code, record order by instant, content, file_id, copy
+            partition by key, side, source, document, outcome, code, follows, record order by instant, content, file_id, copy
         ) as place
     from numbered
-    window same_record as (partition by key, side, source, document, outcome, code, record)
+    window same_record as (partition by key, side, source, document, outcome, code, follows, record)
 )
 
 select
-    * exclude (value, currency, record, total, mixed, place),
+    * exclude (value, currency, follows, record, total, mixed, place),
     total as value,
     case when mixed then 'mixed' else currency end as currency
 from added

@@ -71,7 +71,7 @@ select
     bool_or(conflicting and not cancelled) as conflicting,
     bool_or(is_unclear_repeat and not cancelled) as is_unclear_repeat,
     bool_and(cancelled) as cancelled,
-    bool_or(was_cancelled) as was_cancelled
+    max(cancelled_by) as cancelled_at
 from placed
 group by subject;
 
@@ -114,11 +114,19 @@ from group_rows
 anti join group_messages using (key);
 
 insert into booked_units by name
-with off_by_a_member as (
+with amounts as (
+    select
+        subject, booked_value, abs(value) as amount,
+        sum(abs(value)) over (partition by subject order by abs(value), key) as with_smaller_ones
+    from group_members
+    where comparable and value <> 0
+),
+
+off_by_a_member as (
     select distinct subject as key
-    from group_members as member
+    from amounts
     inner join group_messages as whole on subject = whole.key
-    where comparable and member.value <> 0 and abs(member.value) = abs(whole.value - booked_value)
+    where abs(whole.value - booked_value) in (amount, with_smaller_ones)
 )
 
 select

@@ -7,7 +7,7 @@ with sent as (
         sum(value) as total,
         min(case when attempts > 1 then abs(value) end) as repeated_value,
         bool_or(subject is not null) as is_group,
-        min(case when was_cancelled then first_at else 0 end) as since
+        min(case when cancelled_at is not null then first_at else 0 end) as since
     from messages
     left join members on messages.key = members.key
     group by coalesce(subject, messages.key)
@@ -55,4 +55,4 @@ where step = 1 and bookings > 1 and case
 end
 group by key
 union
-select key, last_booked from verdicts where was_booked_before and attempts > 0 and bookings > 0;
+select key, last_booked from verdicts where pruned_booking_stands and attempts > 0 and bookings > 0;

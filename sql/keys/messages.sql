@@ -3,7 +3,7 @@ create temp table cancellations as
 with sent as (
     select
         key, instant, day, outcome, part, file_id, abs(value) as amount, vagueness = $whole_day as is_date,
-        max(case when outcome <> 'cancelled' then abs(value) end) over (partition by key) as whole_amount
+        max(case when outcome <> 'cancelled' then abs(value) end) over (partition by key order by instant) as whole_amount
     from records
     where side = 'sent' and key in (select key from records where side = 'sent' and outcome = 'cancelled')
 ),
@@ -22,6 +22,11 @@ timed as (
     select *, max(case when cancels then instant end) over (partition by key) as cancelled_at from marked
 ),
 
+with_earlier as (
+    select *, max(case when cancels and instant < cancelled_at then instant end) over (partition by key) as earlier_at
+    from timed
+),
+
 counts as (
     select
         key, cancelled_at,
@@ -31,8 +36,13 @@ counts as (
         min(instant) filter (instant > cancelled_at and file_id <> $resent) as next_attempt,
         count(*) filter (succeeds and instant = cancelled_at) as sent_then,
         count(*) filter (cancels and instant = cancelled_at) as cancelled_then,
-        least(count(*) filter (succeeds and instant < cancelled_at), 1) as sent_before
-    from timed
+        case
+            when bool_or(succeeds and instant < cancelled_at and coalesce(instant > earlier_at, true)) then 1
+            when count(*) filter (succeeds and instant = earlier_at) > count(*) filter (cancels and instant = earlier_at)
+                then 1
+            else 0
+        end as sent_before
+    from with_earlier
     where cancelled_at is not null
     group by key, cancelled_at
 )
@@ -129,7 +139,7 @@ standing as (
 
 select
     *,
-    cancelled_at is not null as was_cancelled,
+    cancelled_at + case when cancelled_on_date then $one_day else 0 end as cancelled_by,
     -- The grace of a cancelled message is the receiver's time to cancel it too.
     case when cancelled then cancelled_at else coalesce(due, first_at) end as due_at,
     case when cancelled then cancelled_day else day end as due_day,

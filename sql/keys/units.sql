@@ -3,7 +3,7 @@
 insert into sent_units by name
 select
     key, keyless, day, first_at, first_day, last_day, file_id, line, type, attempts, has_value, currency,
-    conflicting, is_unclear_repeat, cancelled, was_cancelled, due_at, due_day, due_is_date,
+    conflicting, is_unclear_repeat, cancelled, cancelled_by as cancelled_at, due_at, due_day, due_is_date,
     case when cancelled then 0 else 1 end as messages,
     case when not cancelled then value end as value,
     case when vagueness = $exact_time and not cancelled then first_at end as exact_at
@@ -71,8 +71,9 @@ select
     coalesce(booked.value, case when $is_statement and sent.key is null then lone_reversals end) as value,
     coalesce(booked.currency, history.currency) as currency,
     -- What was taken back because the sender had cancelled it says nothing about the message that followed.
-    booked.key is null and has_reversal and coalesce(not was_cancelled or ever_booked_at >= sent.first_at, sent.key is null)
+    booked.key is null and has_reversal and coalesce(cancelled_at is null or ever_booked_at >= sent.first_at, false)
         as undone,
+    has_reversal,
     history.first_at as row_at, history.day as row_day, vagueness = $whole_day as row_is_date,
     receiver_outcome, receiver_status, receiver_error, first_failure, last_failure
 from history

@@ -49,7 +49,7 @@ known as (
 select
     key, keyless, coalesce(sent_day, day) as day, instant as first_at, first_day, last_day, file_id, line, type,
     coalesce(attempts, 1) as attempts, case when not cancels then value end as value, currency,
-    cancels as cancelled, cancels as was_cancelled, fault_at, due_day as fault_day,
+    cancels as cancelled, fault_at, due_day as fault_day,
     due_at, due_day, exact_due_at is distinct from due_at as due_is_date,
     not coalesce(fault_at = sent_at, false) as has_newer
 from known;

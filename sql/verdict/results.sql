@@ -4,7 +4,7 @@
 create temp view findings as
 select
     verdict as kind, key, day, first_day, last_day, first_at, type, attempts,
-    bookings + case when verdict = 'duplicate' and was_booked_before then 1 else 0 end as bookings,
+    bookings + case when verdict in ('duplicate', 'not_cancelled') and pruned_booking_stands then 1 else 0 end as bookings,
     cast(reason as varchar) as reason,
     case when messages > 0 then sent_value end as sent_value,
     case when bookings > 0 or not is_group then booked_value end as booked_value,

@@ -22,7 +22,7 @@ create temp table sent_units (
     conflicting boolean default false, -- it was sent with different contents
     is_unclear_repeat boolean default false, -- it was sent again, and no setting says whether that adds up
     cancelled boolean default false, -- the sender has taken it back
-    was_cancelled boolean default false, -- and perhaps sent it again
+    cancelled_at bigint, -- when it last did, even if it has sent it again since
     due_at bigint, -- with the next two: when the grace begins. Null if nothing is due yet
     due_day date, -- on which it was sent
     due_is_date boolean,
@@ -49,6 +49,7 @@ create temp table booked_units (
     first_booked bigint, -- the first exact time
     arrived_at bigint, -- since when it counts as booked
     last_booked bigint,
+    has_reversal boolean default false,
     undone boolean default false, -- nothing stands, because the receiver took it back
     cannot_agree boolean default false, -- whatever the sums are
     differences varchar, -- the fields that differ, as JSON

@@ -28,12 +28,16 @@ with paired as (
         coalesce(undone, false) as undone,
         coalesce(has_newer, false) as has_newer,
         coalesce(cancelled, false) as cancelled,
-        coalesce(was_cancelled, false) as was_cancelled,
-        case when is_group then sent.first_day else due_day end as waits_since,
+        coalesce(cancelled or cancelled_at >= $missing_before, false) as awaits_reversal,
+        pruned_keys.key is not null as was_pruned,
+        coalesce(was_booked, false) as was_booked_before,
+        coalesce(was_booked and not coalesce(has_reversal, false), false) as pruned_booking_stands,
+        case when is_group then sent.first_day else due_day end as waits_since, -- a gap from then on matters
         conflicting, is_unclear_repeat, cannot_agree, agrees, differences, arrived_at, last_booked, fault_at, fault_day,
         due_at, due_day, due_is_date, row_at, row_day, row_is_date, wrong_at, wrong_day, explained_at
     from sent_units as sent
     full join booked_units as booked on sent.key = booked.key
+    left join pruned_keys on coalesce(sent.key, booked.key) = pruned_keys.key
 ),
 
 compared as (
@@ -48,7 +52,8 @@ compared as (
 undoing as (
     select
         *,
-        was_cancelled and bookings > 0 and (cancelled or differs or (bookings > 1 and not is_group)) as lacks_reversal,
+        awaits_reversal and (bookings > 0 or pruned_booking_stands)
+        and (cancelled or differs or (bookings > 1 and not is_group)) as lacks_reversal,
         not never_sent and (
             undone or ($takes_back and bookings > 0 and (differs or differences is not null or (bookings > 1 and not is_group)))
         ) as could_be_corrected
@@ -85,13 +90,10 @@ doubted as (
             false
         ) as was_found,
         coalesce(explained_at > found_at, false) as was_mended,
-        found.key is not null as has_finding,
-        pruned_keys.key is not null as was_pruned,
-        coalesce(was_booked, false) as was_booked_before
+        found.key is not null as has_finding
     from lacking
     left join given on lacking.key = given.key
     left join found on lacking.key = found.key
-    left join pruned_keys on lacking.key = pruned_keys.key
     left join gap_times as at_due on waits_since = at_due.day
     left join gap_times as at_row on row_day = at_row.day
     left join gap_times as at_wrong on wrong_day = at_wrong.day
@@ -119,11 +121,11 @@ judged as (
         case
             when given_verdict is not null then given_verdict
             when keyless then 'no_key'
-            when was_booked_before and bookings > 0 then 'duplicate'
+            when pruned_booking_stands and bookings > 0 then 'duplicate'
             when was_booked_before and undone then 'reversed'
             when never_sent and may_wait then 'pending'
             when never_sent then 'unexpected'
-            when agrees or (cancelled and bookings = 0) then 'matched'
+            when agrees or (cancelled and not lacks_reversal) then 'matched'
             when may_be_corrected or (lacks_reversal and may_wait) then 'pending'
             when cancelled then 'not_cancelled'
             when undone then 'reversed'
@@ -151,7 +153,7 @@ placed as (
 select
     key, verdict, is_group, keyless, first_day, last_day, file_id, line, type, messages, attempts, bookings,
     sent_value, booked_value, sent_currency, booked_currency, comparable, differs, differences, agrees, undone,
-    cancelled, has_newer, was_pruned, was_booked_before, last_booked, delay, due_at, due_is_date, arrived_at,
+    cancelled, has_newer, was_pruned, pruned_booking_stands, last_booked, delay, due_at, due_is_date, arrived_at,
     greatest(own_day, earliest_day) as own_day,
     greatest(coalesce(case when is_loss then fault_day end, own_day), earliest_day) as day,
     coalesce(case when is_loss then fault_at end, own_at) as first_at,

@@ -57,6 +57,7 @@ def test_with_dates_alone_a_message_stands_if_it_was_sent_more_often_than_cancel
     job.configure(sent=SENT)
     rows = {"gone": ["01,new", "01,storno"], "twice": ["01,new", "01,storno", "01,new"]}
     rows["next day"] = ["01,new", "02,storno", "02,new"]
+    rows["gone twice"] = ["01,new", "01,storno", "02,new", "02,storno"]
     job.sent(*(f"{key},2026-06-{row[:2]},1{row[2:]}" for key, own in rows.items() for row in own), more="status")
     job.booked()
     job.run(at="2026-06-04T06:00")
@@ -97,7 +98,7 @@ def test_grace_and_alerts_count_from_the_due_date(job, match):
     assert "first sent" not in run.output
     run = job.run(at="2026-06-04T02:01")
     assert job.list("findings", "key") == ["day", "time"]
-    assert "was due at 2026-06-02T12:00" in run.output
+    assert "was due on 2026-06-02" in run.output
     assert job.day("late") == 0
 
 
@@ -149,3 +150,32 @@ def test_a_sender_may_log_cancellations_beside_http_codes(job):
     job.booked()
     job.run()
     assert job.list("queue", "key cause") == [("A", "unknown")]
+
+
+def test_lines_do_not_add_up_across_a_cancellation(job):
+    job.configure(sent=SENT | {"parts": True}, booked=BOOKED)
+    write(job, {"A": "new 10, new 20, B 30, storno 10, storno 20, R 30, new 40, B 40"})
+    assert job.run().status == 0
+    assert job.day("sent sent_value") == (1, "40.00")
+
+
+def test_a_far_due_date_gives_no_time_for_an_earlier_cancellation(job):
+    job.configure(sent=SENT | {"due": "due"})
+    job.sent(f"A,{T},1,new,", f"A,{T}:20,1,storno,", f"A,{T}:30,1,new,2026-12-01", more="status,due")
+    job.booked(f"A,{T}:10,1", f"A,{T}:40,1")
+    job.run()
+    assert job.findings() == [("A", "duplicate")]
+
+
+def test_a_pruned_booking_must_follow_a_cancellation_and_is_never_resent(job):
+    job.configure(sent=SENT, booked=BOOKED)
+    keys, old = ("stands", "reversed", "tried again"), "2026-04-01 10:00"
+    job.sent(*(f"{key},{old},1,new" for key in keys), more="status")
+    job.booked(*(f"{key},{old},1,B" for key in keys), more="status")
+    job.run()
+    job.recon("prune", "--before", "2026-05-01", "--apply")
+    job.append("sent.csv", f"stands,{T},1,storno", f"reversed,{T},1,storno", f"tried again,{T},1,error")
+    job.append("booked.csv", f"reversed,{T},1,R")
+    job.run()
+    assert job.findings() == [("stands", "not_cancelled"), ("tried again", "missing")]
+    assert job.list("queue", "key action") == [("tried again", "decide")]

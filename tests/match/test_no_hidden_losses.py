@@ -138,3 +138,11 @@ def test_a_gap_holds_back_what_its_side_could_change(job):
     job.recon("close", "--kind", "gap", "--reason", "that was all")
     job.run(at="2026-06-02T06:00")
     assert job.list("findings", "key") == ["K", "due then", "long before", "twice", "undone"]
+
+
+def test_a_tolerance_does_not_swallow_the_smallest_members_together(job):
+    job.configure(match="sum", tolerance="2%", booked=SEVERAL)
+    job.sent(f"RE-1,{T},5000", f"RE-2,{T},30", f"RE-3,{T},40")
+    job.booked(f"RE-1 RE-2 RE-3,{T},5000")
+    job.run()
+    assert job.list("findings", "kind") == ["value_mismatch"]
