@@ -40,9 +40,8 @@ DEFAULT_COLUMNS = {"key": "reference", "time": "date", "value": "amount", "curre
 DEFAULT_IDS = {"camt": "booking"}
 NO_KEYS = ("NOTPROVIDED", "NONREF")
 
-# A sender cannot take a message back. Its reversal is one more attempt, with another amount, so that it shows.
 STATE_MEANINGS: dict[Side, dict[str, str]] = {
-    Side.SENT: {"booked": "ok", "waiting": "accepted", "reversal": "ok", "ignored": "ignored"},
+    Side.SENT: {"booked": "ok", "waiting": "accepted", "reversal": "cancelled", "ignored": "ignored"},
     Side.BOOKED: {state: state for state in get_args(State)},
 }
 
