@@ -10,6 +10,7 @@ from recon.gaps.caught_up import has_caught_up
 from recon.gaps.coverage import Coverage
 from recon.gaps.formats import changed_formats, without_records
 from recon.gaps.silence import silent_gaps
+from recon.model.clock import day_end, now
 from recon.model.finding import SILENCES, Gap, GapCause
 from recon.model.vocabulary import Side, SourceState
 from recon.read.task import Changes, ReadTask
@@ -61,10 +62,17 @@ def _restate_gaps(catalog: Catalog, coverage: Coverage) -> None:
         found = [gap for gap in known if not (gap.cause is GapCause.EMPTY_DAY and gap.first_day in records)]
     else:
         found = [*silent_gaps(coverage), *without_records(coverage), *changed_formats(coverage)]
+        found += [gap for gap in known if _is_decided_for_a_later_clock(coverage.task, gap)]
     for gap in known:
         catalog.fill_gap(gap)
     for gap in found:
         catalog.open_gap(gap)
+
+
+def _is_decided_for_a_later_clock(task: ReadTask, gap: Gap) -> bool:
+    """A run with an earlier `--as-of` cannot see its day, and must not undo its closing."""
+    finished = day_end(gap.last_day, task.config.zone) + task.interface.grace
+    return gap.cause in SILENCES and gap.id in task.closed_findings and task.clock < finished <= now()
 
 
 def _lasting_silence(coverage: Coverage) -> Gap | None:

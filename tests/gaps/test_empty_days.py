@@ -265,3 +265,13 @@ def test_a_missed_export_makes_no_gap_of_the_quiet_days_after_it(job, read):
     export(job, "", [], "2026-06-04T02:00")
     for _ in range(2):
         assert read(at="2026-06-04T06:00").gaps == [("booked", "2026-06-02"), ("sent", "2026-06-02")]
+
+
+def test_a_closed_gap_stays_closed_after_a_run_with_an_earlier_clock(job):
+    rows = [f"K{day}-{n},2026-05-{day} 10:00,1" for day in range(10, 32) for n in range(12)]
+    for write in (job.sent, job.booked):
+        write(*rows, "A,2026-06-02 10:00,1")
+    assert job.run().status == 3
+    job.recon("close", "--kind", "gap", "--reason", "a holiday")
+    job.run(at="2026-05-31T23:00")
+    assert job.run().status == 0
