@@ -4,7 +4,7 @@ import difflib
 import os
 import re
 from collections.abc import Iterable
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from urllib.parse import quote, unquote
 from zoneinfo import ZoneInfo
 
@@ -110,6 +110,12 @@ def _regex(pattern: str) -> str:
     return pattern
 
 
+def _regex_or_false(value: object) -> object:
+    if value is not False and not isinstance(value, str):
+        raise ValueError("must be a regular expression in quotes, or false")
+    return value and _regex(value)
+
+
 def _method(name: str) -> str:
     if not re.fullmatch("[A-Za-z]+", name):
         raise ValueError(f'{name!r} is no HTTP method; write one such as "POST" or "PUT"')
@@ -125,6 +131,7 @@ Words = Annotated[tuple[Word, ...], OneOrMany]
 Duration = Annotated[int, BeforeValidator(parse_duration)]
 Zone = Annotated[str, AfterValidator(_zone)]
 Regex = Annotated[str, AfterValidator(_regex)]
+RegexOrFalse = Annotated[str | Literal[False], BeforeValidator(_regex_or_false)]
 Method = Annotated[str, AfterValidator(_method)]
 
 EPOCH_DIGITS = {"epoch_s": 6, "epoch_ms": 3, "epoch_us": 0}  # decimal places down to a microsecond

@@ -14,6 +14,7 @@ from recon.config.fields import (
     NotEmpty,
     OneOrMany,
     Regex,
+    RegexOrFalse,
     Table,
     Text,
     Texts,
@@ -37,7 +38,7 @@ State = Literal["booked", "waiting", "reversal", "ignored"]
 
 DEFAULT_COLUMNS = {"key": "reference", "time": "date", "value": "amount", "currency": "currency", "status": "state"}
 # The default of `id`, where a format can tell that two files show the same booking.
-DEFAULT_IDS = {"camt": "booking"}
+DEFAULT_IDS = {"camt": "booking", "edifact": "transmission"}
 NO_KEYS = ("NOTPROVIDED", "NONREF")
 
 STATE_MEANINGS: dict[Side, dict[str, str]] = {
@@ -117,7 +118,7 @@ class Source(Table):
     derive: dict[Text, Text] = Field(default_factory=dict)
     where: Text | None = None
     sequence: Text | None = None
-    trailer: Regex | None = None
+    trailer: RegexOrFalse | None = None  # false: the partner writes no UNZ
     key: Texts
     time: Texts
     due: Text | None = None
@@ -240,11 +241,12 @@ class Source(Table):
         """Why these settings do not suit a format, if they do not."""
         if file_format == "text" and not self.pattern:
             return Message("a text log needs `pattern`, or else another `format`")
-        for setting, formats in _ONLY_FOR_FORMAT.items():
+        only_for = _ONLY_FOR_FORMAT | ({"trailer": ("edifact",)} if self.trailer is False else {})
+        for setting, formats in only_for.items():
             if setting in self._for_the_format and file_format not in formats:
                 return Message(
                     "`{setting}` is for the `format` {formats: or }, not {other}",
-                    setting=setting,
+                    setting="trailer = false" if setting == "trailer" and self.trailer is False else setting,
                     formats=tuple(formats),
                     other=file_format,
                 )

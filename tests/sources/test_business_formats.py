@@ -1,6 +1,8 @@
 """What all business formats share, and MT940, DATEV and EDIFACT."""
 
+import tomllib
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from harness import DAY, T
@@ -8,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recon.config.source import Source
+from recon.model.control import Check
 from recon.model.reasons import SourceError
 from recon.sources.formats import datev, edifact, mt940
 from recon.sources.formats.batch import Request
@@ -166,7 +169,10 @@ def test_what_is_left_of_another_statement_is_unreadable(tmp_path, rest):
         ("1.059,5;H;USD;;106;A;0", "2026-06-01 -1059.5 USD booked"),
         ("5;S;;;0107;A;G", "2025-07-01 -5 EUR reversal"),
         ("5;H;;23;3006;A;", "2026-06-30 5 EUR reversal"),
+        *((f"5;S;;{key};0106;A;", "2026-06-01 -5 EUR reversal") for key in ("20", "39", "61", "70", "80", "0023")),
+        *((f"5;S;;{key};0106;A;", "2026-06-01 5 EUR booked") for key in ("2", "03", "19", "40", "51", "94", "231")),
         ("5;S;;;2902;A;", 3),
+        ("12.50;S;;;0106;A;", 3),
         ("1.250;S;;;0106;A;", 3),
         ("5;;;;0106;A;", 3),
         ("5;S;;;0106;A", 3),
@@ -174,6 +180,34 @@ def test_what_is_left_of_another_statement_is_unreadable(tmp_path, rest):
 )
 def test_a_row(tmp_path, row, cells):
     assert shown(read(tmp_path, "datev", bookings(row)), "date amount currency state") == [cells]
+
+
+@pytest.mark.parametrize("delimiter", [",", "\t"])
+def test_a_batch_that_a_spreadsheet_has_saved(tmp_path, delimiter):
+    amounts = ['"50,00"', "1190.5", '"1,190.50"', '"1.190,50"', "7", '"1,190"', "1.190"]
+    rows = [f"{amount};S;;;106;A;" for amount in amounts]
+    text = bookings(*rows, ";;;;;;", "1;S;;80;106;A;").replace(";", delimiter).replace('"EXTF"', "EXTF")
+    data = text.encode("mac-roman")
+    assert business_format_of(data) == "datev"
+    assert shown(read(tmp_path, "datev", data), "amount") == ["50.00", "1190.5", "1190.50", "1190.50", "7", 8, 9, "-1"]
+
+
+def test_the_datev_recipe_books_each_invoice_once_and_no_payment(job):
+    recipe = (Path(__file__).parents[2] / "docs/recipes.md").read_text().partition("## A DATEV batch")[2]
+    booked = tomllib.loads(recipe.split("```toml")[1].partition("```")[0])["interface"]["booked"]
+    job.configure(booked={"key": None, "time": None, "value": None} | booked)
+    rows = [
+        *("119;S;10001;8400;;PAID", "116,62;H;10001;1200;;PAID", "2,38;S;8736;10001;;PAID"),
+        *("119;S;10001;8400;;RATES", "107;H;8300;10001;;RATES", "50;S;8400;10001;;CREDIT", "119;S;1200;10001;;LOST"),
+        *("119;H;8400;10001;;UNDONE", "107;H;8300;10001;;UNDONE", "119;H;8400;10001;20;UNDONE"),
+        *("107;H;8300;10001;20;UNDONE", "119;S;10001;8400;;TWICE", "119;S;10001;8400;;TWICE", "9;H;70001;3400;;BOUGHT"),
+    ]
+    names = "Umsatz;Soll/Haben-Kennzeichen;Konto;Gegenkonto (ohne BU-Schlüssel);BU-Schlüssel;Belegfeld 1;Belegdatum"
+    job.write("EXTF_1.csv", "\n".join([bookings().splitlines()[0], names, *(f"{row};0106" for row in rows), ""]))
+    values = {"PAID": 119, "RATES": 226, "CREDIT": -50, "LOST": 119, "UNDONE": 226, "TWICE": 119}
+    job.sent(*(f"{key},{T},{value}" for key, value in values.items()))
+    job.run()
+    assert job.findings() == [("LOST", "missing"), ("TWICE", "value_mismatch"), ("UNDONE", "reversed")]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig"])
@@ -216,6 +250,11 @@ EDIFACT = {"format": "edifact", "key": None, "time": None, "value": None}
         ("DTM+137:202605300000:102 UNS+S MOA+9:-5:USD TAX+7 MOA+86:1", "2026-05-30 -5 USD"),
         ("DTM+137:202605302200?+00:303", "2026-05-30T22:00:00+00:00  "),
         ("LIN+1 DTM+137:20200101:102", "2026-06-01T10:00:00  "),
+        ("UNS+S MOA+79:100 MOA+176:19 MOA+388:119 MOA+9:19", "2026-06-01T10:00:00 119 "),
+        *((f"DTM+137:{each}", "2026-05-30  ") for each in ("20260530:204", "260530:102", "260530:201")),
+        *((f"DTM+137:{each}", "2026-05-30T09:00:00  ") for each in ("202605300900:204", "2026053009:203", "2605300900:203")),
+        *((empty, "2026-06-01T10:00:00  ") for empty in ("DTM+137::102", "DTM+137", "DTM")),
+        *((f"DTM+137:{each}", 2) for each in ("202605:102", "2026053:102", "2026:102")),
         ("DTM+137:20260231:102", 2),
         ("UNS+S MOA+77:1.000,00", 2),
     ],
@@ -250,17 +289,113 @@ def test_a_bad_message_costs_only_itself(tmp_path, old, new):
     assert shown(read(tmp_path, "edifact", text), "reference") == ["A", 3, "C"]
 
 
-def test_unz_tells_of_a_lost_message(tmp_path):
-    text = interchange(message("A"), message("B")).replace(message("B"), "")
-    assert shown(read(tmp_path, "edifact", text), "reference") == ["A", 4]
+@pytest.mark.parametrize(
+    ("end", "why"),
+    [
+        ("UNT+417+1", "segments in UNT is stated as 417, but the records give 3"),
+        ("UNT++1", "stated as '', but the records give 3"),
+        ("UNT+003+2", "UNT has the reference '2', but what it ends began as '1'"),
+    ],
+)
+def test_a_message_that_miscounts_itself_gives_both_figures(tmp_path, end, why):
+    (entry,) = read(tmp_path, "edifact", interchange(message("A").replace("UNT+3+1", end)))
+    assert why in str(entry.reason)
 
 
-def test_an_order_without_amount_and_without_unz(job):
+def group(reference, *messages):
+    return f"UNG+INVOIC+A+B+260601:1000+{reference}'{''.join(messages)}UNE+{len(messages)}+{reference}'"
+
+
+def checks(folder, text, **settings):
+    (path := folder / "file").write_text(text)
+    with Content(path) as content:
+        request = Request(Source(path="file", format="edifact", **settings), ["reference"], 100)
+        return [each for each in edifact.records(content, request) if isinstance(each, Check)]
+
+
+GROUPED = interchange(group("G", message("A"), message("B")), group("H", message("C")))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "part", "why"),
+    [
+        ("UNE+2", "UNE+5", "UNB 7, UNG G", "messages in UNE is stated as 5, but the records give 2"),
+        ("UNE+2+G", "UNE+2+X", "UNB 7, UNG G", "reference 'X', but what it ends began as 'G'"),
+        ("UNE+2+G'", "", "UNB 7, UNG G", "breaks off without UNE"),
+        ("UNE+1+H'", "", "UNB 7, UNG H", "breaks off without UNE"),
+        ("UNZ+2", "UNZ+3", "UNB 7", "groups in UNZ is stated as 3, but the records give 2"),
+        ("UNZ+2+7", "UNZ+2+8", "UNB 7", "reference '8', but what it ends began as '7'"),
+        ("UNZ+2+7'", "", "UNB 7", "breaks off without UNZ"),
+        ("UNZ+2+7'", interchange(), "UNB 7", "breaks off without UNZ"),
+        ("UNZ+2+7'", "UNZ+2+7'UNZ+1+8'", "UNZ 8", "the UNB before it is missing"),
+    ],
+)
+def test_an_envelope_that_disagrees_is_named_and_its_messages_count(tmp_path, old, new, part, why):
+    text = GROUPED.replace(old, new)
+    (check,) = [each for each in checks(tmp_path, text) if each.fault]
+    assert check.part == part and why in str(check.fault)
+    assert shown(read(tmp_path, "edifact", text), "reference transmission") == ["A A/7/1", "B A/7/1#2", "C A/7/1#3"]
+
+
+def test_trailer_false_forgives_only_an_absent_unz_and_proves_nothing(tmp_path):
+    assert [each.fault for each in checks(tmp_path, GROUPED)] == [None] * 3
+    assert checks(tmp_path, GROUPED.partition("UNZ")[0], trailer=False) == []
+    for text in (GROUPED.replace("UNZ+2", "UNZ+3"), GROUPED.partition("UNG")[0]):
+        assert [bool(each.fault) for each in checks(tmp_path, text, trailer=False)] == [True]
+
+
+@pytest.mark.parametrize(
+    ("name", "trailer", "why"),
+    [("csv", False, "`trailer = false` is for"), ("edifact", "(?P<count>1)", "not edifact"), ("edifact", True, "or false")],
+)
+def test_a_trailer_that_cannot_apply_is_refused(name, trailer, why):
+    with pytest.raises(ValueError, match=why):
+        Source(path="file", key="k", time="t", format=name, trailer=trailer)
+
+
+def test_unz_tells_of_a_lost_message(job):
+    job.configure(sent=EDIFACT)
+    job.write("sent.edi", interchange(message("A"), message("B")).replace(message("B"), ""))
+    job.booked(f"A,{T},")
+    assert job.run().status == 3
+    assert "UNZ is stated as 2, but the records give 1" in job.rows("findings", "--kind", "gap")[0]["reason"]
+
+
+def test_an_order_without_unz_is_a_gap_until_trailer_is_false(job):
     job.configure(sent=EDIFACT, booked={"value": None})
     job.write("sent.edi", interchange(message("A")).partition("UNZ")[0])
     job.booked(f"A,{T},")
-    assert job.run().status == 0
+    assert job.run().status == 3
     assert (job.lines().processed, job.lines().failed) == (1, 0)
+    job.configure(sent=EDIFACT | {"trailer": False}, booked={"value": None})
+    assert job.run().status == 0
+
+
+@pytest.mark.parametrize(
+    ("indicator", "function", "state"),
+    [
+        *(("", "9", "booked"), ("0", "", "booked"), ("", "1", "reversal"), ("", "17", "reversal")),
+        *(("", "53", "ignored"), ("1", "9", "ignored"), ("5", "1", "ignored")),
+    ],
+)
+def test_cancellations_and_tests(tmp_path, indicator, function, state):
+    text = interchange(message("A")).replace("1000+7", f"1000+7++++++{indicator}").replace("A+9", f"A+{function}")
+    assert shown(read(tmp_path, "edifact", text + interchange(message("B"))), "state") == [state, "booked"]
+
+
+@pytest.mark.parametrize(
+    ("match", "findings"),
+    [("once", [("TWICE", "duplicate"), ("UNDONE", "reversed")]), ("latest", [("UNDONE", "reversed")])],
+)
+def test_a_transmission_counts_once_and_a_cancellation_undoes_another(job, match, findings):
+    job.configure(match=match, booked=EDIFACT | {"path": "*.edi"})
+    once, twice, undone = (message(key, "UNS+S", "MOA+77:5") for key in ("ONCE", "TWICE", "UNDONE"))
+    first = interchange(once, twice, undone)
+    job.write("a.edi", first)
+    job.write("b.edi", first + interchange(twice, undone.replace("+9'", "+17'")).replace("+7'", "+8'"))
+    job.sent(*(f"{key},{T},5" for key in ("ONCE", "TWICE", "UNDONE")))
+    job.run()
+    assert job.findings() == findings
 
 
 def test_a_credit_note_is_made_negative_and_a_cancellation_reverses(job):

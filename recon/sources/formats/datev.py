@@ -24,9 +24,14 @@ _NEEDED = {
 _OPTIONAL = ("wkzumsatz", "buchungstext", "generalumkehr", "buschlüssel")
 _MARKS = ("EXTF", "DTVF")
 _BOOKINGS = "21"
-_RAGGED = Message("the row has another number of cells than the header")
 _LONGEST_HEAD = 2**16
 _AMOUNT = re.compile(r"(?:[0-9]{1,15}|[0-9]{1,3}(?:\.[0-9]{3}){1,4}(?=,))(?:,[0-9]{1,4})?")
+# A spreadsheet that separates by commas may write a decimal point, and a comma for thousands.
+_POINT_AMOUNT = re.compile(r"(?:[0-9]{1,15}|[0-9]{1,3}(?:,[0-9]{3}){1,4})\.[0-9]{1,2}")
+_TWO_READINGS = re.compile("[1-9][0-9]{0,2},[0-9]{3}")
+# Before it had a column, Generalumkehr was a digit in front of the tax key: 2, or with input tax that is split (3),
+# within the EU (6), with a tax key of one's own (7), or without automatic tax (8). Keys of three digits never are one.
+_REVERSING_KEY = re.compile("0*[23678][0-9]")
 
 
 @dataclass(frozen=True)
@@ -35,10 +40,11 @@ class _Head:
     currency: str
     names: list[str]
     encoding: str
+    delimiter: str
 
 
 def recognises(start: bytes) -> bool:
-    return bool(re.match(rb'(?:\xef\xbb\xbf)?"?(?:EXTF|DTVF)"?;"?\d+"?;"?21"?;', start))
+    return bool(re.match(rb'(?:\xef\xbb\xbf)?"?(?:EXTF|DTVF)"?([;,\t])"?\d+"?\1"?21"?\1', start))
 
 
 def records(content: Content, request: Request) -> Iterator[Record | Unreadable]:
@@ -47,7 +53,7 @@ def records(content: Content, request: Request) -> Iterator[Record | Unreadable]
     if absent := [name for plain, name in _NEEDED.items() if plain not in ruled]:
         raise NoSuchColumn(absent, head.names)
     own = [name for name in request.columns if folded(name) not in COMMON_COLUMNS]
-    source = request.source.model_copy(update={"encoding": head.encoding, "delimiter": ";"})
+    source = request.source.model_copy(update={"encoding": head.encoding, "delimiter": head.delimiter})
     columns = list(dict.fromkeys([*ruled.values(), *own]))
     for batch in delimited.read(content, replace(request, source=source, columns=columns, after_line=0)):
         cells = {name: column.to_pylist() for name, column in batch.columns.items()}
@@ -57,7 +63,7 @@ def records(content: Content, request: Request) -> Iterator[Record | Unreadable]
                 raise SourceError(
                     Message("line {line:d} begins a second batch. Keep each in a file of its own", line=line)
                 )
-            if reason := batch.garbled.get(at) or (at in batch.ragged and _RAGGED):
+            if reason := batch.garbled.get(at) or batch.ragged.get(at):
                 yield Unreadable(line, reason, batch.text(at))
                 continue
             try:
@@ -70,7 +76,8 @@ def records(content: Content, request: Request) -> Iterator[Record | Unreadable]
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"\([^()]*\)|\W", "", folded(name))
+    plain = re.sub(r"\([^()]*\)|\W", "", folded(name))
+    return re.sub("^buschl.{0,3}ssel$", "buschlüssel", plain)  # a spoilt umlaut must not hide the reversals
 
 
 def _head(content: Content, encoding: str | None) -> _Head:
@@ -81,7 +88,9 @@ def _head(content: Content, encoding: str | None) -> _Head:
         lines = start.decode(encoding, "replace").lstrip("\ufeff").splitlines()
     except UnicodeError:
         lines = []
-    fields, names = (next(csv.reader([line], delimiter=";")) for line in [*lines, "", ""][:2])
+    lines = [*lines, "", ""][:2]
+    delimiter = next((mark for mark in lines[0] if mark in ";,\t"), ";")  # a spreadsheet saves with its own
+    fields, names = (next(csv.reader([line], delimiter=delimiter)) for line in lines)
     fields += [""] * 22
     if fields[0] not in _MARKS:
         raise SourceError(
@@ -93,7 +102,7 @@ def _head(content: Content, encoding: str | None) -> _Head:
         fiscal_year = date.fromisoformat(fields[12])
     except ValueError:
         raise SourceError(Message("header field 13 is not the first day of a fiscal year, such as 20260101")) from None
-    return _Head(fiscal_year, fields[21].strip() or "EUR", names, encoding)
+    return _Head(fiscal_year, fields[21].strip() or "EUR", names, encoding, delimiter)
 
 
 def _encoding(header: bytes) -> str:
@@ -106,15 +115,12 @@ def _encoding(header: bytes) -> str:
 
 def _record(line: int, row: dict[str, str], head: _Head) -> Record:
     side, reverses = row["sollhabenkennzeichen"].upper(), row.get("generalumkehr", "").upper()
-    if not _AMOUNT.fullmatch(row["umsatz"]):
-        raise ValueError(Message("Umsatz is no amount with a decimal comma and without a sign"))
+    amount = _amount(row["umsatz"], head.delimiter)
     if side not in ("S", "H"):
         raise ValueError(Message("Soll/Haben-Kennzeichen is neither S nor H"))
     if reverses not in ("", "0", "1", "G"):
         raise ValueError(Message("Generalumkehr is none of G, 1 and 0"))
-    # Before it had a column, Generalumkehr was a 2 in front of the tax key.
-    reversal = reverses in ("1", "G") or bool(re.fullmatch("2[0-9]", row.get("buschlüssel", "")))
-    amount = Decimal(row["umsatz"].replace(".", "").replace(",", "."))
+    reversal = reverses in ("1", "G") or bool(_REVERSING_KEY.fullmatch(row.get("buschlüssel", "")))
     return Record(
         line=line,
         reference=row["belegfeld1"],
@@ -124,6 +130,14 @@ def _record(line: int, row: dict[str, str], head: _Head) -> Record:
         state="reversal" if reversal else "booked",
         text=row.get("buchungstext", ""),
     )
+
+
+def _amount(text: str, delimiter: str) -> Decimal:
+    if delimiter != ";" and _POINT_AMOUNT.fullmatch(text):
+        return Decimal(text.replace(",", ""))
+    if not _AMOUNT.fullmatch(text) or (delimiter != ";" and _TWO_READINGS.fullmatch(text)):
+        raise ValueError(Message("Umsatz is no amount with a decimal comma and without a sign"))
+    return Decimal(text.replace(".", "").replace(",", "."))
 
 
 def _day(text: str, fiscal_year: date) -> date:

@@ -1,6 +1,7 @@
 """UN/EDIFACT: one record for each message, from UNH to UNT."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -9,6 +10,8 @@ from functools import cached_property, lru_cache
 from itertools import chain
 from typing import IO
 
+from recon.config.source import State
+from recon.model.control import Check, Proof, compared, lacks_end
 from recon.model.message import Message
 from recon.model.reasons import SourceError
 from recon.sources.formats.batch import LONGEST_LINE, TOO_LONG, Request
@@ -25,14 +28,20 @@ _LOOKAHEAD = 32
 _BLOCK = 2**16
 _CHARACTER_SETS = {f"UNO{level}": f"iso8859-{part}" for level, part in zip("DEFGHIJK", "25734689", strict=True)}
 
-COLUMNS = ("type", "document_code", "function", "message", "interchange", "sender", "recipient", "order_number")
+COLUMNS = (
+    *("type", "document_code", "function", "order_number"),
+    *("message", "interchange", "sender", "recipient", "transmission"),
+)
 
-# Qualifiers of MOA, best first: invoice amount, invoice total, message total, total, due, remitted, sum of the items.
-_TOTALS = ("77", "39", "86", "128", "9", "12", "79")
+# Qualifiers of MOA, best first: invoice amount, total with VAT, invoice total, message total, total, due, remitted, sum
+# of the items.
+_TOTALS = ("77", "388", "39", "86", "128", "9", "12", "79")
 _TIME_FORMATS = {"101": 6, "102": 8, "201": 10, "202": 12, "203": 12, "204": 14, "205": 12, "303": 12, "304": 14}
 _SHORT_YEARS = ("101", "201", "202")
 _AMOUNT = re.compile(r"-?[0-9]{0,18}[.,]?[0-9]{1,17}")  # either decimal mark, and none for thousands
-_CANCELLATION = "1"
+# Code list 1225: cancellation; cancel, to be reissued; test.
+_FUNCTIONS: dict[str, State] = {"1": "reversal", "17": "reversal", "53": "ignored"}
+_TEST_INDICATORS = ("1", "2", "3", "4", "5")  # code list 0035. Some senders write 0 for no test
 _LONGEST_TEXT = 4000
 _BREAKS_OFF = Message("the message breaks off: it has no UNT")
 
@@ -41,7 +50,7 @@ def recognises(start: bytes) -> bool:
     return bool(re.match(rb"(?:\xef\xbb\xbf)?\s*(?:UNA\W{6}\s*UN[BH]|UNB[+\x1d]|UNH\+)", start))
 
 
-def records(content: Content, request: Request) -> Iterator[Record | Unreadable]:
+def records(content: Content, request: Request) -> Iterator[Record | Unreadable | Check]:
     with text_of(content, request.source.encoding) as reader:
         remaining = _segments(reader)
         first = next(remaining, None)
@@ -49,7 +58,11 @@ def records(content: Content, request: Request) -> Iterator[Record | Unreadable]
             raise SourceError(
                 Message("it is not EDIFACT: it does not begin with a UNB or UNH. Check `format` and `encoding`")
             )
-        yield from _messages(chain([first], remaining))
+        needs_unz = request.source.trailer is not False
+        for each in _entries(chain([first], remaining), needs_unz):
+            # Where UNZ may lack, figures that agree do not prove a file whole.
+            if needs_unz or not isinstance(each, Check) or each.fault:
+                yield each
 
 
 # Segments that know their line. pydifact splits one into its elements.
@@ -152,6 +165,7 @@ class _Message:
 
     header: Segment
     interchange: Segment | None
+    turn: int  # among the interchange's messages of its number. Each group may count from 1, and some senders never count
     count: int = 0
     text: str = ""
     remarks: str = ""
@@ -176,8 +190,10 @@ class _Message:
             self.first.setdefault(segment.at(1), segment)
         elif tag in ("BGM", "CUX"):
             self.first.setdefault(tag, segment)
-        elif tag in ("DTM", "RFF") and segment.at(1) in ("137", "ON") and (self.section == "heading" or tag == "RFF"):
-            self.first.setdefault(f"{tag}+{segment.at(1)}", segment)
+        elif self.section == "heading" and tag == "DTM" and segment.at(1) == "137" and segment.at(1, 2):
+            self.first.setdefault("DTM+137", segment)
+        elif tag == "RFF" and segment.at(1) == "ON":
+            self.first.setdefault("RFF+ON", segment)
         elif self.section == "heading" and tag == "FTX" and len(self.remarks) < _LONGEST_TEXT:
             self.remarks = " ".join([self.remarks, *segment.element(4)]).strip()
 
@@ -203,7 +219,7 @@ class _Message:
             date=date,
             amount=None if total is absent else Decimal(total.at(1, 2).replace(",", ".")),
             currency=total.at(1, 3) or self.first.get("CUX", absent).at(1, 2),
-            state="reversal" if beginning.at(3) == _CANCELLATION else "booked",
+            state="ignored" if envelope.at(11) in _TEST_INDICATORS else _FUNCTIONS.get(beginning.at(3), "booked"),
             text=self.remarks,
             own={
                 "type": self.header.at(2),
@@ -213,72 +229,161 @@ class _Message:
                 "interchange": envelope.at(5),
                 "sender": envelope.at(2),
                 "recipient": envelope.at(3),
+                "transmission": self._transmission(envelope),
                 "order_number": self.first.get("RFF+ON", absent).at(1, 2),
             },
             written=self.text,
         )
 
+    def _transmission(self, envelope: Segment) -> str:
+        """Empty without an interchange's reference: a message's number alone tells nothing."""
+        number = self.header.at(1) + (f"#{self.turn}" if self.turn > 1 else "")
+        return "/".join([envelope.at(2), envelope.at(5), number]) if envelope.at(5) else ""
+
     def _fault(self, trailer: Segment) -> Message | None:
         if self.damaged:
             return Message("the message holds something that is no segment")
-        if trailer.at(2) != self.header.at(1):
-            return Message("the message's UNT belongs to another UNH")
-        if not _counts(trailer, self.count):
-            return Message("the message has another number of segments than its UNT says")
-        return None
+        checks = _checks(trailer, self.header.at(1), Message("the number of segments in UNT"), self.count)
+        return next((check.fault for check in checks if check.fault), None)
 
 
-def _messages(remaining: Iterator[Segment]) -> Iterator[Record | Unreadable]:
-    message, interchange, astray = None, None, False
-    messages = groups = 0
+# Envelopes: an interchange holds messages, or groups of them.
+
+
+@dataclass
+class _Envelope:
+    header: Segment  # UNB or UNG
+    part: str  # its name in a gap
+    messages: Counter[str] = field(default_factory=Counter)  # by their numbers
+    groups: int = 0
+
+    def closed_by(self, trailer: Segment) -> Iterator[Check]:
+        if self.groups:
+            what, count = Message("the number of groups in UNZ"), self.groups
+        else:
+            what, count = Message("the number of messages in {tag}", tag=trailer.tag), self.messages.total()
+        return _checks(trailer, self.header.at(5), what, count, self.part)
+
+    def lacks(self, tag: str) -> Check:
+        if tag == "UNZ" and self.messages:
+            end = Message("UNZ (if this partner never writes one, set `trailer = false`)")
+        else:
+            end = Message.verbatim(tag)
+        return lacks_end(Proof.CONTROL_FIGURES, end, self.part)
+
+
+@dataclass
+class _Envelopes:
+    """Those that are open."""
+
+    needs_unz: bool
+    interchange: _Envelope | None = None
+    group: _Envelope | None = None
+
+    def begin_message(self, header: Segment) -> _Message:
+        number = header.at(1)
+        for envelope in filter(None, (self.interchange, self.group)):
+            envelope.messages[number] += 1
+        if not self.interchange:
+            return _Message(header, None, turn=1)
+        return _Message(header, self.interchange.header, turn=self.interchange.messages[number])
+
+    def take(self, segment: Segment) -> Iterator[Check]:
+        if segment.tag == "UNB":
+            yield from self.break_off()
+            self.interchange = _Envelope(segment, f"UNB {segment.at(5)}")
+        elif segment.tag == "UNG":
+            yield from self._break_off_group()
+            self.group = _Envelope(segment, f"UNG {segment.at(5)}")
+            if self.interchange:
+                self.interchange.groups += 1
+                self.group.part = f"{self.interchange.part}, {self.group.part}"
+        elif segment.tag == "UNE":
+            yield from self.group.closed_by(segment) if self.group else [_never_begun(segment, "UNG")]
+            self.group = None
+        else:
+            yield from self._break_off_group()
+            yield from self.interchange.closed_by(segment) if self.interchange else [_never_begun(segment, "UNB")]
+            self.interchange = None
+
+    def break_off(self) -> Iterator[Check]:
+        yield from self._break_off_group()
+        if self.interchange and (self.needs_unz or not self.interchange.messages):
+            yield self.interchange.lacks("UNZ")
+
+    def _break_off_group(self) -> Iterator[Check]:
+        if self.group:
+            yield self.group.lacks("UNE")
+        self.group = None
+
+
+def _entries(remaining: Iterator[Segment], needs_unz: bool) -> Iterator[Record | Unreadable | Check]:
+    message, envelopes, astray = None, _Envelopes(needs_unz), False
     for segment in remaining:
         tag = segment.tag
         if message and tag in ("UNB", "UNG", "UNH", "UNE", "UNZ"):
             yield message.unreadable(_BREAKS_OFF)
             message = None
         if tag == "UNH":
-            message, messages, astray = _Message(segment, interchange), messages + 1, False
+            message, astray = envelopes.begin_message(segment), False
         if message:
             message.add(segment)
             if tag == "UNT":
                 yield message.record(segment)
                 message = None
-        elif tag == "UNB":
-            interchange, messages, groups = segment, 0, 0
-        elif tag == "UNZ":
-            if not _counts(segment, groups or messages):
-                problem = Message("the interchange has another number of messages than its UNZ says")
-                yield Unreadable(segment.line, problem, segment.text)
-            interchange = None
-        elif tag in ("UNG", "UNE"):
-            groups += tag == "UNG"
+        elif tag in ("UNB", "UNG", "UNE", "UNZ"):
+            yield from envelopes.take(segment)
         else:
             if not astray:  # one entry for all that is left of a message
                 yield Unreadable(segment.line, Message("this stands outside a message: it has no UNH"), segment.text)
             astray = tag != "UNT"
     if message:
         yield message.unreadable(_BREAKS_OFF)
-    elif interchange and not messages:
-        yield Unreadable(
-            interchange.line, Message("the interchange breaks off: it has no message and no UNZ"), interchange.text
+    yield from envelopes.break_off()
+
+
+def _checks(trailer: Segment, reference: str, what: Message, count: int, part: str = "") -> Iterator[Check]:
+    """UNT, UNE and UNZ each have a count, and then the reference of what they end."""
+    stated, named = trailer.at(1), trailer.at(2)
+    if named != reference:
+        fault = Message(
+            "{tag} has the reference '{named}', but what it ends began as '{reference}'",
+            tag=trailer.tag,
+            named=named,
+            reference=reference,
         )
+        yield Check(Proof.CONTROL_FIGURES, part, fault, figures=named)
+    if re.fullmatch("[0-9]{1,30}", stated):
+        yield compared(Proof.CONTROL_FIGURES, what, int(stated), count, part)
+    else:
+        fault = Message(
+            "{what} is stated as {stated}, but the records give {found}", what=what, stated=f"'{stated}'", found=str(count)
+        )
+        yield Check(Proof.CONTROL_FIGURES, part, fault, figures=f"{stated} {count}")
 
 
-def _counts(trailer: Segment, count: int) -> bool:
-    return trailer.at(1).lstrip("0") == str(count).lstrip("0")
+def _never_begun(trailer: Segment, header: str) -> Check:
+    fault = Message("the {header} before it is missing", header=header)
+    return Check(Proof.CONTROL_FIGURES, f"{trailer.tag} {trailer.at(2)}", fault)
+
+
+# Times.
 
 
 def _document_time(segment: Segment) -> str:
     value, code = segment.at(1, 2), segment.at(1, 3) or "102"
     found = re.fullmatch(r"([0-9]+)(?:([+-][0-9]{2})([0-9]{2})?|(Z|UTC|GMT))?", value)
-    if not found or code not in _TIME_FORMATS or len(found[1]) < _TIME_FORMATS[code]:
+    if not found or code not in _TIME_FORMATS:
         raise ValueError(value)
     # Senders add a time of day to a format that has none.
-    digits = found[1][: _TIME_FORMATS[code]]
-    offset = f"{found[2]}:{found[3] or '00'}" if found[2] else "Z" if found[4] else ""
-    if len(found[1]) > len(digits) and code in _SHORT_YEARS:
+    digits, short_year = found[1][: _TIME_FORMATS[code]], code in _SHORT_YEARS
+    if len(found[1]) > len(digits) and short_year:
         raise ValueError(value)
-    return _iso(digits, short_year=code in _SHORT_YEARS, offset=offset)
+    # They also leave out the time, its end, or the century.
+    if len(digits) < _TIME_FORMATS[code]:
+        short_year = len(digits) == 6 or not digits.startswith(("19", "20"))
+    offset = f"{found[2]}:{found[3] or '00'}" if found[2] else "Z" if found[4] else ""
+    return _iso(digits, short_year, offset)
 
 
 def _interchange_time(envelope: Segment) -> str:
@@ -289,7 +394,7 @@ def _interchange_time(envelope: Segment) -> str:
 def _iso(digits: str, short_year: bool, offset: str) -> str:
     if short_year:
         digits = ("19" if digits[:2] >= "70" else "20") + digits
-    if len(digits) not in (8, 12, 14):
+    if len(digits) not in (8, 10, 12, 14):
         raise ValueError(digits)
     moment = datetime.fromisoformat(f"{digits[:8]}T{digits[8:] or '00'}")
     return moment.date().isoformat() if len(digits) == 8 else moment.isoformat() + offset
