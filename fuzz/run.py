@@ -123,7 +123,8 @@ TARGETS = {
     ),
     "edifact": (
         _reader("log.edi", ["reference", "date"], format="edifact"),
-        b"UNA:+.? 'UNB+UNOC:3+A+B+260601:1000+7'UNH+1+INVOIC'BGM+380+A'UNS+S'MOA+77:1'UNT+5+1'UNZ+1+7'",
+        b"UNA:+.? 'UNB+UNOC:3+A+B+260601:1000+7'UNG+++++G'UNH+1+INVOIC'BGM+380+A'DTM+137:20260601:203'UNS+S'"
+        b"MOA+77:1'UNT+6+1'UNE+1+G'UNZ+1+7'",
     ),
 }
 

@@ -207,6 +207,19 @@ class Interface(Duty):
 
     _history: str | None = PrivateAttr(None)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _states_have_no_transmission(cls, settings: Any) -> Any:
+        """Under `latest`, an EDIFACT cancellation with an `id` of its own would be taken for another document's."""
+        if not (isinstance(settings, dict) and settings.get("match") == Match.LATEST and "booked" in settings):
+            return settings
+
+        def without_id(source: Any) -> Any:
+            return {"id": None} | source if isinstance(source, dict) and source.get("format") == "edifact" else source
+
+        booked = settings["booked"]
+        return settings | {"booked": list(map(without_id, booked)) if isinstance(booked, list) else without_id(booked)}
+
     @field_validator("hours", "holidays")
     @classmethod
     def _understood(cls, text: str, setting: Any) -> str:

@@ -44,7 +44,8 @@ def read(folder, name, data):
     path = folder / "file"
     path.write_bytes(data if isinstance(data, bytes) else data.encode())
     with Content(path) as content:
-        return list(MODULES[name].records(content, Request(Source(path="file", format=name), ["reference"], 100)))
+        entries = MODULES[name].records(content, Request(Source(path="file", format=name), ["reference"], 100))
+        return [each for each in entries if isinstance(each, Record | Unreadable)]
 
 
 def shown(records, columns):
@@ -252,7 +253,10 @@ EDIFACT = {"format": "edifact", "key": None, "time": None, "value": None}
         ("LIN+1 DTM+137:20200101:102", "2026-06-01T10:00:00  "),
         ("UNS+S MOA+79:100 MOA+176:19 MOA+388:119 MOA+9:19", "2026-06-01T10:00:00 119 "),
         *((f"DTM+137:{each}", "2026-05-30  ") for each in ("20260530:204", "260530:102", "260530:201")),
-        *((f"DTM+137:{each}", "2026-05-30T09:00:00  ") for each in ("202605300900:204", "2026053009:203", "2605300900:203")),
+        *(
+            (f"DTM+137:{each}", "2026-05-30T09:00:00  ")
+            for each in ("202605300900:204", "2026053009:203", "2605300900:203")
+        ),
         *((empty, "2026-06-01T10:00:00  ") for empty in ("DTM+137::102", "DTM+137", "DTM")),
         *((f"DTM+137:{each}", 2) for each in ("202605:102", "2026053:102", "2026:102")),
         ("DTM+137:20260231:102", 2),
@@ -346,7 +350,11 @@ def test_trailer_false_forgives_only_an_absent_unz_and_proves_nothing(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "trailer", "why"),
-    [("csv", False, "`trailer = false` is for"), ("edifact", "(?P<count>1)", "not edifact"), ("edifact", True, "or false")],
+    [
+        ("csv", False, "`trailer = false` is for"),
+        ("edifact", "(?P<count>1)", "not edifact"),
+        ("edifact", True, "or false"),
+    ],
 )
 def test_a_trailer_that_cannot_apply_is_refused(name, trailer, why):
     with pytest.raises(ValueError, match=why):
@@ -440,9 +448,9 @@ def test_a_mutated_file_gives_records_unreadable_entries_or_a_source_error(tmp_p
 @pytest.mark.parametrize(("name", "end"), [("mt940", b"EUR0"), ("edifact", b"+7'")])
 def test_a_file_that_is_cut_anywhere_never_looks_whole(tmp_path, name, end):
     for length in range(FILES[name].rindex(end) + len(end)):
-        if FILES[name][:length].rstrip().endswith(b"UNT+6+1'"):
-            continue  # between messages: an interchange without UNZ is accepted
         with suppress(SourceError):
+            if name == "edifact" and any(each.fault for each in checks(tmp_path, FILES[name][:length].decode())):
+                continue
             records = read(tmp_path, name, FILES[name][:length])
             assert any(isinstance(each, Unreadable) for each in records), length
 

@@ -24,6 +24,7 @@ _NEEDED = {
 _OPTIONAL = ("wkzumsatz", "buchungstext", "generalumkehr", "buschlüssel")
 _MARKS = ("EXTF", "DTVF")
 _BOOKINGS = "21"
+_AGAIN = Message("Export the batch again")
 _LONGEST_HEAD = 2**16
 _AMOUNT = re.compile(r"(?:[0-9]{1,15}|[0-9]{1,3}(?:\.[0-9]{3}){1,4}(?=,))(?:,[0-9]{1,4})?")
 # A spreadsheet that separates by commas may write a decimal point, and a comma for thousands.
@@ -63,7 +64,7 @@ def records(content: Content, request: Request) -> Iterator[Record | Unreadable]
                 raise SourceError(
                     Message("line {line:d} begins a second batch. Keep each in a file of its own", line=line)
                 )
-            if reason := batch.garbled.get(at) or batch.ragged.get(at):
+            if reason := batch.garbled.get(at) or (at in batch.ragged and batch.ragged[at].given(why=_AGAIN)):
                 yield Unreadable(line, reason, batch.text(at))
                 continue
             try:

@@ -165,7 +165,9 @@ class _Message:
 
     header: Segment
     interchange: Segment | None
-    turn: int  # among the interchange's messages of its number. Each group may count from 1, and some senders never count
+    turn: (
+        int  # among the interchange's messages of its number, since each group may count from 1
+    )
     count: int = 0
     text: str = ""
     remarks: str = ""
@@ -357,7 +359,10 @@ def _checks(trailer: Segment, reference: str, what: Message, count: int, part: s
         yield compared(Proof.CONTROL_FIGURES, what, int(stated), count, part)
     else:
         fault = Message(
-            "{what} is stated as {stated}, but the records give {found}", what=what, stated=f"'{stated}'", found=str(count)
+            "{what} is stated as {stated}, but the records give {found}",
+            what=what,
+            stated=f"'{stated}'",
+            found=str(count),
         )
         yield Check(Proof.CONTROL_FIGURES, part, fault, figures=f"{stated} {count}")
 
