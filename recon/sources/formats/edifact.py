@@ -165,9 +165,7 @@ class _Message:
 
     header: Segment
     interchange: Segment | None
-    turn: (
-        int  # among the interchange's messages of its number, since each group may count from 1
-    )
+    turn: int  # among the interchange's messages of its number, since each group may count from 1
     count: int = 0
     text: str = ""
     remarks: str = ""
