@@ -14,8 +14,8 @@ import pyarrow as pa
 with atheris.instrument_imports(include=["recon"]):
     from recon.config.fields import format_pattern
     from recon.config.source import Source
-    from recon.errors import SourceError
     from recon.model import clock
+    from recon.model.reasons import SourceError
     from recon.retry import rules
     from recon.sources.cells.times import TimeRules, parse_times
     from recon.sources.cells.values import parse_value, parse_values
