@@ -136,7 +136,8 @@ Method = Annotated[str, AfterValidator(_method)]
 
 EPOCH_DIGITS = {"epoch_s": 6, "epoch_ms": 3, "epoch_us": 0}  # decimal places down to a microsecond
 
-MONTH_NAME = r"(?P<month_name>[a-z]{3,9})"
+_LETTERS = "[a-z\u00c0-\uffff]+"
+MONTH_NAME = rf"(?P<month_name>{_LETTERS}(?:[ '-]{_LETTERS})*?)"
 ZONE_NAME = r"(?P<zone_name>[a-z]{3,4})"
 WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}"
 
@@ -150,7 +151,7 @@ _OTHERS = {
     "p": r"(?P<half>[ap]m)",
     "z": r"(?P<offset>z|[+-]\d\d(?::?\d\d)?)",
     "Z": ZONE_NAME,
-    **dict.fromkeys("bBh", MONTH_NAME),
+    **dict.fromkeys("bBh", MONTH_NAME + r"\.?"),
     **dict.fromkeys("aA", WEEKDAY),
     "%": "%",
 }

@@ -141,7 +141,7 @@ class Source(Table):
     timezone: Zone | None = None
     time_format: Text | None = None
     decimal: Literal[".", ","] | None = None
-    scale: Annotated[int, Field(ge=0, le=8, strict=True)] = 0
+    scale: int | Literal["currency"] = 0
     negative_when: Text | None = None
     key_pattern: Regex | None = None
     several_keys: StrictBool = False
@@ -170,6 +170,13 @@ class Source(Table):
         if len(names) > _MOST_DETAILS:
             raise ValueError(f"it takes at most {_MOST_DETAILS} columns, not {len(names)}. Keep those that tell most")
         return names
+
+    @field_validator("scale", mode="before")
+    @classmethod
+    def _known_scale(cls, scale: object) -> object:
+        if scale != "currency" and not (type(scale) is int and 0 <= scale <= 8):
+            raise ValueError('write a number of decimals from 0 to 8, or "currency"')
+        return scale
 
     @field_validator("encoding")
     @classmethod
@@ -205,6 +212,8 @@ class Source(Table):
                 raise ValueError(f"`{setting}` needs `{needed}`. Add that, or remove `{setting}`")
         if self.decimal and not (self.value or self.fields):
             raise ValueError("`decimal` needs `value` or `fields`. Add that, or remove `decimal`")
+        if self.scale == "currency" and not self.currency:
+            raise ValueError('`scale = "currency"` needs `currency`. Add that, or write a number of decimals')
         if self.several_keys and len(self.key) > 1:
             raise ValueError("`several_keys` needs a `key` of one column. Join the columns with `derive`")
         if self.url and (misplaced := given & {*_ONLY_FOR_FORMAT, "format", "max_age", "overlap"}):
@@ -220,6 +229,8 @@ class Source(Table):
             raise ValueError("`trailer` needs the group `count` or `sum`, such as '^END,(?P<count>\\d+)'")
         if "sum" in figures and not self.value:
             raise ValueError("the group `sum` of `trailer` needs `value`. Add that, or remove the group")
+        if "sum" in figures and self.scale == "currency":
+            raise ValueError('the group `sum` of `trailer` has no currency for `scale = "currency"`. Remove the group')
         if self.key_pattern and not re.compile(self.key_pattern).groups:
             raise ValueError("`key_pattern` needs a group in parentheses around the key, such as 'RE-(\\d+)'")
         if self.id and self.key == (self.id,) and not self.key_pattern:

@@ -50,6 +50,35 @@ def test_recipe(job, title):
     assert {name: str(row[name]) for name in promised} == promised
 
 
+def test_the_provider_s_recipe_reads_each_currency_in_its_own_unit(job):
+    recipe = RECIPES["A payment provider's export"]
+    amounts = {4711: "129.90,EUR", 4713: "800,JPY", 4714: "500,ISK", 4715: "7000,MGA"}
+    sent = "".join(f"{key},{DAY} 09:00,{amount}\n" for key, amount in amounts.items())
+    run_recipe(job, recipe, "balance-1.csv", block(recipe, "text"), sent)
+    assert {each["key"] for each in job.rows("findings")} <= {"4712"}
+    assert job.rows("days", "--day", DAY)[0]["booked"] == 4
+
+
+def test_the_idoc_recipe_still_finds_a_second_idoc_and_the_latest_error(job):
+    recipe = RECIPES["An SAP IDoc status table"]
+    more = "0000000000900104;0000004711;20260601;091610;53;Document posted\n"
+    more += "0000000000900103;0000004713;20260601;093040;64;Ready to be passed on\n"
+    more += "0000000000900103;0000004713;20260601;110000;51;Period is closed\n"
+    sent = "".join(f"{key},{DAY} 09:00,,\n" for key in (4711, 4712, 4713))
+    run_recipe(job, recipe, "edids.csv", block(recipe, "text") + more, sent)
+    assert {each["key"]: each["kind"] for each in job.rows("findings")} == {"4711": "duplicate", "4713": "missing"}
+    assert [each["error"] for each in job.rows("queue")] == ["Period is closed"]
+
+
+def run_recipe(job, recipe, name, log, sent):
+    other = 'sent = { path = "sent.csv", key = "key", time = "time", value = "value", currency = "currency" }\n'
+    head = 'timezone = "Europe/Berlin"\n[[interface]]\nname = "a"\ndirection = "b"\n'
+    job.write("recon.toml", head + other + block(recipe, "toml"))
+    job.write("sent.csv", "key,time,value,currency\n" + sent)
+    job.write(name, log)
+    job.run()
+
+
 def test_the_readme_s_example_prints_what_it_shows(job):
     readme = PAGES[ROOT / "README.md"]
     job.write("recon.toml", block(readme, "toml"))

@@ -1,6 +1,7 @@
 """Logs on an SFTP server, in S3, and brought by a program."""
 
 import fcntl
+import gzip
 import json
 import os
 import re
@@ -404,3 +405,19 @@ def test_the_recipe_pages_through_an_api(job, stack, monkeypatch):
     assert "cursor=2" in api.calls[1].path
     assert job.run().status == 3
     assert len((job.folder / "bookings.jsonl").read_text().splitlines()) == 2
+
+
+@pytest.mark.slow
+def test_s3_unpacks_an_encoded_object_and_names_glacier(job, stack, monkeypatch):
+    monkeypatch.setattr("moto.s3.models.utcnow", lambda: datetime.fromisoformat("2026-06-02T02:00"))
+    client, storage = stack.enter_context(remote_servers.s3())
+    client.create_bucket(Bucket="packed")
+    body = gzip.compress(f"{HEAD}A,{T},1\n".encode())
+    client.put_object(Bucket="packed", Key="in.csv", Body=body, ContentEncoding="gzip")
+    job.sent(f"A,{T},1")
+    job.configure(booked={"path": "s3://packed/*.csv", "storage": storage})
+    assert [job.run().status, job.run().status] == [0, 0]
+
+    client.put_object(Bucket="packed", Key="old.csv", Body=HEAD, StorageClass="GLACIER")
+    result = job.run()
+    assert (result.status, "old.csv" in result.output, "in Glacier" in result.output) == (3, True, True), result

@@ -28,7 +28,7 @@ from recon.sources.cells.keys import bare, parse_keys, parse_several_keys
 from recon.sources.cells.presence import NO_FIELDS, FieldPresence, watched_fields
 from recon.sources.cells.tally import Tally, parse_numbers
 from recon.sources.cells.times import TimeRules, parse_times
-from recon.sources.cells.values import parse_values
+from recon.sources.cells.values import parse_minor_units, parse_values
 from recon.sources.formats.batch import Batch, NoSuchColumn, folded
 from recon.support.arrays import each_distinct
 from recon.support.text import redacted, shortened
@@ -284,8 +284,12 @@ class _Rows:
         source = self._source
         if not source.value:
             return {"has_value": pa.repeat(False, self._size)}
-        cells = self._cells(source.value)
-        values, problems = parse_values(cells, self._typed.get(folded(source.value)), source.decimal, source.scale)
+        cells, typed = self._cells(source.value), self._typed.get(folded(source.value))
+        if source.scale == "currency":
+            assert source.currency
+            values, problems = parse_minor_units(cells, typed, source.decimal, self._cells(source.currency))
+        else:
+            values, problems = parse_values(cells, typed, source.decimal, source.scale)
         self._note(problems, Message("value"), cells)
         if negative := self._mapping.expressions.negative:
             values = values.cast(VALUE)

@@ -59,6 +59,7 @@ class Tally:
             count = int(digits) if re.fullmatch("[0-9]{1,30}", digits) else None
             yield _check(Message("the number of records"), count, self._rows)
         if "sum" in groups:
+            assert self.source.scale != "currency"
             value = parse_value(groups["sum"], self.source.decimal, self.source.scale)
             stated = value if isinstance(value, Decimal) else None
             yield _check(Message("the sum"), stated, stated if stated and self._adds_up_to(stated) else self._sum)

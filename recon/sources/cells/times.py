@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -15,6 +15,7 @@ from recon.config.fields import EPOCH_DIGITS, MONTH_NAME, WEEKDAY, ZONE_NAME, fo
 from recon.model.clock import DAY, HOUR, MINUTE, SECOND, day_of, instant_of, moment_of, now
 from recon.model.message import Message
 from recon.sources.cells.columns import Flags, Integers, fits_shape, flags, is_ascii, text_bytes, trimmed
+from recon.sources.cells.months import month_number
 from recon.support.arrays import each_distinct, run_starts
 
 # The ways to write a time that have one reading, as regular expressions for RE2.
@@ -34,6 +35,7 @@ _REGION = r"(?:\[!?[a-z][\w/+-]*\])?"  # [Europe/Berlin] adds nothing to the off
 _OFFSET = rf"(?: ?(?:utc|gmt)??(?P<offset>z|utc|gmt|[+-]\d\d:?\d\d){_REGION})?(?: \(?{ZONE_NAME}\)?)?"
 _TIME = rf"(?:(?:,? +| at |t|:){_CLOCK}{_OFFSET})?"
 _ISO_DATE = _YEAR + r"-(?P<month>\d\d)-(?P<day>\d\d)"
+_SPOKEN_YEAR = rf"(?: del?)?[ /-]{_YEAR}(?: ?[rгр]\.|\.)?"  # also "de 2026" and "2026 r."
 _WEEKDAY = rf"(?:{WEEKDAY},? +)?"
 
 _FORMS = (
@@ -42,16 +44,15 @@ _FORMS = (
     (ISO, rf"{_ISO_DATE}(?:z|[+-]\d\d:\d\d)"),  # an XML date
     ("day.month.year", rf"{_DAY}\. ?{_MONTH}\. ?{_YEAR}{_TIME}"),
     ("year/month/day", rf"{_YEAR}[/.]{_MONTH}[/.]{_DAY}{_TIME}"),
-    ("month name", rf"{_WEEKDAY}{_DAY}(?:st|nd|rd|th|\.)?[ /-]{MONTH_NAME}[.,]?[ /-]{_YEAR}{_TIME}"),
+    (
+        "month name",
+        rf"{_WEEKDAY}{_DAY}(?:st|nd|rd|th|\.)?[ /-]{MONTH_NAME}[.,]?{_SPOKEN_YEAR}{_TIME}",
+    ),
+    ("month name", rf"{_YEAR}\. {MONTH_NAME}\.? {_DAY}\.{_TIME}"),  # Hungarian
     ("month name", rf"{_WEEKDAY}{MONTH_NAME}\.? +{_DAY}(?:st|nd|rd|th)?,? {_YEAR}{_TIME}"),
     ("month name", rf"{_WEEKDAY}{MONTH_NAME} +{_DAY} {_CLOCK}{_OFFSET} {_YEAR}"),
     ("month name without year", rf"{MONTH_NAME} +{_DAY} {_CLOCK}"),
 )
-
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH_NUMBERS = {"sept": 9} | {
-    spelling: number for number, name in enumerate(_MONTHS.split(), 1) for spelling in (name, name[:3])
-}
 
 # Hours ahead of UTC. Names that stand for several offsets, such as CST, CDT, IST, BST and AST, are left out.
 _NAMES_BY_HOURS = {
@@ -106,6 +107,9 @@ UNKNOWN_ZONE = Message(
     "has a zone name with several meanings, or none. Set the source's `timezone` to the zone that uses it, such as"
     ' "America/Chicago" for CST'
 ).as_text()
+UNKNOWN_MONTH = Message(
+    "has a month's name with several meanings, or none. Replace it by its number with `derive`"
+).as_text()
 _SERIAL = Message(
     'looks like a spreadsheet\'s day number. Export it as a date, or set time = "day" and derive.day = "{sql}"'
 )
@@ -115,7 +119,7 @@ SERIAL_TIME = _SERIAL.given(
 ).as_text()
 _PROBLEMS = (
     *(None, EMPTY, UNKNOWN_FORM, TWO_READINGS, OTHER_FORMAT, IMPOSSIBLE, OUT_OF_RANGE, FAR_AHEAD, SENT_AHEAD),
-    *(UNKNOWN_ZONE, SERIAL_DAY, SERIAL_TIME),
+    *(UNKNOWN_ZONE, UNKNOWN_MONTH, SERIAL_DAY, SERIAL_TIME),
 )
 _TELLING_SHAPES = {"^$": EMPTY, _DAY_NUMBER: SERIAL_DAY, _DAY_FRACTION: SERIAL_TIME}
 
@@ -229,6 +233,7 @@ class _Parser:
         self._keep(rows, instants, name, detail)
         self._problem[rows[~(possible & real_date & real_offset)]] = _PROBLEMS.index(IMPOSSIBLE)
         self._problem[rows[~known_name]] = _PROBLEMS.index(UNKNOWN_ZONE)
+        self._problem[rows[parts.given("month_name") & (parts.months == 0)]] = _PROBLEMS.index(UNKNOWN_MONTH)
 
     def result(self) -> Times:
         if self._unread.any():
@@ -347,11 +352,14 @@ class _Parts:
                 break
         return dates, found
 
-    def _dates_in(self, year: Integers) -> tuple[Integers, Flags]:
-        month, day, span = self.number("month"), self.number("day"), 1
+    @cached_property
+    def months(self) -> Integers:
         if "month_name" in self._groups:
-            names = pc.utf8_lower(self.text("month_name"))
-            month = _integers(each_distinct(names, lambda name: _MONTH_NUMBERS.get(name, 0), pa.int64()))
+            return _integers(each_distinct(self.text("month_name"), month_number, pa.int64()))
+        return self.number("month")
+
+    def _dates_in(self, year: Integers) -> tuple[Integers, Flags]:
+        month, day, span = self.months, self.number("day"), 1
         if "day_of_year" in self._groups:
             month, day, span = np.ones_like(year), self.number("day_of_year"), 12
         months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from recon.archive.schema import VALUE
 from recon.model.message import Message
-from recon.model.values import EXACT
+from recon.model.values import EXACT, UNUSUAL_DECIMALS
 from recon.sources.cells.columns import fits_shape, text_bytes, trimmed
 from recon.support.arrays import each_distinct
 
@@ -22,6 +22,9 @@ WRONG_MARK = Message(
 CREDIT_OR_DEBIT = Message(
     'says credit or debit in letters. Give the sign with `negative_when`, such as negative_when = "Amount ilike'
     " '%DR%'\", derive.number = \"regexp_replace(Amount, '(?i)[CD]R[.]?', '')\" and value = \"number\""
+).as_text()
+NO_CURRENCY = Message(
+    'has no known currency, which `scale = "currency"` needs. Give its ISO code, such as EUR, with `derive`'
 ).as_text()
 TOO_LARGE = Message("has more than 20 digits before the decimal mark").as_text()
 
@@ -45,6 +48,27 @@ def parse_values(column: pa.Array, typed: pa.Array | None, mark: str | None, sca
         numbers, faults = _parse_column(column, ".", scale)
         return pc.if_else(typed, numbers, values), pc.if_else(typed, faults, problems)
     return values, problems
+
+
+def parse_minor_units(
+    column: pa.Array, typed: pa.Array | None, mark: str | None, currencies: pa.Array
+) -> tuple[pa.Array, pa.Array]:
+    """Like `parse_values`, each row with the decimals of its currency."""
+    scales = each_distinct(currencies, _decimals_of, pa.int64())
+    values, problems = pa.nulls(len(column), VALUE), pa.repeat(NO_CURRENCY, len(column))
+    for scale in scales.drop_null().unique().to_pylist():
+        rows = pc.equal(scales, scale).fill_null(False)
+        own_values, own_problems = parse_values(pc.if_else(rows, column, ""), typed, mark, scale)
+        values, problems = pc.if_else(rows, own_values, values), pc.if_else(rows, own_problems, problems)
+    return values, problems
+
+
+def _decimals_of(currency: str) -> int | None:
+    from babel.numbers import is_currency
+
+    code = currency.strip().upper()
+    usual = 2 if is_currency(code) else None
+    return next((decimals for decimals, codes in UNUSUAL_DECIMALS.items() if code in codes), usual)
 
 
 def _parse_column(column: pa.Array, mark: str | None, scale: int) -> tuple[pa.Array, pa.Array]:

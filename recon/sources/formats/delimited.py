@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, Literal
 
 import numpy as np
@@ -66,12 +66,47 @@ def read(content: Content, request: Request) -> Iterator[Batch]:
     if "\0" in "".join(lines[:end]):
         raise SourceError(Message("in or above its header, {why}", why=HAS_NUL))
     preamble = "".join(lines[:above]).rstrip("\r\n")
-    table = _Table(request, header, "".join(lines[above:end]), chain(head, remaining))
+    least_cells = header.least_cells
+    first_width = next(_widths(head, header, request), least_cells)
+    is_short = not request.source.columns and max(header.positions, default=0) < first_width < least_cells
+    if is_short:
+        remaining.close()  # a file has one pass at a time
+        if _all_rows_have(first_width, content, header, request):
+            least_cells = first_width
+        head, remaining, problem = [], blocks(content, request), None
+    table = _Table(request, header, least_cells, "".join(lines[above:end]), chain(head, remaining))
     for batch in table.batches():
         yield replace(batch, preamble=preamble)
     if problem:
         raise problem
-    yield BatchBuilder(request).build(resume_at=None if table.quote_ran_out else table.last_whole_line)
+    # Later rows decide whether short ones are whole.
+    yield BatchBuilder(request).build(resume_at=None if table.quote_ran_out or is_short else table.last_whole_line)
+
+
+def _all_rows_have(width: int, content: Content, header: Header[Place], request: Request) -> bool:
+    """Then the writer leaves out the last columns. One row alone may have been cut short in its last cell."""
+    count = 0
+    try:
+        for own in _widths(blocks(content, request), header, request):
+            if own != width:
+                return False
+            count += 1
+    except SourceError:  # the reader meets it too, after the rows before it
+        pass
+    return count > 1 or (count == 1 and width - 1 not in header.positions)
+
+
+def _widths(parts: Iterable[Block], header: Header[Place], request: Request) -> Iterator[int]:
+    """The number of cells in each row. A last line without line end may be half written, and has no say."""
+    delimiter, _, end = header.place
+    lines = chain.from_iterable(block.lines() for block in parts if not block.unfinished)
+    body = islice(lines, end, request.trailer_line - 1 if request.trailer_line else None)
+    try:
+        for cells in rows(body, delimiter, request.source.quote):
+            if "".join(cells).strip() and cells[1:] != header.names[1:]:
+                yield len(cells)
+    except csv.Error:
+        yield 0
 
 
 @lru_cache  # a million rows may have the same fault
@@ -269,13 +304,15 @@ def _in_each(masks: Iterable[pa.Array]) -> Any:
 class _Table:
     """What follows the header."""
 
-    def __init__(self, request: Request, header: Header[Place], header_text: str, remaining: Iterator[Block]) -> None:
-        self._request, self._header = request, header
+    def __init__(
+        self, request: Request, header: Header[Place], least_cells: int, header_text: str, remaining: Iterator[Block]
+    ) -> None:
+        self._request, self._header, self._least_cells = request, header, least_cells
         self._body = self._after(max(header.place[2], request.after_line), remaining)
         self.last_whole_line = 0
         self._delimiter = header.place[0]
         self._quote = request.source.quote
-        self._widths = range(max(header.least_cells, 2), len(header.names) + 2)  # a row may end in a delimiter
+        self._widths = range(max(least_cells, 2), len(header.names) + 2)  # a row may end in a delimiter
         positions = dict(zip(request.columns, header.positions, strict=True))
         self._times = [at for name, at in positions.items() if name in request.source.time[:1]]
         self._header_text = header_text.strip().encode()
@@ -361,7 +398,7 @@ class _Table:
             builder.add_garbled(HAS_NUL, number, text, self._wanted(cells))
             return
         names, ragged = self._header.names, None
-        if len(cells) != len(names) and (len(cells) < self._header.least_cells or "".join(cells[len(names) :]).strip()):
+        if len(cells) != len(names) and (len(cells) < self._least_cells or "".join(cells[len(names) :]).strip()):
             if len(lines) > 1:
                 raise csv.Error("two stray quotes have joined several records")
             ragged = _ragged(len(cells), len(names))

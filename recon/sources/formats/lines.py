@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import IO, Any
 
@@ -50,7 +50,7 @@ class Block:
         return replace(self, first=self.first + skip, data=rest, count=self.count - skip)
 
 
-def blocks(content: Content, request: Request, keep_miscoded: bool = False) -> Iterator[Block]:
+def blocks(content: Content, request: Request, keep_miscoded: bool = False) -> Generator[Block, None, None]:
     """About `chunk_size` lines at a time. A last line without line end is a block of its own.
 
     NULs at the start are skipped; a format must take any other line with one for unreadable (`HAS_NUL`).

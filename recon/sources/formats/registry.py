@@ -44,7 +44,7 @@ _GENERAL: dict[Format, _GeneralFormat] = {
     "jsonl": _GeneralFormat(json_lines.read, ("jsonl", "ndjson")),
     "json": _GeneralFormat(json_document.read, ("json",)),
     "text": _GeneralFormat(text.read, ("log",)),
-    "xlsx": _GeneralFormat(xlsx.read, ("xlsx", "xlsm")),
+    "xlsx": _GeneralFormat(xlsx.read, ("xlsx", "xlsm", "xls", "ods")),
     "parquet": _GeneralFormat(parquet.read, ("parquet",)),
     "xml": _GeneralFormat(xml.read, ("xml",)),
 }

@@ -1,18 +1,21 @@
-"""Excel workbooks: the named sheet, or the one that holds the configured columns."""
+"""Workbooks (xlsx, xls and ods): the named sheet, or the one that holds the configured columns."""
 
 import io
 import re
+import struct
 import zipfile
 import zlib
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import IO
+from xml.parsers import expat
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from recon.model.message import Message
 from recon.model.reasons import SourceError, reason_of
+from recon.sources.formats import xls
 from recon.sources.formats.batch import (
     LONGEST_LINE,
     SEARCHED_LINES,
@@ -34,6 +37,20 @@ _LARGEST_UNPACKED = 2 * 2**30
 _MOST_CELLS = 50_000_000
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,7})"[^>/]*>')
 _ERROR_CELL = re.compile(rb' t="e"(?=[^<>]*>)')
+_ODS_CELLS = "content.xml"
+_ODS_ERROR_CELL = re.compile(rb'<table:table-cell [^<>]*value-type="error"[^<>]*>')
+_ODS_VALUE = re.compile(rb' (?:office|calcext):[a-z-]*value[a-z-]*="[^"]*"')
+_DAMAGE = (
+    *(CalamineError, zipfile.BadZipFile, zlib.error, expat.ExpatError, struct.error),
+    *(EOFError, NotImplementedError, OSError, ValueError, IndexError, OverflowError),
+)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    cells: CalamineSheet
+    errors: xls.Errors  # which calamine gives as empty cells
 
 
 def read(content: Content, request: Request) -> Iterator[Batch]:
@@ -53,29 +70,56 @@ def read(content: Content, request: Request) -> Iterator[Batch]:
     yield replace(builder.build(), preamble="\n".join(above))
 
 
-def sheets(content: Content, wanted: str | None) -> list[CalamineSheet]:
+def sheets(content: Content, wanted: str | None) -> list[Sheet]:
+    file = content.seekable()
+    start = file.read(1024)
+    _refuse_text(start)
     try:
-        with zipfile.ZipFile(content.seekable()) as archive:
-            _check_size(archive)
-            mended = _with_errors_as_text(archive)
-        workbook = CalamineWorkbook.from_filelike(mended or content.seekable())
+        surveys = xls.surveys(file) if start.startswith(xls.SIGNATURE) else []
+        _check_areas(each.height * each.width for each in surveys)
+        if not start.startswith(xls.SIGNATURE):
+            with zipfile.ZipFile(file) as archive:
+                _check_size(archive)
+                file = _with_errors_as_text(archive) or file
+        file.seek(0)
+        workbook = CalamineWorkbook.from_filelike(file)
         names = [name for name in workbook.sheet_names if wanted is None or folded(name) == folded(wanted)]
         if not names:
             raise SourceError(
                 Message("no `sheet` {name}. It has: {names}", name=repr(wanted), names=", ".join(workbook.sheet_names))
             )
-        return [workbook.get_sheet_by_name(name) for name in names]
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
-        raise SourceError(Message("it is not a whole xlsx workbook: {why}", why=reason_of(error))) from None
+        errors = {name: each.errors for name, each in zip(workbook.sheet_names, surveys, strict=False)}
+        return [Sheet(name, workbook.get_sheet_by_name(name), errors.get(name, {})) for name in names]
+    except BaseException as error:
+        if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":  # Rust's cannot be imported
+            raise
+        raise SourceError(Message("it is not a whole workbook: {why}", why=reason_of(error))) from None
 
 
-def rows(sheet: CalamineSheet) -> Iterator[list[str]]:
-    if sheet.start:
-        indent = [""] * sheet.start[1]  # calamine leaves out the empty columns on the left
-        yield from (indent + [cell_text(cell) for cell in row] for row in sheet.iter_rows())
+def rows(sheet: Sheet) -> Iterator[list[str]]:
+    if not sheet.cells.start:
+        return
+    indent = [""] * sheet.cells.start[1]  # calamine leaves out the empty columns on the left
+    for number, row in enumerate(sheet.cells.iter_rows()):
+        cells = indent + [cell_text(cell) for cell in row]
+        errors = sheet.errors.get(number)
+        yield [errors.get(at, cell) for at, cell in enumerate(cells)] if errors else cells
 
 
-def _table(candidates: list[CalamineSheet], request: Request) -> tuple[CalamineSheet, Header[int]]:
+def _refuse_text(start: bytes) -> None:
+    """Many programs export a web page or a CSV under the name .xls, because Excel opens it."""
+    is_utf16 = start.startswith((b"\xff\xfe", b"\xfe\xff"))
+    text = start.decode("utf-16" if is_utf16 else "utf-8-sig", "ignore").strip().lower()
+    if not text or "\0" in text or start.startswith((b"PK\3\4", xls.SIGNATURE[:4])):
+        return
+    if text.startswith("<?xml") and "<html" not in text:
+        raise SourceError(Message("it is XML, not a workbook. Save it as xlsx, or export CSV"))
+    if text.startswith(("<", "mime-version:")):
+        raise SourceError(Message("it is an HTML page, not a workbook. Save it as xlsx, or export CSV"))
+    raise SourceError(Message('it is text, not a workbook. Set `format` to "csv"'))
+
+
+def _table(candidates: list[Sheet], request: Request) -> tuple[Sheet, Header[int]]:
     if columns := request.source.columns:
         return candidates[0], Header(columns, positions_in(columns, request.columns), 0)
     found, errors = [], {}
@@ -110,13 +154,21 @@ def _no_sheet(errors: dict[str, SourceError]) -> SourceError:
 def _check_size(archive: zipfile.ZipFile) -> None:
     if sum(member.file_size for member in archive.infolist()) > _LARGEST_UNPACKED:
         raise SourceError(Message("it unpacks past the limit of 2 GiB"))
-    if any(_area(archive.open(name)) > _MOST_CELLS for name in _worksheets(archive)):
+    _check_areas((_ods_area if name == _ODS_CELLS else _area)(archive.open(name)) for name in _worksheets(archive))
+
+
+def _check_areas(areas: Iterable[int]) -> None:
+    if any(area > _MOST_CELLS for area in areas):
         raise SourceError(Message("a sheet spans more than the limit of {count:,} cells", count=_MOST_CELLS))
 
 
 def _with_errors_as_text(archive: zipfile.ZipFile) -> IO[bytes] | None:
     """calamine gives an error such as #DIV/0! as an empty cell, which would pass for a record without a value."""
-    faulty = [name for name in _worksheets(archive) if any(map(_ERROR_CELL.search, _pieces(archive.open(name))))]
+    faulty = [
+        name
+        for name in _worksheets(archive)
+        if any(_mended(name, each) != each for each in _pieces(archive.open(name)))
+    ]
     if not faulty:
         return None
     copy = io.BytesIO()
@@ -124,13 +176,20 @@ def _with_errors_as_text(archive: zipfile.ZipFile) -> IO[bytes] | None:
         for name in dict.fromkeys(archive.namelist()):
             with target.open(name, "w") as member:
                 for piece in _pieces(archive.open(name)):
-                    member.write(_ERROR_CELL.sub(b' t="str"', piece) if name in faulty else piece)
+                    member.write(_mended(name, piece) if name in faulty else piece)
     copy.seek(0)
     return copy
 
 
+def _mended(name: str, piece: bytes) -> bytes:
+    if name != _ODS_CELLS:
+        return _ERROR_CELL.sub(b' t="str"', piece)
+    as_text = b'<table:table-cell office:value-type="string"'
+    return _ODS_ERROR_CELL.sub(lambda tag: _ODS_VALUE.sub(b"", tag[0]).replace(b"<table:table-cell", as_text), piece)
+
+
 def _worksheets(archive: zipfile.ZipFile) -> list[str]:
-    return [name for name in archive.namelist() if "worksheets/" in name]
+    return [name for name in archive.namelist() if "worksheets/" in name or name == _ODS_CELLS]
 
 
 def _pieces(member: IO[bytes]) -> Iterator[bytes]:
@@ -152,3 +211,25 @@ def _area(sheet: IO[bytes]) -> int:
             for letters in {letters for letters, _ in cells}:
                 width = max(width, sum((letter - 64) * 26**at for at, letter in enumerate(reversed(letters))))
     return width * height
+
+
+def _ods_area(sheets: IO[bytes]) -> int:
+    """Of its largest sheet. A few bytes can repeat a row or a cell a million times."""
+    row = column = width = largest = 0
+
+    def begin(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal row, column, width, largest
+        if tag == "table:table":
+            row = width = 0
+        elif tag == "table:table-row":
+            row, column = row + int(attributes.get("table:number-rows-repeated", 1)), 0
+        elif tag in ("table:table-cell", "table:covered-table-cell"):
+            column += int(attributes.get("table:number-columns-repeated", 1))
+            if any(name.startswith(("office:", "table:formula")) for name in attributes):
+                width = max(width, column)
+                largest = max(largest, row * width)
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = begin
+    parser.ParseFile(sheets)
+    return largest

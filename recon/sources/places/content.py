@@ -35,6 +35,7 @@ _DECOMPRESSORS: dict[str, Callable[[], _Decompressor]] = {
 
 _ROTATED = Message("it was rotated while it was read. The next run takes it")
 _LARGEST_COPY = 2 * 2**30
+_GZIP = b"\x1f\x8b\x08"
 
 
 class Content:
@@ -49,6 +50,9 @@ class Content:
         self._bytes = _bytes_at(path, stat)
         self._open.callback(self._bytes.file.close)
         self.stat: Stat = self._bytes.stat
+        # S3 keeps an object with `Content-Encoding: gzip` packed, under its plain name.
+        if not self._compression and isinstance(self._bytes, _File) and self._bytes.begins_with(_GZIP):
+            self._compression = ".gz"
 
     def __enter__(self) -> "Content":
         return self
@@ -98,7 +102,7 @@ class Content:
 
     def seekable(self) -> IO[bytes]:
         """For formats that keep their index at the end."""
-        if self._compression:
+        if compression_of(self.path.name):
             raise SourceError(Message("this format is packed already; unpack the {name}", name=self._compression))
         file = self._copy() if self.packed else self._bytes.file
         file.seek(0)
@@ -125,6 +129,9 @@ class _File:
         if not (isinstance(self.stat, os.stat_result) and os.path.samestat(self.stat, now)):
             self.file.close()
             raise SourceError(_ROTATED)
+
+    def begins_with(self, start: bytes) -> bool:
+        return self.stat.st_size >= len(start) and os.pread(self.file.fileno(), len(start), 0) == start
 
     def read_into(self, buffer: memoryview, position: int) -> int:
         wanted = buffer[: self.stat.st_size - position]

@@ -26,6 +26,7 @@ _ADVICE = {
         "Check the server's key with its operator, and add it to `known_hosts` (ssh-keyscan)"
     ),
     "PermissionDenied": Message("Check the user, and `client_keys` or `password` in `storage`"),
+    "InvalidObjectState": Message("It is archived in Glacier. Restore it, or narrow `path` to leave it out"),
 }
 
 
