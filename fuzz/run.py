@@ -101,12 +101,17 @@ TARGETS = {
     "jsonl": (_reader("log.jsonl", ["k.x", "t"], records="b"), b'{"t": 1.5, "b": [{"k": {"x": "A"}}]}\n{"b": null}\n'),
     "camt": (
         _reader("s.xml", ["reference", "date", "amount"], format="camt"),
-        b"<BkToCstmrStmt><Stmt><Ntry><Amt>3</Amt><CdtDbtInd>DBIT</CdtDbtInd><TxDtls><Amt>1</Amt></TxDtls><TxDtls/>"
-        b"</Ntry></Stmt></BkToCstmrStmt>",
+        b"<BkToCstmrStmt><Stmt><StmtPgntn><PgNb>1</PgNb></StmtPgntn><Acct><Id><IBAN>A</IBAN></Id></Acct>"
+        b"<Bal><Tp><Cd>OPBD</Cd></Tp><Amt>3</Amt><CdtDbtInd>CRDT</CdtDbtInd><Dt><Dt>2026-06-01</Dt></Dt></Bal>"
+        b"<Bal><Tp><Cd>CLBD</Cd></Tp><Amt>0</Amt><CdtDbtInd>CRDT</CdtDbtInd></Bal>"
+        b"<TxsSummry><TtlNtries><NbOfNtries>1</NbOfNtries><Sum>3</Sum></TtlNtries></TxsSummry>"
+        b"<Ntry><Amt>3</Amt><CdtDbtInd>DBIT</CdtDbtInd><NtryDtls><Btch><NbOfTxs>2</NbOfTxs><TtlAmt>3</TtlAmt></Btch>"
+        b"<TxDtls><Amt>1</Amt></TxDtls><TxDtls/></NtryDtls></Ntry></Stmt></BkToCstmrStmt>",
     ),
     "pain": (
         _reader("o.xml", ["reference", "date", "amount"], format="pain"),
-        b"<CstmrDrctDbtInitn><PmtInf><DrctDbtTxInf><InstdAmt>1</InstdAmt></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>",
+        b"<CstmrDrctDbtInitn><GrpHdr><NbOfTxs>1</NbOfTxs></GrpHdr><PmtInf><CtrlSum>1.0</CtrlSum>"
+        b"<DrctDbtTxInf><InstdAmt>1</InstdAmt></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>",
     ),
     "text": (
         _reader("log", ["b.k", "t"], entry_start="^[>H]", context="^H(?P<t>.)", pattern=">(?P<b>.*)", json="b"),

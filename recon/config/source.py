@@ -39,6 +39,7 @@ State = Literal["booked", "waiting", "reversal", "ignored"]
 DEFAULT_COLUMNS = {"key": "reference", "time": "date", "value": "amount", "currency": "currency", "status": "state"}
 # The default of `id`, where a format can tell that two files show the same booking.
 DEFAULT_IDS = {"camt": "booking", "edifact": "transmission"}
+_DEFAULT_DUES = {"pain": "due_date"}
 NO_KEYS = ("NOTPROVIDED", "NONREF")
 
 STATE_MEANINGS: dict[Side, dict[str, str]] = {
@@ -156,7 +157,8 @@ class Source(Table):
         if isinstance(settings, dict) and settings.get("format") in BUSINESS_FORMATS:
             # The lines of a record (`parts`) add up only where they have the same `id`.
             own_id = None if settings.get("parts") else DEFAULT_IDS.get(settings["format"])
-            return DEFAULT_COLUMNS | {"id": own_id} | settings
+            due = {"due": _DEFAULT_DUES[settings["format"]]} if settings["format"] in _DEFAULT_DUES else {}
+            return DEFAULT_COLUMNS | {"id": own_id} | due | settings
         return settings
 
     @field_validator("path")
@@ -266,7 +268,8 @@ class Source(Table):
     def check_side(self, side: Side) -> None:
         if side is Side.BOOKED and self.status and not self.statuses and not self.status_is_state:
             raise ValueError(f"booked.status needs `statuses`, a table with some of: {', '.join(_MEANINGS[side])}")
-        if side is Side.BOOKED and (own := self.model_fields_set & _ONLY_SENT):
+        defaults = {"due"} if self.due and self.due == _DEFAULT_DUES.get(self.format or "") else set()
+        if side is Side.BOOKED and (own := self.model_fields_set & _ONLY_SENT - defaults):
             raise ValueError(f"booked.{min(own)} belongs to the sent side")
         if side is Side.SENT and self.next_key:
             raise ValueError("sent.next_key belongs to the booked side")

@@ -38,6 +38,8 @@ class MatchParameters:
     key_reuse_after: int | None
     start: date
     is_statement: bool  # a bank's reversal moved money, even if recon never saw what it undoes
+    has_statements: bool  # some booked source is a bank's
+    has_batches: bool  # an entry may be a sum in one file, and detailed in another
     hour_shift: int  # how far the business zone's clock hours are from UTC's
     skew: int  # by how much a booking may precede its message
     refusals: tuple[int, ...]  # the HTTP codes that prove that nothing was booked
@@ -70,6 +72,8 @@ def parameters_for(
         start=interface.start or date.min,
         compare_values=all(interface.maps(side, "value") for side in Side),
         is_statement=all(source.format in ("camt", "mt940") for source in interface.sources(Side.BOOKED)),
+        has_statements=any(source.format in ("camt", "mt940") for source in interface.booked),
+        has_batches=any(source.format == "camt" and source.id == "booking" for source in interface.booked),
         hour_shift=int(offset.total_seconds()) * SECOND % HOUR if offset else 0,
         skew=config.rule(ClockSkew, AlertRule.CLOCK_SKEW, interface).limit,
         refusals=(_NO_CODE, *refusals(interface.retry)),

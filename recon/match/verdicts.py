@@ -181,6 +181,8 @@ def _days_in_scope(matcher: Matcher, question: Question) -> set[date] | None:
 def _sifted(matcher: Matcher, question: Question) -> Sifted:
     if question.narrow or question.engine or matcher.has_uses or matcher.pruned_keys or not matcher.goes_by_key:
         return Sifted()
+    if question.parameters.has_batches:  # a batch's matched details stand for its sum
+        return Sifted()
     # The scripts must see every event of these keys.
     resent = pa.array([logged_key(each.key) for each in matcher.resent], pa.string())
     known = (*question.inputs.given_verdicts["key"].chunks, *question.inputs.existing_findings["key"].chunks)

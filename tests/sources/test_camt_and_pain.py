@@ -10,6 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from reading import batches, rows
 
+from recon.model.chains import breaks
+from recon.model.control import Check, Link
 from recon.model.reasons import SourceError
 
 CAMT = {"format": "camt", "key": None, "time": None, "value": None}
@@ -156,11 +158,206 @@ def test_a_reversal_of_an_unseen_payment_is_in_the_total(job):
     assert [row["booked_value"] for row in job.rows("days") if row["sent"]] == ["-25.00"]
 
 
-def test_an_order_with_fewer_payments_than_it_says_is_reported():
-    assert read(ORDER.replace(">1<", ">2<"), file_format="pain") == [
-        (2, ["A", "-5"]),
-        (1, "NbOfTxs says 2 payments, but the message has 1"),
+def faults(*texts, file_format="camt"):
+    """What the files' figures give: each fault, and the two balances of each break."""
+    found = []
+    with tempfile.TemporaryDirectory() as folder:
+        for text in texts:
+            (path := Path(folder, "a")).write_text(text)
+            read_ = batches(path, CAMT | {"format": file_format}, ["amount"])
+            found += [each for batch in read_ for each in batch.controls]
+    links = [each for each in found if isinstance(each, Link)]
+    chains = ([each for each in links if each.chain == chain] for chain in {each.chain for each in links})
+    broken = [(before.closing, after.opening) for chain in chains for before, after in breaks(chain)]
+    return [str(each.fault) for each in found if isinstance(each, Check) and each.fault] + broken
+
+
+def sheet(day, balances, *amounts, kind=statement, account="DE1", more=""):
+    """`balances` is such as "OPBD=0 CLBD=5", with a currency or a subtype after a further "="."""
+    date, head = f"<Dt>2026-06-0{day}</Dt>", f"<Id>S</Id><Acct><Id><IBAN>{account}</IBAN></Id></Acct>{more}"
+    for code, amount, other in ([*each.split("="), "EUR"][:3] for each in balances.split()):
+        subtype, currency = ("<SubTp><Cd>INTM</Cd></SubTp>", "EUR") if other == "INTM" else ("", other)
+        head += f"<Bal><Tp><CdOrPrtry><Cd>{code}</Cd></CdOrPrtry>{subtype}</Tp>{money(amount, currency)}"
+        head += f"<Dt>{date}</Dt></Bal>"
+    return kind(head, *(each if isinstance(each, str) else entry(each, date=date) for each in amounts))
+
+
+def pages(*balances):
+    """A statement of 2 June from 5 to 11, between its neighbours."""
+    numbers = "<StmtPgntn><PgNb>{}</PgNb><LastPgInd>{}</LastPgInd></StmtPgntn>"
+    own = [sheet(2, each, n, more=numbers.format(n, n == 3)) for n, each in enumerate(balances, 1)]
+    return [FIRST, *own, sheet(3, "OPBD=11 CLBD=11")]
+
+
+FIRST = sheet(1, "OPBD=10 CLBD=5", -5)
+PAGED = [
+    pages("OPBD=5 ITBD=6", "ITBD=6 ITBD=8", "ITBD=8 CLBD=11"),
+    pages("OPBD=5 CLBD=6=INTM", "OPBD=6=INTM CLBD=8=INTM", "OPBD=8=INTM CLBD=11"),
+    pages("OPBD=5 CLBD=6", "OPBD=6 CLBD=8", "OPBD=8 CLBD=11"),
+    pages(*["OPBD=5 CLBD=11"] * 3),
+    pages("OPBD=5", "", "CLBD=11"),
+]
+SUMMARY = "<TxsSummry><TtlNtries><NbOfNtries>{}</NbOfNtries><Sum>{}</Sum></TtlNtries></TxsSummry>"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        [FIRST, FIRST, sheet(2, "PRCD=5 CLBD=-2 CLAV=99 ITBD=77", -7)],
+        [FIRST, sheet(2, "OPBD=5 CLBD=6", 1, entry(9, status="PDNG"), entry(9, status="INFO"))],
+        [FIRST, sheet(2, "OPBD=70 CLBD=71", 1, account="DE2"), sheet(2, "OPBD=5 CLBD=6 OPBD=3=USD CLBD=3=USD", 1)],
+        [FIRST, sheet(2, "PRCD=5 ITBD=8", 2, kind=report), sheet(2, "OPBD=5 CLBD=8", 1, 2)],
+        [sheet(2, "PRCD=5 CLBD=6", 1, kind=report), sheet(2, "OPBD=5 CLBD=8", 1, 2), sheet(3, "OPBD=8 CLBD=8")],
+        [FIRST, sheet(2, "CLBD=6", 1), sheet(3, "OPBD=6 CLBD=6")],
+        [sheet(1, "", 3, -1, more=SUMMARY.format(2, 4))],
+        *PAGED,
+    ],
+)
+def test_healthy_statements_have_no_fault(files):
+    assert faults(*files) == []
+
+
+@pytest.mark.parametrize("files", PAGED)
+@pytest.mark.parametrize("lost", [1, 2, 3])
+def test_a_lost_page_breaks_the_chain(files, lost):
+    assert len(faults(*files[:lost], *files[lost + 1 :])) == 1
+
+
+def test_figures_that_disagree_give_both_numbers():
+    assert faults(sheet(1, "OPBD=10 CLBD=5", -4)) == [
+        "the closing balance is stated as 5.00, but the records give 6.00"
     ]
+    assert faults(FIRST, sheet(3, "OPBD=7 CLBD=7")) == [(5, 7)]
+    assert faults(sheet(1, "", 3, more=SUMMARY.format(2, 3))) == [
+        "TxsSummry/TtlNtries/NbOfNtries is stated as 2, but the records give 1"
+    ]
+    shares = [detail("A", money(1))] * 3
+    assert faults(statement(entry(3, batch(2), *shares))) == ["Btch/NbOfTxs is stated as 2, but the records give 3"]
+    assert faults(statement(entry(9, batch(9), *shares))) == []
+    assert "TtlAmt is stated as 4.00" in faults(statement(entry(3, batch(3, "<TtlAmt>4</TtlAmt>"), *shares)))[0]
+
+
+def test_a_bad_balance_costs_no_entry():
+    found = read(FIRST.replace(">10<", ">1,0<"))
+    assert found == [(2, ["", "-5"]), (1, 'Amt "1,0" is no amount')]
+
+
+def test_an_order_s_figures_are_checked_at_both_levels():
+    figures = "<NbOfTxs>{}</NbOfTxs><CtrlSum>{}</CtrlSum>"
+
+    def order(*stated):
+        text = ORDER.replace("<NbOfTxs>1</NbOfTxs>", figures.format(*stated[:2]))
+        return text.replace("<PmtInf>", "<PmtInf>" + figures.format(*stated[2:]))
+
+    assert faults(order(1, "5.00", 1, 5), file_format="pain") == []
+    assert faults(order(2, 6, 0, 4), file_format="pain") == [
+        "NbOfTxs is stated as 0, but the records give 1",
+        "CtrlSum is stated as 4.00, but the records give 5.00",
+        "GrpHdr/NbOfTxs is stated as 2, but the records give 1",
+        "GrpHdr/CtrlSum is stated as 6.00, but the records give 5.00",
+    ]
+    assert read(order(2, 6, 0, 4), file_format="pain") == [(2, ["A", "-5"])]
+
+
+def test_an_order_is_not_missing_before_it_is_due(job):
+    job.configure(sent=CAMT | {"format": "pain"}, booked=CAMT)
+    job.write("sent.xml", ORDER.replace("<PmtInf>", "<PmtInf><ReqdExctnDt>2026-12-01+01:00</ReqdExctnDt>"))
+    job.write("booked.xml", statement(entry(1, detail("B"))))
+    job.run()
+    assert job.findings() == [("B", "unexpected")]
+
+
+def test_an_order_may_be_the_booked_side(job):
+    job.configure(booked=CAMT | {"format": "pain"})
+    job.sent(f"A,{DAY} 08:00,-5")
+    job.write("booked.xml", ORDER)
+    assert job.run().status == 0
+
+
+def batch(count, more=""):
+    return f"<Btch><PmtInfId>P1</PmtInfId><NbOfTxs>{count}</NbOfTxs>{more}</Btch>"
+
+
+def coded(code):
+    return f"<BkTxCd><Domn><Cd>PMNT</Cd><Fmly><Cd>IDDT</Cd><SubFmlyCd>{code}</SubFmlyCd></Fmly></Domn></BkTxCd>"
+
+
+@pytest.mark.parametrize(
+    ("text", "states"),
+    [
+        (entry(-5, detail("A"), more=coded("UPDD")), "reversal"),
+        (entry(5, detail("NOTPROVIDED", coded("RRTN"))), "reversal"),
+        (entry(-5, more="<BkTxCd><Prtry><Cd>NDDT+109+9002</Cd></Prtry></BkTxCd>"), "reversal"),
+        (entry(5, detail("A"), more=coded("ESDD")), "booked"),
+        (entry(-5, detail("A"), more=coded("UPDD"), status="PDNG"), "waiting"),
+        (
+            entry(-6, detail("A", money(-5)), detail("A", money(-1) + coded("CHRG")), more=coded("UPDD")),
+            "reversal booked",
+        ),
+    ],
+)
+def test_a_return_is_known_by_its_code(text, states):
+    assert [cells[0] for _, cells in read(statement(text), "state")] == states.split()
+
+
+def test_one_detail_of_a_batch_has_its_own_amount():
+    one, whole = entry(350, batch(3), detail("A", money(100))), entry(350, batch(3), detail("", money(350)))
+    assert [cells for _, cells in read(statement(one, whole))] == [["A", "100"], ["", "250"], ["", "350"]]
+
+
+def test_the_instructed_amount_is_else_the_booked_one():
+    asked = '<AmtDtls><InstdAmt><Amt Ccy="USD">100</Amt></InstdAmt></AmtDtls>'
+    text = statement(entry(-92, detail("A", asked)), entry(92, more=asked), entry(7, detail("B")))
+    found = [cells for _, cells in read(text, "instructed_amount instructed_currency")]
+    assert found == [["-100", "USD"], ["100", "USD"], ["7", "EUR"]]
+
+
+def test_a_detail_s_bank_reference_tells_payments_apart(job):
+    job.configure(booked=CAMT)
+    job.sent(f"A,{T},5", f"B,{T},5")
+    for name, date, refs in (("1", f"<DtTm>{DAY}T11:00:00</DtTm>", "12"), ("2", f"<Dt>{DAY}</Dt>", "13")):
+        details = (
+            detail(k).replace("<Refs>", f"<Refs><AcctSvcrRef>{r}</AcctSvcrRef>")
+            for k, r in zip("AB", refs, strict=True)
+        )
+        job.write(f"booked{name}.xml", statement(*(entry(5, each, date=date) for each in details)))
+    job.run()
+    assert job.findings() == [("B", "duplicate")]
+
+
+def test_a_booking_outranks_its_pending_entry(job):
+    job.configure(booked=CAMT)
+    job.sent(f"A,{T},5")
+    job.write("booked053.xml", statement(entry(5, detail("A"), ref="1")))
+    job.write(
+        "booked052.xml", report(entry(5, detail("A"), ref="1", status="PDNG", date=f"<DtTm>{DAY}T14:00:00</DtTm>"))
+    )
+    assert job.run().status == 0
+    assert job.day("booked") == 1
+
+
+@pytest.mark.parametrize("order", ["34", "43"])
+def test_a_batch_that_is_a_sum_and_also_detailed_counts_once(job, order):
+    job.configure(booked=CAMT)
+    job.sent(*(f"{key},{T},{value}" for key, value in zip("ABCDEFG", range(1, 8), strict=True)))
+    a, b, c, d, e, f, g = (detail(key, money(value)) for value, key in enumerate("ABCDEFG", 1))
+    files = {
+        "3": statement(entry(3, ref="1"), entry(7, batch(2)), entry(11, batch(2), f, ref="2"), entry(7, ref="3")),
+        "4": report(entry(3, a, b, ref="1"), entry(7, batch(2), c, d), entry(11, e, f, ref="2"), entry(7, g, ref="3")),
+    }
+    for kind in order:
+        job.write(f"booked05{kind}.xml", files[kind].replace("AcctRpt", "DbtCdtNtfctn").replace("Rpt>", "Ntfctn>"))
+        status = job.run().status
+    assert (status, job.findings(), Decimal(job.day("booked_value"))) == (0, [], 28)
+
+
+def test_a_batch_s_fee_counts_once_beside_its_sum(job):
+    job.configure(booked=CAMT)
+    job.sent(f"A,{T},1", f"B,{T},2")
+    job.write("booked053.xml", statement(entry(10, ref="1"), entry(20, ref="2")))
+    job.write("booked054.xml", report(entry(10, detail("A", money(1)), detail("B", money(2)), ref="1")))
+    job.run()
+    assert (len(job.findings()), Decimal(job.day("booked_value"))) == (2, 30)
 
 
 AMOUNTS = st.decimals(-(10**12), 10**12, places=5)

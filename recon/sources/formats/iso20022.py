@@ -7,13 +7,17 @@ from decimal import Decimal
 from xml.etree.ElementTree import Element
 from xml.parsers import expat
 
+from recon.model.control import Check, Proof, compared
 from recon.model.message import Message
 from recon.model.reasons import SourceError, reason_of
 from recon.sources.formats.batch import DEEPEST_NESTING, LONGEST_LINE, TOO_DEEP, TOO_LONG
+from recon.sources.formats.business import Unreadable
 from recon.sources.formats.lines import decoded, wrong_encoding
 from recon.sources.places.content import Content
 from recon.support.text import shortened
 
+_IS_DEBIT = {"DBIT": True, "CRDT": False}
+_FIGURE = re.compile(r"[+-]?(?:[0-9]{1,18}(?:\.[0-9]{0,17})?|\.[0-9]{1,17})")
 _STEP = 2**16
 _ELEMENT_WEIGHT = 32  # what an element counts towards the limit, besides its text
 _AMOUNT = re.compile(r"\+?(?:[0-9]{1,18}(?:\.[0-9]{0,8})?|\.[0-9]{1,8})")
@@ -60,6 +64,33 @@ def money_at(element: Element, path: str) -> Money | None:
     if not _AMOUNT.fullmatch(found.text or ""):
         raise Malformed(Message('{name} "{cell}" is no amount', name=str(path), cell=shortened(found.text or "", 40)))
     return Money(Decimal(found.text or ""), found.get("Ccy", "").strip().upper())
+
+
+def is_debit(element: Element) -> bool | None:
+    sign = text_at(element, "CdtDbtInd")
+    if sign and sign not in _IS_DEBIT:
+        raise Malformed(Message('CdtDbtInd "{cell}" is neither CRDT nor DBIT', cell=shortened(sign, 40)))
+    return _IS_DEBIT.get(sign)
+
+
+def date_at(element: Element, name: str) -> str:
+    day = text_at(element, f"{name}/Dt", name)
+    has_zone = day[10:11] in ("Z", "+", "-")  # XML allows one after a date
+    return text_at(element, f"{name}/DtTm") or (day[:10] if has_zone else day)
+
+
+def checked(part: Part, path: str, name: str, *found: Decimal | int) -> Iterator[Check | Unreadable]:
+    """The count or sum at `path`, if the part states one. It may be any of `found`, of which the first is usual."""
+    text = text_at(part.element, path)
+    if _FIGURE.fullmatch(text):
+        stated = Decimal(text).copy_abs()
+        figure = int(stated) if isinstance(found[0], int) and stated == int(stated) else stated
+        yield compared(
+            Proof.CONTROL_FIGURES, Message.verbatim(path), figure, figure if figure in found else found[0], name
+        )
+    elif text:
+        reason = Message('{name} "{cell}" is no number', name=str(path), cell=shortened(text, 40))
+        yield Unreadable(part.line, reason, f"{path}={text}")
 
 
 def remittance(payment: Element) -> str:
