@@ -38,7 +38,7 @@ State = Literal["booked", "waiting", "reversal", "ignored"]
 
 DEFAULT_COLUMNS = {"key": "reference", "time": "date", "value": "amount", "currency": "currency", "status": "state"}
 # The default of `id`, where a format can tell that two files show the same booking.
-DEFAULT_IDS = {"camt": "booking", "edifact": "transmission"}
+DEFAULT_IDS = {"camt": "booking", "mt940": "booking", "edifact": "transmission"}
 _DEFAULT_DUES = {"pain": "due_date"}
 NO_KEYS = ("NOTPROVIDED", "NONREF")
 
