@@ -401,3 +401,24 @@ def test_a_mutated_file_is_read_or_refused_whatever_the_chunk_size(case):
             return str(error)
 
     assert outcome(1) == outcome(1000)
+
+
+def test_a_late_notification_replaces_its_sum_on_an_old_day(job):
+    job.configure(booked=CAMT, expect_traffic=False)
+    days = [f"2026-06-{day:02}" for day in range(2, 28)]
+    job.sent(f"A,{T},1", f"B,{T},2", *(f"K{day},{day} 08:00,1" for day in days))
+    later = (entry(1, detail(f"K{day}"), ref=day, date=f"<Dt>{day}</Dt>") for day in days)
+    job.write("booked053.xml", statement(entry(3, ref="1"), *later))
+    assert job.run(at="2026-06-28T06:00").status == 1
+    job.write("booked054.xml", report(entry(3, detail("A", money(1)), detail("B", money(2)), ref="1")))
+    assert job.run(at="2026-06-28T07:00").status == 0
+    assert sum(Decimal(row["booked_value"] or 0) for row in job.rows("days")) == 29
+
+
+def test_a_return_without_a_key_is_found_and_in_the_total(job):
+    job.configure(sent=CAMT | {"format": "pain", "time_format": "%Y-%m-%dT%H:%M:%S"}, booked=CAMT)
+    job.write("sent.xml", ORDER.replace("<PmtInf>", f"<PmtInf><ReqdExctnDt>{DAY}</ReqdExctnDt>"))
+    job.write("booked.xml", statement(entry(-5, detail("A")), entry(-30, more=coded("UPDD"))))
+    job.run()
+    assert [kind for _, kind in job.findings()] == ["no_key"]
+    assert sum(Decimal(row["booked_value"] or 0) for row in job.rows("days")) == -35
