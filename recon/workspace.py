@@ -14,6 +14,7 @@ from recon.archive import marker
 from recon.archive.catalog import Ids
 from recon.archive.state_dir import has_readers_inside, make_state_dir
 from recon.config.settings import Config, Interface
+from recon.config.source import BUSINESS_FORMATS
 from recon.errors import ReconError
 from recon.ledger import catalog, database, findings, interfaces, queue, runs
 from recon.model.run import Scope
@@ -56,6 +57,7 @@ class Workspace:
             found = findings.found_before_reuse(self.ledger, interface.id)
         else:
             found, pairs = [], [pair.without_reuse() for pair in pairs]
+        has_business_files = any(source.format in BUSINESS_FORMATS for _, source in interface.all_sources())
         return Matcher(
             config=self.config,
             interface=interface,
@@ -66,6 +68,7 @@ class Workspace:
             resent=resent,
             pairs=pairs,
             found_before_reuse=found,
+            found_without_key=findings.found_without_key(self.ledger, interface.id) if has_business_files else (),
         )
 
     def sweep(self) -> None:

@@ -313,6 +313,8 @@ class Source(Table):
             settings.pop("snapshot", None)  # `false` reads the same events
         if self.pattern and len(self.pattern) == 1:
             settings["pattern"] = self.pattern[0]  # as when there could be only one
+        if self.format in BUSINESS_FORMATS:
+            settings["readers"] = 2  # release 0.2.0 read them in another way, and without their control figures
         if self.url or self.format == "parquet" or any(".parquet" in path.lower() for path in self.path or ()):
             settings["cells"] = 2  # the second spelling of typed cells: see read/first_release.py
         return stable_id(json.dumps(settings, sort_keys=True), *context)

@@ -214,6 +214,12 @@ def found_before_reuse(connection: sa.Connection, interface_id: str) -> list[tup
     return sorted((paired | found).items())
 
 
+def found_without_key(connection: sa.Connection, interface_id: str) -> list[Finding]:
+    """Healed ones too, since a pair heals its findings."""
+    query = sa.select(findings).where(findings.c.interface_id == OWNER, findings.c.kind == Kind.NO_KEY.value)
+    return all_records(connection, Finding, query, owner=interface_id)
+
+
 def subject_with_id(connection: sa.Connection, interface_id: str, id_: str) -> str | None:
     """Of a finding or a queued message. Lines and gaps have none."""
     found = sa.select(findings.c.key).where(

@@ -20,6 +20,7 @@ from recon.match import subjects
 from recon.match.engine import RESENT, DuckEngine, Engine, Session
 from recon.match.parameters import MatchParameters, parameters_for
 from recon.model.clock import FOREVER, day_of, now
+from recon.model.finding import Finding
 from recon.model.keys import Pair, logged_key, state_time
 from recon.model.queue import ResentAttempt
 from recon.model.vocabulary import Match, Side
@@ -55,6 +56,7 @@ class Matcher:
     resent: Sequence[ResentAttempt]  # they count with the logged attempts
     pairs: Sequence[Pair] = ()
     found_before_reuse: Sequence[tuple[str, int]] = ()  # see ledger/findings.py
+    found_without_key: Sequence[Finding] = ()  # see sql/events/records.sql
 
     @contextmanager
     def session(
@@ -69,6 +71,7 @@ class Matcher:
         parts = [(f"'{side}' as side, *", selection.where(seen)) for side, selection in events]
         with Session(engine or DuckEngine(self.duck), vars(usual) | own | more) as session:
             session.bind_rows("event_sets", self._described_sets())
+            subjects.bind_found_without_key(session, self.found_without_key)
             if self.has_answers:
                 session.bind_files("logged", parts)
                 session.run("events/answers")

@@ -7,7 +7,9 @@ from typing import Any
 
 import pyarrow as pa
 
+from recon.archive.schema import VALUE
 from recon.match.engine import Session
+from recon.model.finding import Finding
 from recon.model.keys import Pair, group_subject, logged_key
 
 _MEMBERS = pa.schema({"key": pa.string(), "subject": pa.string()})
@@ -15,6 +17,11 @@ _MEMBERS = pa.schema({"key": pa.string(), "subject": pa.string()})
 _LINKED_KEYS = pa.schema({"key": pa.string(), "cluster_id": pa.int64(), "day": pa.date32()})
 _LATER_USES = pa.schema({"key": pa.string(), "begins": pa.int64()})
 _FOUND_BEFORE_REUSE = pa.schema({"key": pa.string(), "first_at": pa.int64()})
+_FOUND_WITHOUT_KEY = pa.schema(
+    dict.fromkeys(("key", "side", "source"), pa.string())
+    | dict.fromkeys(("instant", "file_id", "line"), pa.int64())
+    | {"amount": VALUE}
+)
 
 _LOGGED_LINKS = """
     with named as (
@@ -56,6 +63,16 @@ def _later_uses(attempts: pa.Table, reuse_after: int) -> pa.Table:
                 keys.append(key)
                 beginnings.append(begins)
     return pa.table([keys, beginnings], _LATER_USES)
+
+
+def bind_found_without_key(session: Session, findings: Sequence[Finding]) -> None:
+    rows = []
+    for each in findings:
+        _, side, source, _ = (each.key or "").split("\x1f", 3)  # as sql/events/records.sql joins them
+        value = each.sent_value if each.booked_value is None else each.booked_value
+        place = {"instant": each.first_at, "file_id": each.file_id, "line": each.line}
+        rows.append({"key": each.key, "side": side, "source": source, "amount": value and abs(value)} | place)
+    session.bind_rows("found_without_key", pa.Table.from_pylist(rows, _FOUND_WITHOUT_KEY))
 
 
 def bind_members(session: Session, has_groups: bool, pairs: Sequence[Pair]) -> None:

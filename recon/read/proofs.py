@@ -195,8 +195,11 @@ def _breaks(source: OpenSource, files: Sequence[LogFile]) -> Iterator[_Lack]:
     chains = defaultdict(list)
     for link in (link for file in files for link in file.controls.links):
         chains[link.chain].append(link)
+    unbalanced = _days_without_balances(source, files) if chains else []
     for chain, links in chains.items():
         for before, after in breaks(links):
+            if any(_lies_between(days, before, after) for days in unbalanced):
+                continue
             closing, opening = str(decimal_text(before.closing)), str(decimal_text(after.opening))
             reason = Message(
                 "{name}: {chain} closes with {closing} on {day}, and next opens with {opening} on {other_day}. What"
@@ -210,6 +213,18 @@ def _breaks(source: OpenSource, files: Sequence[LogFile]) -> Iterator[_Lack]:
             )
             subject = f"{source.side} {files[0].source_in_ids} {chain} {after.last_day} {after.opening.normalize():f}"
             yield _Lack(subject, reason, (before.last_day, max(before.last_day, after.first_day)))
+
+
+def _days_without_balances(source: OpenSource, files: Sequence[LogFile]) -> list[Days]:
+    """Of the statements that release 0.2.0 archived, and that were gone before they could be read again."""
+    unread = {file.id for file in files if file.rules_hash != source.rules_hash and not file.controls.proved_by}
+    own = (each for each in list(source.catalog.event_sets.values()) if each.file_id in unread)
+    return [(each.first_day, each.last_day) for each in own if each.first_day and each.last_day]
+
+
+def _lies_between(days: Days, before: Link, after: Link) -> bool:
+    """One of the earlier link's own day may be another account's, and must not excuse the days that follow."""
+    return days[0] <= after.last_day and (days[1] > before.last_day or days[1] == after.last_day)
 
 
 def _holes(source: OpenSource, files: Sequence[LogFile]) -> Iterator[_Lack]:

@@ -206,6 +206,12 @@ def withdraw_repeats(source: OpenSource, result: ReadResult) -> ReadResult:
         f" semi join {counted(newly_read)} new on {SAME_ROW} and old.copies <= new.copies"
         " where old.instant is not null"
     )
+    return withdraw_rows(source, outdated)
+
+
+def withdraw_rows(source: OpenSource, outdated: Sequence[EventSet]) -> ReadResult:
+    """Those that the table `repeats` has, with their `portion`."""
+    archive, duck = source.archive, source.duck
     affected = {set_id for (set_id,) in duck.run("select distinct portion from repeats")}
     changed = [each for each in outdated if each.id in affected]
     parts = []

@@ -21,6 +21,7 @@ from recon.read.lost_events import note_lost_events, set_aside_damaged
 from recon.read.proofs import proofs_of, settle_proofs
 from recon.read.pruned import PrunedEvents
 from recon.read.query import read_query
+from recon.read.repeated_entries import withdraw_old_forms
 from recon.read.replacement import withdraw_repeats
 from recon.read.source import OpenSource, ReadResult, combined
 from recon.read.task import Changes, ReadTask, SourceResult
@@ -81,6 +82,7 @@ def _read_source(source: OpenSource) -> ReadResult:
     newest = max(source.known_files(), key=lambda file: (file.last_read, file.id), default=None)
     rules_changed = newest is not None and newest.rules_hash != source.rules_hash
     result = read_query(source) if source.settings.url else read_log_files(source)
+    result = combined([result, withdraw_old_forms(source, result)])
     result = combined([result, withdraw_repeats(source, result)])
     result = combined([result, review_departures(source, result)])
     fill_unjudged(source)

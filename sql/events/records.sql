@@ -1,16 +1,50 @@
 -- One row per distinct event. One without a key gets a made-up one, so that it counts like any other.
 create temp view keyed_events as
-with keyed as (
-    select key as subject, * from distinct_events where key is not null
-    union all
+with made_up as (
     select
         concat_ws(chr(31), $made_up, side, source, coalesce(document, concat_ws(
             chr(31), cast(instant as varchar), coalesce(cast(value as varchar), ''),
             cast(row_number() over (partition by side, source, instant, value order by content, file_id, copy) as varchar)
         ))) as subject,
+        case when outcome <> 'waiting' then abs(value) end as amount,
         *
     from distinct_events
     where key is null
+),
+
+-- A record that has got another `id` keeps the made-up key under which it has a finding, and so its decisions.
+left_behind as (
+    select *, row_number() over (partition by side, source, instant, amount order by file_id, line, key) as nth
+    from found_without_key
+    where key not in (select subject from made_up)
+),
+
+never_found as (
+    select
+        subject, side, source, instant, amount,
+        row_number() over (
+            partition by side, source, instant, amount order by min(file_id), min(line), subject
+        ) as nth
+    from made_up
+    where subject not in (select key from found_without_key)
+    group by subject, side, source, instant, amount
+),
+
+renamed as (
+    select own.subject, coalesce(min(case when own.amount is not null then former.key end), min(former.key)) as former_key
+    from never_found as own
+    inner join left_behind as former
+        on own.side = former.side and own.source = former.source and own.instant = former.instant
+        and own.amount is not distinct from former.amount and own.nth = former.nth
+    group by own.subject
+),
+
+keyed as (
+    select key as subject, * from distinct_events where key is not null
+    union all
+    select coalesce(former_key, own.subject) as subject, own.* exclude (subject, amount)
+    from made_up as own
+    left join renamed on own.subject = renamed.subject
 )
 
 select

@@ -246,12 +246,13 @@ def play(job, settings):
         last_night(job)
 
 
-def pack(job, name):
-    def without_owner(member):
-        member.uid = member.gid = 0
-        member.uname = member.gname = ""
-        return member
+def without_owner(member):
+    member.uid = member.gid = 0
+    member.uname = member.gname = ""
+    return member
 
+
+def pack(job, name):
     with tarfile.open(RELEASE / name, "w:xz") as archive:
         for path in sorted(job.folder.iterdir()):
             archive.add(path, path.name, filter=without_owner)
