@@ -7,7 +7,7 @@ form goes where a new reading shows it again:
 |--------------------------------------------------------------|--------------------------------------------------|
 | its key, time and value, and no other `id`                   |                                                  |
 | an entry that is new to it, with two of key, time and value  | it should be there: both readings share an entry |
-| nothing in its place, but as many filtered entries           | the same, and it is a booking of that very file  |
+| nothing in its place, but as many ignored entries            | the same, and it is a booking of that very file  |
 
 Where fewer are left than there were, nothing tells which is gone, so all stay.
 """
@@ -75,6 +75,8 @@ def _repeats(source: OpenSource) -> str:
     # A return has the other sign than its payment. In the other formats, a cancellation may look like its record.
     is_statement = source.settings.format in ("camt", "mt940")
     now_undoes = f"{is_statement} and old.outcome in ('booked', 'ok') and new.outcome in ('reversal', 'cancelled')"
+    # With `where`, the number of filtered entries tells nothing.
+    may_be_ignored = source.side is Side.BOOKED and not source.settings.where
     return f"""
         with alike as (
             select
@@ -112,7 +114,7 @@ def _repeats(source: OpenSource) -> str:
             from lacking old
             join (select distinct reading, file_id, filtered from new_entries) new
                 on old.new_reading = new.reading and old.file_id = new.file_id
-            where {source.side is Side.BOOKED} and old.id not in (select id from changed)
+            where {may_be_ignored} and old.id not in (select id from changed)
             qualify count(*) over (partition by old.reading) <= new.filtered
         ),
         going as (

@@ -17,13 +17,6 @@ OPEN = {
 }
 
 
-def by_interface(rows):
-    found = {}
-    for name, *row in rows:
-        found.setdefault(name, []).append(tuple(row))
-    return found
-
-
 @pytest.mark.parametrize(
     "fate", [each if each == "gone" else pytest.param(each, marks=pytest.mark.slow) for each in FATES]
 )
@@ -36,12 +29,13 @@ def test_each_entry_counts_once_as_it_is_read_today(job, fate):
     run = job.run(at=NEXT_NIGHT)
     assert run.status == 1, run.output
 
-    expected = {case: OPEN[own] for case, own in cases.items() if OPEN[own]}
+    expected = {case: OPEN[own] for case, own in cases.items()}
     if fate in ("gone", "rolling"):  # the new message's time is the old one's, and June 2 stays
         assert job.list("days", "sent", "--interface", f"sent-pain-{fate}", "--day", "2026-06-03") == [4]
     if fate == "gone":  # nothing tells a test message that is repeated from a booking that is not
         expected["booked-edifact-gone"] = [("TEST", "unexpected"), ("UNDONE", "reversed")]
-    assert by_interface(job.list("findings", "interface key kind")) == expected
+    found = job.list("findings", "interface key kind")
+    assert {case: [row[1:] for row in found if row[0] == case] for case in cases} == expected
 
     states = dict(job.list("findings", "id state", "--state", "all"))
     released = json.loads(FINDINGS.read_text())
@@ -77,4 +71,5 @@ def test_what_is_no_repeat_stays(job):
     job.remove(f"{second}/partner-a")
     job.write(f"{second}/partner-b", datev(["04"]).replace("2,00;S;0406;NEW", "51,00;S;0306;KEPT"))
     job.run(at=NEXT_NIGHT)
-    assert job.list("findings", "interface kind", "--key", "KEPT") == [(second, "duplicate"), (deleted, "vanished")]
+    assert job.findings("--key", "KEPT", "--interface", deleted) == [("KEPT", "vanished")]
+    assert job.findings("--key", "KEPT", "--interface", second) == [("KEPT", "duplicate")]
