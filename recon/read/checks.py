@@ -35,7 +35,7 @@ def checked(source: OpenSource, result: ReadResult, rules_changed: bool) -> Read
         *_unmounted(source, folder),
         *_written_ahead(source, folder, names),
         *_on_both_sides(source, folder, names),
-        *_unclear_overlap(source),
+        *unclear_overlap(source),
     ]
     notes = [*_lost_events(source, result), *_uncounted(source, result), *_dated_ahead(source)]
     if rules_changed and not (errors or result.errors):
@@ -124,7 +124,7 @@ def _way_of_reading(settings: Source) -> dict[str, object]:
     return settings.model_dump(include=_WAY_OF_READING)
 
 
-def _unclear_overlap(source: OpenSource) -> Iterator[Message]:
+def unclear_overlap(source: OpenSource) -> Iterator[Message]:
     if source.side is Side.SENT or source.settings.url or source.settings.overlap is not None:
         return
     dated = [each for each in source.event_sets() if each.dated_rows]

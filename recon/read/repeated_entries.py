@@ -17,7 +17,8 @@ from collections.abc import Sequence
 from recon.archive.catalog import EventSet, instant_span
 from recon.config.source import BUSINESS_FORMATS
 from recon.model.clock import DAY
-from recon.model.vocabulary import Side
+from recon.model.vocabulary import Side, SourceState
+from recon.read.checks import unclear_overlap
 from recon.read.counterparts import BAD
 from recon.read.file_changes import ROW, SAME_ROW
 from recon.read.replacement import withdraw_rows
@@ -35,6 +36,8 @@ def withdraw_old_forms(source: OpenSource, result: ReadResult) -> ReadResult:
     if source.settings.format not in BUSINESS_FORMATS:
         return ReadResult()
     read = {each.file_id for each in result.changed_sets} | {each.file_id for each in result.rereadings}
+    if source.last_status and source.last_status.state is SourceState.FAILED:  # it may have waited for `overlap`
+        read = {file.id for file in source.known_files()}
     new = [each for each in source.event_sets() if each.file_id in read and each.rules_hash == source.rules_hash]
     first, last = instant_span(new) or (0, 0)
     outdated = [
@@ -43,7 +46,7 @@ def withdraw_old_forms(source: OpenSource, result: ReadResult) -> ReadResult:
         if each.rules_hash != source.rules_hash
         if (each.last_instant or 0) >= first - DAY and (each.first_instant or 0) <= last + DAY
     ]
-    if not (new and outdated):
+    if not (new and outdated) or any(unclear_overlap(source)):
         return ReadResult()
     # A file that was just replaced is compared as it was: what it shares with the new reading is withdrawn by now.
     readings = {each.reading for each in outdated}
@@ -63,7 +66,10 @@ def _bind(source: OpenSource, name: str, event_sets: Sequence[EventSet]) -> None
     )
     source.duck.run(f"""
         create or replace temp table {name} as
-        select *, row_number() over () as id
+        select
+            *,
+            row_number() over () as id,
+            row_number() over (partition by reading, key, instant, value, status, document order by line) as nth
         from {source.archive.select(event_sets).sql}
         join (values {sets or "(0, 0, 0, 0)"}) sets(portion, reading, file_id, filtered) using (portion)
         where not {BAD}""")
@@ -88,6 +94,8 @@ def _repeats(source: OpenSource) -> str:
             where {may_repeat} and coalesce(old.value = new.value, old.value is null)
                 and coalesce(old.document = new.document, true)
                 and (old.status is not distinct from new.status or ({now_undoes}))
+            -- Equal entries pair off in their order.
+            qualify old.nth = row_number() over (partition by old.id, new.reading order by new.line, new.id)
         ),
         shared as (
             select reading, new_reading, min(line) as first_line, bool_or(is_in_place) as begins_alike

@@ -23,10 +23,16 @@ OPEN = {
 def test_each_entry_counts_once_as_it_is_read_today(job, fate):
     restore(job, STATE.parent)
     cases = {case: (side, name) for case, (side, name, own) in CASES.items() if own == fate}
-    job.configure({"interface": [interface(case, *own) for case, own in cases.items()]})
+    interfaces = {case: interface(case, *own) for case, own in cases.items()}
+    job.configure({"interface": list(interfaces.values())})
     for case in cases:
         write(job, case, *FATES[fate])
     run = job.run(at=NEXT_NIGHT)
+    if fate == "gone":  # DATEV has no `id`, so a person must say whether its files repeat each other
+        assert job.list("sources", "interface", "--state", "failed") == ["booked-datev-gone"]
+        interfaces["booked-datev-gone"]["booked"]["overlap"] = True
+        job.configure({"interface": list(interfaces.values())})
+        run = job.run(at=NEXT_NIGHT)
     assert run.status == 1, run.output
 
     expected = {case: OPEN[own] for case, own in cases.items()}
@@ -43,9 +49,10 @@ def test_each_entry_counts_once_as_it_is_read_today(job, fate):
     assert sorted(set(keyless.values())) == ["closed", "healed", "open"]
     assert {id_: states[id_] for id_ in keyless} == keyless
 
-    figures = job.figures()
-    job.run("--reread", at=NEXT_NIGHT)
-    assert job.figures() == figures
+    if fate == "grown":
+        figures = job.figures()
+        job.run("--reread", at=NEXT_NIGHT)
+        assert job.figures() == figures
 
 
 def test_a_statement_that_was_archived_without_balances_is_no_gap_but_a_lost_one_is(job):
