@@ -24,10 +24,14 @@ from recon.read.file_changes import ROW, SAME_ROW
 from recon.read.replacement import withdraw_rows
 from recon.read.source import OpenSource, ReadResult
 
-_SAME_KEY = "coalesce(old.written_key, old.key, '') = coalesce(new.written_key, new.key, '')"
+_OLD_KEY, _NEW_KEY = (f"coalesce({each}.written_key, {each}.key, '')" for each in ("old", "new"))
+_SAME_KEY = f"{_OLD_KEY} = {_NEW_KEY}"
 _TWO_OF_THREE = (
     f"({_SAME_KEY})::int + (old.instant = new.instant)::int"
     " + coalesce(abs(old.value) = abs(new.value), false)::int >= 2"
+    # Readers only differ in where a key ends, and in a day that its month lacks.
+    f" and (contains({_OLD_KEY}, {_NEW_KEY}) or contains({_NEW_KEY}, {_OLD_KEY}))"
+    f" and abs(old.instant - new.instant) <= {3 * DAY}"
 )
 
 

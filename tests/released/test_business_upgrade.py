@@ -70,13 +70,17 @@ def test_a_statement_that_was_archived_without_balances_is_no_gap_but_a_lost_one
 
 
 def test_what_is_no_repeat_stays(job):
-    """A row that is deleted at the upgrade, and a second booking of another amount on the same day."""
+    """A row that is deleted at the upgrade, a second booking of another amount, and another key of one amount."""
     restore(job, STATE.parent)
     deleted, second = "booked-datev-same", "booked-datev-gone"
-    job.configure({"interface": [interface(case, "booked", "datev") for case in (deleted, second)]})
+    other = interface("sent-datev-gone", "sent", "datev")
+    job.configure({"interface": [other, *(interface(case, "booked", "datev") for case in (deleted, second))]})
+    job.remove("sent-datev-gone/partner-a")
+    job.write("sent-datev-gone/partner-b", datev(["02", "03"]).replace("KEPT", "OTHER"))
     job.write(f"{deleted}/partner-a", datev(["02", "03", "04"]).replace("50,00;S;0306;KEPT;40\r\n", ""))
     job.remove(f"{second}/partner-a")
     job.write(f"{second}/partner-b", datev(["04"]).replace("2,00;S;0406;NEW", "51,00;S;0306;KEPT"))
     job.run(at=NEXT_NIGHT)
     assert job.findings("--key", "KEPT", "--interface", deleted) == [("KEPT", "vanished")]
     assert job.findings("--key", "KEPT", "--interface", second) == [("KEPT", "duplicate")]
+    assert job.findings("--interface", "sent-datev-gone") == [("OTHER", "missing"), ("UNDONE", "not_cancelled")]
