@@ -26,6 +26,8 @@ from recon.read.source import OpenSource, ReadResult
 
 _OLD_KEY, _NEW_KEY = (f"coalesce({each}.written_key, {each}.key, '')" for each in ("old", "new"))
 _SAME_KEY = f"{_OLD_KEY} = {_NEW_KEY}"
+_SAME_MONEY = "(coalesce(old.value = new.value, old.value is null) and coalesce(old.document = new.document, true))"
+_NOW_A_DETAIL = "new.document = old.document || '/1'"  # camt: the only detail that a batch shows had all its amount
 _TWO_OF_THREE = (
     f"({_SAME_KEY})::int + (old.instant = new.instant)::int"
     " + coalesce(abs(old.value) = abs(new.value), false)::int >= 2"
@@ -95,8 +97,7 @@ def _repeats(source: OpenSource) -> str:
                 old.key is not null or old.document is not null or old.file_id = new.file_id as is_telling
             from old_entries old
             join new_entries new on {_SAME_KEY} and old.instant = new.instant
-            where {may_repeat} and coalesce(old.value = new.value, old.value is null)
-                and coalesce(old.document = new.document, true)
+            where {may_repeat} and ({_SAME_MONEY} or {_NOW_A_DETAIL})
                 and (old.status is not distinct from new.status or ({now_undoes}))
             -- Equal entries pair off in their order.
             qualify old.nth = row_number() over (partition by old.id, new.reading order by new.line, new.id)
