@@ -60,7 +60,7 @@ def test_a_statement_that_was_archived_without_balances_is_no_gap_but_a_lost_one
     job.configure({"interface": [interface("balances", "booked", "mt940")]})
     job.remove("balances/partner-03")
     job.run(at=NEXT_NIGHT)
-    assert job.list("sources", "proved_by", "--interface", "balances") == [["balances"], []]
+    assert job.list("sources", "proved_by", "--interface", "balances") == ["balances", None]
     assert job.findings("--kind", "gap") == []
 
     job.write("balances/partner-06", ":20:06\n:25:1/2\n:28C:06\n:60F:C260606EUR500,\n:62F:C260606EUR500,\n-\n")
