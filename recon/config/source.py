@@ -33,12 +33,13 @@ from recon.model.vocabulary import Side
 # These need only `path` and `format`.
 BusinessFormat = Literal["camt", "pain", "mt940", "datev", "edifact"]
 BUSINESS_FORMATS: tuple[BusinessFormat, ...] = get_args(BusinessFormat)
+STATEMENT_FORMATS: tuple[BusinessFormat, ...] = ("camt", "mt940")  # a bank writes them
 
 State = Literal["booked", "waiting", "reversal", "ignored"]
 
 DEFAULT_COLUMNS = {"key": "reference", "time": "date", "value": "amount", "currency": "currency", "status": "state"}
 # The default of `id`, where a format can tell that two files show the same booking.
-DEFAULT_IDS = {"camt": "booking", "mt940": "booking", "edifact": "transmission"}
+_DEFAULT_IDS = {"camt": "booking", "mt940": "booking", "edifact": "transmission"}
 _DEFAULT_DUES = {"pain": "due_date"}
 NO_KEYS = ("NOTPROVIDED", "NONREF")
 
@@ -156,7 +157,7 @@ class Source(Table):
     def _business_defaults(cls, settings: Any) -> Any:
         if isinstance(settings, dict) and settings.get("format") in BUSINESS_FORMATS:
             # The lines of a record (`parts`) add up only where they have the same `id`.
-            own_id = None if settings.get("parts") else DEFAULT_IDS.get(settings["format"])
+            own_id = None if settings.get("parts") else _DEFAULT_IDS.get(settings["format"])
             due = {"due": _DEFAULT_DUES[settings["format"]]} if settings["format"] in _DEFAULT_DUES else {}
             return DEFAULT_COLUMNS | {"id": own_id} | due | settings
         return settings

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from recon.config.actions import ClockSkew
 from recon.config.settings import Config, Interface
+from recon.config.source import STATEMENT_FORMATS
 from recon.model.clock import FOREVER, HOUR, SECOND, day_of, moment_of
 from recon.model.message import Message
 from recon.model.vocabulary import AlertRule, Match, Side
@@ -71,8 +72,8 @@ def parameters_for(
         key_reuse_after=interface.key_reuse_after,
         start=interface.start or date.min,
         compare_values=all(interface.maps(side, "value") for side in Side),
-        is_statement=all(source.format in ("camt", "mt940") for source in interface.sources(Side.BOOKED)),
-        has_statements=any(source.format in ("camt", "mt940") for source in interface.booked),
+        is_statement=all(source.format in STATEMENT_FORMATS for source in interface.booked),
+        has_statements=any(source.format in STATEMENT_FORMATS for source in interface.booked),
         has_batches=any(source.format == "camt" and source.id == "booking" for source in interface.booked),
         hour_shift=int(offset.total_seconds()) * SECOND % HOUR if offset else 0,
         skew=config.rule(ClockSkew, AlertRule.CLOCK_SKEW, interface).limit,

@@ -34,7 +34,7 @@ PROOFS = {
 
 @dataclass(frozen=True)
 class Check:
-    """Whether a part of a file is as it says. Made by `compared` or `lacks_end`."""
+    """Whether a part of a file is as it says. `compared` and `lacks_end` make the usual ones."""
 
     by: Proof
     part: str  # such as a statement's id, or '' for the whole file. It is in the gap's id

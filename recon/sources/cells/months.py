@@ -6,12 +6,11 @@ from collections import defaultdict
 from functools import cache
 
 _ENGLISH = "january february march april may june july august september october november december"
-_USUAL = (
-    {"sept": 9, "mrz": 3}
-    | {  # Windows writes Mrz in German
-        spelling: number for number, name in enumerate(_ENGLISH.split(), 1) for spelling in (name, name[:3])
-    }
-)
+_USUAL = {
+    **{spelling: number for number, name in enumerate(_ENGLISH.split(), 1) for spelling in (name, name[:3])},
+    "sept": 9,
+    "mrz": 3,  # as Windows writes it in German
+}
 _EUROPE = (
     "AD AL AT AX BA BE BG BY CH CY CZ DE DK EE ES FI FO FR GB GG GI GR HR HU IE IM IS IT JE LI LT LU LV MC MD ME MK MT"
     " NL NO PL PT RO RS RU SE SI SJ SK SM TR UA VA XK"

@@ -24,7 +24,7 @@ class Survey:
 
 
 def surveys(file: IO[bytes]) -> list[Survey]:
-    """One for each sheet, in their order. None if the file is encrypted, which calamine will say."""
+    """One for each sheet, in their order. Empty if the file is encrypted, which calamine will say."""
     from olefile import OleFileIO
 
     container = OleFileIO(file)

@@ -75,9 +75,11 @@ def sheets(content: Content, wanted: str | None) -> list[Sheet]:
     start = file.read(1024)
     _refuse_text(start)
     try:
-        surveys = xls.surveys(file) if start.startswith(xls.SIGNATURE) else []
-        _check_areas(each.height * each.width for each in surveys)
-        if not start.startswith(xls.SIGNATURE):
+        if start.startswith(xls.SIGNATURE):
+            surveys = xls.surveys(file)
+            _check_areas(each.height * each.width for each in surveys)
+        else:
+            surveys = []
             with zipfile.ZipFile(file) as archive:
                 _check_size(archive)
                 file = _with_errors_as_text(archive) or file
