@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, permutations
 
 from recon.model.clock import SECOND
 from recon.model.control import Link, Numbers
@@ -37,6 +37,40 @@ def breaks(links: Iterable[Link]) -> Iterator[tuple[Link, Link]]:
             waiting.remove(link)
             closed[link.closing], before = link.last_day, link
             opened.add((link.opening, link.first_day))
+
+
+def unfinished(links: Sequence[Link]) -> Iterator[Link]:
+    """The pages at the end of a chain that announce another in vain. Further up, that is a break."""
+    last_day = max(link.last_day for link in links)
+    broken = {before for before, _ in breaks(links)}
+    for link in dict.fromkeys(links):
+        if link.goes_on and link.last_day == last_day and link not in broken and not _is_continued(link, links):
+            yield link
+
+
+def taken_back(links: Sequence[Link]) -> Iterator[tuple[Link, Link]]:
+    """Each link that leads nowhere, with the shorter version of it from which the chain goes on."""
+    versions = defaultdict(list)
+    for link in dict.fromkeys(links):
+        versions[link.opening, link.last_day].append(link)
+    for own in versions.values():
+        for old, new in permutations(own, 2):
+            if has_more(old, new) and _is_continued(new, links) and not _is_continued(old, links):
+                yield old, new
+
+
+def has_more(old: Link, new: Link) -> bool:
+    """Whether both are one statement, and `old` has entries that `new` lacks. One that has only grown is sound."""
+    is_same = (old.chain, old.opening, old.last_day) == (new.chain, new.opening, new.last_day)
+    # After one that closes as it opens, the other may be that day's next.
+    return is_same and old.closing not in (new.closing, new.opening) and old.entries > new.entries and not new.goes_on
+
+
+def _is_continued(link: Link, links: Iterable[Link]) -> bool:
+    # Another version of a statement that closes as it opens would pass for the next one.
+    is_step = link.goes_on or link.opening != link.closing
+    others = (each for each in links if each != link and (is_step or each.last_day > link.last_day))
+    return any(each.opening == link.closing and each.last_day >= link.last_day for each in others)
 
 
 def _head(links: Sequence[Link]) -> Link:

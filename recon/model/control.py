@@ -70,6 +70,8 @@ class Link:
     closing: Decimal
     first_day: date
     last_day: date
+    entries: int = 0  # the booked ones between its two figures
+    goes_on: bool = False  # it is a page that announces another
 
 
 @dataclass(frozen=True, order=True)

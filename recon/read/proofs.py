@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from recon.archive.catalog import GONE, FileState, LogFile, day_span, instant_span
-from recon.model.chains import Hole, breaks, holes, joined
+from recon.model.chains import Hole, breaks, has_more, holes, joined, taken_back, unfinished
 from recon.model.clock import day_of
 from recon.model.control import Check, Controls, Days, Fault, Link, Numbers, Proof
 from recon.model.finding import Gap, GapCause
@@ -38,14 +38,14 @@ def with_controls(source: OpenSource, file: LogFile, done: Scan, change: FileCha
     elif done.error:
         faults, links = [*old.faults, *faults], [*old.links, *links]
     else:
-        stands_for_all = source.settings.snapshot
+        stands_for_all = bool(source.settings.snapshot)
         is_same_reading = change is FileChange.READ_AGAIN and not source.catalog.of_file(file, *GONE)
         faults += [
             each
             for each in old.faults
             if not (stands_for_all or (is_same_reading and each.span) or _is_covered(each, span, days, today))
         ]
-        links += [each for each in old.links if not (is_same_reading or _is_restated(each, links))]
+        links += [each for each in old.links if not (is_same_reading or _is_restated(each, links, stands_for_all))]
         numbers = [] if is_same_reading else list(_not_corrected(numbers, done.numbers, span))
     offered = {each.by for each in done.controls} | ({Proof.SEQUENCE} if numbers or done.numbers else set())
     controls = Controls(
@@ -68,7 +68,9 @@ def _is_covered(fault: Fault, span: tuple[int, int] | None, days: Days, today: d
     return bool(span and span[0] <= needed <= span[1])
 
 
-def _is_restated(old: Link, links: Iterable[Link]) -> bool:
+def _is_restated(old: Link, links: Sequence[Link], stands_for_all: bool) -> bool:
+    if not stands_for_all and any(has_more(old, link) for link in links):
+        return False  # the entries that the new version lacks still count
     days = [link.last_day for link in links if link.chain == old.chain]
     return bool(days) and min(days) <= old.last_day <= max(days)
 
@@ -213,6 +215,30 @@ def _breaks(source: OpenSource, files: Sequence[LogFile]) -> Iterator[_Lack]:
             )
             subject = f"{source.side} {files[0].source_in_ids} {chain} {after.last_day} {after.opening.normalize():f}"
             yield _Lack(subject, reason, (before.last_day, max(before.last_day, after.first_day)))
+        yield from _loose_ends(source, f"{source.side} {files[0].source_in_ids} {chain}", links)
+
+
+def _loose_ends(source: OpenSource, subject: str, links: Sequence[Link]) -> Iterator[_Lack]:
+    for page in unfinished(links):
+        reason = Message(
+            "{name}: the statement of {chain} on {day} goes on in a page that did not arrive. Deliver it",
+            name=source.location,
+            chain=page.chain,
+            day=page.last_day,
+        )
+        yield _Lack(f"{subject} {page.last_day} last page", reason, (page.last_day, page.last_day))
+    for old, new in taken_back(links):
+        reason = Message(
+            "{name}: {chain} closes with {closing} on {day}, but goes on from a version with fewer entries that closes"
+            " with {other}. The entries of both count. `recon withdraw` the file that is out of date",
+            name=source.location,
+            chain=old.chain,
+            closing=str(decimal_text(old.closing)),
+            day=old.last_day,
+            other=str(decimal_text(new.closing)),
+        )
+        days = old.first_day, old.last_day
+        yield _Lack(f"{subject} {old.last_day} restated {old.closing.normalize():f}", reason, days)
 
 
 def _days_without_balances(source: OpenSource, files: Sequence[LogFile]) -> list[Days]:

@@ -422,3 +422,42 @@ def test_a_return_without_a_key_is_found_and_in_the_total(job):
     job.run()
     assert [kind for _, kind in job.findings()] == ["no_key"]
     assert sum(Decimal(row["booked_value"] or 0) for row in job.rows("days")) == -35
+
+
+def gaps(job, *files):
+    job.configure(booked=CAMT)
+    job.sent()
+    for number, text in enumerate(files):
+        job.write(f"booked{number}.xml", text)
+    job.run()
+    return [row["reason"] for row in job.rows("findings") if row["kind"] == "gap"]
+
+
+@pytest.mark.parametrize("files", PAGED)
+def test_a_lost_last_page_is_a_gap_until_it_arrives(job, files):
+    files = [each.replace("2026-06-01", "2026-05-31").replace("2026-06-02", DAY) for each in files]
+    (gap,) = gaps(job, *files[:3])
+    assert "a page that did not arrive" in gap
+    assert gaps(job, *files[:4]) == []
+
+
+def test_a_message_s_next_page_may_be_another_account_s(job):
+    header = "<GrpHdr><MsgPgntn><PgNb>1</PgNb><LastPgInd>false</LastPgInd></MsgPgntn></GrpHdr>"
+    assert gaps(job, FIRST.replace("<Stmt>", f"{header}<Stmt>")) == []
+
+
+@pytest.mark.parametrize(
+    ("family", "own", "state"),
+    [
+        ("XRTN", "", "reversal"),
+        ("OTHR", "NRTI+109+9002", "reversal"),
+        ("DAJT", "NDDT+199", "reversal"),
+        ("CHRG", "NRTI+109", "booked"),
+        ("ESDD", "NDDT+171", "booked"),
+    ],
+)
+def test_either_of_an_entry_s_two_codes_tells_a_return(family, own, state):
+    iso = f"<Domn><Cd>PMNT</Cd><Fmly><Cd>IDDT</Cd><SubFmlyCd>{family}</SubFmlyCd></Fmly></Domn>"
+    code = f"<BkTxCd>{iso}<Prtry><Cd>{own}</Cd></Prtry></BkTxCd>"
+    found = read(statement(entry(-5, detail("A"), more=code), entry(-5, detail("A", code))), "state")
+    assert [cells for _, cells in found] == [[state]] * 2

@@ -228,3 +228,39 @@ def test_an_entry_counts_once_and_an_absent_statement_is_a_gap(job):
     assert "1/2 EUR closes with 56.00" in result.output
     job.write("booked28", report(*entries[28], "-") + of_day(28, *entries[28]))
     assert job.run().status == 0
+
+
+def gaps(job, **files):
+    job.configure(booked={"format": "mt940", "key": None, "time": None, "value": None})
+    job.sent()
+    for name, text in files.items():
+        job.write(f"{name}.sta", text)
+    job.run()
+    return [row["reason"] for row in job.rows("findings") if row["kind"] == "gap"]
+
+
+def test_a_lost_last_page_is_a_gap_until_it_arrives(job):
+    (gap,) = gaps(job, booked1=PAGES[0] + PAGES[1])
+    assert "a page that did not arrive" in gap
+    assert gaps(job, booked2=PAGES[2]) == []
+
+
+@pytest.mark.parametrize("name", ["booked1", "booked2"])
+def test_a_statement_that_comes_again_without_an_entry_is_a_gap(job, name):
+    assert gaps(job, booked1=statement(f"{ENTRY}A//1", f"{ENTRY}B//2", closing="F:C260601EUR2,")) == []
+    following = statement(opening="F:C260601EUR1,", closing="F:C260602EUR1,")
+    (gap,) = gaps(job, **{name: statement(f"{ENTRY}A//1")}, booked3=following)
+    assert "closes with 2.00 on 2026-06-01" in gap
+    assert "closes with 1.00" in gap
+
+
+def test_a_statement_that_comes_again_with_a_further_entry_is_no_gap(job):
+    longer = statement(f"{ENTRY}A//1", f"{ENTRY}B//2", closing="F:C260601EUR2,")
+    following = statement(opening="F:C260601EUR2,", closing="F:C260602EUR2,")
+    assert gaps(job, booked1=statement(f"{ENTRY}A//1"), booked2=longer, booked3=following) == []
+
+
+def test_a_second_statement_of_the_day_may_open_like_the_first(job):
+    swept = statement(f"{ENTRY}A//1", ":61:260601D1,NTRFB//2", closing="F:C260601EUR0,")
+    following = statement(opening="F:C260601EUR1,", closing="F:C260602EUR1,")
+    assert gaps(job, booked1=swept + statement(f"{ENTRY}C//3") + following) == []

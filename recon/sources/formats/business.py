@@ -15,6 +15,14 @@ from recon.sources.formats.lines import decoded, not_in_encoding
 from recon.sources.places.content import Content
 
 COMMON_COLUMNS = ("reference", "date", "amount", "currency", "state", "text")
+# The German banks' business transaction codes (GVC) for money that comes or goes back.
+# 111, a returned cheque, is left out: other countries' banks use it for plain payments.
+GERMAN_RETURNS = {
+    *("108", "109", "110"),  # a direct debit or card payment is charged back
+    *("159", "160"),  # a transfer is returned
+    *("181", "182", "183", "184"),  # a direct debit, card payment or cheque is credited again
+    *("193", "199", "899"),  # the creditor or the bank reverses it
+}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,7 +14,7 @@ from recon.model.message import Message
 from recon.model.reasons import reason_of
 from recon.model.values import EXACT
 from recon.sources.formats.batch import Request, Typed
-from recon.sources.formats.business import Record, Unreadable
+from recon.sources.formats.business import GERMAN_RETURNS, Record, Unreadable
 from recon.sources.formats.camt_figures import Figures, account_of
 from recon.sources.formats.iso20022 import (
     Kind,
@@ -50,7 +50,8 @@ recognises = _KIND.recognises
 _STATES: dict[str, State] = {"BOOK": "booked", "PDNG": "waiting", "FUTR": "waiting", "INFO": "ignored"}
 # ISO's sub-families for what was returned, recalled or unpaid, and the German banks' own codes for it.
 _RETURN = re.compile(
-    r"\w+/\w+/(RRTN|RPCR|UPDD|PRDD|RCDD|ARET|AREV|UPCQ|XPCQ|CQRV|UPCT)$|NRTI\b|N[A-Z]{3}\+(108|109|159|181|184)\b"
+    r"\w+/\w+/(RRTN|XRTN|RPCR|UPDD|PRDD|RCDD|ARET|AREV|UPCQ|XPCQ|CQRV|UPCT)$"
+    rf"|NRTI\b|N[A-Z]{{3}}\+({'|'.join(sorted(GERMAN_RETURNS))})\b"
 )
 _IS_REVERSAL = {"true": True, "1": True, "false": False, "0": False, "": False}
 # From what was booked to what was asked for.
@@ -75,6 +76,7 @@ class _Head:
     statement: str
     value_date: str
     code: str
+    is_return: bool
 
 
 def records(content: Content, request: Request) -> Iterator[Record | Unreadable | Control]:
@@ -248,12 +250,19 @@ def _head(entry: Element, part: Part) -> _Head:
         statement=text_at(statement, "Id"),
         value_date=date_at(entry, "ValDt"),
         code=_code(entry),
+        is_return=_is_return(entry),
     )
 
 
 def _code(element: Element) -> str:
     levels = (text_at(element, f"BkTxCd/Domn/{path}") for path in ("Cd", "Fmly/Cd", "Fmly/SubFmlyCd"))
     return "/".join(filter(None, levels)) or text_at(element, "BkTxCd/Prtry/Cd")
+
+
+def _is_return(element: Element) -> bool:
+    """The bank's own code may say more than ISO's beside it. A return's fee undoes nothing."""
+    code = _code(element)
+    return not code.endswith("/CHRG") and any(map(_RETURN.match, (code, text_at(element, "BkTxCd/Prtry/Cd"))))
 
 
 def _reference(element: Element, path: str) -> str:
@@ -286,7 +295,7 @@ def _share(detail: Element, head: _Head) -> Decimal | None:
 
 
 def _record(head: _Head, line: int, booking: str, amount: Decimal | None) -> Record:
-    undoes = head.reversal or _RETURN.match(head.code)
+    undoes = head.reversal or head.is_return
     return Record(
         line=line,
         reference="",
@@ -309,9 +318,8 @@ def _record(head: _Head, line: int, booking: str, amount: Decimal | None) -> Rec
 
 def _with_detail(record: Record, head: _Head, part: Part) -> Record:
     detail = part.element
-    code = _code(detail)
-    is_return = _RETURN.match(code) or (_RETURN.match(head.code) and not code.endswith("/CHRG"))
-    undoes = head.reversal or detail.find("RtrInf") is not None or bool(is_return)
+    is_return = _is_return(detail) or (head.is_return and not _code(detail).endswith("/CHRG"))
+    undoes = head.reversal or detail.find("RtrInf") is not None or is_return
     sign = text_at(detail, "CdtDbtInd")
     debit = record.amount < 0 if record.amount else sign == "DBIT" if sign else head.debit
     record = _with_instructed(record, detail, debit, _INSTRUCTED, *(_DETAIL_AMOUNTS if record.amount is None else ()))

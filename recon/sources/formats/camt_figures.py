@@ -73,11 +73,11 @@ class Figures:
         if statement.element.tag != "Stmt" and (page or not (opening and closing and closing.code == _CLOSING)):
             return  # an intraday report may show only what is new since the last one
         currency = currency or next((own for own, _, _ in self._tallies), "")
-        moved = _total([t for (own, _, booked), t in self._tallies.items() if booked and own in ("", currency)]).amount
+        total = _total([t for (own, _, booked), t in self._tallies.items() if booked and own in ("", currency)])
         created = _day(text_at(statement.element, "FrToDt/ToDtTm", "CreDtTm"))
         last = (closing and closing.day) or max(self._days, default=opening and opening.day) or created
         since = min(opening.day, last) if opening and opening.day and last else None
-        reached = EXACT.add(opening.amount, moved) if opening else None
+        reached = EXACT.add(opening.amount, total.amount) if opening else None
         is_own = not page or any(each.is_of_page for each in balances) or bool(closing and reached == closing.amount)
         if opening and closing and reached is not None and is_own:
             figures = opening.amount, closing.amount
@@ -94,14 +94,17 @@ class Figures:
         elif opening and reached is not None:
             figures = opening.amount, reached
         elif closing:
-            figures = EXACT.subtract(closing.amount, moved), closing.amount
+            figures = EXACT.subtract(closing.amount, total.amount), closing.amount
         else:
             return
         if last and (account := account_of(statement.element)):
             # Banks date an opening balance on the statement's first day, or on any day before.
             first = max(since or date.min, min([last, *self._days]))
             chain = f"{shortened(account, 40)} {shortened(currency, 8)}".strip()
-            yield Link(Proof.BALANCES, chain, *figures, first, last)
+            # A message's next page may be another account's.
+            is_closed = closing and is_own and not closing.is_of_page and statement.element.find("StmtPgntn") is None
+            goes_on = bool(page and not page[1] and not is_closed)
+            yield Link(Proof.BALANCES, chain, *figures, first, last, total.entries, goes_on)
 
     def _summary(self, statement: Part) -> Iterator[Control | Unreadable]:
         """Banks differ in whether they count pending entries and a batch's payments, and in whether a sum is net."""

@@ -18,7 +18,7 @@ from recon.model.message import Message
 from recon.model.reasons import SourceError
 from recon.model.values import EXACT, total_of
 from recon.sources.formats.batch import LONGEST_LINE, TOO_LONG, Request
-from recon.sources.formats.business import Record, Unreadable, mended, text_of
+from recon.sources.formats.business import GERMAN_RETURNS, Record, Unreadable, mended, text_of
 from recon.sources.places.content import Content
 
 COLUMNS = (
@@ -280,7 +280,8 @@ def _checked_balances(statement: _Statement, end: _Field) -> Iterator[Unreadable
         if days:
             last = closing.day or days[1]
             first = min(opening.day or last, last)
-            yield Link(Proof.BALANCES, statement.chain, opening.amount, closing.amount, first, last)
+            entries, goes_on = statement.sum_of("C").count + statement.sum_of("D").count, end.label == "62M"
+            yield Link(Proof.BALANCES, statement.chain, opening.amount, closing.amount, first, last, entries, goes_on)
     elif not statement.has_opened:
         yield Unreadable(end.line, Message("the statement has no opening balance `:60F:`"), end.text)
 
@@ -341,14 +342,6 @@ _STATEMENT_LINE = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 _REFERENCE_WIDTH = 16
-# The German banks' business transaction codes (GVC) for money that comes or goes back.
-# 111, a returned cheque, is left out: other countries' banks use it for plain payments.
-_RETURN_CODES = {
-    *("108", "109", "110"),  # a direct debit or card payment is charged back
-    *("159", "160"),  # a transfer is returned
-    *("181", "182", "183", "184"),  # a direct debit, card payment or cheque is credited again
-    *("193", "199", "899"),  # the creditor or the bank reverses it
-}
 
 
 def _entry(statement: _Statement, bookings: "_Bookings") -> Record | Unreadable:
@@ -476,7 +469,7 @@ def _details(lines: list[str]) -> _Details:
         subfields = list(zip(map(int, parts[::2]), parts[1::2], strict=True))
         purpose = [text for number, text in subfields if number in _PURPOSE]
         name = [text for number, text in subfields if number in _NAME]
-        is_return = (numbered[1] in _RETURN_CODES and numbered[2] in "?>") or "/RTRN/" in "".join(purpose)
+        is_return = (numbered[1] in GERMAN_RETURNS and numbered[2] in "?>") or "/RTRN/" in "".join(purpose)
         return _Details(_words(purpose), _words(name), _labelled(_LABEL, "".join(purpose)), is_return)
     if _SLASHED_LABEL.search(joined):
         # A line that ends early, before a label, was not broken for its width.
