@@ -1,6 +1,6 @@
 """The way of a run. Each stage is a plain function that returns its result.
 
-    read -> gaps -> plan -> match -> store -> flows -> alerts -> commit -> report
+    read -> gaps -> plan -> match -> store -> flows -> incidents -> alerts -> commit -> report
 
 commands/run.py is the frame around it: the lock, the heartbeat and the record of the run.
 """
@@ -15,6 +15,7 @@ from recon.archive.archive import Archive, compact
 from recon.flows.journeys import Reconciled
 from recon.flows.stage import follow_flows
 from recon.gaps.stage import find_gaps
+from recon.incidents.stage import explain
 from recon.ledger import catalog, days, findings, interfaces, queue, results, runs
 from recon.match import lookups
 from recon.match.engine import Engine
@@ -62,6 +63,7 @@ def _reconcile(
 
 def _conclude(workspace: Workspace, reconciled: Reconciled, scope: Scope) -> Summary:
     ledger, task, archive = workspace.ledger, reconciled.task, reconciled.matcher.archive
+    explain(ledger, reconciled.matcher, reconciled.plan, task.run)
     observed = _observed(ledger, reconciled, scope)
     alerts = update_alerts(ledger, task.config, task.interface, observed)
     compact(archive)

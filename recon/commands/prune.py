@@ -12,7 +12,7 @@ from recon.archive.catalog import EventSet, Ids, Presence, id_sequences
 from recon.config.settings import Interface
 from recon.errors import ReconError, UsageError
 from recon.flows.pruning import keys_to_keep
-from recon.ledger import alerts, catalog, days, decisions, interfaces, queue, runs
+from recon.ledger import alerts, catalog, days, decisions, incidents, interfaces, queue, runs
 from recon.match.parameters import parameters_for
 from recon.match.prunable import prunable
 from recon.match.verdicts import Question, judge
@@ -97,6 +97,7 @@ def _carry_out(workspace: Workspace, interface: Interface, before: date, ids: Id
         _split(archive, duck, before)
         catalog.save(ledger, archive.catalog)
         interfaces.forget_pruned(ledger, interface.id, subjects, [attempt.id for attempt in resent])
+        incidents.forget_cells(ledger, interface.id, before)
         interfaces.save(ledger, replace(state, pruned_before=max(before, state.pruned_before or before)))
     return f"{interface.label}: removed {counted(events, 'event')} before {before}."
 

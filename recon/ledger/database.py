@@ -18,7 +18,7 @@ from recon.ledger import tables
 from recon.support.text import first_line
 
 # Oldest first. A test compares this with the migrations, which spares every start the import of Alembic.
-REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008", "0009", "0010", "0011", "0012")
+REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008", "0009", "0010", "0011", "0012", "0013")
 
 _ADVISORY_LOCK = 0x7265636F6E
 _BUSY = "another recon command holds the lock. Try again when it has finished"

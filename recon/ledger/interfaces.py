@@ -73,7 +73,7 @@ def _unused_id(interface: Interface, taken: set[str]) -> str:
 
 _MOVED = (
     *(tables.files, tables.readings, tables.event_sets, tables.segments, tables.gaps, tables.days),
-    *(tables.restatements, findings, tables.decisions, tables.resends, tables.disproofs, alerts),
+    *(tables.restatements, findings, tables.decisions, tables.resends, tables.disproofs, tables.incidents, alerts),
 )
 _REFERENCES = (tables.finding_changes.c.finding_id, tables.decisions.c.subject, tables.polls.c.message_id)
 
@@ -94,7 +94,7 @@ def merge_histories(
     pruned_before = max(filter(None, (old.pruned_before, new.pruned_before)), default=None)
     unhashed_before = max(filter(None, (old.unhashed_before, new.unhashed_before)), default=None)
     joined = replace(old, settings_hash=None, pruned_before=pruned_before, unhashed_before=unhashed_before)
-    save(connection, joined)
+    save(connection, replace(joined, explained_basis=None))
     days.mark_all_stale(connection, old.id)
 
 

@@ -41,11 +41,14 @@ def existing_findings(
     is_reviewed = on_days(findings.c.day, reviewed)
     query = _EXISTING.add_columns(sa.case((is_reviewed, 1), else_=0)).where(findings.c.interface_id == interface_id)
     query = query.where(findings.c.kind == kind.value if kind else _IS_VERDICT)
+    return as_table(connection.execute(query if others_too else query.where(is_reviewed)), EXISTING_FINDINGS)
+
+
+def as_table(result: sa.CursorResult[Any], schema: pa.Schema) -> pa.Table:
     stored_as = {pa.date32(): pa.string(), pa.bool_(): pa.int8()}
-    row = pa.struct([(column.name, stored_as.get(column.type, column.type)) for column in EXISTING_FINDINGS])
-    result = connection.execute(query if others_too else query.where(is_reviewed))
+    row = pa.struct([(column.name, stored_as.get(column.type, column.type)) for column in schema])
     parts = [pa.array(map(tuple, rows), row, size=len(rows)) for rows in result.partitions(_ROWS_AT_ONCE)]
-    return pa.Table.from_struct_array(pa.chunked_array(parts, row).combine_chunks()).cast(EXISTING_FINDINGS)
+    return pa.Table.from_struct_array(pa.chunked_array(parts, row).combine_chunks()).cast(schema)
 
 
 def save_findings(connection: sa.Connection, interface_id: str, moment: Moment, found: pa.Table) -> None:
@@ -53,7 +56,7 @@ def save_findings(connection: sa.Connection, interface_id: str, moment: Moment, 
     if not len(found):
         return
     first = {"state": FindingState.OPEN.value, "first_seen": moment.clock, "first_run": moment.run}
-    with _staged(connection, findings, found.append_column("pruned", pa.repeat(False, len(found)))) as rows:
+    with staged(connection, findings, found.append_column("pruned", pa.repeat(False, len(found)))) as rows:
         _bring_back(connection, moment, rows)
         _upsert(connection, findings, rows, when_new={"interface_id": interface_id, **first})
 
@@ -64,7 +67,7 @@ def replace_queue(connection: sa.Connection, interface_id: str, days: Collection
     if not len(messages):
         connection.execute(gone)
         return
-    with _staged(connection, queue, messages) as rows:
+    with staged(connection, queue, messages) as rows:
         connection.execute(gone.where(~sa.exists().where(rows.c.id == queue.c.id)))
         _upsert(connection, queue, rows, when_new={"interface_id": interface_id})
 
@@ -122,7 +125,7 @@ def _upsert(connection: sa.Connection, table: sa.Table, rows: sa.Table, when_new
 
 
 @contextmanager
-def _staged(connection: sa.Connection, like: sa.Table, rows: pa.Table) -> Iterator[sa.Table]:
+def staged(connection: sa.Connection, like: sa.Table, rows: pa.Table) -> Iterator[sa.Table]:
     """The rows in a temporary table, so that the database compares them. There may be a million."""
     table = _staging_table(like, tuple(rows.column_names))
     table.create(connection)

@@ -58,7 +58,7 @@ runs = _table(
 interfaces = _table(
     "interfaces",
     "id",
-    _text("id name direction settings_hash pruned_before unhashed_before"),
+    _text("id name direction settings_hash pruned_before unhashed_before explained_basis"),
     _whole("clock complete_clock missing_before sent_known_until resends_seen first_event last_sent last_booked"),
 )
 
@@ -128,7 +128,7 @@ findings = _table(
     "id",
     _text("id interface_id kind key day first_day last_day state type"),
     _text("sent_value booked_value sent_currency booked_currency side reason text closed_by closed_reason"),
-    _text("differences twin origin assignee"),
+    _text("differences twin origin assignee incident"),
     _json("comments"),
     _whole("attempts bookings lines first_at file_id line first_seen first_run closed_at"),
     _whole("sendings succeeded_at"),  # see results.py
@@ -143,6 +143,10 @@ def _index_only_twins(index: sa.Index, connection: sa.Connection, **_: object) -
     """Naming a dialect imports it, which every command would wait for."""
     index.dialect_kwargs[f"{connection.dialect.name}_where"] = _TWINNED
 
+
+incidents = _table(
+    "incidents", "id", _text("id interface_id pattern kind"), _json("summary columns picture"), _flag("ongoing")
+)
 
 # What happened to a finding after it first opened. Append-only.
 finding_changes = _table(

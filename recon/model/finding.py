@@ -7,6 +7,7 @@ from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 
+from recon.model.incident import rest_id
 from recon.model.keys import finding_id, shown_key
 from recon.model.message import Message
 from recon.model.vocabulary import FindingState, Kind, Side
@@ -53,6 +54,7 @@ class Finding:
     differences: str | None = None  # as JSON: see `differing_fields`
     twin: str | None = None  # the id of the finding that is probably the same record
     origin: str | None = None  # its key at the first step of its flow
+    incident: str | None = None  # the id of one with a cause: see `incident_id`
 
     file_id: int | None = None  # with `line`: where its first event was logged
     line: int | None = None
@@ -74,6 +76,10 @@ class Finding:
     @property
     def shown_key(self) -> str | None:
         return shown_key(self.key)
+
+    @property
+    def incident_id(self) -> str:
+        return self.incident or rest_id(self.interface_id, self.kind)
 
     @property
     def currency(self) -> str | None:

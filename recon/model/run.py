@@ -48,6 +48,7 @@ class InterfaceState:
     resends_seen: int = 0  # the id of the newest resent attempt that has been matched
     pruned_before: date | None = None
     unhashed_before: date | None = None  # events pruned before this day have left no hashes, as in release 0.1.0
+    explained_basis: str | None = None  # a hash of what its incidents were last worked out from
     first_event: int | None = None
     last_sent: int | None = None
     last_booked: int | None = None

@@ -51,6 +51,11 @@ def unpacked(field_cells: str | None) -> dict[str, str]:
     return {name: cell for name, _, cell in entries}
 
 
+def cell_pattern(name: str) -> str:
+    """Finds one of the packed cells as the group `cell`. `name` is a regular expression too."""
+    return f"{_BEFORE_NAME}{name}{_BEFORE_CELL}(?P<cell>[^{_BEFORE_NAME}]*)"
+
+
 def _without_marks(cells: pa.Array) -> pa.Array:
     data = cells.buffers()[2].to_pybytes()
     for mark, picture in ((_BEFORE_NAME, "␟"), (_BEFORE_CELL, "␞")):

@@ -1,0 +1,19 @@
+"""Findings are grouped into incidents."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0013"
+down_revision = "0012"
+
+
+def upgrade() -> None:
+    op.add_column("findings", sa.Column("incident", sa.Text))
+    op.add_column("interfaces", sa.Column("explained_basis", sa.Text))
+    op.create_table(
+        "incidents",
+        sa.Column("id", sa.Text, primary_key=True),
+        *(sa.Column(name, sa.Text) for name in ("interface_id", "pattern", "kind")),
+        *(sa.Column(name, sa.JSON) for name in ("summary", "columns", "picture")),
+        sa.Column("ongoing", sa.Boolean),
+    )

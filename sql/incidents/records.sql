@@ -1,0 +1,29 @@
+-- One row per key that has a finding, or lies in the wanted slice of the others: what is known of its first attempt and
+-- its first booking. Under `match = "latest"`, of its newest ones.
+create temp view key_records as
+with chosen as (
+    select
+        archive.key, side, instant, outcome,
+        struct_pack(
+            place := case when $has_states then -instant else instant end,
+            instant, is_date := vagueness = $whole_day, type, value, currency, source, field_cells, detail_cells,
+            status := case when outcome <> 'failed' then status end
+        ) as cells
+    from archive
+    inner join event_sets on portion = event_sets.id
+    left join at_fault on archive.key = at_fault.key
+    where
+        archive.key is not null and day >= coalesce(at_fault.first_day, $first_day)
+        and case when at_fault.key is null then hash(archive.key) % $slices = $slice else $slice = 0 end
+)
+
+select
+    key,
+    min(cells) filter (side = 'sent') as sent,
+    min(cells) filter (outcome = 'booked') as booked,
+    max(instant) filter (outcome = 'booked') as last_booked,
+    count(*) filter (side = 'sent') > 1
+    and coalesce(min(instant) filter (side = 'sent' and outcome = 'failed') <= max(instant) filter (side = 'sent'), false)
+        as retried
+from chosen
+group by key;
