@@ -1,7 +1,7 @@
 """The nightly job as a function."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
@@ -26,6 +26,7 @@ class Result:
     findings: "pandas.DataFrame"  # the open ones
     queue: "pandas.DataFrame"
     flows: "pandas.DataFrame" = field(default_factory=lambda: _frame("flows", []))
+    incidents: "pandas.DataFrame" = field(default_factory=lambda: _frame("incidents", []))  # the open ones
 
 
 def run(
@@ -60,7 +61,8 @@ def run(
         tables["days"] = list(listings.days(covered))
         tables["flows"] = list(listings.flows(covered))
         tables["queue"] = list(listings.queue(covered))
-        tables["findings"] = list(listings.findings(Filter(interface, first_day=first, last_day=last, state="open")))
+        tables["findings"] = list(listings.findings(replace(covered, state="open")))
+        tables["incidents"] = list(listings.incidents(replace(covered, state="open")))
 
     clock = parse_instant(as_of, settings.zone, "as_of")
     options = nightly.Options(

@@ -19,13 +19,25 @@ from recon.ledger.queue import TimedGroup
 from recon.model.alert import Alert
 from recon.model.clock import HOUR, ONE_DAY, day_of, day_start, whole_seconds
 from recon.model.day import DayRow
+from recon.model.incident import CountedIncident
 from recon.model.keys import stable_id
 from recon.model.message import Message
-from recon.model.vocabulary import UNSEEN, AlertRule, AlertState, DayStatus, SourceState
+from recon.model.vocabulary import QUEUED, UNSEEN, AlertRule, AlertState, DayStatus, Kind, SourceState
 
 LINES = "lines"  # a subject of its own, so that a failure on top of unreadable lines is still announced
 GAPS = "gaps"
 QUEUE_RULES = (AlertRule.QUEUE_GROWTH, AlertRule.OLDEST_OPEN, AlertRule.RETRIES_EXHAUSTED)
+
+
+def tells_of(alert: Alert, incident: CountedIncident) -> bool:
+    """An alert may tell of several incidents, and an incident may have several alerts."""
+    if incident.kind in UNSEEN:
+        subject = GAPS if incident.kind is Kind.GAP else LINES
+        return (alert.rule, alert.subject) == (AlertRule.SOURCE_FAILED, subject)
+    if alert.rule in QUEUE_RULES:
+        return incident.kind in QUEUED
+    days = {str(day) for tally in incident.tallies for day in tally.per_day}
+    return alert.rule is AlertRule.DAILY_DIFFERENCE and alert.subject in days
 
 
 @dataclass(frozen=True)

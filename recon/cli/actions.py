@@ -8,7 +8,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from recon.cli.app import Apply, ConfigFile, Day, Direction, FirstDay, InterfaceName, LastDay, app, configuration
+from recon.cli.app import (
+    Apply,
+    ConfigFile,
+    Day,
+    Direction,
+    FirstDay,
+    IncidentId,
+    InterfaceName,
+    LastDay,
+    app,
+    configuration,
+)
 from recon.cli.browsing import selection
 from recon.cli.output import say
 from recon.errors import UsageError
@@ -78,13 +89,15 @@ def close(
     since: Since = None,
     until: Until = None,
     kind: FindingKind = None,
+    incident: IncidentId = None,
     by: By = None,
     dry_run: DryRun = False,
 ) -> None:
     """Close findings that are explained, and take their messages out of the queue."""
     from recon.commands import decide
 
-    choice = _choice(config, ids, selection(interface, direction, (day, first, last), kind=kind), since, until)
+    where = selection(interface, direction, (day, first, last), kind=kind, incident=incident)
+    choice = _choice(config, ids, where, since, until)
     _decide(config, by, reason, partial(decide.close, choice=choice), dry_run)
 
 
@@ -101,13 +114,15 @@ def reopen(
     since: Since = None,
     until: Until = None,
     kind: FindingKind = None,
+    incident: IncidentId = None,
     by: By = None,
     dry_run: DryRun = False,
 ) -> None:
     """Open closed findings again."""
     from recon.commands import decide
 
-    choice = _choice(config, ids, selection(interface, direction, (day, first, last), kind=kind), since, until)
+    where = selection(interface, direction, (day, first, last), kind=kind, incident=incident)
+    choice = _choice(config, ids, where, since, until)
     _decide(config, by, reason, partial(decide.reopen, choice=choice), dry_run)
 
 
@@ -124,13 +139,15 @@ def confirm(
     since: Since = None,
     until: Until = None,
     kind: FindingKind = None,
+    incident: IncidentId = None,
     by: By = None,
     dry_run: DryRun = False,
 ) -> None:
     """Record the receiver's word that it never applied a message, which makes one retry safe."""
     from recon.commands import decide
 
-    choice = _choice(config, ids, selection(interface, direction, (day, first, last), kind=kind), since, until)
+    where = selection(interface, direction, (day, first, last), kind=kind, incident=incident)
+    choice = _choice(config, ids, where, since, until)
     _decide(config, by, reason, partial(decide.confirm, choice=choice), dry_run)
 
 
@@ -162,13 +179,15 @@ def assign(
     since: Since = None,
     until: Until = None,
     kind: FindingKind = None,
+    incident: IncidentId = None,
     by: By = None,
     dry_run: DryRun = False,
 ) -> None:
     """Give findings to a person or a team."""
     from recon.commands import decide
 
-    choice = _choice(config, ids, selection(interface, direction, (day, first, None), kind=kind), since, until)
+    where = selection(interface, direction, (day, first, None), kind=kind, incident=incident)
+    choice = _choice(config, ids, where, since, until)
     _decide(config, by, reason, partial(decide.assign, choice=choice, assignee=to), dry_run)
 
 
@@ -185,13 +204,15 @@ def comment(
     since: Since = None,
     until: Until = None,
     kind: FindingKind = None,
+    incident: IncidentId = None,
     by: By = None,
     dry_run: DryRun = False,
 ) -> None:
     """Add a comment to findings."""
     from recon.commands import decide
 
-    choice = _choice(config, ids, selection(interface, direction, (day, first, last), kind=kind), since, until)
+    where = selection(interface, direction, (day, first, last), kind=kind, incident=incident)
+    choice = _choice(config, ids, where, since, until)
     _decide(config, by, None, partial(decide.comment, choice=choice, text=text), dry_run)
 
 
@@ -204,13 +225,14 @@ def ack(
     direction: Direction = None,
     day: Day = None,
     rule: Annotated[AlertRule | None, typer.Option("--rule", "--kind", help="Only this rule.")] = None,
+    incident: IncidentId = None,
     by: By = None,
     dry_run: DryRun = False,
 ) -> None:
     """Acknowledge alerts, so that they do not go to the deputy."""
     from recon.commands import decide
 
-    choice = _choice(config, ids, selection(interface, direction, (day, None, None), kind=rule))
+    choice = _choice(config, ids, selection(interface, direction, (day, None, None), kind=rule, incident=incident))
     _decide(config, by, reason, partial(decide.acknowledge, choice=choice), dry_run)
 
 
@@ -219,6 +241,7 @@ def pair(
     reason: Reason,
     keys: Annotated[list[str] | None, typer.Argument(metavar="[KEY]...", show_default=False)] = None,
     twins: Annotated[bool, typer.Option("--twins", help="Pair every open finding with its twin.")] = False,
+    incident: Annotated[str | None, typer.Option(metavar="ID", help="Pair only the twins of this incident.")] = None,
     config: ConfigFile = None,
     interface: InterfaceName = None,
     direction: Direction = None,
@@ -228,26 +251,30 @@ def pair(
     """Judge several keys as one group. A finding's id stands for its record."""
     from recon.commands import pairing
 
-    if twins and keys:
-        raise UsageError("--twins pairs every twin, so it takes no keys. Leave out one or the other")
-    where = Filter(interface, direction)
-    command = pairing.pair_twins if twins else partial(pairing.pair, names=keys or [])
+    if (twins or incident) and keys:
+        raise UsageError("--twins and --incident pair every twin, so they take no keys. Leave out one or the other")
+    where = Filter(interface, direction, incident=incident)
+    command = pairing.pair_twins if twins or incident else partial(pairing.pair, names=keys or [])
     _decide(config, by, reason, partial(command, where=where), dry_run)
 
 
 @app.command()
 def unpair(
-    key: str,
+    key: Annotated[str | None, typer.Argument(show_default=False)] = None,
+    incident: IncidentId = None,
     reason: OptionalReason = None,
     config: ConfigFile = None,
     interface: InterfaceName = None,
     direction: Direction = None,
     by: By = None,
 ) -> None:
-    """Undo each pair that holds this key."""
+    """Undo each pair that holds this key, or a record of this incident."""
     from recon.commands import pairing
 
-    _decide(config, by, reason, partial(pairing.unpair, name=key, where=Filter(interface, direction)))
+    if bool(key) == bool(incident):
+        raise UsageError("name either a key, or an incident with --incident")
+    command = partial(pairing.unpair, name=key) if key else pairing.unpair_incident
+    _decide(config, by, reason, partial(command, where=Filter(interface, direction, incident=incident)))
 
 
 @app.command()

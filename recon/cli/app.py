@@ -28,6 +28,7 @@ Direction = Annotated[str | None, typer.Option("--direction", metavar="TEXT", he
 Day = Annotated[str | None, typer.Option("--day", metavar="DAY", help="Only this day.")]
 FirstDay = Annotated[str | None, typer.Option("--from", metavar="DAY", help="The first day, such as 2026-06-01.")]
 LastDay = Annotated[str | None, typer.Option("--to", metavar="DAY", help="The last day, inclusive.")]
+IncidentId = Annotated[str | None, typer.Option("--incident", metavar="ID", help="Only those of this incident.")]
 OutputFormat = Annotated[Format, typer.Option("--format", help="The table shows the main fields; the others, all.")]
 Apply = Annotated[bool, typer.Option("--apply", help="Carry the plan out.")]
 

@@ -12,6 +12,7 @@ from recon.cli.app import (
     Direction,
     FirstDay,
     Format,
+    IncidentId,
     InterfaceName,
     LastDay,
     OutputFormat,
@@ -28,11 +29,13 @@ if TYPE_CHECKING:
     from recon.model.run import Filter
 
 Key = Annotated[str | None, typer.Option("--key", metavar="KEY", help="Only this key.")]
+State = Annotated[Literal["open", "healed", "closed", "all"], typer.Option(help="Only findings in this state.")]
 
 _MAIN_FIELDS = {
     "days": "interface direction day type sent booked difference sent_value booked_value currency pending status",
     "findings": "id interface direction day kind side key state attempts bookings sent_value booked_value file line"
     " origin assignee differences reason",
+    "incidents": "id interface direction kind pattern findings value currency state owner summary",
     "flows": "flow day step sent booked",
     "sources": "interface direction side name state files total_lines processed_lines filtered_lines failed_lines"
     " error",
@@ -111,12 +114,28 @@ def findings(
     last: LastDay = None,
     kind: Annotated[Kind | None, typer.Option(help="Only this kind.")] = None,
     key: Key = None,
-    state: Annotated[Literal["open", "healed", "closed", "all"], typer.Option(help="Only this state.")] = "open",
+    incident: IncidentId = None,
+    state: State = "open",
 ) -> None:
     """List the findings."""
-    _list(
-        "findings", config, style, selection(interface, direction, (day, first, last), state=state, kind=kind, key=key)
-    )
+    wanted = selection(interface, direction, (day, first, last), state=state, kind=kind, key=key, incident=incident)
+    _list("findings", config, style, wanted)
+
+
+@app.command()
+def incidents(
+    config: ConfigFile = None,
+    style: OutputFormat = Format.TABLE,
+    interface: InterfaceName = None,
+    direction: Direction = None,
+    day: Day = None,
+    first: FirstDay = None,
+    last: LastDay = None,
+    kind: Annotated[Kind | None, typer.Option(help="Only this kind.")] = None,
+    state: State = "open",
+) -> None:
+    """List the incidents: findings that share a likely cause."""
+    _list("incidents", config, style, selection(interface, direction, (day, first, last), state=state, kind=kind))
 
 
 @app.command()
@@ -157,9 +176,11 @@ def queue(
     last: LastDay = None,
     action: Annotated[Action | None, typer.Option(help="Only this action.")] = None,
     key: Key = None,
+    incident: IncidentId = None,
 ) -> None:
     """List the unbooked messages, and what is safe to do about each."""
-    _list("queue", config, style, selection(interface, direction, (day, first, last), kind=action, key=key))
+    wanted = selection(interface, direction, (day, first, last), kind=action, key=key, incident=incident)
+    _list("queue", config, style, wanted)
 
 
 @app.command()

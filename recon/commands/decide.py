@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from recon.alerts.watch import follow_decision
+from recon.alerts.watch import follow_decision, tells_of
 from recon.config.settings import Interface
 from recon.errors import UsageError
 from recon.ledger import alerts, catalog, days, decisions, interfaces, queue, runs
 from recon.ledger.findings import change_state
+from recon.ledger.incidents import counted_incidents
 from recon.model.alert import Alert
 from recon.model.clock import day_of, now, rfc3339
 from recon.model.decision import PAIRING, ChosenFinding, Decision, DecisionKind, Signature, Touched
@@ -15,7 +16,7 @@ from recon.model.finding import SILENCES, Comment
 from recon.model.keys import NO_KEY, shown_key
 from recon.model.queue import MessageFilter, QueuedMessage
 from recon.model.run import Filter, Moment
-from recon.model.vocabulary import Action, AlertState, FindingState, Kind
+from recon.model.vocabulary import QUEUED, Action, AlertState, FindingState, Kind
 from recon.report.listings import Listings
 from recon.retry.called_off import mark_called_off
 from recon.retry.queue import advised_messages
@@ -32,7 +33,7 @@ class Choice:
 
     def __post_init__(self) -> None:
         if bool(self.ids) == (self.where != Filter()):
-            raise UsageError("name one or more ids, or else select them, as with --interface, --day or --kind")
+            raise UsageError("name one or more ids, or else select them, as with --incident, --interface or --day")
         if self.where.since and self.where.until and self.where.since > self.where.until:
             raise UsageError("--since is after --until")
 
@@ -133,7 +134,7 @@ def acknowledge(workspace: Workspace, signature: Signature, choice: Choice) -> l
         alert
         for interface_id in _interface_ids(workspace, choice)
         for alert in alerts.alerts_of(workspace.ledger, interface_id, AlertState.OPEN)
-        if _is_chosen(alert, choice)
+        if _is_chosen(alert, choice) and _tells_of_chosen_incident(workspace, alert, choice)
     ]
     _require(choice, [alert.id for alert in chosen], "open alert")
     acknowledged = [
@@ -181,7 +182,7 @@ def _chosen_findings(workspace: Workspace, choice: Choice, state: FindingState |
 
 
 def _chosen_messages(workspace: Workspace, choice: Choice) -> list[QueuedMessage]:
-    if choice.where.kind not in (None, Kind.MISSING, Kind.OUTDATED):
+    if choice.where.kind not in (None, *QUEUED):
         return []
     return [
         message
@@ -200,7 +201,12 @@ def _interfaces_with_queue(workspace: Workspace, choice: Choice) -> list[Interfa
 def _message_filter(choice: Choice) -> MessageFilter:
     where = choice.where
     return MessageFilter(
-        ids=choice.ids or None, first_day=where.first_day, last_day=where.last_day, since=where.since, until=where.until
+        ids=choice.ids or None,
+        first_day=where.first_day,
+        last_day=where.last_day,
+        since=where.since,
+        until=where.until,
+        incident=where.incident,
     )
 
 
@@ -209,6 +215,13 @@ def _is_chosen(alert: Alert, choice: Choice) -> bool:
         return alert.id in choice.ids
     day = choice.where.first_day
     return choice.where.kind in (None, alert.rule) and (day is None or alert.subject == day.isoformat())
+
+
+def _tells_of_chosen_incident(workspace: Workspace, alert: Alert, choice: Choice) -> bool:
+    if choice.where.incident is None:
+        return True
+    wanted = Filter(incident=choice.where.incident, state=FindingState.OPEN)
+    return any(tells_of(alert, each) for each in counted_incidents(workspace.ledger, alert.interface_id, wanted))
 
 
 def _require(choice: Choice, found_ids: Sequence[str], what: str) -> None:

@@ -8,7 +8,7 @@ from recon.alerts.watch import follow_decision
 from recon.commands.trace import pruned_before
 from recon.config.settings import Interface
 from recon.errors import UsageError
-from recon.ledger import days, decisions, findings, interfaces
+from recon.ledger import days, decisions, findings, interfaces, search
 from recon.match.lookups import GroupSums, subjects_of, sums_of
 from recon.match.matcher import Matcher
 from recon.model.clock import FOREVER
@@ -68,7 +68,8 @@ def pair_twins(workspace: Workspace, signature: Signature, where: Filter) -> lis
     lines = []
     for interface in _chosen(workspace, where):
         paired = _paired_keys(workspace, interface)
-        found = [keys for keys in findings.open_twins(workspace.ledger, interface.id) if paired.isdisjoint(keys)]
+        twins = findings.open_twins(workspace.ledger, interface.id, where.incident)
+        found = [keys for keys in twins if paired.isdisjoint(keys)]
         if found and (obstacle := _obstacle(workspace, interface)):
             raise UsageError(obstacle)
         made = sorted(map(group_subject, found))
@@ -82,12 +83,26 @@ def pair_twins(workspace: Workspace, signature: Signature, where: Filter) -> lis
 def unpair(workspace: Workspace, signature: Signature, name: str, where: Filter) -> list[str]:
     """Undoes each pair that holds the key, or any key of the group."""
     interface, members = _resolved(workspace, [name], where, partial(_paired, workspace), _unpaired)
+    return [*_undo(workspace, signature, interface, members), _NEXT_RUN]
+
+
+def unpair_incident(workspace: Workspace, signature: Signature, where: Filter) -> list[str]:
+    lines = []
+    for interface in _chosen(workspace, where):
+        found = search.oldest_first(workspace.ledger, interface.id, Filter(incident=where.incident))
+        lines += _undo(workspace, signature, interface, {key for each in found for key in members_of(each.key or "")})
+    if not lines:
+        raise UsageError("no record of this incident is in a pair. Nothing was changed")
+    return [*lines, _NEXT_RUN]
+
+
+def _undo(workspace: Workspace, signature: Signature, interface: Interface, members: set[str]) -> list[str]:
     pairs = findings.pairs_of(workspace.ledger, interface.id)
     undone = [each.members for each in pairs if members.intersection(each.members)]
     _require_events(workspace, interface, {member for each in undone for member in each})
     made = [signature.decision(DecisionKind.UNPAIR, interface.id, group_subject(each)) for each in undone]
     decisions.add(workspace.ledger, made)
-    return [*(f"Unpaired {shown_key(each.subject)} in {interface.label}." for each in made), _NEXT_RUN]
+    return [f"Unpaired {shown_key(each.subject)} in {interface.label}." for each in made]
 
 
 def _make(workspace: Workspace, signature: Signature, interface: Interface, made: Sequence[str]) -> None:

@@ -15,6 +15,7 @@ from recon.sources.cells.columns import Flags, Integers, flags
 from recon.support.arrays import run_starts
 
 _RATES = (0.995, 0.7, 0.35)  # for which a best span is sought
+_FEW_WORDS = 12
 
 
 class Relation(Enum):
@@ -88,10 +89,11 @@ def best_test(name: str, records: Records, among: Integers, weights: Weights) ->
         if not len(ends):
             continue
         sums = (each[order] if relation is Relation.EQUAL else np.cumsum(each[order])[ends] for each in (hit, total))
-        log_tried = log(len(records.columns) * len(Relation) * len(ends))
+        cuts = max(len(ends), min(len(words), _FEW_WORDS))  # or "longer than 2" would beat "equal to EFTA"
+        log_tried = log(len(records.columns) * len(Relation) * cuts)
         scores = surprise(next(sums), next(sums), all_hit, everyone) - log_tried
         at = int(scores.argmax())
-        if best is None or scores[at] > best_score:
+        if best is None or scores[at] > best_score + 1e-9:
             best, best_score = Test(name, relation, _argument(column, relation, order, ends[at]), log_tried), scores[at]
     return best
 

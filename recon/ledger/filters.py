@@ -6,7 +6,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from recon.ledger.tables import findings
 from recon.model.clock import SECOND, whole_seconds
+from recon.model.incident import REST_PREFIX
 from recon.model.keys import AND, BAR_IN_PART, USED_ON
 from recon.model.run import Filter
 
@@ -15,6 +17,12 @@ Conditions = list[sa.ColumnElement[bool]]
 
 def equal(column: sa.Column[Any], value: str | None) -> Conditions:
     return [] if value in (None, "all") else [column == str(value)]
+
+
+def in_incident(incident: str | None) -> Conditions:
+    """On findings."""
+    rest = sa.func.substr(findings.c.interface_id, 1, REST_PREFIX, type_=sa.Text) + "-" + findings.c.kind
+    return [] if incident is None else [sa.func.coalesce(findings.c.incident, rest) == incident]
 
 
 def within_days(column: sa.Column[Any], wanted: Filter) -> Conditions:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from recon.ledger.rows import FIRST_DAY, OWNER, Query, all_records, chunks
+from recon.ledger.filters import in_incident
+from recon.ledger.rows import OWNER, Query, all_records, chunks
 from recon.ledger.tables import days, decisions, finding_changes, findings, queue
 from recon.model.clock import days_between
 from recon.model.decision import PAIRING, DecisionKind
@@ -105,17 +106,6 @@ def _open_counts() -> sa.Executable:
     return sa.union_all(keys, sources.where(*own, IS_ABOUT_SOURCE).group_by(_NAMED_ON, findings.c.kind))
 
 
-def first_open(connection: sa.Connection, interface_id: str, of: OpenCount, limit: int) -> list[Finding]:
-    return all_records(connection, Finding, _first_open(of.kind, limit), owner=interface_id, first=str(of.day))
-
-
-@cache
-def _first_open(kind: Kind, limit: int) -> Query:
-    day = _NAMED_ON if kind in UNSEEN else findings.c.day
-    chosen = findings.c.interface_id == OWNER, _IS_OPEN, findings.c.kind == kind.value, day == FIRST_DAY
-    return sa.select(findings).where(*chosen).order_by(findings.c.key, findings.c.line).limit(limit)
-
-
 # The findings that may be twins, and those that are.
 
 _OPEN = findings.c.interface_id == OWNER, _IS_OPEN, ~findings.c.pruned
@@ -160,11 +150,11 @@ def replace_twins(connection: sa.Connection, interface_id: str, twin_of: Mapping
         connection.execute(update, [{"own": id_, "other": twin_of.get(id_)} for id_ in changed])
 
 
-def open_twins(connection: sa.Connection, interface_id: str) -> list[tuple[str, str]]:
+def open_twins(connection: sa.Connection, interface_id: str, incident: str | None) -> list[tuple[str, str]]:
     """The keys of each two that are both still open."""
     other = findings.alias()
     query = sa.select(findings.c.key, other.c.key).join_from(findings, other, findings.c.twin == other.c.id)
-    chosen = *_OPEN, findings.c.kind == Kind.MISSING.value
+    chosen = *_OPEN, findings.c.kind == Kind.MISSING.value, *in_incident(incident)
     is_open = other.c.state == FindingState.OPEN.value
     return [
         (sent, booked) for sent, booked in connection.execute(query.where(*chosen, is_open), {"owner": interface_id})

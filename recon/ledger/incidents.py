@@ -1,5 +1,6 @@
 """The incidents that have a cause, and which findings they hold."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -11,9 +12,11 @@ from recon.ledger.findings import IS_ABOUT_SOURCE, IS_EXISTING
 from recon.ledger.results import as_table, staged
 from recon.ledger.rows import OWNER, all_records, as_stored, upsert
 from recon.ledger.tables import findings, incidents
-from recon.model.incident import Incident, Picture
+from recon.ledger.tallies import tallies
+from recon.model.incident import HEADLINES, CountedIncident, Incident, Pattern, Picture, Tally
 from recon.model.message import Message
-from recon.model.vocabulary import Kind
+from recon.model.run import Filter
+from recon.model.vocabulary import UNSEEN, Kind
 
 FINDINGS = pa.schema(
     dict.fromkeys(("id", "kind", "key", "sent_value", "booked_value", "differences", "incident"), pa.string())
@@ -41,6 +44,31 @@ def incidents_of(connection: sa.Connection, interface_id: str) -> dict[str, Inci
     """By id, the past ones too."""
     found = all_records(connection, Incident, sa.select(incidents).where(_OWN), owner=interface_id)
     return {each.id: each for each in found}
+
+
+def counted_incidents(connection: sa.Connection, interface_id: str, wanted: Filter) -> list[CountedIncident]:
+    """Those that have a finding that is `wanted`, the worst kind first."""
+    by_incident = defaultdict(list)
+    for tally in tallies(connection, interface_id, wanted):
+        by_incident[tally.incident].append(tally)
+    stored = incidents_of(connection, interface_id) if by_incident else {}
+    return [
+        CountedIncident(**vars(stored.get(id_) or _rest(interface_id, own[0])), tallies=tuple(own))
+        for id_, own in by_incident.items()
+    ]
+
+
+def _rest(interface_id: str, tally: Tally) -> Incident:
+    headline = HEADLINES[tally.kind].given(count=tally.records)
+    is_puzzle = tally.findings > 1 and tally.kind not in (*UNSEEN, Kind.NO_KEY)
+    summary = Message("{headline}. recon sees nothing that they have in common.", headline=headline)
+    return Incident(
+        id=tally.incident,
+        interface_id=interface_id,
+        pattern=Pattern.NONE,
+        kind=tally.kind,
+        summary=summary if is_puzzle else Message("{headline}.", headline=headline),
+    )
 
 
 def finding_days(connection: sa.Connection, interface_id: str) -> list[FindingDay]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from recon.ledger.filters import with_key, within_times
+from recon.ledger.filters import in_incident, with_key, within_times
 from recon.ledger.rows import OWNER, Query, all_records, as_stored, chunks, each_record
 from recon.ledger.tables import QUEUE_ORDER, disproofs, findings, polls, queue, resends
 from recon.model.keys import logged_key, state_subject
@@ -46,9 +46,10 @@ def length_of(connection: sa.Connection, interface_id: str) -> int:
     return int(connection.execute(queued(interface_id, sa.func.count())).scalar_one())
 
 
-def groups_of(connection: sa.Connection, interface_id: str) -> list[MessageGroup]:
+def groups_of(connection: sa.Connection, interface_id: str, wanted: MessageFilter = WHOLE_QUEUE) -> list[MessageGroup]:
     """A few rows a day, however long the queue is."""
-    return all_records(connection, MessageGroup, _grouped(timed=False), owner=interface_id)
+    query = _grouped(timed=False).where(*_conditions(wanted))
+    return all_records(connection, MessageGroup, query, owner=interface_id)
 
 
 def timed_groups_of(connection: sa.Connection, interface_id: str) -> list[TimedGroup]:
@@ -79,6 +80,8 @@ def _conditions(wanted: MessageFilter) -> Iterator[sa.ColumnElement[bool]]:
     if wanted.last_day:
         yield queue.c.day <= wanted.last_day.isoformat()
     yield from within_times(queue.c.first_at, wanted.since, wanted.until)
+    if wanted.incident is not None:
+        yield sa.exists().where(findings.c.id == queue.c.id, *in_incident(wanted.incident))
     if wanted.causes is not None:
         yield queue.c.cause.in_([cause.value for cause in wanted.causes])
     if wanted.shown_key is not None:

@@ -1,7 +1,6 @@
 """What a person must look at: findings, gaps, and their sums."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -11,8 +10,6 @@ from recon.model.incident import rest_id
 from recon.model.keys import finding_id, shown_key
 from recon.model.message import Message
 from recon.model.vocabulary import FindingState, Kind, Side
-
-Money = dict[str | None, Decimal]  # by currency
 
 
 @dataclass(frozen=True)
@@ -144,29 +141,6 @@ SILENCES = (GapCause.EMPTY_DAY, GapCause.UNCOVERED_TIME)
 
 def gap_id(interface_id: str, cause: GapCause, subject: object) -> str:
     return finding_id(interface_id, Kind.GAP, f"{cause} {subject}")
-
-
-@dataclass(frozen=True, kw_only=True)
-class KindTally:
-    """One interface's findings of one kind."""
-
-    kind: Kind
-    per_day: Mapping[date | None, int]  # how many; a line without a date has no day
-    records: int  # more than `findings` where one of them stands for many unreadable lines
-    first_seen: int  # of the oldest
-    money: Money  # that they put in doubt
-
-    @property
-    def findings(self) -> int:
-        return sum(self.per_day.values())
-
-    @property
-    def first_day(self) -> date | None:
-        return min(filter(None, self.per_day), default=None)
-
-    @property
-    def last_day(self) -> date | None:
-        return max(filter(None, self.per_day), default=None)
 
 
 class Change(StrEnum):

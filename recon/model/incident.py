@@ -1,11 +1,50 @@
 """A set of one interface's findings with one likely cause, and the evidence for it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
 from enum import StrEnum
 
-from recon.model.keys import stable_id
 from recon.model.message import Message
-from recon.model.vocabulary import Kind
+from recon.model.vocabulary import FindingState, Kind
+
+Money = dict[str | None, Decimal]  # by currency
+REST_PREFIX = 8  # characters of the interface's id
+HEADLINES = {
+    Kind.MISSING: Message.plural("{count} record was sent and not booked", "{count} records were sent and not booked"),
+    Kind.DUPLICATE: Message.plural(
+        "{count} record was booked more than once", "{count} records were booked more than once"
+    ),
+    Kind.UNEXPECTED: Message.plural(
+        "{count} record at the receiver was never sent", "{count} records at the receiver were never sent"
+    ),
+    Kind.REVERSED: Message.plural("{count} booking was reversed", "{count} bookings were reversed"),
+    Kind.VANISHED: Message.plural(
+        "{count} booking has vanished from the receiver", "{count} bookings have vanished from the receiver"
+    ),
+    Kind.NOT_CANCELLED: Message.plural(
+        "{count} cancelled record is still booked", "{count} cancelled records are still booked"
+    ),
+    Kind.VALUE_MISMATCH: Message.plural(
+        "{count} record was booked with another value", "{count} records were booked with another value"
+    ),
+    Kind.FIELD_MISMATCH: Message.plural(
+        "{count} record was booked with other details", "{count} records were booked with other details"
+    ),
+    Kind.OUTDATED: Message.plural(
+        "{count} item is out of date at the receiver", "{count} items are out of date at the receiver"
+    ),
+    Kind.STUCK: Message.plural(
+        "{count} record was booked and never sent on", "{count} records were booked and never sent on"
+    ),
+    Kind.KEY_CONFLICT: Message.plural(
+        "{count} key was sent with different contents", "{count} keys were sent with different contents"
+    ),
+    Kind.NO_KEY: Message.plural("{count} record has no key", "{count} records have no key"),
+    Kind.UNREADABLE: Message.plural("{count} line is unreadable", "{count} lines are unreadable"),
+    Kind.GAP: Message.plural("The logs have {count} gap", "The logs have {count} gaps"),
+}
 
 
 class Pattern(StrEnum):
@@ -73,5 +112,57 @@ class Incident(Cause):
 
 
 def rest_id(interface_id: str, kind: str) -> str:
-    """Of the incident with the pattern `none`."""
-    return stable_id(interface_id, Pattern.NONE, kind)
+    """Of the incident with the pattern `none`. `ledger/filters.py` has the same in SQL."""
+    return f"{interface_id[:REST_PREFIX]}-{kind}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tally:
+    """The findings of one kind in one incident."""
+
+    incident: str
+    kind: Kind
+    state: FindingState  # open if any is, or else closed if any is
+    per_day: Mapping[date | None, int]  # how many; a line without a date has no day
+    records: int  # more than `findings` where one of them stands for many unreadable lines
+    first_seen: int  # of the oldest
+    first_at: int | None  # with `last_at`: of the records' first attempts
+    last_at: int | None
+    money: Money  # that they put in doubt
+    assignee: str | None  # if all have the same
+
+    @property
+    def findings(self) -> int:
+        return sum(self.per_day.values())
+
+    @property
+    def first_day(self) -> date | None:
+        return min(filter(None, self.per_day), default=None)
+
+    @property
+    def last_day(self) -> date | None:
+        return max(filter(None, self.per_day), default=None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CountedIncident(Incident):
+    """With those of its findings that were asked for."""
+
+    tallies: tuple[Tally, ...]  # two for a `key_rule`, the missing keys first
+
+    @property
+    def tally(self) -> Tally:
+        """The one that speaks for it: the unexpected keys of a `key_rule` are the same records again."""
+        return self.tallies[0]
+
+    @property
+    def findings(self) -> int:
+        return sum(each.findings for each in self.tallies)
+
+    @property
+    def state(self) -> FindingState:
+        return leading_state({each.state for each in self.tallies})
+
+
+def leading_state(states: set[FindingState]) -> FindingState:
+    return next(each for each in (FindingState.OPEN, FindingState.CLOSED, FindingState.HEALED) if each in states)

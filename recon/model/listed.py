@@ -24,6 +24,8 @@ def readable(name: str, cell: Any) -> Any:
         return "; ".join("{by}: {text}".format(**each) for each in cell) or None
     if name in ("fields", "details"):
         return ", ".join(f'{field}="{text}"' for field, text in cell.items()) or None
+    if name == "columns":
+        return ", ".join(cell) or None
     if name == "other_keys":
         return " + ".join(cell) or None
     return flat(cell)

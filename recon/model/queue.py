@@ -85,6 +85,7 @@ class MessageFilter:
     keys: Collection[str] | None = None  # as stored
     shown_key: str | None = None  # as people see it; given with `keys`, either may fit
     causes: Collection[Cause] | None = None
+    incident: str | None = None  # that of their findings
     limit: int | None = None
 
 

@@ -122,6 +122,7 @@ class Filter:
     key: str | None = None
     limit: int | None = None
     flow: str | None = None
+    incident: str | None = None
     since: int | None = None  # with `until`: the time of the first attempt, both included
     until: int | None = None
 

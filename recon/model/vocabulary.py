@@ -46,6 +46,7 @@ class Kind(StrEnum):
 
 
 UNSEEN = (Kind.UNREADABLE, Kind.GAP)  # about what was not seen; the other kinds are verdicts on a key
+QUEUED = (Kind.MISSING, Kind.OUTDATED)  # their records are in the queue, under the same id
 BESIDE_VERDICT = (Kind.STUCK, Kind.VANISHED)  # a key can have these as well as its verdict
 PENDING = "pending"
 MATCHED = "matched"

@@ -2,7 +2,7 @@
 
 import itertools
 import shlex
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -14,7 +14,8 @@ from sqlalchemy import Connection
 from recon.config.settings import Interface
 from recon.ledger import catalog, findings, search
 from recon.model.event import Event
-from recon.model.finding import Difference, Finding, KindTally
+from recon.model.finding import Difference, Finding
+from recon.model.incident import CountedIncident
 from recon.model.keys import logged_key, members_of, shown_key
 from recon.model.message import Message
 from recon.model.queue import MessageFilter
@@ -102,9 +103,12 @@ class KindView:
     places: dict[str, int]  # of the samples among all that are listed, the largest first
 
 
-def kind_views(ledger: Connection, tallies: dict[str, list[KindTally]], wanted: Filter) -> list[KindView]:
-    """Gaps, which may hide anything, then the worst kind. `tallies` count what is `wanted`, by interface id."""
-    days = {(tally.kind, owner): tally.per_day for owner, own in tallies.items() for tally in own}
+def kind_views(ledger: Connection, incidents: Sequence[CountedIncident], wanted: Filter) -> list[KindView]:
+    """Gaps, which may hide anything, then the worst kind. `incidents` count what is `wanted`."""
+    days: defaultdict[tuple[Kind, str], Counter[date | None]] = defaultdict(Counter)
+    for incident in incidents:
+        for tally in incident.tallies:
+            days[tally.kind, incident.interface_id].update(tally.per_day)
     counts = {name: sum(per_day.values()) for name, per_day in days.items()}
     listed = {
         (kind, owner): search.leading(ledger, owner, replace(wanted, kind=kind, limit=limit), days[kind, owner])

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, tzinfo
 from functools import cache, lru_cache, partial
 
@@ -25,7 +25,8 @@ from recon.model.message import English
 from recon.model.queue import AdvisedMessage, MessageFilter
 from recon.model.run import Filter, Run, SourceStatus
 from recon.model.values import decimal_text
-from recon.model.vocabulary import BESIDE_VERDICT, AlertRule, AlertState, FindingState, Kind
+from recon.model.vocabulary import BESIDE_VERDICT, MIXED, AlertRule, AlertState, FindingState, Kind
+from recon.report.incidents import IncidentView, incident_views
 from recon.retry.queue import advised_messages
 from recon.support.text import redacted, redacted_message
 
@@ -37,7 +38,9 @@ FIELDS = {
         " field_mismatch outdated stuck vanished not_cancelled late tolerated_value",
         "findings": "id interface direction day kind key state attempts bookings sent_value booked_value currency type"
         " first_seen file line reason text closed_by closed_at closed_reason side first_day last_day"
-        " differences twin origin assignee comments",
+        " differences twin origin assignee comments incident",
+        "incidents": "id interface direction kind pattern columns findings value currency first_time last_time ongoing"
+        " summary owner due state",
         "flows": "flow day step sent booked",
         "sources": "interface direction side name state files total_lines processed_lines filtered_lines failed_lines"
         " first_time last_time error",
@@ -75,6 +78,8 @@ class Listings:
         """The ids of the interfaces that a filter names, configured ones first."""
         _require_known("interface", wanted.interface, [each.interface for each in self._rows.values()])
         _require_known("direction", wanted.direction, [each.direction for each in self._rows.values()])
+        if wanted.incident is not None and not search.has_incident(self._ledger, wanted.incident):
+            raise UsageError(f"no incident has the id {wanted.incident}. `recon incidents` lists them")
         return [
             interface_id
             for interface_id, each in self._rows.items()
@@ -103,6 +108,11 @@ class Listings:
             spellings = self._spellings(interface_id, wanted.key) if wanted.key is not None else ()
             for finding in search.oldest_first(self._ledger, interface_id, wanted, spellings):
                 yield rows.finding(finding, files.get(finding.file_id))
+
+    def incidents(self, wanted: Filter) -> Iterator[Listed]:
+        for interface_id in self.chosen(wanted):
+            found = incident_views(self._ledger, self._config, interface_id, replace(wanted, kind=None))
+            yield from (self._rows[interface_id].incident(each) for each in found if _fits(wanted.kind, each.kind))
 
     def flows(self, wanted: Filter) -> Iterator[Listed]:
         chosen = self.chosen(wanted)
@@ -136,7 +146,11 @@ class Listings:
             duty = cache(partial(self._config.duty, interface))
             spellings = self._spellings(interface_id, wanted.key) if wanted.key is not None else None
             messages = MessageFilter(
-                first_day=wanted.first_day, last_day=wanted.last_day, keys=spellings, shown_key=wanted.key
+                first_day=wanted.first_day,
+                last_day=wanted.last_day,
+                keys=spellings,
+                shown_key=wanted.key,
+                incident=wanted.incident,
             )
             for advised in advised_messages(self._ledger, interface, messages):
                 if _fits(wanted.kind, advised.step.action):
@@ -256,6 +270,29 @@ class InterfaceRows:
             "comments": [
                 {"by": each.by, "at": self.times.to_the_second(each.at), "text": each.text} for each in finding.comments
             ],
+            "incident": finding.incident_id,
+        }
+
+    def incident(self, incident: IncidentView) -> Listed:
+        tally, responsible = incident.tally, incident.responsible[0]
+        currency, value = (MIXED, None) if len(tally.money) > 1 else next(iter(tally.money.items()), (None, None))
+        return {
+            "id": incident.id,
+            "interface": self.interface,
+            "direction": self.direction,
+            "kind": str(incident.kind),
+            "pattern": str(incident.pattern),
+            "columns": list(incident.columns),
+            "findings": incident.findings,
+            "value": decimal_text(value),
+            "currency": currency,
+            "first_time": self.times.exact(tally.first_at),
+            "last_time": self.times.exact(tally.last_at),
+            "ongoing": incident.ongoing,
+            "summary": English(incident.summary),
+            "owner": responsible.owner,
+            "due": self.times.to_the_second(responsible.due),
+            "state": str(incident.state),
         }
 
     def _difference(self, difference: Difference) -> Listed:

@@ -12,6 +12,7 @@ from recon.model.day import BookedAnyway
 from recon.model.keys import shown_key
 from recon.model.queue import AdvisedMessage, MessageFilter, Poll, QueuedMessage, Step
 from recon.model.vocabulary import Action, Cause
+from recon.report.incidents import responsible_for_queued
 from recon.report.standing import Standing
 from recon.retry.queue import advised_messages
 from recon.retry.rules import STEPS
@@ -87,7 +88,8 @@ def _groups(ledger: Connection, config: Config, standing: Standing) -> list[Grou
     interface = standing.interface
     views = []
     for (cause, error_type, action), count in _count_by_action(ledger, standing).most_common(_MOST_GROUPS):
-        duty = standing.queue_duty(config, error_type)
+        alike = [group for group in standing.queue if group.error_type == error_type]
+        (duty,) = responsible_for_queued(config, interface, alike)
         view = GroupView(
             interface=interface,
             cause=cause,

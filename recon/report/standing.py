@@ -9,14 +9,13 @@ from sqlalchemy import Connection
 
 from recon.config.settings import Config, Interface
 from recon.ledger import alerts, catalog, days, interfaces, queue
-from recon.ledger.search import tallies
 from recon.model.alert import Alert
 from recon.model.clock import ONE_DAY, day_end, day_start
-from recon.model.finding import KindTally
 from recon.model.message import as_datetime
 from recon.model.queue import MessageGroup
 from recon.model.run import Filter, InterfaceState, Run, SourceStatus
 from recon.model.vocabulary import AlertState, Kind, SourceState
+from recon.report.incidents import IncidentView, incident_views
 from recon.report.language import Language
 
 
@@ -27,7 +26,7 @@ class Unconfigured:
     id: str
     name: str
     direction: str
-    tallies: list[KindTally]  # of its open findings
+    incidents: list[IncidentView]  # the open ones
 
     @property
     def label(self) -> str:
@@ -37,11 +36,11 @@ class Unconfigured:
 def unconfigured_interfaces(ledger: Connection, config: Config, wanted: Filter) -> list[Unconfigured]:
     """Those with a finding that is `wanted`."""
     found = [
-        Unconfigured(state.id, state.name, state.direction, tallies(ledger, state.id, wanted))
+        Unconfigured(state.id, state.name, state.direction, incident_views(ledger, config, state.id, wanted))
         for state in interfaces.unconfigured_states(ledger, config)
         if wanted.interface in (None, state.name)
     ]
-    return sorted((each for each in found if each.tallies), key=lambda each: each.label)
+    return sorted((each for each in found if each.incidents), key=lambda each: each.label)
 
 
 def formerly_setting(name: str, direction: str) -> str:
@@ -57,20 +56,12 @@ class AlertView:
     error_type: str | None
 
 
-@dataclass(frozen=True)
-class QueueDuty:
-    """Who answers for the queued messages of one error type, and by when."""
-
-    owner: str | None
-    due: int | None
-
-
 @dataclass(frozen=True, kw_only=True)
 class Standing:
     interface: Interface
     state: InterfaceState | None  # none before its first run
     sources: list[SourceStatus]
-    tallies: list[KindTally]  # of its open findings
+    incidents: list[IncidentView]  # the open ones
     alerts: list[AlertView]  # the open ones, the newest first
     queue: Sequence[MessageGroup]
     pending: int  # keys that wait for a verdict
@@ -84,22 +75,19 @@ class Standing:
         return min((group.first_at for group in self.queue), default=None)
 
     def has(self, kind: Kind) -> bool:
-        return any(tally.kind is kind for tally in self.tallies)
-
-    def queue_duty(self, config: Config, error_type: str | None) -> QueueDuty:
-        duty = config.duty(self.interface, error_type)
-        entered_at = min(group.entered_at for group in self.queue if group.error_type == error_type)
-        return QueueDuty(duty.owner, None if duty.deadline is None else entered_at + duty.deadline)
+        return any(each.kind is kind for each in self.incidents)
 
 
-def standing_of(ledger: Connection, interface: Interface, wanted: Filter, language: Language) -> Standing:
+def standing_of(
+    ledger: Connection, config: Config, interface: Interface, wanted: Filter, language: Language
+) -> Standing:
     """`wanted` selects the findings. Its days also narrow the alerts."""
     open_alerts = alerts.alerts_of(ledger, interface.id, AlertState.OPEN)
     return Standing(
         interface=interface,
         state=interfaces.state_of(ledger, interface.id),
         sources=catalog.source_statuses(ledger, interface.id),
-        tallies=tallies(ledger, interface.id, wanted),
+        incidents=incident_views(ledger, config, interface.id, wanted),
         alerts=newest_first([alert_view(alert, language) for alert in open_alerts if _is_covered(alert, wanted)]),
         queue=queue.groups_of(ledger, interface.id),
         pending=days.pending_keys(ledger, interface.id),

@@ -1,29 +1,31 @@
 """What a run says about an interface: a few lines on what is wrong, and the exit status."""
 
 import shlex
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from datetime import date
+from dataclasses import dataclass, replace
 
 import sqlalchemy as sa
 
 from recon.archive.catalog import Catalog, day_span
-from recon.ledger import days, findings, interfaces
+from recon.ledger import days, interfaces, search
 from recon.ledger.findings import OpenCount
 from recon.match.plan import Plan
 from recon.model.alert import Alert
 from recon.model.clock import ONE_DAY
 from recon.model.day import DayRow
 from recon.model.finding import Finding, Gap
-from recon.model.vocabulary import AlertRule, DayStatus, Exit, Kind, Side
+from recon.model.incident import Pattern, Tally
+from recon.model.run import Filter
+from recon.model.vocabulary import AlertRule, DayStatus, Exit, FindingState, Kind, Side
 from recon.read.task import Changes, ReadTask, SourceResult
+from recon.report.incidents import incident_views
 from recon.report.standing import Unconfigured, formerly_setting
 from recon.support.text import counted, shortened
 
 _MOST_DAYS = 5
 _MOST_ERRORS = 5
 _MOST_GAPS = 5
+_MOST_INCIDENTS = 10
 _MOST_KEYS = 2
 _SUSPICIOUS_LEAD = 2 * ONE_DAY
 _SAID_ALREADY = (AlertRule.DAILY_DIFFERENCE, AlertRule.SOURCE_FAILED)
@@ -57,7 +59,8 @@ def summarise(
         lines.append(f"incomplete: {incomplete[0]}")
     elif incomplete:
         lines.append(f"incomplete: {len(incomplete)} days from {incomplete[0]} to {incomplete[-1]}")
-    lines += [*_finding_lines(ledger, catalog, rows, found), *outside]
+    lines += _incident_lines(ledger, task, catalog, plan) if found else []
+    lines += [*_offsetting_lines(rows), *outside]
     lines += [f"alert {alert.rule}: {alert.summary}" for alert in alerts if alert.rule not in _SAID_ALREADY]
     if note := _note(ledger, task, catalog, plan):
         lines.append(f"note: {note}")
@@ -68,7 +71,7 @@ def summarise(
 
 
 def summarise_unconfigured(left: Unconfigured) -> Summary:
-    count = counted(sum(each.findings for each in left.tallies), "finding")
+    count = counted(sum(each.findings for each in left.incidents), "finding")
     chosen = shlex.join(["--interface", left.name, "--direction", left.direction])
     lines = [
         f"{left.label}: no longer configured, with {count} still open: recon findings {chosen}",
@@ -126,27 +129,38 @@ def _outside(counts: Sequence[OpenCount], plan: Plan) -> Iterator[str]:
         yield f"{counted(count, 'finding')} still open after today. Check this machine's clock"
 
 
-def _finding_lines(
-    ledger: sa.Connection, catalog: Catalog, rows: Sequence[DayRow], found: Sequence[OpenCount]
-) -> Iterator[str]:
-    statuses = {row.day: row.status for row in rows}
-    by_day: dict[date, list[OpenCount]] = defaultdict(list)
-    for each in sorted(found, key=lambda each: list(Kind).index(each.kind)):
-        by_day[each.day].append(each)
-    for day in sorted(by_day)[-_MOST_DAYS:]:
-        agree = "the totals agree, but " if statuses.get(day) is DayStatus.OFFSETTING else ""
-        kinds = ", ".join(_named(ledger, catalog, each) for each in by_day[day])
-        yield f"{day} {statuses.get(day, '')}: {agree}{kinds}"
-    if len(by_day) > _MOST_DAYS:
-        yield f"and findings on {counted(len(by_day) - _MOST_DAYS, 'earlier day')}"
+def _incident_lines(ledger: sa.Connection, task: ReadTask, catalog: Catalog, plan: Plan) -> Iterator[str]:
+    wanted = Filter(first_day=plan.first_day, last_day=plan.last_day, state=FindingState.OPEN)
+    views = incident_views(ledger, task.config, task.interface.id, wanted)
+    incidents = [each for each in views if each.kind is not Kind.GAP]
+    for incident in incidents[:_MOST_INCIDENTS]:
+        named = " and ".join(_named(ledger, catalog, tally, wanted) for tally in incident.tallies)
+        yield f"incident {incident.id}: {named}{_days(incident.tally)}"
+        if incident.pattern is not Pattern.NONE:
+            yield f"  {incident.summary}"
+    if more := incidents[_MOST_INCIDENTS:]:
+        yield f"and {counted(len(more), 'more incident')}: recon incidents"
 
 
-def _named(ledger: sa.Connection, catalog: Catalog, found: OpenCount) -> str:
+def _named(ledger: sa.Connection, catalog: Catalog, tally: Tally, wanted: Filter) -> str:
     """Such as `3 missing (A, B, …)`, or for lines `1 unreadable (out.csv:17)`."""
-    names = [_name(each, catalog) for each in findings.first_open(ledger, catalog.interface_id, found, _MOST_KEYS)]
-    if found.count > len(names):
+    own = replace(wanted, incident=tally.incident, kind=tally.kind, limit=_MOST_KEYS)
+    own = replace(own, last_day=tally.first_day or own.last_day)  # or a million findings would be sorted
+    names = [_name(each, catalog) for each in search.oldest_first(ledger, catalog.interface_id, own)]
+    if tally.records > len(names):
         names.append("…")
-    return f"{found.count:,} {found.kind} ({', '.join(names)})"
+    return f"{tally.records:,} {tally.kind} ({', '.join(names)})"
+
+
+def _days(tally: Tally) -> str:
+    if tally.first_day == tally.last_day:
+        return f" on {tally.first_day}" if tally.first_day else ""
+    return f" from {tally.first_day} to {tally.last_day}"
+
+
+def _offsetting_lines(rows: Sequence[DayRow]) -> list[str]:
+    offsetting = [row.day for row in rows if row.status is DayStatus.OFFSETTING]
+    return [f"{day}: the totals agree, but the records do not" for day in offsetting[-_MOST_DAYS:]]
 
 
 def _name(finding: Finding, catalog: Catalog) -> str:

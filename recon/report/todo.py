@@ -1,7 +1,6 @@
-"""The to-do list: one entry per thing to do, however many records it concerns."""
+"""The to-do list: one entry for each incident, and for whatever else needs a person."""
 
-import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from decimal import Decimal
@@ -10,58 +9,23 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from recon.alerts.watch import GAPS, LINES, QUEUE_RULES
+from recon.alerts.watch import QUEUE_RULES, tells_of
 from recon.config.actions import Rule
 from recon.config.settings import Config, Interface
 from recon.ledger import days, decisions
-from recon.ledger.search import tallies
+from recon.ledger.tallies import tallies
 from recon.model.clock import ONE_DAY, day_end, day_of
-from recon.model.finding import KindTally, Money
-from recon.model.message import Message, as_datetime, as_instant
-from recon.model.queue import MessageGroup
+from recon.model.incident import Money
+from recon.model.message import as_datetime, as_instant
 from recon.model.run import Filter
 from recon.model.vocabulary import UNSEEN, AlertRule, Kind, SourceState
+from recon.report.incidents import IncidentView, Responsible, responsible_for_queued
 from recon.report.language import Language
-from recon.report.standing import AlertView, QueueDuty, Standing, Unconfigured, formerly_setting
+from recon.report.standing import AlertView, Standing, Unconfigured, formerly_setting
 
-_QUEUED_KINDS = (Kind.MISSING, Kind.OUTDATED)
 _MOST_OWNERS = 4
 # Their findings and their sources are on the list already.
 _COVERED_RULES = (AlertRule.DAILY_DIFFERENCE, AlertRule.SOURCE_FAILED)
-HEADLINES = {
-    Kind.MISSING: Message.plural("{count} record was sent and not booked", "{count} records were sent and not booked"),
-    Kind.DUPLICATE: Message.plural(
-        "{count} record was booked more than once", "{count} records were booked more than once"
-    ),
-    Kind.UNEXPECTED: Message.plural(
-        "{count} record at the receiver was never sent", "{count} records at the receiver were never sent"
-    ),
-    Kind.REVERSED: Message.plural("{count} booking was reversed", "{count} bookings were reversed"),
-    Kind.VANISHED: Message.plural(
-        "{count} booking has vanished from the receiver", "{count} bookings have vanished from the receiver"
-    ),
-    Kind.NOT_CANCELLED: Message.plural(
-        "{count} cancelled record is still booked", "{count} cancelled records are still booked"
-    ),
-    Kind.VALUE_MISMATCH: Message.plural(
-        "{count} record was booked with another value", "{count} records were booked with another value"
-    ),
-    Kind.FIELD_MISMATCH: Message.plural(
-        "{count} record was booked with other details", "{count} records were booked with other details"
-    ),
-    Kind.OUTDATED: Message.plural(
-        "{count} item is out of date at the receiver", "{count} items are out of date at the receiver"
-    ),
-    Kind.STUCK: Message.plural(
-        "{count} record was booked and never sent on", "{count} records were booked and never sent on"
-    ),
-    Kind.KEY_CONFLICT: Message.plural(
-        "{count} key was sent with different contents", "{count} keys were sent with different contents"
-    ),
-    Kind.NO_KEY: Message.plural("{count} record has no key", "{count} records have no key"),
-    Kind.UNREADABLE: Message.plural("{count} line is unreadable", "{count} lines are unreadable"),
-    Kind.GAP: Message.plural("The logs have {count} gap", "The logs have {count} gaps"),
-}
 
 
 class Rank(IntEnum):
@@ -78,20 +42,27 @@ class Task:
     interface: Interface | Unconfigured
     what: str
     anchor: str  # the part of the page that has the details
+    incident: IncidentView | None = None
     owner: str | None
     due: int | None = None
     count: int = 0  # of the records that it concerns
     money: Money = field(default_factory=dict)  # at stake
     notes: list[str] = field(default_factory=list)
     way_out: str | None = None  # of findings that no run will judge again
-    further: list[QueueDuty] = field(default_factory=list)  # other owners of some of its records
+    further: Sequence[Responsible] = ()  # other owners of some of its records
     acknowledged: list[AlertView] = field(default_factory=list)  # of the alerts that it stands for
 
 
-def _worst_first(task: Task) -> tuple[Rank, bool, bool, Decimal, int]:
-    # A failed source hides more than a gap, and a gap more than any number of unreadable lines.
-    money = max(task.money.values(), default=Decimal())
-    return task.rank, task.anchor != "sources", task.anchor != f"kind-{Kind.GAP}", -money, -task.count
+def _worst_first(tasks: list[Task]) -> list[Task]:
+    """By money only if there is one currency: recon knows no exchange rates."""
+    is_comparable = len({currency for task in tasks for currency in task.money}) == 1
+
+    def order(task: Task) -> tuple[Rank, bool, bool, Decimal, int]:
+        money = sum(task.money.values(), Decimal()) if is_comparable else Decimal()
+        # A failed source hides more than a gap, and a gap more than any number of unreadable lines.
+        return task.rank, task.anchor != "sources", task.anchor != f"kind-{Kind.GAP}", -money, -task.count
+
+    return sorted(tasks, key=order)
 
 
 @dataclass(frozen=True)
@@ -105,36 +76,26 @@ class Todo:
     def tasks(self, standings: list[Standing], unconfigured: list[Unconfigured]) -> list[Task]:
         tasks = [task for standing in standings for task in self._tasks_of(standing)]
         tasks += [task for each in unconfigured for task in self._unconfigured_tasks(each)]
-        return sorted(tasks, key=_worst_first)
+        return _worst_first(tasks)
 
     def _tasks_of(self, standing: Standing) -> list[Task]:
         interface = standing.interface
         alerts = [view for view in standing.alerts if view.alert.rule not in _COVERED_RULES]
         # An alert about the whole queue tells of the same outage as the missing messages.
         outage = [view for view in alerts if standing.has(Kind.MISSING) and _is_about_whole_queue(view)]
+        losses = [each for each in standing.incidents if each.kind is Kind.MISSING]
+        oldest_loss = min(losses, key=lambda each: each.tally.first_at or 0, default=None)
 
         tasks = []
-        for tally in standing.tallies:
-            own = outage if tally.kind is Kind.MISSING else []
-            notes = [self._sentence(standing, view) for view in own]
-            task = self._findings_task(interface, tally, notes)
-            task = replace(task, acknowledged=_acknowledged(own + _alerts_about(standing, tally)))
-            tasks.append(self._as_in_queue(task, standing, standing.queue) if tally.kind in _QUEUED_KINDS else task)
+        for incident in standing.incidents:
+            notes = [self._sentence(standing, view) for view in outage] if incident is oldest_loss else []
+            task = self._incident_task(interface, incident, self._before_start(interface, incident))
+            told = [view for view in standing.alerts if tells_of(view.alert, incident)]
+            tasks.append(replace(task, notes=task.notes + notes, acknowledged=_acknowledged(told)))
         unchecked = self._unchecked_task(standing)
         if unchecked:
             tasks.append(unchecked)
         return tasks + [self._alert_task(standing, view) for view in alerts if view not in outage]
-
-    def _as_in_queue(self, task: Task, standing: Standing, groups: Sequence[MessageGroup]) -> Task:
-        """Queued records have the queue's owners, each with their earliest deadline."""
-        duties = {standing.queue_duty(self.config, each) for each in {group.error_type for group in groups}}
-        by_owner: dict[str | None, QueueDuty] = {}
-        for duty in sorted(duties, key=lambda duty: (duty.due is None, duty.due, duty.owner or "")):
-            by_owner.setdefault(duty.owner, duty)
-        if not by_owner:
-            return task
-        first, *further = by_owner.values()
-        return replace(task, owner=first.owner, due=first.due, further=further[:_MOST_OWNERS])
 
     def _alert_task(self, standing: Standing, view: AlertView) -> Task:
         task = Task(
@@ -155,7 +116,8 @@ class Todo:
             for each in standing.queue
             if view.alert.subject == (each.error_type if each.error_type in apart else "")
         ]
-        return self._as_in_queue(task, standing, own)
+        responsible = responsible_for_queued(self.config, standing.interface, own)
+        return _in_hands_of(task, responsible) if responsible else task
 
     def _sentence(self, standing: Standing, view: AlertView) -> str:
         """Within a week, a weekday is easier to place than a date."""
@@ -172,60 +134,47 @@ class Todo:
         when = f"{language.day(day, 'EEEE')} {language.clock(since)}" if is_recent else language.time(since)
         return language.say("The oldest unbooked record has waited since {when}", when=when)
 
-    def _findings_task(self, interface: Interface, tally: KindTally, notes: list[str]) -> Task:
-        unreadable = tally.kind in UNSEEN
-        rule = self.config.rule(Rule, AlertRule.SOURCE_FAILED if unreadable else AlertRule.DAILY_DIFFERENCE, interface)
-        return Task(
-            rank=Rank.UNCHECKED if unreadable else Rank.FINDINGS,
+    def _incident_task(self, interface: Interface | Unconfigured, incident: IncidentView, way_out: str | None) -> Task:
+        tally = incident.tally
+        hides_losses = tally.kind in UNSEEN and isinstance(interface, Interface)
+        ends = sorted({day for day in (tally.first_day, tally.last_day) if day})
+        task = Task(
+            rank=Rank.UNCHECKED if hides_losses else Rank.FINDINGS,
             interface=interface,
-            what=self.language.say(HEADLINES[tally.kind], count=tally.records),
+            what=self.language.say(incident.headline),
             anchor=f"kind-{tally.kind}",
-            owner=rule.owner,
-            due=None if rule.deadline is None else tally.first_seen + rule.deadline,
+            incident=incident,
+            owner=None,
             count=tally.records,
             money=tally.money,
-            notes=self._days(tally) + notes,
-            way_out=self._before_start(interface, tally.kind),
+            notes=[" – ".join(map(self.language.day, ends))] if ends else [],
+            way_out=way_out,
         )
+        return _in_hands_of(task, incident.responsible)
 
-    def _days(self, tally: KindTally) -> list[str]:
-        ends = sorted({day for day in (tally.first_day, tally.last_day) if day})
-        return [" – ".join(map(self.language.day, ends))] if ends else []
-
-    def _before_start(self, interface: Interface, kind: Kind) -> str | None:
+    def _before_start(self, interface: Interface, incident: IncidentView) -> str | None:
         if interface.start is None:
             return None
         last_day = min(interface.start - ONE_DAY, self.wanted.last_day or date.max)
-        early = tallies(self.ledger, interface.id, replace(self.wanted, kind=kind, last_day=last_day))
+        early = tallies(self.ledger, interface.id, replace(self.wanted, incident=incident.id, last_day=last_day))
         if not early:
             return None
         return self.language.plural(
             "{count} is from before `start`. Move `start` back to check it, or close it: `{command}`",
             "{count} are from before `start`. Move `start` back to check them, or close them: `{command}`",
             count=early[0].records,
-            command=_close_command(interface, kind, "--to", str(last_day)),
+            command=_close_command(incident, "--to", str(last_day)),
         )
 
-    def _unconfigured_tasks(self, interface: Unconfigured) -> list[Task]:
-        return [
-            Task(
-                rank=Rank.FINDINGS,
-                interface=interface,
-                what=self.language.say(HEADLINES[tally.kind], count=tally.records),
-                anchor=f"kind-{tally.kind}",
-                owner=None,
-                count=tally.records,
-                money=tally.money,
-                notes=self._days(tally),
-                way_out=self.language.say(
-                    "This interface is no longer configured. If it was renamed, give its successor `{setting}`."
-                    " Otherwise: `{command}`",
-                    setting=formerly_setting(interface.name, interface.direction),
-                    command=_close_command(interface, tally.kind),
-                ),
+    def _unconfigured_tasks(self, interface: Unconfigured) -> Iterator[Task]:
+        for incident in interface.incidents:
+            way_out = self.language.say(
+                "This interface is no longer configured. If it was renamed, give its successor `{setting}`."
+                " Otherwise: `{command}`",
+                setting=formerly_setting(interface.name, interface.direction),
+                command=_close_command(incident),
             )
-            for tally in interface.tallies
-        ]
+            yield self._incident_task(interface, incident, way_out)
 
     def _unchecked_task(self, standing: Standing) -> Task | None:
         """The gravest reason why not everything was seen."""
@@ -270,27 +219,17 @@ class Todo:
         return not is_ranged and decisions.await_a_run(self.ledger, interface.id, interface.name)
 
 
-def _close_command(interface: Interface | Unconfigured, kind: Kind, *more: str) -> str:
-    options = "--interface", interface.name, "--direction", interface.direction, "--kind", kind, *more
-    return f'recon close {shlex.join(options)} --reason "…"'
+def _in_hands_of(task: Task, responsible: Sequence[Responsible]) -> Task:
+    first, *further = responsible
+    return replace(task, owner=first.owner, due=first.due, further=further[:_MOST_OWNERS])
+
+
+def _close_command(incident: IncidentView, *more: str) -> str:
+    return " ".join(["recon close --incident", incident.id, *more, '--reason "…"'])
 
 
 def _is_about_whole_queue(view: AlertView) -> bool:
     return view.alert.rule in QUEUE_RULES and not view.alert.subject
-
-
-def _alerts_about(standing: Standing, tally: KindTally) -> list[AlertView]:
-    """Those of its days, or the one about unreadable lines or gaps."""
-    if tally.kind in UNSEEN:
-        subject = GAPS if tally.kind is Kind.GAP else LINES
-        return [
-            each
-            for each in standing.alerts
-            if (each.alert.rule, each.alert.subject) == (AlertRule.SOURCE_FAILED, subject)
-        ]
-    daily = [view for view in standing.alerts if view.alert.rule is AlertRule.DAILY_DIFFERENCE]
-    first, last = str(tally.first_day), str(tally.last_day)
-    return [view for view in daily if first <= view.alert.subject <= last]
 
 
 def _acknowledged(views: list[AlertView]) -> list[AlertView]:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from recon.config.settings import Config, Interface
 from recon.ledger import days, runs, search
-from recon.ledger.search import tallies
+from recon.ledger.tallies import tallies
 from recon.model.clock import DAY, HOUR, ONE_DAY, day_of, day_start
 from recon.model.day import Restatement
 from recon.model.finding import Change, Sample
@@ -120,13 +120,13 @@ def report_view(workspace: Workspace, run: Run, language: Language) -> ReportVie
     scope = scope_of(run)
     still_open = replace(scope, state=FindingState.OPEN)
     interfaces = config.named(scope.interface)
-    standings = [standing_of(ledger, interface, still_open, language) for interface in interfaces]
+    standings = [standing_of(ledger, config, interface, still_open, language) for interface in interfaces]
     unconfigured = unconfigured_interfaces(ledger, config, still_open)
     every: list[Interface | Unconfigured] = [*interfaces, *unconfigured]
     shown = {each.id: each for each in every}
-    open_tallies = {standing.interface.id: standing.tallies for standing in standings}
-    open_tallies |= {each.id: each.tallies for each in unconfigured}
-    kinds = kind_views(ledger, open_tallies, still_open)
+    incidents = [incident for each in standings for incident in each.incidents]
+    incidents += [incident for each in unconfigured for incident in each.incidents]
+    kinds = kind_views(ledger, incidents, still_open)
 
     today = day_of(run.clock, config.zone)
     last = min(scope.last_day or today, today)

@@ -11,8 +11,8 @@ from recon.config.load import load
 from recon.ledger import search
 from recon.ledger.database import connected, ledger_url, migrate
 from recon.ledger.findings import change_state
-from recon.ledger.search import tallies
 from recon.ledger.tables import findings
+from recon.ledger.tallies import tallies
 from recon.model.finding import Change
 from recon.model.run import Filter, Moment
 from recon.model.vocabulary import FindingState, Kind
