@@ -159,12 +159,12 @@ def test_preview_shows_what_it_understood_and_dropped_and_stores_nothing(job):
 
 
 @pytest.mark.slow
-def test_the_demo_plants_every_kind_of_fault_and_a_plain_run_finds_the_same(job):
+def test_the_demo_plants_faults_and_their_causes_and_a_plain_run_finds_the_same(job):
     job.remove("recon.toml")
     demo = job.recon("demo", ".")
     assert demo.status == 0, demo.output
     assert demo.output.splitlines()[-1] == f"Report: {job.folder}/out/index.html"
-    assert set(job.list("findings", "kind", "--state", "all")) >= set(FINDING_VERDICTS)
+    assert set(job.list("findings", "kind", "--state", "all")) >= set(FINDING_VERDICTS) - {"vanished", "not_cancelled"}
     assert job.list("findings", "key kind", "--interface", "stock") == [("ART-119", "outdated")]
     payments = {row["key"]: row for row in job.rows("findings", "--interface", "payments")}
     assert {key: row["kind"] for key, row in payments.items()} == {
@@ -176,6 +176,14 @@ def test_the_demo_plants_every_kind_of_fault_and_a_plain_run_finds_the_same(job)
     ((difference,),) = job.list("findings", "differences", "--kind", "field_mismatch")
     assert int(difference["booked"]) == int(difference["sent"]) + 10
     assert job.list("findings", "direction", "--kind", "stuck") == ["shop->erp"]
+    incidents = job.list("incidents", "pattern interface kind columns")
+    assert sorted(each for each in incidents if each[0] != "none") == [
+        ("key_rule", "orders", "missing", ["key"]),
+        ("outage", "deliveries", "missing", []),
+        ("retry", "orders", "duplicate", []),
+        ("segment", "orders", "missing", ["country"]),
+    ]
+    assert len(incidents) <= 14  # a list that a newcomer reads to its end
 
     before = job.findings()
     run = job.run(at=None)

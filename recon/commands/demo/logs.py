@@ -21,7 +21,7 @@ def write_logs(folder: Path, traffic: Traffic, until: datetime) -> None:
     for system in (shop, erp, warehouse, bank):
         system.mkdir(parents=True, exist_ok=True)
 
-    header = "order_id,sent_at,amount,currency,type,http_status,response,body"
+    header = "order_id,sent_at,amount,currency,type,country,http_status,response,body"
     _weekly(shop / "orders-out-.csv", header, lines(traffic.orders, "attempts"), _order)
     _inbox(erp, lines(traffic.orders, "bookings"))
 
@@ -116,7 +116,7 @@ def _inbox(folder: Path, bookings: list[Line]) -> None:
 def _order(line: Line) -> list[str]:
     body = json.dumps({"order": line.key, "total": _amount(line), "email": "kim@example.org"})
     kind = "express" if line.key.endswith("7") else "standard"
-    return [line.key, line.at.isoformat(), _amount(line), "EUR", kind, line.status, line.note, body]
+    return [line.key, line.at.isoformat(), _amount(line), "EUR", kind, line.country, line.status, line.note, body]
 
 
 def _delivery(line: Line) -> dict[str, object]:

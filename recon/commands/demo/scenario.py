@@ -38,7 +38,7 @@ def run_demo(folder: Path) -> list[str]:
     *summary, report = run(config, Options()).lines
     return [
         *summary,
-        f"The faults are planted. In {folder}, try `recon findings`, `recon queue` and `recon days`.",
+        f"The faults are planted. In {folder}, try `recon incidents`, `recon findings` and `recon queue`.",
         report,
     ]
 

@@ -11,6 +11,7 @@ DAYS = 30
 
 UNKNOWN_CUSTOMER = '{"type":"https://erp.example.com/problems/unknown-customer","title":"No customer kim@example.org"}'
 _ORDERS_PER_HOUR = (2, 1, 1, 1, 1, 2, 4, 7, 11, 14, 16, 17, 18, 16, 15, 15, 16, 18, 21, 24, 22, 15, 8, 4)
+_COUNTRIES = {"DE": 70, "AT": 12, "NL": 8, "FR": 6, "CH": 4}  # of a hundred orders
 _SHIPMENTS_PER_HOUR = (0,) * 7 + (12, 22, 26, 27, 25, 14, 24, 27, 26, 21, 12) + (0,) * 6
 
 
@@ -24,6 +25,7 @@ class Line:
     status: str
     note: str = ""
     quantity: int = 1
+    country: str = ""
 
 
 @dataclass
@@ -68,7 +70,9 @@ def month_of_traffic(today: date) -> Traffic:
                     days[day].append(
                         Message([attempt], [later(attempt, round(dice.lognormvariate(2.2, 0.7)), status="53")])
                     )
+    _give_countries(traffic.orders)
     _plant_order_faults(traffic.orders, today)
+    _plant_order_incidents(traffic.orders, today)
     _plant_delivery_faults(traffic.deliveries, today)
     traffic.confirmations = _confirmations(traffic.orders, today)
     traffic.stock = {day: _stock_levels(day, dice) for day in traffic.orders}
@@ -76,6 +80,12 @@ def month_of_traffic(today: date) -> Traffic:
     traffic.invoices = {day: _invoices(day, 70_000 + 20 * place, dice) for place, day in enumerate(traffic.orders)}
     _plant_payment_faults(traffic.invoices, today)
     return traffic
+
+
+def _give_countries(orders: dict[date, list[Message]]) -> None:
+    dice = random.Random(8)
+    for order in (order for messages in orders.values() for order in messages):
+        (order.attempts[0].country,) = dice.choices(list(_COUNTRIES), list(_COUNTRIES.values()))
 
 
 def _confirmations(orders: dict[date, list[Message]], today: date) -> dict[date, list[Message]]:
@@ -146,9 +156,7 @@ def _plant_order_faults(orders: dict[date, list[Message]], today: date) -> None:
     attempt.cents, message.bookings = 100_00, []
     message, attempt, booking = on(1, 130)
     attempt.cents = booking.cents = 100_00
-    attempt.status, attempt.note = "504", "upstream timed out"
-    message.attempts.append(later(attempt, 60, status="201", note=""))
-    message.bookings.append(later(booking, 62))
+    _time_out_and_repeat(message)
 
     # No faults: a straggler across midnight, a retry that worked, and an error answer to a call that was booked.
     _, attempt, booking = on(1, -1)
@@ -164,14 +172,38 @@ def _plant_order_faults(orders: dict[date, list[Message]], today: date) -> None:
     booking.cents = attempt.cents * 10
     message, _, booking = on(6, 40)
     message.bookings.append(later(booking, 7200, status="ST"))
-    _, attempt, booking = on(9, 100)
-    booking.key = attempt.key.replace("-", "")  # typed in by hand: a missing and an unexpected twin
     message, attempt, _ = on(12, 50)
     message.attempts.append(later(attempt, 900, cents=attempt.cents + 490))
     message, _, booking = on(15, 80)
     message.bookings.append(later(booking, 30, key=""))
     _, _, booking = on(2, 110)
     booking.at += timedelta(days=1, hours=2)  # missing at first, then healed
+
+
+def _plant_order_incidents(orders: dict[date, list[Message]], today: date) -> None:
+    def on(back: int) -> list[Message]:
+        return orders[today - timedelta(days=back)]
+
+    # For two days, a release of the ERP drops the orders for Switzerland.
+    for order in on(3) + on(2):
+        if order.attempts[0].country == "CH":
+            order.bookings = []
+
+    # When the ERP is slow, the shop gives up waiting and sends again.
+    for back, number in ((6, 205), (5, 148), (5, 211), (4, 96), (4, 190), (4, 223)):
+        _time_out_and_repeat(on(back)[number])
+
+    # For an hour, the ERP stores the shop's numbers without their prefix.
+    for order in on(9)[100:112]:
+        order.bookings[0].key = order.attempts[0].key.removeprefix("SO-")
+
+
+def _time_out_and_repeat(message: Message) -> None:
+    """The receiver books both attempts."""
+    attempt = message.attempts[0]
+    message.attempts.append(later(attempt, 60))
+    message.bookings.append(later(message.bookings[0], 62))
+    attempt.status, attempt.note = "504", "upstream timed out"
 
 
 def _plant_delivery_faults(deliveries: dict[date, list[Message]], today: date) -> None:
