@@ -119,6 +119,7 @@ class Week:
         rows += [{"id": f"{at} {key}", "kind": "unexpected", "logged_key": key} for key, at in self.strays.items()]
         names = ("id", "kind", "logged_key", "sent_value", "booked_value", "differences")
         findings = pa.Table.from_pylist(rows, pa.schema(dict.fromkeys(names, pa.string())))
+        findings = findings.append_column("record", findings["logged_key"])
         return explanations(Evidence(unexplained=findings, population=self, zone=UTC))
 
 

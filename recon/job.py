@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from recon.alerts.watch import Observation, backlog_marks, update_alerts
 from recon.archive.archive import Archive, compact
 from recon.flows.journeys import Reconciled
-from recon.flows.stage import follow_flows
+from recon.flows.stage import follow_flows, judged_until
 from recon.gaps.stage import find_gaps
 from recon.incidents.stage import explain
 from recon.ledger import catalog, days, findings, interfaces, queue, results, runs
@@ -41,8 +41,10 @@ def run_stages(
 ) -> list[Summary]:
     """Up to the alerts. `engine` matches, if DuckDB does not."""
     reconciled = [_reconcile(workspace, engine, archive, task, scope) for archive, task in tasks]
-    follow_flows(workspace.ledger, workspace.config, {each.interface.id: each for each in reconciled})
-    return [_conclude(workspace, each, scope) for each in reconciled]
+    by_id = {each.interface.id: each for each in reconciled}
+    follow_flows(workspace.ledger, workspace.config, by_id)
+    stuck_before = judged_until(workspace.config, by_id)
+    return [_conclude(workspace, each, scope, stuck_before.get(each.interface.id)) for each in reconciled]
 
 
 def _reconcile(
@@ -61,16 +63,20 @@ def _reconcile(
     return Reconciled(task, changes, matcher, planned)
 
 
-def _conclude(workspace: Workspace, reconciled: Reconciled, scope: Scope) -> Summary:
+def _conclude(workspace: Workspace, reconciled: Reconciled, scope: Scope, stuck_before: int | None) -> Summary:
     ledger, task, archive = workspace.ledger, reconciled.task, reconciled.matcher.archive
-    explain(ledger, reconciled.matcher, reconciled.plan, task.run)
+    failure = explain(ledger, reconciled.matcher, reconciled.plan, task.run, stuck_before)
     observed = _observed(ledger, reconciled, scope)
     alerts = update_alerts(ledger, task.config, task.interface, observed)
     compact(archive)
     catalog.save(ledger, archive.catalog)
-    return summarise(
+    summary = summarise(
         ledger, task, archive.catalog, reconciled.changes, reconciled.plan, alerts, observed.open_counts, scope.ranged
     )
+    if failure is None:
+        return summary
+    note = f"  note: the findings are complete, but the search for their causes failed: {failure}. Please report this"
+    return Summary(summary.status, [*summary.lines, note])
 
 
 def commit_and_report(workspace: Workspace, run_id: int, summary: Summary) -> Path:

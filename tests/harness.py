@@ -165,5 +165,5 @@ def finished(process):
 
 
 def _checked(status, output):
-    assert "Traceback" not in output and "internal error" not in output, output
+    assert not any(words in output for words in ("Traceback", "internal error", "their causes failed")), output
     return Outcome(status, output)

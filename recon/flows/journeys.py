@@ -91,13 +91,18 @@ def _records(step: Reconciled, days: Collection[date], wanted: pa.ChunkedArray) 
         return {name: session.rows(name) for name in ("subjects", "carried", "handovers")}
 
 
-def _limits(flow: Flow, steps: Sequence[Reconciled], number: int) -> dict[str, object]:
+def grace_over_before(flow: Flow, later: Reconciled) -> int:
     """Grace runs in the later step's hours, and only as far as its sent export covers."""
+    work = later.task.config.work_time(later.interface)
+    return work.before(later.changes.known_until(Side.SENT) or later.task.clock, flow.grace)
+
+
+def _limits(flow: Flow, steps: Sequence[Reconciled], number: int) -> dict[str, object]:
     earlier, later = steps[number], steps[number + 1]
     task, zone = later.task, later.task.config.zone
     work = task.config.work_time(later.interface)
     overdue_before = work.before(task.clock, flow.grace)
-    stuck_before = work.before(later.changes.known_until(Side.SENT) or task.clock, flow.grace)
+    stuck_before = grace_over_before(flow, later)
     reuse = (earlier.interface.key_reuse_after, later.interface.key_reuse_after)
     return {
         "step": number,

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 
 import sqlalchemy as sa
 
 from recon.config.settings import Config, Flow
-from recon.flows.journeys import Journeys, Reconciled, follow
+from recon.flows.journeys import Journeys, Reconciled, follow, grace_over_before
 from recon.flows.origins import Followed, store_origins
 from recon.flows.stuck import can_judge, store_stuck
 from recon.ledger import days
@@ -46,6 +47,16 @@ def follow_flows(ledger: sa.Connection, config: Config, reconciled: Mapping[str,
         unfollowed = [row for day, row in (stored | rows).items() if day not in chosen]
         followed.append(Followed(flow, steps, origins, reached, unfollowed))
     store_origins(ledger, config, followed)
+
+
+def judged_until(config: Config, reconciled: Mapping[str, Reconciled]) -> dict[str, int]:
+    """For each step whose next one is in this run: its later bookings cannot be stuck yet."""
+    return {
+        earlier.id: grace_over_before(flow, reconciled[later.id])
+        for flow in config.flow
+        for earlier, later in pairwise(config.steps(flow))
+        if later.id in reconciled
+    }
 
 
 def _empty(flow_id: str, day: date) -> FlowDay:

@@ -39,7 +39,7 @@ class Explanation:
 
 @dataclass(frozen=True, kw_only=True)
 class Evidence:
-    unexplained: pa.Table  # ledger.incidents.FINDINGS, and each one's `logged_key`
+    unexplained: pa.Table  # ledger.incidents.FINDINGS, and each one's `logged_key` and `record`, the key of its Records
     population: Keys
     zone: tzinfo
     redact: Sequence[str] = ()
@@ -77,7 +77,7 @@ class Evidence:
         return tuple(Example(self.quoted(one or ""), self.quoted(other or "")) for one, other in pairs)
 
     def _keys(self, kind: Kind) -> pa.Array:
-        return self.findings(kind)["logged_key"].combine_chunks()
+        return self.findings(kind)["record"].combine_chunks()
 
     @cached_property
     def _by_kind(self) -> dict[str, pa.Table]:

@@ -37,7 +37,7 @@ def explanations(evidence: Evidence) -> list[Explanation]:
 def with_ids(
     interface_id: str, found: Sequence[Explanation], findings: pa.Table, sizes: Mapping[str, int]
 ) -> Explained:
-    """An incident keeps the id of the stored one that most of its findings were in. `sizes` are of those, by id."""
+    """A stored id goes to the incident that has most of its findings now. `sizes` are of those, by id."""
     ids, earlier = findings["id"].combine_chunks(), findings["incident"].combine_chunks()
     # Once part of an incident is healed or old, what is left may be too little to show its cause again.
     present = _counts(earlier)
@@ -46,7 +46,8 @@ def with_ids(
     incidents: dict[str, Incident] = {}
     for each in sorted(found, key=lambda each: -len(each.findings)):
         is_member = pc.is_in(ids, each.findings)
-        heirs = {id_: count for id_, count in _counts(earlier.filter(is_member)).items() if id_ not in incidents}
+        shared = _counts(earlier.filter(is_member))
+        heirs = {id_: count for id_, count in shared.items() if 2 * count >= present[id_] and id_ not in incidents}
         id_ = max(sorted(heirs), key=heirs.__getitem__, default=None) or _new_id(
             interface_id, each, {*sizes, *incidents}
         )

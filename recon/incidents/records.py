@@ -24,7 +24,7 @@ UNKNOWN = -1
 
 _NUMBER = r"^[+-]?\d{1,18}(?:[.,]\d{1,12})?$"
 # These are found only after a grace, so newer records are not judged yet.
-_WAITING_KINDS = (Kind.MISSING, Kind.OUTDATED, Kind.STUCK, Kind.NOT_CANCELLED)
+_WAITING_KINDS = (Kind.MISSING, Kind.OUTDATED, Kind.NOT_CANCELLED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,10 +81,12 @@ class Records:
 class Population:
     """One interface's keys from a day on."""
 
-    def __init__(self, matcher: Matcher, first_day: date, at_fault: pa.Table, judged_before: int) -> None:
+    def __init__(
+        self, matcher: Matcher, first_day: date, at_fault: pa.Table, judged_before: int, stuck_before: int | None
+    ) -> None:
         """`at_fault` has the `key` and the `first_day` of every finding."""
         self._matcher, self._first_day, self._judged_before = matcher, first_day, judged_before
-        self._at_fault = at_fault
+        self._at_fault, self._stuck_before = at_fault, stuck_before
         sent = matcher.archive.catalog.counted(Side.SENT)
         self._size = sum(count for each in sent for day, count in each.per_day.items() if day >= first_day)
 
@@ -110,7 +112,10 @@ class Population:
         matcher = self._matcher
         days = set(days_between(self._first_day, day_of(matcher.clock, matcher.config.zone)))
         first_days = self._at_fault.group_by("key").aggregate([("first_day", "min")])
-        with matcher.session(matcher.events(days), first_day=self._first_day, slice=number, slices=slices) as session:
+        events = matcher.events(None if matcher.has_uses else days)  # a use begins where the one before has ended
+        with matcher.session(events, first_day=self._first_day, slice=number, slices=slices) as session:
+            session.run("incidents/chosen")
+            matcher.bind_uses(session)
             session.bind_rows("at_fault", first_days.rename_columns({"first_day_min": "first_day"}))
             session.run("incidents/records")
             return session.fetch("select * from key_records order by coalesce(sent, booked).instant, key")
@@ -125,6 +130,13 @@ class Population:
         at = _integers(pc.struct_field(own, "instant"))
         of_this_kind = self._at_fault.filter(pc.equal(self._at_fault["kind"], kind.value))["key"]
         is_booked = flags(sent.is_valid()) & flags(booked.is_valid()) & ~flags(pc.is_in(rows["key"], of_this_kind))
+        first_booked = _integers(pc.struct_field(booked, "instant"))
+        finding = _integers(pc.index_in(rows["key"], unexplained), UNKNOWN)
+        is_judged = at < (self._judged_before if kind in _WAITING_KINDS else FOREVER)
+        if kind is Kind.OUTDATED:  # the booking may be of an earlier state
+            is_booked &= is_judged | (first_booked >= at)
+        elif kind is Kind.STUCK:  # the next step may still have time
+            is_booked &= first_booked < (self._stuck_before or first_booked[finding != UNKNOWN].max(initial=0))
         interface = self._matcher.interface
         columns = _cells(interface, side, own)
         if side is Side.SENT and kind not in (Kind.MISSING, Kind.OUTDATED, Kind.REVERSED):
@@ -134,11 +146,11 @@ class Population:
         return Records(
             at=at,
             is_date=flags(pc.struct_field(own, "is_date")),
-            finding=_integers(pc.index_in(rows["key"], unexplained), UNKNOWN),
+            finding=finding,
             is_booked=is_booked,
-            is_healthy=is_booked & (at < (self._judged_before if kind in _WAITING_KINDS else FOREVER)),
+            is_healthy=is_booked & is_judged,
             retried=flags(rows["retried"]),
-            first_booked=_integers(pc.struct_field(booked, "instant")),
+            first_booked=first_booked,
             last_booked=_integers(rows["last_booked"]),
             columns={name: Column.of(cells) for name, cells in columns.items()},
             one_in=one_in,

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import pyarrow as pa
@@ -23,19 +23,20 @@ FINDINGS = pa.schema(
     | {"first_day": pa.date32()}
 )
 _PRUNED = Message("Its records are pruned, and with them what gave it away.")
-_TO_EXPLAIN = findings.c.interface_id == OWNER, IS_EXISTING, ~IS_ABOUT_SOURCE, ~findings.c.pruned
+_ABOUT_KEYS = findings.c.interface_id == OWNER, ~IS_ABOUT_SOURCE, ~findings.c.pruned
+_TO_EXPLAIN = *_ABOUT_KEYS, IS_EXISTING
 _OWN = incidents.c.interface_id == OWNER
 _NAMED = sa.select(findings.c.incident).where(findings.c.interface_id == OWNER, findings.c.incident.is_not(None))
-_DAYS = sa.select(
-    *findings.c["kind", "day"], sa.func.count().label("findings"), sa.func.max(findings.c.first_run).label("newest_run")
-)
-_DAYS = _DAYS.where(*_TO_EXPLAIN).group_by(*findings.c["kind", "day"]).order_by(*findings.c["kind", "day"])
+_ALIKE = findings.c["kind", "day", "incident"]
+_DAYS = sa.select(*_ALIKE, sa.func.count().label("findings"), sa.func.max(findings.c.first_run).label("newest_run"))
+_DAYS = _DAYS.where(*_TO_EXPLAIN).group_by(*_ALIKE)
 
 
 @dataclass(frozen=True, kw_only=True)
 class FindingDay:
     kind: Kind
     day: date
+    incident: str | None = None
     findings: int
     newest_run: int | None = None
 
@@ -62,6 +63,8 @@ def _rest(interface_id: str, tally: Tally) -> Incident:
     headline = HEADLINES[tally.kind].given(count=tally.records)
     is_puzzle = tally.findings > 1 and tally.kind not in (*UNSEEN, Kind.NO_KEY)
     summary = Message("{headline}. recon sees nothing that they have in common.", headline=headline)
+    if tally.first_at is not None and tally.first_at == tally.last_at:
+        summary = Message("{headline}. They all have the same time, as in one request or file.", headline=headline)
     return Incident(
         id=tally.incident,
         interface_id=interface_id,
@@ -76,8 +79,22 @@ def finding_days(connection: sa.Connection, interface_id: str) -> list[FindingDa
     return all_records(connection, FindingDay, _DAYS, owner=interface_id)
 
 
+def ongoing_ids(connection: sa.Connection, interface_id: str) -> set[str]:
+    return {id_ for id_, each in incidents_of(connection, interface_id).items() if each.ongoing}
+
+
 def findings_since(connection: sa.Connection, interface_id: str, day: date) -> pa.Table:
-    query = sa.select(*findings.c[tuple(FINDINGS.names)]).where(*_TO_EXPLAIN, findings.c.day >= str(day))
+    return _findings(connection, interface_id, *_TO_EXPLAIN, findings.c.day >= str(day))
+
+
+def settled_findings(connection: sa.Connection, interface_id: str, first_day: date, since: date) -> pa.Table:
+    """From `first_day` on, those that stay where they are: older than `since`, or healed in an incident."""
+    is_settled = sa.or_(IS_EXISTING & (findings.c.day < str(since)), ~IS_EXISTING & findings.c.incident.is_not(None))
+    return _findings(connection, interface_id, *_ABOUT_KEYS, findings.c.day >= str(first_day), is_settled)
+
+
+def _findings(connection: sa.Connection, interface_id: str, *chosen: sa.ColumnElement[bool]) -> pa.Table:
+    query = sa.select(*findings.c[tuple(FINDINGS.names)]).where(*chosen)
     return as_table(connection.execute(query, {"owner": interface_id}), FINDINGS)
 
 
@@ -98,7 +115,11 @@ def save(connection: sa.Connection, interface_id: str, found: Sequence[Incident]
 
 
 def forget_cells(connection: sa.Connection, interface_id: str, before: date) -> None:
-    """Of the incidents whose findings are all older, and none of them open."""
+    """All of them where an incident's findings are older and none is open. Its examples go with its first record."""
+    with_pruned = sa.select(incidents).where(_OWN, incidents.c.id.in_(_NAMED.where(findings.c.pruned)))
+    touched = all_records(connection, Incident, with_pruned, owner=interface_id)
+    bare = [replace(each, picture=replace(each.picture, examples=())) for each in touched]
+    upsert(connection, incidents, [as_stored(each) for each in bare])
     lives_on = (findings.c.state == "open") | (findings.c.day >= str(before))
     is_over = incidents.c.interface_id == interface_id, incidents.c.id.not_in(_NAMED.where(lives_on))
     forgotten = {"summary": as_stored(_PRUNED), "picture": as_stored(Picture())}

@@ -3,18 +3,18 @@
 create temp view key_records as
 with chosen as (
     select
-        archive.key, side, instant, outcome,
+        events.key, side, instant, outcome,
         struct_pack(
             place := case when $has_states then -instant else instant end,
             instant, is_date := vagueness = $whole_day, type, value, currency, source, field_cells, detail_cells,
             status := case when outcome <> 'failed' then status end
         ) as cells
-    from archive
+    from events
     inner join event_sets on portion = event_sets.id
-    left join at_fault on archive.key = at_fault.key
+    left join at_fault on events.key = at_fault.key
     where
-        archive.key is not null and day >= coalesce(at_fault.first_day, $first_day)
-        and case when at_fault.key is null then hash(archive.key) % $slices = $slice else $slice = 0 end
+        day >= coalesce(at_fault.first_day, $first_day)
+        and case when at_fault.key is null then hash(events.key) % $slices = $slice else $slice = 0 end
 )
 
 select

@@ -121,7 +121,7 @@ def _summary(evidence: Evidence, rule: _Rule, lost: Share, strays: Share) -> Mes
     for side, prefix in zip(Side, (rule.sent_prefix, rule.booked_prefix), strict=True):
         if prefix:
             differences.append(Message("the prefix {cell}", cell=evidence.quoted(prefix)))
-            pattern = evidence.quoted(f"^(?:{re.escape(prefix)})?(.+)".replace("\\-", "-"))
+            pattern = f"^(?:{re.escape(evidence.quoted(prefix))})?(.+)".replace("\\-", "-")
             settings.append(_on(side, f"key_pattern = '{pattern}'"))
     if rule.length:
         differences.append(Message("a cut after {count} characters", count=rule.length))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date, datetime
 from functools import partial
 from math import log
 
@@ -75,7 +76,7 @@ def _of_kind(evidence: Evidence, kind: Kind, records: Records) -> Iterator[Expla
         hit, others = int(members.sum()), int((left & part.is_known(records)).sum())
         counts = _Counts(hit=hit, total=hit + int(tally[0]), others=others, rest=others + int(tally[1]))
         ongoing = _is_ongoing(records, part, members, counts)
-        which = _which(evidence, part, ongoing)
+        which = _which(evidence, part, ongoing, has_only_days=bool(records.is_date[members].all()))
         is_outage = kind in _LOSSES and not part.tests
         shares = Share(which, counts.hit, counts.total), Share(Message("all others"), counts.others, counts.rest)
         cause = Cause(
@@ -115,17 +116,30 @@ def _is_ongoing(records: Records, part: Part, members: Flags, counts: _Counts) -
     return bool(runs.max() * records.one_in * log_healthy + log(len(runs)) > _ENDED)
 
 
-def _which(evidence: Evidence, part: Part, ongoing: bool) -> Message:
+def _which(evidence: Evidence, part: Part, ongoing: bool, has_only_days: bool) -> Message:
     tests = tuple(_worded(evidence, test) for test in part.tests)
     cells = Message("with {tests: and }", tests=tests)
     if not part.span:
         return cells
     since, until = evidence.moment(part.span.since), evidence.moment(part.span.until)
-    if ongoing:
-        times = Message("since {at:%Y-%m-%d %H:%M}", at=since)
-    else:
-        times = Message("from {at:%Y-%m-%d %H:%M} to {until:%Y-%m-%d %H:%M}", at=since, until=until)
+    times = _days(since.date(), until.date(), ongoing) if has_only_days else _minutes(since, until, ongoing)
     return Message("{cells} {times}", cells=cells, times=times) if tests else times
+
+
+def _days(first: date, last: date, ongoing: bool) -> Message:
+    if ongoing:
+        return Message("since {day}", day=first)
+    return (
+        Message("of {day}", day=first) if first == last else Message("from {first} to {last}", first=first, last=last)
+    )
+
+
+def _minutes(since: datetime, until: datetime, ongoing: bool) -> Message:
+    if ongoing:
+        return Message("since {at:%Y-%m-%d %H:%M}", at=since)
+    if since.replace(second=0, microsecond=0) == until.replace(second=0, microsecond=0):
+        return Message("at {at:%Y-%m-%d %H:%M}", at=since)
+    return Message("from {at:%Y-%m-%d %H:%M} to {until:%Y-%m-%d %H:%M}", at=since, until=until)
 
 
 def _worded(evidence: Evidence, test: Test) -> Message:
