@@ -20,7 +20,11 @@ function addButtons(body) {
   details.ontoggle = () => opener.setAttribute("aria-expanded", details.open);
   details.ontoggle();
   body.rows[0].cells[0].prepend(opener);
-  for (const code of all(".command code", body)) {
+  addCopyButtons(body);
+}
+
+function addCopyButtons(root) {
+  for (const code of all(".command code", root)) {
     code.after(button({ textContent: filters.dataset.copy, onclick: (event) => copy(code, event.target) }));
   }
 }
@@ -30,12 +34,12 @@ function rowOf(body, detailed) {
   // Advice and commands are alike in every row, and would match anything.
   const searched = all(".id, .place, .timeline, .details, .reason, .prose", body).map((each) => each.textContent);
   const text = folded([key, ...searched].join("\n"));
-  return { body, detailed, text, keys: [key, ...key.split(" + "), folded(body.id.slice(2))], ...body.dataset };
+  return { body, detailed, text, keys: [key, ...key.split(" + "), folded(body.id.slice(2)), folded(body.dataset.incident)], ...body.dataset };
 }
 
-function packedBody(list, [id, interfaceId, kind, first, last, since, key, name, reason, ...cells]) {
+function packedBody(list, [id, interfaceId, incident, kind, first, last, since, key, name, reason, ...cells]) {
   const body = element("tbody", { id: `f-${id}`, className: "brief" });
-  Object.assign(body.dataset, { interface: interfaceId, kind, first, last, key });
+  Object.assign(body.dataset, { interface: interfaceId, incident, kind, first, last, key });
   const row = body.insertRow();
   row.insertCell().append(element("span", { className: "id", textContent: key || name }));
   row.insertCell().append(document.getElementById(`name-${interfaceId}`).content.cloneNode(true));
@@ -100,13 +104,14 @@ function startSearch() {
   const wanted = () => Object.fromEntries(new FormData(filters));
 
   function draw() {
-    const { text, kind, day, interface: interfaceId } = wanted();
+    const { text, kind, day, incident, interface: interfaceId } = wanted();
     const sought = folded(text);
     const keys = Object.fromEntries([...filters.elements.interface.options].map(({ value }) => [value, spellings(text, rules[value])]));
     const isExact = (row) => sought !== "" && row.keys.some((key) => keys[row.interface].has(key));
     const isChosen = (row) =>
-      ["", row.kind].includes(kind) && ["", row.interface].includes(interfaceId) && (!day || (row.first <= day && day <= row.last));
-    const filtered = Boolean(sought || kind || day || interfaceId);
+      ["", row.kind].includes(kind) && ["", row.interface].includes(interfaceId) && ["", row.incident].includes(incident) &&
+      (!day || (row.first <= day && day <= row.last));
+    const filtered = Boolean(sought || kind || day || interfaceId || incident);
     let matches = 0;
     for (const list of lists) {
       let rows = list.rows.filter((row) => isChosen(row) && (row.text.includes(sought) || isExact(row)));
@@ -125,13 +130,18 @@ function startSearch() {
       matches += rows.length;
     }
     const exact = lists.flatMap((list) => list.rows.filter(isExact));
-    const leftOut = lists.reduce((sum, list) => sum + list.count - list.rows.length, 0);
+    const absent = (own) => own.reduce((sum, list) => sum + list.count - list.rows.length, 0);
+    const ofIncident = lists.flatMap((list) => (list.isClosed ? [] : list.rows.filter((row) => row.incident === incident)));
+    const leftOut = incident
+      ? filters.elements.incident.selectedOptions[0].dataset.count - ofIncident.length + absent(lists.filter((list) => list.isClosed))
+      : absent(lists);
     const shown = {
       coverage: filtered,
       "no-match": matches === 0 && exact.length === 0,
       "no-exact": sought && matches > 0 && exact.length === 0,
       "filtered-out": exact.length > 0 && !exact.some(isChosen),
-      "all-searched": leftOut === 0,
+      "all-searched": leftOut === 0 && !incident,
+      "whole-incident": leftOut === 0 && incident,
       "left-out": leftOut > 0,
       "key-limits": sought,
       "text-limits": sought && lists.some((list) => list.rows.some((row) => !row.detailed)),
@@ -152,6 +162,7 @@ function startSearch() {
     history.replaceState(wanted(), "");
   }
 
+  addCopyButtons(document.getElementById("todo"));
   filters.hidden = false;
   filters.oninput = changed;
   filters.onsubmit = (event) => event.preventDefault();
@@ -174,7 +185,7 @@ function startSearch() {
     event.preventDefault();
     location.hash = link.hash;
     search(link.dataset);
-    (document.querySelector(`${link.hash}:not([hidden])`) ?? filters).scrollIntoView();
+    ((!link.dataset.incident && document.querySelector(`${link.hash}:not([hidden])`)) || filters).scrollIntoView();
   });
   search(history.state ?? {});
   unpack(lists).finally(draw);

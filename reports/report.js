@@ -28,10 +28,17 @@ function compare(a, b) {
     : collator.compare(a, b);
 }
 
+// Amounts are in order only within their currency, which stands after the number or in another column.
+function unitOf(cell) {
+  if (!cell?.classList.contains("n") || cell.dataset.sort) return "";
+  return cell.dataset.unit ?? cell.textContent.trim().replace(/^\S*\s*/, "");
+}
+
 function sorted(items, cellOf, heading) {
   const sign = heading.ariaSort === "ascending" ? 1 : -1;
-  const valued = items.map((item) => [sortValue(cellOf(item)), item]);
-  return valued.sort(([a], [b]) => sign * compare(a, b)).map(([, item]) => item);
+  const valued = items.map((item) => ({ item, unit: unitOf(cellOf(item)), value: sortValue(cellOf(item)) }));
+  const byUnit = (a, b) => !a.unit - !b.unit || compare(a.unit, b.unit);
+  return valued.sort((a, b) => byUnit(a, b) || sign * compare(a.value, b.value)).map(({ item }) => item);
 }
 
 for (const table of all("table.sortable")) {

@@ -16,7 +16,7 @@ from recon.ledger.tallies import tallies
 from recon.model.incident import HEADLINES, CountedIncident, Incident, Pattern, Picture, Tally
 from recon.model.message import Message
 from recon.model.run import Filter
-from recon.model.vocabulary import UNSEEN, Kind
+from recon.model.vocabulary import Kind
 
 FINDINGS = pa.schema(
     dict.fromkeys(("id", "kind", "key", "sent_value", "booked_value", "differences", "incident"), pa.string())
@@ -61,7 +61,6 @@ def counted_incidents(connection: sa.Connection, interface_id: str, wanted: Filt
 
 def _rest(interface_id: str, tally: Tally) -> Incident:
     headline = HEADLINES[tally.kind].given(count=tally.records)
-    is_puzzle = tally.findings > 1 and tally.kind not in (*UNSEEN, Kind.NO_KEY)
     summary = Message("{headline}. recon sees nothing that they have in common.", headline=headline)
     if tally.first_at is not None and tally.first_at == tally.last_at:
         summary = Message("{headline}. They all have the same time, as in one request or file.", headline=headline)
@@ -70,7 +69,7 @@ def _rest(interface_id: str, tally: Tally) -> Incident:
         interface_id=interface_id,
         pattern=Pattern.NONE,
         kind=tally.kind,
-        summary=summary if is_puzzle else Message("{headline}.", headline=headline),
+        summary=summary if tally.could_share_a_cause else Message("{headline}.", headline=headline),
     )
 
 

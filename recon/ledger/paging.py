@@ -8,7 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from recon.ledger.filters import Conditions, with_key
+from recon.ledger.filters import Conditions, in_incident, with_key
 from recon.ledger.queue import queued
 from recon.ledger.rows import all_records, chunks
 from recon.ledger.search import conditions
@@ -24,7 +24,7 @@ _KINDS = sorted(Kind, key=lambda kind: kind is not Kind.GAP)  # as in the report
 @dataclass(frozen=True)
 class Search:
     interface_ids: Sequence[str]
-    wanted: Filter  # its days, state and kind
+    wanted: Filter  # its days, state, kind and incident
     texts: Collection[str] = ()  # an id, or part of a key, in each of its spellings
     assignee: str | None = None
 
@@ -80,6 +80,13 @@ def _narrowed(search: Search) -> Conditions:
 def _rank(row: Sequence[Any]) -> tuple[int, int, str]:
     interface_id, state, kind = row[:3]
     return list(FindingState).index(state), _KINDS.index(kind), interface_id
+
+
+def incident_counts(connection: sa.Connection, incident: str) -> dict[FindingState, int]:
+    """How many findings it has in each state, the open ones first."""
+    query = sa.select(findings.c.state, sa.func.count()).where(*in_incident(incident)).group_by(findings.c.state)
+    counts = dict(connection.execute(query).all())
+    return {state: counts.get(state, 0) for state in (FindingState.OPEN, FindingState.CLOSED, FindingState.HEALED)}
 
 
 def of_queue(connection: sa.Connection, interface_ids: Sequence[str], skip: int, size: int) -> Page:

@@ -115,31 +115,38 @@ _SIZED_AS_SENT = (Kind.FIELD_MISMATCH, Kind.OUTDATED, Kind.KEY_CONFLICT, Kind.ST
 
 
 def size_of(finding: Finding) -> float:
-    """Only for ordering. `_size` is the same in SQL."""
-    booked = 0 if finding.kind in _SIZED_AS_SENT else finding.booked_value
+    """Only for ordering within its currency. `_size` is the same in SQL."""
+    currencies = {finding.sent_currency, finding.booked_currency} - {None}
+    booked = 0 if finding.kind in _SIZED_AS_SENT or len(currencies) > 1 else finding.booked_value
     return abs(float(finding.sent_value or 0) - float(booked or 0))
 
 
 def _size(kind: str | None) -> sa.ColumnElement[float]:
     sent, booked = (sa.func.coalesce(sa.cast(each, sa.Float), 0) for each in findings.c["sent_value", "booked_value"])
-    return sa.func.abs(sent if kind in _SIZED_AS_SENT else sent - booked)
+    difference = sa.case((findings.c.sent_currency != findings.c.booked_currency, sent), else_=sent - booked)
+    return sa.func.abs(sent if kind in _SIZED_AS_SENT else difference)
 
 
 def leading(
     connection: sa.Connection, interface_id: str, wanted: Filter, days: Collection[date | None]
 ) -> list[Finding]:
-    """Of one kind: each day's largest few, then the largest of the rest. `days` are those that have any."""
+    """Of one kind: each day's largest few, then the largest of the rest. `days` are those that have any.
+
+    Currencies take turns, since their amounts cannot be compared.
+    """
     table, size = findings.c, _size(wanted.kind)
     largest_first = size.desc(), table.first_at, table.line, table.id
-    place = sa.func.row_number(type_=sa.Integer).over(partition_by=table.day, order_by=largest_first) - 1
-    columns = table.id, sa.func.coalesce(table.day, "").label("day"), size.label("size"), place.label("place")
+    currency = sa.func.coalesce(table.sent_currency, table.booked_currency, "")
+    place = sa.func.row_number(type_=sa.Integer).over(partition_by=(table.day, currency), order_by=largest_first) - 1
+    overall = sa.func.rank().over(partition_by=currency, order_by=size.desc())
+    columns = table.id, sa.func.coalesce(table.day, "").label("day"), overall.label("overall"), place.label("place")
     placed = sa.select(*columns).where(*_own(wanted)).subquery().c
 
     recent_days = sorted(str(day or "") for day in days)[-RECENT_DAYS:]
     recent_turn = (placed.place + _RECENT_PER_TURN - 1) // _RECENT_PER_TURN
     turn = sa.case((placed.day.in_(recent_days), recent_turn), else_=placed.place)
-    rank = sa.case((turn < _TURNS, turn), else_=_TURNS), placed.size.desc(), placed.place, placed.day.desc()
-    first = sa.select(placed.id).order_by(*rank).limit(wanted.limit)
+    rank = sa.case((turn < _TURNS, turn), else_=_TURNS), placed.overall, placed.place, placed.day.desc()
+    first = sa.select(placed.id).order_by(*rank, placed.id).limit(wanted.limit)
     return findings_with(connection, connection.scalars(first, {"owner": interface_id}).all())
 
 

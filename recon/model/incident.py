@@ -7,7 +7,7 @@ from decimal import Decimal
 from enum import StrEnum
 
 from recon.model.message import Message
-from recon.model.vocabulary import FindingState, Kind
+from recon.model.vocabulary import UNSEEN, FindingState, Kind
 
 Money = dict[str | None, Decimal]  # by currency
 REST_PREFIX = 8  # characters of the interface's id
@@ -134,6 +134,10 @@ class Tally:
     @property
     def findings(self) -> int:
         return sum(self.per_day.values())
+
+    @property
+    def could_share_a_cause(self) -> bool:
+        return self.findings > 1 and self.kind not in (*UNSEEN, Kind.NO_KEY)
 
     @property
     def first_day(self) -> date | None:

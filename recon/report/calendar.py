@@ -1,17 +1,15 @@
 """The calendar, with a chart and a bridge for the days that matter most."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta, tzinfo
 from decimal import Decimal
-from functools import cache, partial
 
 from sqlalchemy import Connection
 
 from recon.config.settings import Config, Interface
 from recon.ledger import days, search
-from recon.model.clock import DAY, HOUR, ONE_DAY, SECOND, day_end, day_start, days_between
+from recon.model.clock import DAY, HOUR, day_end, day_start, days_between
 from recon.model.day import DayDetail, DayRow, Delay, HourCount, Total, split_by_currency, split_by_type
 from recon.model.run import Filter
 from recon.model.values import EXACT, total_of
@@ -114,15 +112,6 @@ def _booked(totals: list[Total]) -> Amount:
 
 # One day, hour by hour.
 
-# Missing messages are a cluster if there are a few, and most were sent within a few hours.
-_CLUSTER_LEAST = 3
-_CLUSTER_SHARE = 0.8
-_CLUSTER_LENGTH = 6 * HOUR
-# It goes on into the next hour unless the losses pause for several times their usual distance, within these bounds.
-_PAUSE_FACTOR = 5
-_SHORTEST_PAUSE = 600 * SECOND
-_LONGEST_PAUSE = 2 * HOUR
-
 
 @dataclass(frozen=True)
 class Hour:
@@ -133,23 +122,12 @@ class Hour:
 
 
 @dataclass(frozen=True)
-class Cluster:
-    count: int  # the missing messages within it
-    total: int  # those of the whole day
-    first: int  # when its first and its last were sent, on whatever day
-    last: int
-    on_other_days: int
-
-
-@dataclass(frozen=True)
 class Chart:
     hours: list[Hour]  # all of the day's, the empty ones too
-    cluster: Cluster | None
     delay: Delay | None
 
 
-def chart(day: date, detail: DayDetail, zone: tzinfo, losses: Callable[[], Sequence[HourCount]]) -> Chart:
-    """`losses` gives the interface's hours with missing messages, on this day and on others, in order."""
+def chart(day: date, detail: DayDetail, zone: tzinfo) -> Chart:
     # A partly pruned day has two counts for one hour.
     counts: dict[int, list[HourCount]] = {}
     for count in detail.hours:
@@ -157,7 +135,6 @@ def chart(day: date, detail: DayDetail, zone: tzinfo, losses: Callable[[], Seque
     starts = range(day_start(day, zone), day_end(day, zone), HOUR)
     return Chart(
         hours=[_hour(start, counts.get(start, [])) for start in starts],
-        cluster=_cluster([count for count in detail.hours if count.missing], losses),
         delay=next(iter(detail.delays), None),
     )
 
@@ -166,50 +143,8 @@ def _hour(start: int, counts: list[HourCount]) -> Hour:
     return Hour(start, sum(each.sent for each in counts), sum(each.booked for each in counts), _missing(counts))
 
 
-def _cluster(counts: list[HourCount], losses: Callable[[], Sequence[HourCount]]) -> Cluster | None:
-    """The shortest stretch of hours that holds most of the day's missing messages, followed to its true ends."""
-    total = _missing(counts)
-    if not total:
-        return None
-    ordered = sorted(counts, key=lambda count: count.hour)
-    stretches = [ordered[first : last + 1] for first in range(len(ordered)) for last in range(first, len(ordered))]
-    core = min((each for each in stretches if _missing(each) >= total * _CLUSTER_SHARE), key=_length)
-    is_unbroken = len(core) > _length(core) // HOUR and _missing(core) >= _CLUSTER_SHARE * sum(c.sent for c in core)
-    if _length(core) >= _CLUSTER_LENGTH and not is_unbroken:
-        return None
-    around = losses()
-    first, last = _ends(core, around)
-    own, whole = (_missing([each for each in hours if first <= _first(each) <= last]) for hours in (counts, around))
-    return Cluster(own, total, first, last, whole - own) if whole >= _CLUSTER_LEAST else None
-
-
-def _ends(core: list[HourCount], around: Sequence[HourCount]) -> tuple[int, int]:
-    first, last = min(map(_first, core)), max(map(_last, core))
-    distance = (last - first) // max(_missing(core) - 1, 1)
-    pause = min(max(_PAUSE_FACTOR * distance, _SHORTEST_PAUSE), _LONGEST_PAUSE)
-    for count in around:
-        if _first(count) <= last + pause:
-            last = max(last, _last(count))
-    for count in reversed(around):
-        if _last(count) >= first - pause:
-            first = min(first, _first(count))
-    return first, last
-
-
-def _first(count: HourCount) -> int:
-    return count.first_missing or count.hour
-
-
-def _last(count: HourCount) -> int:
-    return count.last_missing or count.hour
-
-
 def _missing(counts: list[HourCount]) -> int:
     return sum(count.missing for count in counts)
-
-
-def _length(stretch: list[HourCount]) -> int:
-    return stretch[-1].hour - stretch[0].hour
 
 
 # The calendar, with a chart and a bridge for the days that matter most.
@@ -261,14 +196,10 @@ def calendar(ledger: Connection, config: Config, interfaces: list[Interface], fo
     }
     charted = _worth_a_chart(list(stored.values()), focus)[: max(_MOST_CHARTS, len(interfaces))]
     details = {(row.interface_id, row.day): _detail(ledger, row) for row in charted}
-    charted_of = defaultdict(list)
-    for row in charted:
-        charted_of[row.interface_id].append(row)
 
     def views(number: int, interface: Interface) -> list[DayView]:
         restated = days.restated_days(ledger, interface.id, first, last)
         about_sources = _source_findings(ledger, interface, first, last)
-        losses = cache(partial(_hours_with_losses, ledger, charted_of[interface.id]))  # seldom needed
         own = []
         for day in shown:
             detail = details.get((interface.id, day))
@@ -282,7 +213,7 @@ def calendar(ledger: Connection, config: Config, interfaces: list[Interface], fo
                 restated=day in restated,
                 gap_sides=[side for side in Side if side in gap_sides],
                 has_unreadable=any(each.kind is Kind.UNREADABLE for each in on_day),
-                chart=chart(day, detail, config.zone, losses) if detail else None,
+                chart=chart(day, detail, config.zone) if detail else None,
                 bridges=bridges(detail.totals) if detail else [],
             )
             own.append(view)
@@ -311,20 +242,6 @@ def _worth_a_chart(rows: list[DayRow], focus: date) -> list[DayRow]:
     """The report's own day comes first, then the troubled days, then the newest."""
     busy = [row for row in rows if row.sent or row.booked]
     return sorted(busy, key=lambda row: (row.day != focus, row.status in _QUIET, -row.day.toordinal()))
-
-
-def _hours_with_losses(ledger: Connection, charted: list[DayRow]) -> list[HourCount]:
-    """Of one interface: on these days, and on the days before and after for as long as those have losses too."""
-    waiting = [row.day for row in charted if row.missing]
-    found: dict[date, list[HourCount]] = {}
-    while waiting:
-        day = waiting.pop()
-        if day not in found:
-            details = days.details_of(ledger, charted[0].interface_id, day, day).values()
-            found[day] = [count for detail in details for count in detail.hours if count.missing]
-            if found[day] and len(found) < _MOST_CHARTS:
-                waiting += [day - ONE_DAY, day + ONE_DAY]
-    return sorted((count for counts in found.values() for count in counts), key=lambda count: count.hour)
 
 
 def _detail(ledger: Connection, row: DayRow) -> DayDetail:

@@ -2,11 +2,10 @@
 
 import itertools
 import shlex
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from heapq import nsmallest
 from typing import TypeVar
 
 from sqlalchemy import Connection
@@ -105,24 +104,25 @@ class KindView:
 
 def kind_views(ledger: Connection, incidents: Sequence[CountedIncident], wanted: Filter) -> list[KindView]:
     """Gaps, which may hide anything, then the worst kind. `incidents` count what is `wanted`."""
-    days: defaultdict[tuple[Kind, str], Counter[date | None]] = defaultdict(Counter)
-    for incident in incidents:
-        for tally in incident.tallies:
-            days[tally.kind, incident.interface_id].update(tally.per_day)
+    owners = {incident.id: incident.interface_id for incident in incidents}
+    days = {(tally.kind, incident.id): tally.per_day for incident in incidents for tally in incident.tallies}
     counts = {name: sum(per_day.values()) for name, per_day in days.items()}
+    # Each incident has its share, so that a large one leaves room for the records of a small one.
     listed = {
-        (kind, owner): search.leading(ledger, owner, replace(wanted, kind=kind, limit=limit), days[kind, owner])
-        for (kind, owner), limit in _shares(counts, MOST_LISTED).items()
+        (kind, id_): search.leading(
+            ledger, owners[id_], replace(wanted, kind=kind, incident=id_, limit=limit), days[kind, id_]
+        )
+        for (kind, id_), limit in _shares(counts, MOST_LISTED).items()
     }
     kinds = [kind for kind in sorted(Kind, key=lambda kind: kind is not Kind.GAP) if any(kind is k for k, _ in counts)]
     sampled: set[str] = set()
     for kind in kinds:
-        sizes = {owner: len(found) for (own, owner), found in listed.items() if own is kind}
-        for owner, limit in _shares(sizes, SAMPLES_PER_KIND).items():
-            sampled.update(each.id for each in _worth_evidence(listed[kind, owner], limit))
+        sizes = {id_: len(found) for (own, id_), found in listed.items() if own is kind}
+        for id_, limit in _shares(sizes, SAMPLES_PER_KIND).items():
+            sampled.update(each.id for each in _worth_evidence(listed[kind, id_], limit))
 
     def kind_view(kind: Kind) -> KindView:
-        found = sorted((each for (own, _), rows in listed.items() if own is kind for each in rows), key=_by_size)
+        found = _largest_first(each for (own, _), rows in listed.items() if own is kind for each in rows)
         return KindView(
             kind,
             count=sum(count for (own, _), count in counts.items() if own is kind),
@@ -180,15 +180,21 @@ def _shares(counts: dict[T, int], room: int) -> dict[T, int]:
     return shares
 
 
+def _largest_first(found: Iterable[Finding]) -> list[Finding]:
+    """Currencies take turns, since their amounts cannot be compared."""
+    turns: defaultdict[str | None, Iterator[int]] = defaultdict(itertools.count)
+    placed = [(next(turns[each.currency]), each.currency or "", each) for each in sorted(found, key=_by_size)]
+    return [each for *_, each in sorted(placed, key=lambda each: each[:2])]
+
+
 def _by_size(finding: Finding) -> tuple[float, int, int, int]:
-    """The largest first."""
     return -search.size_of(finding), -finding.first_day.toordinal(), finding.first_at or 0, finding.line or 0
 
 
 def _worth_evidence(leading: list[Finding], limit: int) -> list[Finding]:
     """The largest few, then the recent days in turns, then older ones. Each day must be searched in the archive."""
     newest_days = sorted({each.first_day for each in leading})[-search.RECENT_DAYS :]
-    largest = {each.id for each in nsmallest(_LARGEST_WITH_EVIDENCE, leading, key=_by_size)}
+    largest = {each.id for each in _largest_first(leading)[:_LARGEST_WITH_EVIDENCE]}
 
     turns: defaultdict[date, Iterator[int]] = defaultdict(itertools.count)
     place_on_day = {each.id: next(turns[each.first_day]) for each in leading}

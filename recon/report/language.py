@@ -43,7 +43,7 @@ def _translations(code: str) -> NullTranslations:
 
 class Language:
     def __init__(self, code: str, zone: tzinfo) -> None:
-        self.code, self._zone, self._locale = code, zone, Locale.parse(code)
+        self.code, self.zone, self._locale = code, zone, Locale.parse(code)
         self._translations = _translations(code)
         self._marks = str.maketrans(",.-", numbers.get_group_symbol(code) + numbers.get_decimal_symbol(code) + "−")
         self.day = cache(self._day)
@@ -51,23 +51,25 @@ class Language:
     def say(self, text: str | Message, /, **parameters: Parameter) -> str:
         """A plain `text` is a message's id. Never give it users' text: that is a parameter, or `Message.verbatim`."""
         message = text.given(**parameters) if isinstance(text, Message) else Message(text, **parameters)
+        return filled(self.form(message), message.parameters, self.shown)
+
+    def form(self, message: Message) -> str:
+        """Translated, with its parameters still to be filled in."""
         if message.plural_id:
-            form = self._translations.ngettext(message.id, message.plural_id, message.count)
-        else:
-            form = message.id and self._translations.gettext(message.id)  # the empty id is the catalogue's header
-        return filled(form, message.parameters, self._shown)
+            return self._translations.ngettext(message.id, message.plural_id, message.count)
+        return message.id and self._translations.gettext(message.id)  # the empty id is the catalogue's header
 
     def plural(self, singular: str, plural: str, /, **parameters: Parameter) -> str:
         """The parameter `count` chooses."""
         return self.say(Message(singular, plural, **parameters))
 
-    def _shown(self, value: Parameter, spec: str = "") -> str:
+    def shown(self, value: Parameter, spec: str = "") -> str:
         """A number has its thousands marked, unless it is written `{line:d}`."""
         match value:
             case Message():
                 return self.say(value)
             case tuple():
-                return (spec or ", ").join(map(self._shown, value))
+                return (spec or ", ").join(map(self.shown, value))
             case datetime():
                 return self.time(as_instant(value))
             case date():
@@ -104,13 +106,13 @@ class Language:
         return dates.format_date(date.fromisoformat(str(day)), _PATTERNS[self.code].get(style, style), self._locale)
 
     def clock(self, instant: int, seconds: bool = False) -> str:
-        return moment_of(instant, self._zone).strftime("%H:%M:%S" if seconds else "%H:%M")
+        return moment_of(instant, self.zone).strftime("%H:%M:%S" if seconds else "%H:%M")
 
     def time(self, instant: int, seconds: bool = False) -> str:
-        return f"{self.day(moment_of(instant, self._zone).date())} {self.clock(instant, seconds)}"
+        return f"{self.day(moment_of(instant, self.zone).date())} {self.clock(instant, seconds)}"
 
     def stamp(self, instant: int) -> str | None:
-        return rfc3339(whole_seconds(instant), self._zone)
+        return rfc3339(whole_seconds(instant), self.zone)
 
     def span(self, duration: int) -> str:
         return ("−" if duration <= -SECOND else "") + self._units(duration_text(abs(duration)))

@@ -101,7 +101,8 @@ def packed_rows(
         first, last, days = span(finding.day or finding.first_day, finding.day or finding.last_day)
         key = shown_key(finding.key) or ""
         texts = safe(key), "" if key else safe(name(finding)), safe(notes(finding))
-        return [finding.id, finding.interface_id, finding.kind, first, last, finding.first_seen, *texts, days, *cells]
+        ids = finding.id, finding.interface_id, finding.incident_id
+        return [*ids, finding.kind, first, last, finding.first_seen, *texts, days, *cells]
 
     def values(finding: Finding) -> list[str]:
         return [money(finding.sent_value, finding.sent_currency), money(finding.booked_value, finding.booked_currency)]

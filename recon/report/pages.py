@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import fields
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from typing import Any
 
@@ -11,8 +11,10 @@ from markupsafe import Markup, escape
 
 from recon.model.control import PROOFS
 from recon.model.day import Figures
+from recon.model.message import Message, Parameter, filled
 from recon.model.vocabulary import COUNTED_VERDICTS
 from recon.report.language import Language
+from recon.report.pictures import drawing
 from recon.retry.rules import error_in_words
 from recon.support.text import printable, shortened
 
@@ -41,6 +43,22 @@ def _coded(text: str | None) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(message))))
 
 
+def _marked(language: Language, value: Parameter, spec: str = "") -> Markup:
+    """Like `_coded`, but only recon's own backticks count: those of a quoted cell stay what they are."""
+    match value:
+        case Message():
+            return Markup(
+                filled(
+                    str(_coded(language.form(value))),
+                    value.parameters,
+                    lambda each, spec: str(_marked(language, each, spec)),
+                )
+            )
+        case tuple():
+            return Markup(spec or ", ").join(_marked(language, each) for each in value)
+    return escape(printable(language.shown(value, spec)))
+
+
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -67,6 +85,8 @@ def render(template: str, language: Language, **values: Any) -> str:
         "plural": language.plural,
         "number": language.number,
         "amount": language.amount,
+        "marked": partial(_marked, language),
+        "drawing": partial(drawing, language),
     }
     names = {"verdicts": COUNTED_VERDICTS, "figure_names": [field.name for field in fields(Figures)]}
     return _environment().get_template(template).render(**assets, **helpers, **names, proof_names=PROOFS, **values)

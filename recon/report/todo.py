@@ -1,6 +1,6 @@
 """The to-do list: one entry for each incident, and for whatever else needs a person."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from decimal import Decimal
@@ -15,12 +15,13 @@ from recon.config.settings import Config, Interface
 from recon.ledger import days, decisions
 from recon.ledger.tallies import tallies
 from recon.model.clock import ONE_DAY, day_end, day_of
-from recon.model.incident import Money
+from recon.model.incident import HEADLINES, Money, Pattern
 from recon.model.message import as_datetime, as_instant
 from recon.model.run import Filter
-from recon.model.vocabulary import UNSEEN, AlertRule, Kind, SourceState
+from recon.model.vocabulary import UNSEEN, AlertRule, FindingState, Kind, SourceState
 from recon.report.incidents import IncidentView, Responsible, responsible_for_queued
 from recon.report.language import Language
+from recon.report.shared_files import sharings
 from recon.report.standing import AlertView, Standing, Unconfigured, formerly_setting
 
 _MOST_OWNERS = 4
@@ -51,16 +52,22 @@ class Task:
     way_out: str | None = None  # of findings that no run will judge again
     further: Sequence[Responsible] = ()  # other owners of some of its records
     acknowledged: list[AlertView] = field(default_factory=list)  # of the alerts that it stands for
+    sharers: Sequence["Task"] = ()  # those of the interfaces that get it from one file, if it stands for several
+
+    @property
+    def close_command(self) -> str | None:
+        return self.incident and _close_command(self.incident)
 
 
 def _worst_first(tasks: list[Task]) -> list[Task]:
     """By money only if there is one currency: recon knows no exchange rates."""
     is_comparable = len({currency for task in tasks for currency in task.money}) == 1
 
-    def order(task: Task) -> tuple[Rank, bool, bool, Decimal, int]:
+    def order(task: Task) -> tuple[Rank, bool, bool, bool, Decimal, int]:
         money = sum(task.money.values(), Decimal()) if is_comparable else Decimal()
+        has_ended = not (task.incident and task.incident.ongoing)
         # A failed source hides more than a gap, and a gap more than any number of unreadable lines.
-        return task.rank, task.anchor != "sources", task.anchor != f"kind-{Kind.GAP}", -money, -task.count
+        return task.rank, task.anchor != "sources", task.anchor != f"kind-{Kind.GAP}", has_ended, -money, -task.count
 
     return sorted(tasks, key=order)
 
@@ -75,21 +82,34 @@ class Todo:
 
     def tasks(self, standings: list[Standing], unconfigured: list[Unconfigured]) -> list[Task]:
         tasks = [task for standing in standings for task in self._tasks_of(standing)]
-        tasks += [task for each in unconfigured for task in self._unconfigured_tasks(each)]
+        for kind in UNSEEN:
+            tasks = self._one_for_each_file(tasks, [each.interface for each in standings if each.has(kind)], kind)
+        tasks += [self.task_of(each, incident) for each in unconfigured for incident in each.incidents]
         return _worst_first(tasks)
+
+    def _one_for_each_file(self, tasks: list[Task], interfaces: list[Interface], kind: Kind) -> list[Task]:
+        for sharing in sharings(self.ledger, interfaces, self.wanted, kind):
+            of_kind = [task for task in tasks if task.incident and task.incident.kind is kind]
+            sharers = [task for task in of_kind if task.interface.id in sharing.interface_ids]
+            what = self.language.say(HEADLINES[kind], count=sharing.count)
+            note = self.language.say("{count} interfaces read the same file", count=len(sharers))
+            shared = replace(sharers[0], what=what, count=sharing.count, notes=[note], sharers=sharers)
+            tasks = [task for task in tasks if task not in sharers] + [shared]
+        return tasks
 
     def _tasks_of(self, standing: Standing) -> list[Task]:
         interface = standing.interface
         alerts = [view for view in standing.alerts if view.alert.rule not in _COVERED_RULES]
         # An alert about the whole queue tells of the same outage as the missing messages.
         outage = [view for view in alerts if standing.has(Kind.MISSING) and _is_about_whole_queue(view)]
+        waiting = [self._sentence(standing, view) for view in outage if view.alert.rule is AlertRule.OLDEST_OPEN]
         losses = [each for each in standing.incidents if each.kind is Kind.MISSING]
         oldest_loss = min(losses, key=lambda each: each.tally.first_at or 0, default=None)
 
         tasks = []
         for incident in standing.incidents:
-            notes = [self._sentence(standing, view) for view in outage] if incident is oldest_loss else []
-            task = self._incident_task(interface, incident, self._before_start(interface, incident))
+            notes = waiting if incident is oldest_loss else []
+            task = self.task_of(interface, incident)
             told = [view for view in standing.alerts if tells_of(view.alert, incident)]
             tasks.append(replace(task, notes=task.notes + notes, acknowledged=_acknowledged(told)))
         unchecked = self._unchecked_task(standing)
@@ -134,10 +154,9 @@ class Todo:
         when = f"{language.day(day, 'EEEE')} {language.clock(since)}" if is_recent else language.time(since)
         return language.say("The oldest unbooked record has waited since {when}", when=when)
 
-    def _incident_task(self, interface: Interface | Unconfigured, incident: IncidentView, way_out: str | None) -> Task:
+    def task_of(self, interface: Interface | Unconfigured, incident: IncidentView) -> Task:
         tally = incident.tally
         hides_losses = tally.kind in UNSEEN and isinstance(interface, Interface)
-        ends = sorted({day for day in (tally.first_day, tally.last_day) if day})
         task = Task(
             rank=Rank.UNCHECKED if hides_losses else Rank.FINDINGS,
             interface=interface,
@@ -147,12 +166,30 @@ class Todo:
             owner=None,
             count=tally.records,
             money=tally.money,
-            notes=[" – ".join(map(self.language.day, ends))] if ends else [],
-            way_out=way_out,
+            notes=self._notes(incident),
+            way_out=self._way_out(interface, incident) if incident.state is FindingState.OPEN else None,
         )
         return _in_hands_of(task, incident.responsible)
 
-    def _before_start(self, interface: Interface, incident: IncidentView) -> str | None:
+    def _notes(self, incident: IncidentView) -> list[str]:
+        tally, picture, say = incident.tally, incident.picture, self.language.say
+        ends = sorted({day for day in (tally.first_day, tally.last_day) if day})
+        notes = [" – ".join(map(self.language.day, ends))] if ends else []
+        if incident.pattern is Pattern.NONE and tally.could_share_a_cause:
+            notes.append(say("recon sees nothing that they have in common"))
+        pictured = picture.shares[0].hit if picture.shares else sum(picture.timeline.hit if picture.timeline else ())
+        if pictured > tally.findings and incident.state is FindingState.OPEN:
+            notes.append(say("The cause and its picture also count records that are no longer open here"))
+        return notes
+
+    def _way_out(self, interface: Interface | Unconfigured, incident: IncidentView) -> str | None:
+        if isinstance(interface, Unconfigured):
+            return self.language.say(
+                "This interface is no longer configured. If it was renamed, give its successor `{setting}`."
+                " Otherwise: `{command}`",
+                setting=formerly_setting(interface.name, interface.direction),
+                command=_close_command(incident),
+            )
         if interface.start is None:
             return None
         last_day = min(interface.start - ONE_DAY, self.wanted.last_day or date.max)
@@ -165,16 +202,6 @@ class Todo:
             count=early[0].records,
             command=_close_command(incident, "--to", str(last_day)),
         )
-
-    def _unconfigured_tasks(self, interface: Unconfigured) -> Iterator[Task]:
-        for incident in interface.incidents:
-            way_out = self.language.say(
-                "This interface is no longer configured. If it was renamed, give its successor `{setting}`."
-                " Otherwise: `{command}`",
-                setting=formerly_setting(interface.name, interface.direction),
-                command=_close_command(incident),
-            )
-            yield self._incident_task(interface, incident, way_out)
 
     def _unchecked_task(self, standing: Standing) -> Task | None:
         """The gravest reason why not everything was seen."""

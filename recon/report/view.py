@@ -15,6 +15,7 @@ from recon.model.run import Filter, Run, SourceStatus, scope_of
 from recon.model.vocabulary import DayStatus, FindingState, Kind
 from recon.report.calendar import Calendar, DayView, calendar
 from recon.report.finding_views import FindingView, KindView, finding_views, kind_views
+from recon.report.incidents import IncidentView
 from recon.report.language import Language
 from recon.report.packed_rows import ClosedView, closed_view, key_rules, packed_rows
 from recon.report.queue_view import BookedAnywayView, QueueView, booked_anyway, queue_view
@@ -100,6 +101,7 @@ class ReportView:
     focus_days: list[DayView]  # one for each interface, the worst first
     calendar: Calendar
     funnels: list[Funnel]
+    incidents: list[IncidentView]  # the open ones
     kinds: list[KindView]
     sample_views: dict[str, FindingView]  # of the samples of `kinds`, by id
     closed: ClosedView
@@ -151,6 +153,7 @@ def report_view(workspace: Workspace, run: Run, language: Language) -> ReportVie
         focus_days=focus_days,
         calendar=shown_days,
         funnels=_funnels(ledger, config, scope, scope.first_day or focus - 6 * ONE_DAY, focus),
+        incidents=incidents,
         kinds=kinds,
         closed=closed,
         packed=packed_rows(ledger, shown, kinds, closed, language, run.clock),

@@ -1,5 +1,7 @@
 """Turns a posted form into one of the commands' decisions. Nothing here sends to another system."""
 
+from dataclasses import dataclass
+
 from flask import g, request
 from werkzeug.exceptions import BadRequest
 
@@ -8,6 +10,7 @@ from recon.errors import Busy, UsageError
 from recon.ledger import paging
 from recon.ledger.search import findings_with
 from recon.model.decision import Signature
+from recon.model.incident import rest_id
 from recon.model.reasons import reason_of
 from recon.model.run import Filter
 from recon.model.vocabulary import UNSEEN, FindingState
@@ -27,8 +30,15 @@ class Refused(Exception):
         self.text, self.status = text, status
 
 
-def carry_out() -> str:
-    """Returns what to say, once the decision is stored."""
+@dataclass(frozen=True)
+class _Chosen:
+    choice: decide.Choice
+    count: int
+    about_sources: bool
+
+
+def carry_out(incident: str | None) -> str:
+    """On a whole incident, or else on the rows that the form names. Returns what to say, once it is stored."""
     language: Language = g.language
     action, text = request.form.get("action", ""), request.form.get("text", "").replace("\r\n", "\n").strip()
     if (text or action in _NEED_TEXT) and not decide.has_words(text):
@@ -37,8 +47,8 @@ def carry_out() -> str:
         raise Refused(language.say("Shorten the text to {count} characters.", count=LONGEST_TEXT))
     try:
         with deciding(g.config) as workspace:
-            ids = _unchanged_ids(workspace, language)
-            said = _decide(workspace, language, action, decide.signed(g.user, text or None), ids)
+            chosen = _whole(workspace, language, action, incident) if incident else _rows(workspace, language, action)
+            said = _decide(workspace, language, action, decide.signed(g.user, text or None), chosen)
             workspace.ledger.commit()
     except Busy:
         busy = language.say("recon is busy with a run, so nothing was saved yet. Your text is kept: try again shortly.")
@@ -50,13 +60,32 @@ def carry_out() -> str:
     return said
 
 
+def _changed(language: Language) -> Refused:
+    text = language.say("Something changed since you opened this page, so nothing was saved. Check it again.")
+    return Refused(text, 409)
+
+
+def _whole(workspace: Workspace, language: Language, action: str, incident: str) -> _Chosen:
+    """By its id and not by those of its findings, which may be millions."""
+    if request.form.get("all") != paging.version(workspace.ledger):
+        raise _changed(language)
+    counts = paging.incident_counts(workspace.ledger, incident)
+    if action not in views.incident_actions(workspace, incident, counts):
+        raise BadRequest
+    count = counts[FindingState.CLOSED if action == "reopen" else FindingState.OPEN]
+    about_sources = any(
+        incident == rest_id(each, kind) for each in views.known_interfaces(workspace) for kind in UNSEEN
+    )
+    choice = decide.Choice([], Filter(incident=incident))
+    return _Chosen(choice, views.queued_count(workspace, incident) if action == "confirm" else count, about_sources)
+
+
 def _unchanged_ids(workspace: Workspace, language: Language) -> list[str]:
     """Checked under the lock, so that nothing can change between this and the decision."""
     ledger = workspace.ledger
-    changed = language.say("Something changed since you opened this page, so nothing was saved. Check it again.")
     if seen := request.form.get("all"):
         if seen != paging.version(ledger):
-            raise Refused(changed, 409)
+            raise _changed(language)
         page = paging.of_findings(ledger, views.search_of(workspace, request.args), 0, paging.MOST_MATCHES)
         if page.is_cut or page.total > paging.MOST_MATCHES:
             raise BadRequest
@@ -65,34 +94,40 @@ def _unchanged_ids(workspace: Workspace, language: Language) -> list[str]:
         twin = request.form.getlist("twin") if request.form.get("action") == "pair" else []
         shown = {each.partition(":")[0]: each.partition(":")[2] for each in request.form.getlist("chosen") + twin}
         if shown != paging.stamps(ledger, shown):
-            raise Refused(changed, 409)
+            raise _changed(language)
         ids = list(shown)
     if not ids:
         raise Refused(language.say("Tick at least one row first."))
     return ids
 
 
-def _decide(workspace: Workspace, language: Language, action: str, signature: Signature, ids: list[str]) -> str:
-    choice, count = decide.Choice(ids, Filter()), len(ids)
+def _rows(workspace: Workspace, language: Language, action: str) -> _Chosen:
+    ids = _unchanged_ids(workspace, language)
     found = findings_with(workspace.ledger, ids)
-    states = {each.state for each in found}
+    not_open = [each.id for each in found if each.state is not FindingState.OPEN]
     about_sources = any(each.kind in UNSEEN for each in found)
-    later = " " + language.say("The next run updates the days.") if about_sources else ""
+    if action == "close" and not_open and set(not_open) - views.queued_ids(workspace, not_open):
+        raise Refused(language.say("Only open findings can be closed. Untick the others."))
+    if action == "reopen" and {each.state for each in found} != {FindingState.CLOSED}:
+        raise Refused(language.say("Only closed findings can be reopened. Untick the others."))
+    if action == "confirm" and set(ids) - views.queued_ids(workspace, ids):
+        raise Refused(language.say("Only records in the queue can be confirmed. Untick the others."))
+    if action == "pair" and (len(ids) < 2 or len({each.interface_id for each in found}) > 1 or about_sources):
+        raise Refused(language.say("To pair, tick two or more records of the same interface."))
+    return _Chosen(decide.Choice(ids, Filter()), len(ids), about_sources)
+
+
+def _decide(workspace: Workspace, language: Language, action: str, signature: Signature, chosen: _Chosen) -> str:
+    choice, count = chosen.choice, chosen.count
+    later = " " + language.say("The next run updates the days.") if chosen.about_sources else ""
     match action:
         case "close":
-            others = [each.id for each in found if each.state is not FindingState.OPEN]
-            if others and set(others) - views.queued_ids(workspace, others):
-                raise Refused(language.say("Only open findings can be closed. Untick the others."))
             decide.close(workspace, signature, choice)
             return language.plural("Closed {count} finding.", "Closed {count} findings.", count=count) + later
         case "reopen":
-            if states != {FindingState.CLOSED}:
-                raise Refused(language.say("Only closed findings can be reopened. Untick the others."))
             decide.reopen(workspace, signature, choice)
             return language.plural("Reopened {count} finding.", "Reopened {count} findings.", count=count) + later
         case "confirm":
-            if set(ids) - views.queued_ids(workspace, ids):
-                raise Refused(language.say("Only records in the queue can be confirmed. Untick the others."))
             decide.confirm(workspace, signature, choice)
             return language.say("Confirmed as never booked: {count}. Nothing was sent.", count=count)
         case "ack":
@@ -106,10 +141,11 @@ def _decide(workspace: Workspace, language: Language, action: str, signature: Si
         case "comment":
             decide.comment(workspace, signature, choice, signature.reason or "")
             return language.say("Your comment is saved.")
+        case "pair" if choice.where.incident:
+            pairing.pair_twins(workspace, signature, choice.where)
+            return language.say("Its probable twins are paired. The next run judges each pair as one record.")
         case "pair":
-            if count < 2 or len({each.interface_id for each in found}) > 1 or about_sources:
-                raise Refused(language.say("To pair, tick two or more records of the same interface."))
-            made = pairing.make_pair(workspace, signature, ids, Filter())
+            made = pairing.make_pair(workspace, signature, choice.ids, Filter())
             paired = language.say("Paired. The next run judges them as one record.")
             return paired + " " + language.say("Their amounts do not agree.") if made.differing_sums else paired
     raise BadRequest

@@ -5,8 +5,20 @@ from collections.abc import Callable
 from functools import wraps
 from threading import Lock
 from typing import Any
+from urllib.parse import urlencode
 
-from flask import Blueprint, flash, g, get_flashed_messages, redirect, request, send_from_directory, session, url_for
+from flask import (
+    Blueprint,
+    current_app,
+    flash,
+    g,
+    get_flashed_messages,
+    redirect,
+    request,
+    send_from_directory,
+    session,
+    url_for,
+)
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup, escape
 from werkzeug.exceptions import BadRequest, HTTPException, NotFound
@@ -18,6 +30,7 @@ from recon.ledger.alerts import alerts_of
 from recon.model.keys import shown_key
 from recon.model.queue import MessageFilter
 from recon.model.reasons import reason_of
+from recon.model.run import Filter, Run
 from recon.model.vocabulary import AlertState, Exit, FindingState, Kind
 from recon.report import exports
 from recon.report.pages import render
@@ -31,8 +44,27 @@ from recon.web.views import PAGE_SIZE
 from recon.workspace import Workspace, read_only
 
 pages = Blueprint("pages", __name__)
-_drawing = Lock()
-_drawn: dict[tuple[str, ...], str] = {}  # the one report that was drawn last
+_SEARCH_FIELDS = {"text", "state", "kind", "interface", "from", "to", "assignee", "page"}
+
+
+class _Kept:
+    """What sums every open finding is made once for each state of the ledger and the settings."""
+
+    def __init__(self) -> None:
+        self._making = Lock()
+        self._last: dict[tuple[str, str], Any] = {}
+
+    def get(self, workspace: Workspace, make: Callable[[], Any]) -> Any:
+        state = paging.version(workspace.ledger), repr(workspace.config)
+        with self._making:
+            if state not in self._last:
+                self._last = {state: make()}
+            return self._last[state]
+
+
+def _kept(name: str) -> _Kept:
+    kept: _Kept = current_app.extensions.setdefault(f"recon.{name}", _Kept())
+    return kept
 
 
 def _link(page: str, **values: Any) -> Markup:
@@ -62,7 +94,7 @@ def _with_decisions(draw: Callable[..., str]) -> Callable[..., ResponseReturnVal
         status = 200
         if request.method == "POST":
             try:
-                flash(carry_out())
+                flash(carry_out(path.get("incident_id")))
                 return redirect(request.script_root + request.full_path.rstrip("?"), 303)
             except Refused as refusal:
                 g.problem, status = refusal.text, refusal.status
@@ -82,13 +114,43 @@ def _paged(fetch: Callable[[int], paging.Page]) -> tuple[paging.Page, dict[str, 
     return page, {"page": page, "page_number": min(wanted, last), "last_page": last}
 
 
-@pages.route("/", methods=["GET", "POST"])
+@pages.get("/")
+def incidents() -> ResponseReturnValue:
+    if _SEARCH_FIELDS.intersection(request.args):  # a link to a search, from when the findings were here
+        return redirect(f"{url_for('pages.findings')}?{urlencode(request.args)}")
+    with read_only(g.config) as workspace:
+        run = runs.shown_run(workspace.ledger)
+        tasks = _kept("tasks").get(workspace, lambda: views.tasks(workspace, run, g.language)) if run else []
+        return _stored_page("incidents", workspace, [], tasks=tasks)
+
+
+@pages.route("/incidents/<incident_id>", methods=["GET", "POST"])
+@_with_decisions
+def incident(workspace: Workspace, incident_id: str) -> str:
+    ledger = workspace.ledger
+    version = paging.version(ledger)  # first, so that it is never newer than what the page shows
+    run, counts = runs.shown_run(ledger), paging.incident_counts(ledger, incident_id)
+    state = next((state for state, count in counts.items() if count), None)
+    if run is None or state is None:
+        raise NotFound
+    task = views.incident_task(workspace, run, g.language, Filter(incident=incident_id, state=state))
+    search = paging.Search([task.interface.id], Filter(incident=incident_id))
+    page, place = _paged(lambda skip: paging.of_findings(ledger, search, skip, PAGE_SIZE))
+    values = {
+        "rows": views.rows_of(workspace, page.ids),
+        "actions": views.incident_actions(workspace, incident_id, counts),
+    }
+    return _stored_page("incident", workspace, [], task=task, counts=counts, version=version, **values, **place)
+
+
+@pages.route("/findings", methods=["GET", "POST"])
 @_with_decisions
 def findings(workspace: Workspace) -> str:
     search = views.search_of(workspace, request.args)
     page, place = _paged(lambda skip: paging.of_findings(workspace.ledger, search, skip, PAGE_SIZE))
     can_take_all = not page.is_cut and page.total <= paging.MOST_MATCHES
     values = {"rows": views.rows_of(workspace, page.ids), "kinds": Kind, "states": FindingState}
+    values["incident"] = search.wanted.incident
     version = paging.version(workspace.ledger) if can_take_all else None
     return _stored_page("findings", workspace, page.ids, state=search.wanted.state, version=version, **values, **place)
 
@@ -138,18 +200,17 @@ def trace() -> str:
 
 @pages.get("/report")
 def report() -> str:
-    """It sums every open finding, so it is drawn once for each state of the ledger."""
-    with _drawing, read_only(g.config) as workspace:
+    with read_only(g.config) as workspace:
         run = runs.shown_run(workspace.ledger)
         if run is None:
             return _stored_page("base", workspace, [])
-        state = (paging.version(workspace.ledger), repr(g.config))
-        if state not in _drawn:
-            view = vars(report_view(workspace, run, g.language))
-            links = {"stem": "reports/index", "root": "reports/", "link": _link}
-            _drawn.clear()
-            _drawn[state] = render("web_report.html", g.language, **view, **links, in_workbook=exports.MOST_IN_WORKBOOK)
-        return _drawn[state]
+        return str(_kept("report").get(workspace, lambda: _drawn_report(workspace, run)))
+
+
+def _drawn_report(workspace: Workspace, run: Run) -> str:
+    view = vars(report_view(workspace, run, g.language))
+    links = {"stem": "reports/index", "root": "reports/", "link": _link}
+    return render("web_report.html", g.language, **view, **links, in_workbook=exports.MOST_IN_WORKBOOK)
 
 
 @pages.get("/reports/<path:file>")
@@ -165,7 +226,7 @@ def name() -> ResponseReturnValue:
     given = printable(" ".join(request.form.get("name", "").split()))[:LONGEST_NAME]
     if g.user or given:
         session["name"] = g.user or given
-        return redirect(session.pop("wanted", url_for("pages.findings")), 303)
+        return redirect(session.pop("wanted", url_for("pages.incidents")), 303)
     return _page("name", longest_name=LONGEST_NAME)
 
 

@@ -7,15 +7,18 @@ from datetime import date
 from werkzeug.exceptions import BadRequest
 
 from recon.config.settings import Interface
-from recon.ledger import alerts, catalog, days, interfaces, paging
-from recon.ledger.search import findings_with
-from recon.model.clock import DAY, now
+from recon.ledger import alerts, catalog, days, findings, interfaces, paging, queue
+from recon.ledger.search import findings_with, has_incident
+from recon.model.clock import DAY, ONE_DAY, day_of, now
 from recon.model.finding import Finding
 from recon.model.queue import MessageFilter
-from recon.model.run import Filter
+from recon.model.run import Filter, Run
 from recon.model.vocabulary import FindingState, Kind, SourceState
 from recon.report.finding_views import UNCONFIGURED_ADVICE, FindingView, finding_views
-from recon.report.standing import Unconfigured
+from recon.report.incidents import incident_views
+from recon.report.language import Language
+from recon.report.standing import Unconfigured, standing_of, unconfigured_interfaces
+from recon.report.todo import Task, Todo
 from recon.retry.queue import advised_messages
 from recon.sources.cells.keys import spellings
 from recon.workspace import Workspace
@@ -69,16 +72,64 @@ def search_of(workspace: Workspace, query: Mapping[str, str]) -> paging.Search:
         raise BadRequest
     text = query.get("text", "").strip()
     texts = {text}.union(*(spellings(text, each) for each in workspace.config.interface)) if text else set()
-    wanted = Filter(first_day=first, last_day=last, state=state, kind=kind)
+    incident = query.get("incident", "").strip() or None
+    if incident and not has_incident(workspace.ledger, incident):
+        raise BadRequest
+    wanted = Filter(first_day=first, last_day=last, state=state, kind=kind, incident=incident)
     assignee = query.get("assignee", "").strip() or None
     return paging.Search([interface] if interface else list(known), wanted, sorted(texts), assignee)
 
 
+def tasks(workspace: Workspace, run: Run, language: Language) -> list[Task]:
+    """The report's to-do list, but of every day and interface, whatever the last run covered."""
+    ledger, config, todo = workspace.ledger, workspace.config, _todo(workspace, run, language)
+    standings = [standing_of(ledger, config, each, todo.wanted, language) for each in config.interface]
+    return todo.tasks(standings, unconfigured_interfaces(ledger, config, todo.wanted))
+
+
+def incident_task(workspace: Workspace, run: Run, language: Language, wanted: Filter) -> Task:
+    (task,) = (
+        _todo(workspace, run, language).task_of(interface, incident)
+        for interface in known_interfaces(workspace).values()
+        for incident in incident_views(workspace.ledger, workspace.config, interface.id, wanted)
+    )
+    return task
+
+
+def _todo(workspace: Workspace, run: Run, language: Language) -> Todo:
+    yesterday = day_of(run.clock, workspace.config.zone) - ONE_DAY
+    return Todo(workspace.ledger, workspace.config, language, Filter(state=FindingState.OPEN), yesterday)
+
+
+def incident_actions(workspace: Workspace, incident: str, counts: Mapping[FindingState, int]) -> list[str]:
+    """The decisions that would change something."""
+    ledger, is_open = workspace.ledger, counts[FindingState.OPEN] > 0
+    configured = [each.id for each in workspace.config.interface]
+    offered = {
+        "close": is_open,
+        "reopen": counts[FindingState.CLOSED] > 0,
+        "confirm": queued_count(workspace, incident) > 0,
+        "pair": any(findings.open_twins(ledger, each, incident) for each in configured),
+        "comment": is_open,
+        "assign": is_open,
+    }
+    return [action for action, is_offered in offered.items() if is_offered]
+
+
+def queued_count(workspace: Workspace, incident: str) -> int:
+    wanted = MessageFilter(incident=incident)
+    return sum(
+        group.messages
+        for each in workspace.config.interface
+        for group in queue.groups_of(workspace.ledger, each.id, wanted)
+    )
+
+
 def rows_of(workspace: Workspace, ids: list[str]) -> list[Row]:
-    findings = findings_with(workspace.ledger, ids)
-    without_key = {each.interface_id for each in findings if not each.shown_key}
+    found = findings_with(workspace.ledger, ids)
+    without_key = {each.interface_id for each in found if not each.shown_key}
     files = {each: catalog.file_names(workspace.ledger, each) for each in without_key}
-    return [Row(each, files.get(each.interface_id, {}).get(each.file_id)) for each in findings]
+    return [Row(each, files.get(each.interface_id, {}).get(each.file_id)) for each in found]
 
 
 def detail_of(workspace: Workspace, row: Row) -> FindingView:
