@@ -40,10 +40,9 @@ def queue_growth(entered: np.ndarray, rule: QueueGrowth) -> Message | None:
     if count <= rule.limit:
         return None
     return Message(
-        "{count} records failed or became overdue within {span}, starting at {at}",
+        "{count} records failed or became overdue within {span}",
         count=count,
         span=rule.window * MICROSECOND,
-        at=as_datetime(int(times[bursts.argmax()])),
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import tzinfo
 
 from recon.model.clock import DAY, HOUR, SECOND, day_end, day_of, day_start, days_between
-from recon.model.incident import Example, Incident, Share, Timeline
+from recon.model.incident import Example, Incident, Pattern, Share, Timeline
 from recon.model.message import Message
 from recon.model.vocabulary import Kind
 from recon.report.language import Language
@@ -34,6 +34,7 @@ class Tick:
     place: float  # per cent from the left
     clock: str
     day: str  # only where it changes
+    is_day: bool  # it marks where a day begins
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Drawing:
     columns: list[Column]
     highest: int  # records in one column
     ticks: list[Tick]
+    segment: Message | None  # the records that the columns show, if not all
     bars: list[Bar]
     examples: list[tuple[Spelling, Spelling]]  # sent and booked
 
@@ -69,9 +71,19 @@ def drawing(language: Language, incident: Incident) -> Drawing:
         columns=[Column(_height(hit, highest), _height(unharmed, highest)) for hit, unharmed in counts],
         highest=highest,
         ticks=list(_ticks(language, timeline)) if timeline else [],
+        segment=_segment(incident),
         bars=[_bar(language, share) for share in picture.shares if share.total],
         examples=[_spellings(language, incident.kind, example) for example in picture.examples],
     )
+
+
+def _segment(incident: Incident) -> Message | None:
+    """Its cells without its span, since the columns also show the time before and after."""
+    if incident.pattern is not Pattern.SEGMENT or incident.columns == ("time",) or not incident.picture.shares:
+        return None
+    label = incident.picture.shares[0].label
+    cells = label.parameters.get("cells")
+    return cells if isinstance(cells, Message) else label
 
 
 def _height(count: int, highest: int) -> float:
@@ -89,6 +101,7 @@ def _ticks(language: Language, timeline: Timeline) -> Iterator[Tick]:
             place=round(100 * (instant - timeline.start) / length, 1),
             clock=language.clock(instant, seconds=span < _MINUTE) if span < DAY else language.day(day, "EEE"),
             day=language.day(day, "short_day") if day != named else "",
+            is_day=span >= DAY,
         )
         named = day
 

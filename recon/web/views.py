@@ -104,12 +104,13 @@ def _todo(workspace: Workspace, run: Run, language: Language) -> Todo:
 def incident_actions(workspace: Workspace, incident: str, counts: Mapping[FindingState, int]) -> list[str]:
     """The decisions that would change something."""
     ledger, is_open = workspace.ledger, counts[FindingState.OPEN] > 0
-    configured = [each.id for each in workspace.config.interface]
+    has_twins = any(findings.open_twins(ledger, each.id, incident) for each in workspace.config.interface)
     offered = {
         "close": is_open,
         "reopen": counts[FindingState.CLOSED] > 0,
-        "confirm": queued_count(workspace, incident) > 0,
-        "pair": any(findings.open_twins(ledger, each, incident) for each in configured),
+        # Records with a twin are probably booked, so they are not released for resending all at once.
+        "confirm": not has_twins and queued_count(workspace, incident) > 0,
+        "pair": has_twins,
         "comment": is_open,
         "assign": is_open,
     }

@@ -95,6 +95,7 @@ def test_an_undone_pair_is_not_green_before_the_next_run(job):
 
 def test_the_to_do_list_has_the_deadline_of_the_queue(job):
     todo, queue = (
-        re.findall(r"ops</td>\s*<td>(<time.*?</time>)", section(job.page(), each)) for each in ("todo", "queue")
+        re.findall(r"ops</[td]d>.*?(<time.*?</time>)", section(job.page(), each), re.DOTALL)
+        for each in ("todo", "queue")
     )
     assert len(todo) == 1 and todo == queue

@@ -60,9 +60,14 @@ def test_each_days_largest_lead_and_then_the_largest_of_the_rest(ledger, monkeyp
     every.sort(key=lambda each: (-search.size_of(each), each.first_at, each.line, each.id))
 
     def rank(finding):
-        place = [each.id for each in every if each.day == finding.day].index(finding.id)
+        place = [each.id for each in every if (each.day, each.currency) == (finding.day, finding.currency)].index(
+            finding.id
+        )
         turn = (place + 9) // 10 if str(finding.day) in ("2026-06-03", "2026-06-04") else place
-        return min(turn, 5), -search.size_of(finding), place, -finding.day.toordinal() if finding.day else 0
+        larger = sum(
+            each.currency == finding.currency and search.size_of(each) > search.size_of(finding) for each in every
+        )
+        return min(turn, 5), larger, place, -finding.day.toordinal() if finding.day else 0, finding.id
 
     ranked = sorted(every, key=rank)
     (tally,) = tallies(ledger, "i", wanted)

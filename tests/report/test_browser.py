@@ -1,6 +1,7 @@
 """The demo's report in headless Chromium."""
 
 from datetime import datetime, timedelta
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -85,7 +86,7 @@ def test_a_table_sorts_by_keyboard(visit):
     table = visit().locator("#kind-missing")
     table.get_by_role("button", name="Sent value").press("Enter")
     cells = table.locator("tbody > tr:first-child > td:nth-child(6)").all_inner_texts()
-    values = [float(cell.split()[0].replace(",", "")) for cell in cells]
+    values = [(cell.split()[1], float(cell.split()[0].replace(",", ""))) for cell in cells if " " in cell]
     assert len(values) > 5
     assert values == sorted(values)
 
@@ -166,6 +167,18 @@ def test_a_search_takes_the_receiver_s_spelling_and_says_what_it_left_out(visit,
     expect(page.locator("#all-searched")).to_be_hidden()
 
 
+def test_an_incident_finds_its_packed_rows_and_says_how_many_are_absent(visit, crowded):
+    page = visit(crowded / "index.html")
+    expect(page.locator("#kind-missing .further b")).to_contain_text("/ 5,000")
+    link = page.locator("#todo a[data-incident]").first
+    link.click()
+    expect(page.locator("#kind-missing .tally")).to_have_text("5,000 / 10,002")
+    expect(page.locator("#left-out")).to_contain_text("5,002")
+    page.get_by_role("button", name="Reset").click()
+    page.get_by_label("Search").fill(link.get_attribute("data-incident"))
+    expect(page.locator("#kind-missing .tally")).to_have_text("5,000 / 10,002")
+
+
 def test_an_explained_day_leads_to_who_and_why_and_back_restores_the_search(visit, crowded):
     page = visit(crowded / "index.html")
     page.get_by_label("Search").fill("RE-072")
@@ -193,12 +206,38 @@ def test_a_kept_report_says_so_and_is_small(visit, crowded):
     assert (crowded / "runs/000001.html").stat().st_size < 250_000
 
 
-def test_a_to_do_opens_its_own_interface_s_records(visit):
-    page = visit()
-    link = page.locator("#todo a[href^='#kind-']").first
-    link.click()
-    owners = {each.get_attribute("data-interface") for each in shown(page).all()}
-    assert owners == {link.get_attribute("data-interface")}
+def test_each_incident_leads_to_exactly_its_records(visit, demo):
+    page, findings = visit(), demo.rows("findings")
+    page.locator("#todo details").evaluate_all("every => every.forEach(each => each.open = true)")
+    links = page.locator("#todo a[data-incident]").all()
+    assert len(links) == len(demo.rows("incidents"))
+    for link in links:
+        link.click()
+        own = {f"f-{each['id']}" for each in findings if each["incident"] == link.get_attribute("data-incident")}
+        assert set(shown(page).evaluate_all("rows => rows.map(row => row.id)")) == own
+        expect(page.locator("#whole-incident")).to_be_in_viewport()
+
+
+def test_the_times_under_a_picture_do_not_overlap_on_a_phone(visit):
+    axes = visit(viewport={"width": 360, "height": 740}).locator(".ticks").all()
+    assert axes
+    for axis in axes:
+        boxes = [label.bounding_box() for label in axis.locator("span").all()]
+        assert len(boxes) >= 2
+        assert all(one["x"] + one["width"] < other["x"] for one, other in pairwise(boxes))
+
+
+def test_amounts_are_ranked_and_sorted_within_their_currency(visit, job):
+    job.configure(sent={"currency": "currency"}, booked={"currency": "currency"})
+    amounts = ["800,JPY", "900,JPY", "5,EUR", "850,EUR"]
+    job.sent(*(f"K{n},2026-06-01 10:00,{amount}" for n, amount in enumerate(amounts)), more="currency")
+    job.booked(more="currency")
+    job.run()
+    page = visit(job.folder / "out/index.html")
+    cells = page.locator("#kind-missing .findings > tbody > tr:first-child > td:nth-child(6)")
+    expect(cells).to_have_text(["850.00 EUR", "900.00 JPY", "5.00 EUR", "800.00 JPY"])
+    page.locator("#kind-missing").get_by_role("button", name="Sent value").click()
+    expect(cells).to_have_text(["5.00 EUR", "850.00 EUR", "800.00 JPY", "900.00 JPY"])
 
 
 def test_the_calendar_is_one_tab_stop_with_arrow_keys(visit):

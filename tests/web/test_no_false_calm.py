@@ -58,8 +58,8 @@ def test_a_search_finds_a_group_as_it_is_shown_and_an_assignee_in_any_case(job, 
     job.recon("pair", "B", "C", "--reason", "a typo")
     job.run()
     job.recon("assign", *job.list("findings", "id"), "--to", "Logistics")
-    assert "1 finding fits" in page("/?text=B+%2B+C")
-    assert "1 finding fits" in page("/?assignee=logistics")
+    assert "1 finding fits" in page("/findings?text=B+%2B+C")
+    assert "1 finding fits" in page("/findings?assignee=logistics")
 
 
 def test_pruning_outdates_the_drawn_report(job, page):

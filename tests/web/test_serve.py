@@ -81,6 +81,7 @@ def test_a_morning_s_work_without_javascript(job, serve):
         page.get_by_label("Your name").fill("Büro")
         press("Continue")
         assert "token" not in page.url
+        go("Findings")
         keys = page.locator(".work .id").all_inner_texts()
         go("Next page")
         keys += page.locator(".work .id").all_inner_texts()
@@ -102,6 +103,12 @@ def test_a_morning_s_work_without_javascript(job, serve):
         expect(page.locator("q.typed").first).to_have_text(MARKUP)
         expect(page.locator("img")).to_have_count(0)
         finding = page.url
+        go("Its incident")
+        incident = page.url
+        press("Add comment", "asked the shop", "saved")
+        press("Confirm as never booked", "asked them again", "Confirmed")
+        page.goto(finding)
+        expect(page.locator("q.typed").last).to_have_text("asked them again")
         go("Look it up in the logs, also as a document number")
         expect(page.locator(".work")).to_contain_text("sent.csv:4")
         trace = page.url
@@ -120,7 +127,7 @@ def test_a_morning_s_work_without_javascript(job, serve):
         expect(page.locator("#records")).to_contain_text("Decide on this finding")
 
         scripted = browser.new_context(storage_state=context.storage_state()).new_page()
-        for url in (link, finding, trace):
+        for url in (link, incident, finding, trace):
             scripted.goto(url)
             assert Axe().run(scripted).violations_count == 0, Axe().run(scripted).generate_report()
 
@@ -138,30 +145,30 @@ def test_without_the_token_everything_is_refused(serve):
 
 
 def test_a_foreign_host_origin_or_form_is_refused(job, client):
-    form = closing(client.get("/"))
-    assert client.get("/", headers={"Host": "other.example"}).status_code == 403
+    form = closing(client.get("/findings"))
+    assert client.get("/findings", headers={"Host": "other.example"}).status_code == 403
     for origin in ("http://other.example", "http://127.0.0.1:1", "null"):
-        assert client.post("/", data=form, headers={"Origin": origin}).status_code == 403
+        assert client.post("/findings", data=form, headers={"Origin": origin}).status_code == 403
     for csrf in ("", "wrong"):
-        assert client.post("/", data=form | {"csrf": csrf}).status_code == 403
-    client.get("/", params=form)
+        assert client.post("/findings", data=form | {"csrf": csrf}).status_code == 403
+    client.get("/findings", params=form)
     assert closed(job) == []
-    assert client.post("/", data=form).status_code == 200
+    assert client.post("/findings", data=form).status_code == 200
     assert len(closed(job)) == 1
 
 
 def test_bad_input_is_refused_and_not_ignored(job, client):
     job.write("out/notes.txt", "private")
-    page = client.get("/")
+    page = client.get("/findings")
     for query in ("kind=x", "state=x", "interface=x", "from=yesterday", "from=2026-06-02&to=2026-06-01"):
-        assert client.get(f"/?{query}").status_code == 400
+        assert client.get(f"/findings?{query}").status_code == 400
     for path in ("/none", "/findings/none", "/reports/notes.txt", "/reports/%2e%2e/recon.toml"):
         assert client.get(path).status_code == 404
     for change in ({"text": "…"}, {"chosen": []}, {"action": "reopen"}, {"action": "pair"}, {"action": "assign"}):
-        assert client.post("/", data=closing(page, **change)).status_code == 422
-    assert client.post("/", data=closing(page, action="resend")).status_code == 400
-    assert "0 findings fit" in client.get("/?text=%25").text
-    assert "Page 2 of 2" in client.get(f"/?page={10**30}").text
+        assert client.post("/findings", data=closing(page, **change)).status_code == 422
+    assert client.post("/findings", data=closing(page, action="resend")).status_code == 400
+    assert "0 findings fit" in client.get("/findings?text=%25").text
+    assert "Page 2 of 2" in client.get(f"/findings?page={10**30}").text
     assert client.get("/reports/index.xlsx").content.startswith(b"PK")
     assert closed(job) == []
 
@@ -177,16 +184,16 @@ def test_the_user_header_is_believed_only_from_the_proxy(serve):
 
 
 def test_a_stale_page_decides_nothing(job, client):
-    page = client.get("/?text=K00")
+    page = client.get("/findings?text=K00")
     job.run()
-    assert field(client.get("/?text=K00"), "chosen") == field(page, "chosen")
+    assert field(client.get("/findings?text=K00"), "chosen") == field(page, "chosen")
     job.append("sent.csv", "K00,2026-06-01 11:00,3")
     job.run()
     for form in (closing(page), closing(page, all=field(page, "all"))):
-        refusal = client.post("/?text=K00", data=form)
+        refusal = client.post("/findings?text=K00", data=form)
         assert (refusal.status_code, "a trial</textarea>" in refusal.text) == (409, True)
     job.recon("assign", field(page, "chosen").partition(":")[0], "--to", "logistics")
-    assert client.post("/", data=closing(refusal)).status_code == 409
+    assert client.post("/findings", data=closing(refusal)).status_code == 409
     assert closed(job) == []
 
 
@@ -194,12 +201,12 @@ def test_during_a_run_pages_work_and_a_decision_keeps_its_text(job, client):
     text = "long " * 200 + MARKUP
     with FileLock(job.folder / "state/lock"):
         assert client.get("/report").status_code == 200
-        refusal = client.post("/?text=K00", data=closing(client.get("/?text=K00"), text=text))
+        refusal = client.post("/findings?text=K00", data=closing(client.get("/findings?text=K00"), text=text))
     assert refusal.status_code == 503
     assert "try again" in refusal.text
     assert f"{html.escape(text)}</textarea>" in refusal.text
     assert 'aria-label="K00" checked' in refusal.text
-    client.post("/", data=closing(refusal, text=text))
+    client.post("/findings", data=closing(refusal, text=text))
     assert closed(job) == [("K00", "accounts", text)]
 
 
@@ -223,25 +230,25 @@ def test_a_run_waits_for_a_decision(job):
 
 def test_the_pages_follow_the_settings(job, client):
     job.configure({"language": "de"})
-    assert "1 Befund geschlossen." in client.post("/", data=closing(client.get("/"))).text
+    assert "1 Befund geschlossen." in client.post("/findings", data=closing(client.get("/findings"))).text
     job.write("recon.toml", "[")
-    assert client.get("/").status_code == 503
+    assert client.get("/findings").status_code == 503
 
 
 def test_a_list_after_a_failed_source_does_not_pass_for_complete(job, client):
-    assert "Not everything could be checked" not in client.get("/").text
+    assert "Not everything could be checked" not in client.get("/findings").text
     job.remove("booked.csv")
     job.run()
-    assert "Not everything could be checked" in client.get("/").text
+    assert "Not everything could be checked" in client.get("/findings").text
 
 
 def test_a_postgresql_ledger_is_searched_and_decided_on(job, client, postgres):
     job.configure({"database": postgres.new_database(), "state_dir": "other"})
     assert "Nothing has been checked yet" in client.get("/report").text
     job.run()
-    assert "Page 2 of 2" in client.get("/?page=2").text
+    assert "Page 2 of 2" in client.get("/findings?page=2").text
     assert "Page 1 of 2" in client.get("/queue").text
-    client.post("/", data=closing(client.get("/?text=k07")))
+    client.post("/findings", data=closing(client.get("/findings?text=k07")))
     assert closed(job) == [("K07", "accounts", "a trial")]
 
 
@@ -278,7 +285,7 @@ def test_the_manual_s_nginx_signs_people_in(job, serve, stack, prefix):
 
     assert client.get(f"{url}{prefix}/").status_code == 401
     client.auth = ("accounts", "trial")
-    page = client.get(f"{url}{prefix}/?text=K00")
+    page = client.get(f"{url}{prefix}/findings?text=K00")
     assert f'href="{prefix}/queue"' in page.text
     assert "Closed 1 finding" in client.post(page.url, data=closing(page)).text
     assert closed(job) == [("K00", "accounts", "a trial")]
