@@ -56,7 +56,7 @@ class Task:
 
     @property
     def close_command(self) -> str | None:
-        return self.incident and _close_command(self.incident)
+        return _close_command(self.incident) if self.incident else None
 
 
 def _worst_first(tasks: list[Task]) -> list[Task]:

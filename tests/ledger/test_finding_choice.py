@@ -86,7 +86,7 @@ def test_a_tally_is_the_exact_sum_of_its_findings(ledger):
         if values:
             money[each.currency] += abs(values[0] - values[1] if comparable else values[0])
     (tally,) = tallies(ledger, "i", wanted)
-    assert list(tally.money.items()) == money.most_common()
+    assert tally.money == dict(money)
     assert tally.per_day == Counter(each.day for each in every)
     assert tally.first_seen == min(each.first_seen for each in every)
 
