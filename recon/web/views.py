@@ -7,10 +7,11 @@ from datetime import date
 from werkzeug.exceptions import BadRequest
 
 from recon.config.settings import Interface
-from recon.ledger import alerts, catalog, days, findings, interfaces, paging, queue
+from recon.ledger import alerts, catalog, days, findings, incidents, interfaces, paging, queue
 from recon.ledger.search import findings_with, has_incident
 from recon.model.clock import DAY, ONE_DAY, day_of, now
 from recon.model.finding import Finding
+from recon.model.incident import Pattern
 from recon.model.queue import MessageFilter
 from recon.model.run import Filter, Run
 from recon.model.vocabulary import FindingState, Kind, SourceState
@@ -104,12 +105,14 @@ def _todo(workspace: Workspace, run: Run, language: Language) -> Todo:
 def incident_actions(workspace: Workspace, incident: str, counts: Mapping[FindingState, int]) -> list[str]:
     """The decisions that would change something."""
     ledger, is_open = workspace.ledger, counts[FindingState.OPEN] > 0
+    stored = (incidents.incidents_of(ledger, each.id).get(incident) for each in workspace.config.interface)
+    is_key_rule = any(each and each.pattern is Pattern.KEY_RULE for each in stored)
     has_twins = any(findings.open_twins(ledger, each.id, incident) for each in workspace.config.interface)
     offered = {
         "close": is_open,
         "reopen": counts[FindingState.CLOSED] > 0,
-        # Records with a twin are probably booked, so they are not released for resending all at once.
-        "confirm": not has_twins and queued_count(workspace, incident) > 0,
+        # A key rule's records are probably booked, so they are not released for resending all at once.
+        "confirm": not is_key_rule and queued_count(workspace, incident) > 0,
         "pair": has_twins,
         "comment": is_open,
         "assign": is_open,

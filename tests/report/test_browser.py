@@ -1,5 +1,6 @@
 """The demo's report in headless Chromium."""
 
+from collections import Counter
 from datetime import datetime, timedelta
 from itertools import pairwise
 from pathlib import Path
@@ -9,6 +10,8 @@ from axe_playwright_python.sync_playwright import Axe
 from harness import Job
 from playwright.sync_api import expect, sync_playwright
 from servers import program
+
+from recon.report.finding_views import SAMPLES_PER_KIND
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -113,7 +116,9 @@ def test_an_old_report_says_so(visit):
 
 def test_it_reads_without_javascript(visit, demo):
     page = visit(java_script_enabled=False)
-    assert shown(page).count() == len(demo.rows("findings"))
+    kinds = Counter(each["kind"] for each in demo.rows("findings"))
+    assert shown(page).count() == sum(min(count, SAMPLES_PER_KIND) for count in kinds.values())
+    assert page.locator("#todo svg").first.is_visible()
     assert page.locator("#filters").is_hidden()
 
 
