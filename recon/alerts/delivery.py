@@ -1,7 +1,7 @@
 """Delivers each step of each alert once per channel. A step is recorded only after it has gone out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from recon.alerts.apprise_channel import AppriseChannel, Attachment
 from recon.alerts.github_channel import GitHubChannel, StepRefusedError
+from recon.alerts.incidents import InterfaceIncidents
 from recon.alerts.messages import Messages, Translator
 from recon.config.actions import Channel, Rule
 from recon.config.settings import Config
@@ -86,14 +87,23 @@ def _due(
         addressed = _with_todays_people(alert, label, config)
         notices += [Notice(addressed, label, step) for step in _steps_so_far(alert, now())]
     delivered = alerts.receipts_of(ledger, settings.id)
-    untold = [notice for notice in notices if notice.receipt not in delivered]
+    incidents = {id_: InterfaceIncidents(ledger, id_, _watched_apart(config, id_)) for id_ in labels}
+    untold = _with_incidents([notice for notice in notices if notice.receipt not in delivered], incidents)
     if isinstance(channel, GitHubChannel):
         return list(_one_per_notice(messages, channel, untold))
     outbox = list(_one_per_address(messages, channel, untold, delivered))
     if settings.summary:
         still_open = [each for each in notices if each.step is News.RAISED and each.alert.state is AlertState.OPEN]
-        outbox += _summaries(ledger, config, messages, channel, still_open, delivered)
+        outbox += _summaries(ledger, config, messages, channel, _with_incidents(still_open, incidents), delivered)
     return outbox
+
+
+def _watched_apart(config: Config, interface_id: str) -> frozenset[str]:
+    return frozenset(config.errors).union(*(each.errors for each in config.interface if each.id == interface_id))
+
+
+def _with_incidents(notices: Sequence[Notice], incidents: Mapping[str, InterfaceIncidents]) -> list[Notice]:
+    return [replace(each, incidents=incidents[each.alert.interface_id].behind(each.alert)) for each in notices]
 
 
 def _with_todays_people(alert: Alert, label: str, config: Config) -> Alert:

@@ -66,7 +66,8 @@ class GitHubChannel:
         if notice.step is News.RESOLVED:
             return self._resolve(notice, messages.say("Resolved: the data no longer shows it."))
         title, people = messages.headline(notice), messages.duty(alert)
-        text = f"{title}\n\n{people}\n\n" + messages.say("Acknowledge it with `recon ack {id}`.", id=alert.id)
+        hint = messages.say("Acknowledge it with `recon ack {id}`.", id=alert.id)
+        text = "\n\n".join([title, *messages.incidents(notice.incidents), people, hint])
         issue = self._issue(alert.id, title, text, ["recon", alert.rule])
         if notice.step is News.OVERDUE:
             self._comment(issue, notice, f"{messages.say(HEADINGS[News.OVERDUE])}.\n\n{people}")

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from recon.model.incident import Pattern
 from recon.model.message import Message
-from recon.model.vocabulary import AlertRule, AlertState
+from recon.model.vocabulary import AlertRule, AlertState, Kind
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +43,18 @@ class Receipt:
     step: News
 
 
+@dataclass(frozen=True, kw_only=True)
+class Outline:
+    """All that a channel may learn of an incident. Its summary and picture quote cells and keys, and so stay out."""
+
+    id: str
+    kind: Kind
+    records: int
+    pattern: Pattern
+    columns: tuple[str, ...]
+    ongoing: bool
+
+
 @dataclass(frozen=True)
 class Notice:
     """One step in the life of one alert."""
@@ -49,6 +62,7 @@ class Notice:
     alert: Alert
     interface_label: str
     step: News
+    incidents: tuple[Outline, ...] = ()  # that it tells of, the main one first
 
     @property
     def recipient(self) -> str | None:
