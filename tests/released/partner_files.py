@@ -23,12 +23,16 @@ def camt(day, entries):
     return "\n".join(["<Document><BkToCstmrStmt><Stmt>", *lines, "</Stmt></BkToCstmrStmt></Document>\n"])
 
 
-def mt940(day, entries):
+def mt940(day, entries, opening=0):
     def written(key, amount, reversal):
         return f":61:2606{day}{'R' * reversal}{'C' if amount > 0 else 'D'}{abs(amount)},NTRF{key}"
 
-    head = [f":20:{day}", ":25:1/2", f":28C:{day}", f":60F:C2606{day}EUR0,"]
-    return "\n".join([*head, *(written(*each) for each in entries), f":62F:C2606{day}EUR0,", "-\n"])
+    def balance(amount):
+        return f"{'D' if amount < 0 else 'C'}2606{day}EUR{abs(amount)},"
+
+    closing = opening + sum(-amount if reversal else amount for _, amount, reversal in entries)
+    head = [f":20:{day}", ":25:1/2", f":28C:{day}", f":60F:{balance(opening)}"]
+    return "\n".join([*head, *(written(*each) for each in entries), f":62F:{balance(closing)}", "-\n"])
 
 
 def datev(day, entries):

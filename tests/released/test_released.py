@@ -11,11 +11,12 @@ from operator import attrgetter
 
 import public_surface
 import pytest
-from partner_files import FORMATS, Entry
+from partner_files import FORMATS, Entry, mt940
 from partners import Endpoint
 from stored_state import LAST_NIGHT, RELEASES, addresses, listings, printed_by, restore, traces, use_every_setting
 
 NEXT_NIGHT = "2026-06-06T06:00"
+BALANCE = 63  # what the entries of the last stored MT940 statement add up to
 
 # recon's own sentences, which a later release may word better.
 WORDING = {"queue": {"advice"}, "alerts": {"summary"}, "sources": {"error"}, "findings": {"reason"}}
@@ -58,6 +59,9 @@ def stored(request, release, job, erp, channels, monkeypatch):
         url = request.getfixturevalue("postgres").new_database()
         monkeypatch.setenv("LEDGER_URL", url)
         restore(job, release, url)
+    # Release 0.2.0 checked no balances, so its made-up statement closes with 0. That is rightly a gap today.
+    for statement in job.folder.glob("mt940-03"):
+        statement.write_text(statement.read_text().replace(":62F:C260603EUR0,", f":62F:C260603EUR{BALANCE},"))
     return job
 
 
@@ -100,6 +104,13 @@ def states_by_id(job):
     return dict(job.list("findings", "id state", "--state", "all"))
 
 
+def assert_decisions_stay(job, printed):
+    decided = {row["id"]: row for row in job.rows("findings", "--state", "all")}
+    for row in printed["findings"]:
+        for field in row.keys() & {"assignee", "comments", "closed_by", "closed_reason"}:
+            assert decided[row["id"]][field] == row[field]
+
+
 def released_states(printed):
     return {row["id"]: row["state"] for row in printed["findings"]}
 
@@ -137,6 +148,36 @@ def test_quiet_nights_keep_every_finding_and_a_closed_one_reopens_by_its_id(stor
 
     do(stored, "reopen", id_of(printed, key="CLOSED"))
     assert states_by_id(stored)[id_of(printed, key="CLOSED")] == "open"
+
+
+@every_release
+def test_stored_findings_name_an_incident_at_once_and_get_a_cause_with_the_next_run(stored, printed):
+    named = dict(stored.list("findings", "id incident", "--state", "all"))
+    assert named.keys() == released_states(printed).keys()
+    assert set(named.values()) == set(stored.list("incidents", "id", "--state", "all"))
+    assert set(stored.list("incidents", "pattern", "--state", "all")) == {"none"}
+
+    # A late file shows that the released loss at 11:00 lay in an outage.
+    times = [f"2026-06-02 {hour:02}:{minute:02}" for hour in range(6, 18) for minute in range(1, 60, 4)]
+    rows = {at: f"K{number},{at},5" for number, at in enumerate(times)}
+    lost = [at for at in times if "10:30" < at[-5:] < "11:30"]
+    stored.sent(*(f"{row},200," for row in rows.values()), more="http,body", file="orders-sent-late.csv")
+    stored.booked(*(row for at, row in rows.items() if at not in lost), file="orders-booked-late.csv")
+    run_night(stored, at=LAST_NIGHT)
+
+    (outage,) = [row for row in stored.rows("incidents") if row["pattern"] == "outage"]
+    members = stored.list("findings", "id", "--incident", outage["id"])
+    assert outage["findings"] == len(members) == len(lost) + 1
+    assert set(members) & named.keys() == {id_of(printed, key="LOST")}
+    assert states_by_id(stored) == released_states(printed) | dict.fromkeys(members, "open")
+    assert_decisions_stay(stored, printed)
+    assert set(stored.list("alerts", "id state", "--state", "all")) >= {
+        (row["id"], row["state"]) for row in printed["alerts"]
+    }
+
+    do(stored, "close", "--incident", outage["id"], "--reason", "entered by hand")
+    assert states_by_id(stored) == released_states(printed) | dict.fromkeys(members, "closed")
+    assert outage["id"] not in stored.list("incidents", "id")
 
 
 def test_an_alert_that_the_release_delivered_is_announced_as_resolved(stored, channels):
@@ -207,15 +248,13 @@ def test_the_next_night_heals_a_finding_of_every_rule_and_decisions_stay(stored,
     stored.booked(*(f"M04-{hour},2026-06-04 {hour}:00," for hour in range(10, 22)), file="meters-booked-late.csv")
     for name, written in FORMATS.items():
         stored.write(f"{name}-05", written("05", [Entry("DEBIT", -40)]))
+    stored.write("mt940-05", mt940("05", [Entry("DEBIT", -40)], opening=BALANCE))
     run_night(stored)
 
     healed = [id_of(printed, key=key) for key in ("R-SHORT", "R-ONE + R-TWO", "STALE", "REUSED", "STUCK")]
     healed += [id_of(printed, kind="gap"), *(id_of(printed, interface=name, key="DEBIT") for name in FORMATS)]
     assert states_by_id(stored) == released_states(printed) | dict.fromkeys(healed, "healed")
-    decided = {row["id"]: row for row in stored.rows("findings", "--state", "all")}
-    for row in printed["findings"]:
-        for field in ("assignee", "comments", "closed_by", "closed_reason"):
-            assert decided[row["id"]][field] == row[field]
+    assert_decisions_stay(stored, printed)
 
 
 @pytest.mark.slow
