@@ -17,10 +17,10 @@ def test_an_outage_is_one_entry_with_its_money_and_its_window(job):
     job.sent(*(f"K{n},{DAY} 14:{n:02},1000.50,EUR" for n in range(10, 40)), more="cur")
     job.booked()
     job.run(at=MORNING_AFTER)
-    page = words(job.page())
+    page = words(re.search('<section id="todo">.*?</section>', job.page(), re.DOTALL)[0])
     assert page.count("30 records were sent and not booked") == 1
     assert "30,015.00" in page
-    assert "between 14:10 and 14:39" in page
+    assert "since 1 Jun 2026 14:10" in page
 
 
 def test_a_record_under_two_keys_is_shown_as_twins_on_an_offsetting_day(job):
@@ -90,10 +90,11 @@ def lost_from(start, minutes):
 
 
 def test_an_outage_has_its_true_ends_and_leaves_out_a_stray_loss(job):
-    job.sent(*lost_from(f"{DAY} 13:45", 150), f"stray,{DAY} 17:40,1")
-    job.booked()
+    unharmed = [f"OK-{row}" for row in lost_from(f"{DAY} 16:16", 200)]
+    job.sent(*lost_from(f"{DAY} 13:45", 150), f"stray,{DAY} 17:40,1", *unharmed)
+    job.booked(*unharmed)
     job.run(at=MORNING_AFTER)
-    assert "between 13:45 and 16:15" in words(job.page())
+    assert "all 151 records from 1 Jun 2026 13:45 to 1 Jun 2026 16:15" in words(job.page())
 
 
 def test_an_outage_across_midnight_is_one(job):
@@ -101,8 +102,8 @@ def test_an_outage_across_midnight_is_one(job):
     job.booked()
     job.run(at=MORNING_AFTER)
     page = words(job.page())
-    assert set(re.findall(r"outage from (.*?), with 501", page)) == {"31 May 2026 23:58 to 1 Jun 2026 08:18"}
-    assert "2 of this day" in page
+    assert page.count("Likely an outage") == 1
+    assert "all 501 records since 31 May 2026 23:58" in page
 
 
 def test_a_small_loss_of_last_night_keeps_its_row_and_evidence_among_large_older_ones(job, monkeypatch):
