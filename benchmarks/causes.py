@@ -228,7 +228,7 @@ def chance_weeks(weeks: int) -> Iterator[list[Explanation]]:
 
 
 if __name__ == "__main__":
-    weeks = int(sys.argv[1]) if sys.argv[1:] else 480
+    weeks = int(sys.argv[1]) if sys.argv[1:] else 288
     planted, named = Counter[str](), Counter[str]()
     for name, company, was_named in planted_weeks(weeks):
         planted.update([name, company, "all"])

@@ -207,5 +207,5 @@ def _keep_totals(
 def _as_superseded(detail: DayDetail) -> DayDetail:
     """A key that was updated again on a later day counts as booked."""
     totals = (replace(each, verdict=MATCHED, withheld=False, booked=each.sent, late=0) for each in detail.totals)
-    hours = (replace(each, booked=each.sent, missing=0, first_missing=None, last_missing=None) for each in detail.hours)
+    hours = (replace(each, booked=each.sent, missing=0) for each in detail.hours)
     return DayDetail(totals=tuple(totals), hours=tuple(hours))

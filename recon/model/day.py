@@ -37,8 +37,6 @@ class HourCount:
     sent: int
     booked: int
     missing: int
-    first_missing: int | None = None  # when the first and the last of the missing messages were sent
-    last_missing: int | None = None
     attempts: int
     limited: int  # attempts answered with 429
 

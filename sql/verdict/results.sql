@@ -99,8 +99,6 @@ select
     cast(sum(sent) as bigint) as sent,
     cast(sum(booked) as bigint) as booked,
     count(missing_at) as missing,
-    min(missing_at) as first_missing,
-    max(missing_at) as last_missing,
     cast(sum(attempts) as bigint) as attempts,
     cast(sum(limited) as bigint) as limited
 from timed

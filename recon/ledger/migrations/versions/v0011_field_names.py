@@ -21,9 +21,12 @@ _COLUMNS = {
     "queue": {"held": "withheld"},
 }
 
-# The first release's sentences, and today's with the same values. `a|b` is singular and plural.
+# Earlier releases' sentences, and today's with the same values. `a|b` is singular and plural.
 _REWORDED = {
     "{count} of the queue's messages entered it within {span}, from {at}": (
+        "{count} records failed or became overdue within {span}"
+    ),
+    "{count} records failed or became overdue within {span}, starting at {at}": (
         "{count} records failed or became overdue within {span}"
     ),
     "The oldest message in the queue was first sent at {at}": (
