@@ -106,6 +106,7 @@ def _upgrade_catalogs(workspace: Workspace) -> None:
 
 
 def _require_fit(archive: marker.Survey, ledger: sa.Connection) -> None:
+    database.require_unmoved(ledger)
     marker.require_fit(archive, database.ledger_id(ledger), marker.Progress(*runs.newest_ids(ledger)))
 
 

@@ -61,8 +61,9 @@ def require_fit(archive: Survey, ledger_id: str | None, ledger: Progress) -> Non
     if fault:
         raise ReconError(
             f"the archive in {archive.root} {fault}. Nothing was deleted. Put back the ledger that belongs to it. "
-            "If that is lost, `recon run --accept-ledger` sets aside the archive files that this one does not know, "
-            "and reads the logs again"
+            "If you have changed `database`, change it back: `recon move-ledger URL` takes the ledger to another. "
+            "If the ledger is lost, `recon run --accept-ledger` sets aside the archive files that this one does not "
+            "know, and reads the logs again"
         )
 
 

@@ -23,7 +23,7 @@ from recon.cli.app import (
 from recon.cli.browsing import selection
 from recon.cli.output import say
 from recon.errors import UsageError
-from recon.model.clock import parse_instant
+from recon.model.clock import parse_day, parse_instant
 from recon.model.run import Filter
 from recon.model.vocabulary import AlertRule, Exit, Kind
 
@@ -90,6 +90,9 @@ def close(
     until: Until = None,
     kind: FindingKind = None,
     incident: IncidentId = None,
+    reopen_on: Annotated[
+        str | None, typer.Option(metavar="DAY", help="Open them again on this day, unless they have healed.")
+    ] = None,
     by: By = None,
     dry_run: DryRun = False,
 ) -> None:
@@ -98,7 +101,8 @@ def close(
 
     where = selection(interface, direction, (day, first, last), kind=kind, incident=incident)
     choice = _choice(config, ids, where, since, until)
-    _decide(config, by, reason, partial(decide.close, choice=choice), dry_run)
+    command = partial(decide.close, choice=choice, reopen_on=parse_day(reopen_on, "--reopen-on"))
+    _decide(config, by, reason, command, dry_run)
 
 
 @app.command()

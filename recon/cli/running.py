@@ -127,10 +127,26 @@ def prune(
 
 
 @app.command()
+def move_ledger(
+    url: Annotated[str, typer.Argument(metavar="URL", help="As in `database`. Write a password as ${NAME}.")],
+    config: ConfigFile = None,
+) -> None:
+    """Move the ledger, whole, to an empty SQLite or PostgreSQL database."""
+    from recon.commands.move_ledger import move_ledger as move
+
+    say(*move(configuration(config), url))
+
+
+@app.command()
 def serve(
     config: ConfigFile = None,
-    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = 8765,
+    host: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Where to listen. Default: 127.0.0.1.")] = None,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, metavar="N", help="Default: 8765. 0 takes a free one.")
+    ] = None,
+    socket: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Listen on this Unix socket instead, for a proxy.")
+    ] = None,
     url: Annotated[
         str | None, typer.Option("--url", metavar="URL", help="The address that people type, if it is another.")
     ] = None,
@@ -138,14 +154,14 @@ def serve(
         str | None, typer.Option(metavar="NAME", help="The header in which a proxy names the person. No token then.")
     ] = None,
     trusted_proxy: Annotated[
-        list[str] | None, typer.Option(metavar="ADDRESS", help="Who may send that header. Default: loopback.")
+        list[str] | None, typer.Option(metavar="ADDRESS", help="Who may send that header, without --socket.")
     ] = None,
 ) -> None:
     """Show the report live in a browser, with buttons for the decisions. It never resends."""
     from recon.web import server
 
-    access = server.access_for(host, url, user_header, trusted_proxy or [])
-    server.serve(partial(configuration, config), access, port, say)
+    access = server.access_for(host, port, socket, url, user_header, trusted_proxy or [])
+    server.serve(partial(configuration, config), access, say)
 
 
 @app.command()

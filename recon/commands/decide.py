@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 
 from recon.alerts.watch import follow_decision, tells_of
 from recon.config.settings import Interface
@@ -10,7 +11,7 @@ from recon.ledger import alerts, catalog, days, decisions, interfaces, queue, ru
 from recon.ledger.findings import change_state
 from recon.ledger.incidents import counted_incidents
 from recon.model.alert import Alert
-from recon.model.clock import day_of, now, rfc3339
+from recon.model.clock import ONE_DAY, day_of, now, rfc3339
 from recon.model.decision import PAIRING, ChosenFinding, Decision, DecisionKind, Signature, Touched
 from recon.model.finding import SILENCES, Comment
 from recon.model.keys import NO_KEY, shown_key
@@ -54,22 +55,49 @@ def _require_words(option: str, text: str | None, example: str) -> None:
         raise UsageError(f'{option} must say something, such as {option} "{example}"')
 
 
-def close(workspace: Workspace, signature: Signature, choice: Choice) -> list[str]:
+def close(workspace: Workspace, signature: Signature, choice: Choice, reopen_on: date | None = None) -> list[str]:
+    if reopen_on and reopen_on < (earliest := first_day_to_reopen(workspace)):
+        raise UsageError(f"--reopen-on must be after the day of the last run: {earliest} or later")
     # A message can be taken out of the queue before it is missing. Closing needs its finding.
     messages = {message.id: message for message in _chosen_messages(workspace, choice)}
     decisions.open_findings_early(workspace.ledger, messages.values(), signature.at)
     chosen = _chosen_findings(workspace, choice, FindingState.OPEN)
     _refuse_days_ahead(workspace, chosen, signature)
-    closure = {"closed_by": signature.user, "closed_at": signature.at, "closed_reason": signature.reason}
+    closure = {
+        "closed_by": signature.user,
+        "closed_at": signature.at,
+        "closed_reason": signature.reason,
+        "reopen_on": reopen_on and reopen_on.isoformat(),
+    }
     change_state(
         workspace.ledger, [finding.id for finding in chosen], FindingState.CLOSED, Moment(None, signature.at), **closure
     )
     made = (signature.decision(DecisionKind.CLOSE, each.interface_id, each.id) for each in chosen)
+    made = (replace(each, reopen_on=reopen_on) for each in made)
     decisions.add(workspace.ledger, (_about(each, messages.get(each.subject)) for each in made))
     _update_queues(workspace)
     consequences = _update_days(workspace, chosen)
     _update_alerts(workspace, signature, chosen, reopened=False)
-    return [" ".join([f"Closed {counted(len(chosen), 'finding')}.", *consequences])]
+    until = f" until {reopen_on}" if reopen_on else ""
+    return [" ".join([f"Closed {counted(len(chosen), 'finding')}{until}.", *consequences])]
+
+
+def first_day_to_reopen(workspace: Workspace) -> date:
+    last = runs.last_reconciliation(workspace.ledger)
+    return day_of(last.clock, workspace.config.zone) + ONE_DAY if last else date.min
+
+
+def end_closings(workspace: Workspace, interface_name: str | None, run: int, clock: int) -> None:
+    """Opens what was closed until now. It comes first in a run, which then judges them like any open finding.
+
+    No person has reopened them, so their messages stay called off.
+    """
+    ledger, config = workspace.ledger, workspace.config
+    left_out = {each.id for each in config.interface if interface_name not in (None, each.name)}
+    ids = {each.id for each in interfaces.all_states(ledger)} - left_out
+    ended = decisions.closed_until(ledger, ids, day_of(clock, config.zone))
+    change_state(ledger, [finding.id for finding in ended], FindingState.OPEN, Moment(run, clock))
+    _update_days(workspace, ended)
 
 
 def _refuse_days_ahead(workspace: Workspace, chosen: Sequence[ChosenFinding], signature: Signature) -> None:

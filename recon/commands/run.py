@@ -13,6 +13,7 @@ from recon.alerts import health
 from recon.alerts.watch import resolve_unconfigured
 from recon.archive.catalog import id_sequences
 from recon.commands.accept_ledger import accept_ledger
+from recon.commands.decide import end_closings
 from recon.commands.renames import renamed_archive
 from recon.config.database import database_engine, database_url
 from recon.config.settings import Config, Interface
@@ -90,6 +91,7 @@ def reconcile(workspace: Workspace, options: Options) -> RunResult:
 def _all_interfaces(workspace: Workspace, options: Options, run_id: int, clock: int, dry: bool) -> Summary:
     config, ids = workspace.config, id_sequences(run_id)
     spark = SparkEngine(config.spark) if config.engine == "spark" else None
+    end_closings(workspace, options.interface, run_id, clock)
     tasks = (
         (renamed_archive(workspace, each, ids, clock, dry), _read_task(workspace, each, options, run_id, clock))
         for each in config.named(options.interface)

@@ -38,14 +38,14 @@ def database_url(template: str, setting: str, folder: Path) -> sa.URL:
     return url.set(query={**_DEFAULTS.get(url.drivername.partition("+")[2], {}), **url.query})
 
 
-def database_name(template: str) -> str:
+def database_name(template: str, otherwise: str = "query") -> str:
     """For people, without credentials. Variables stay as they are written, since any of them may be a secret."""
     try:
         url = sa.make_url(template)
     except (sa.exc.ArgumentError, ValueError):
-        return template if re.fullmatch(r"\$\{\w+\}", template) else "query"
+        return template if re.fullmatch(r"\$\{\w+\}", template) else otherwise
     name = f"{url.get_backend_name()}://{url.host or ''}{f':{url.port}' if url.port else ''}/{url.database or ''}"
-    return "query" if "@" in name else name  # a stray @ would put part of the password into the host
+    return otherwise if "@" in name else name  # a stray @ would put part of the password into the host
 
 
 def database_engine(url: sa.URL, setting: str, read_timeout: int | None = None) -> sa.Engine:

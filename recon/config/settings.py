@@ -202,6 +202,7 @@ class Interface(Duty):
     maintenance: Annotated[tuple[Maintenance, ...], OneOrMany] = ()
     retry: Retry = Field(default_factory=Retry)
     resend: Resend | None = None
+    deciders: Texts | None = None
     alerts: Rules | None = None
     errors: dict[str, ErrorType] = Field(default_factory=dict)
 
@@ -323,6 +324,7 @@ class Config(Duty):
     report_payloads: bool = False
     heartbeat_url: Text | None = Field(None, repr=False)
     metrics_file: Text | None = None
+    deciders: Texts | None = None
     alerts: Rules | None = None
     errors: dict[str, ErrorType] = Field(default_factory=dict)
     notify: Annotated[tuple[Channel, ...], OneOrMany] = ()
@@ -391,6 +393,12 @@ class Config(Duty):
 
     def find(self, name: str, direction: str) -> Interface | None:
         return next((each for each in self.interface if (each.name, each.direction) == (name, direction)), None)
+
+    def may_decide(self, user: str, interface_id: str | None) -> bool:
+        """In the browser. An interface's own `deciders` replace those of the top level."""
+        own = next((each.deciders for each in self.interface if each.id == interface_id), None)
+        deciders = own or self.deciders
+        return deciders is None or user in deciders
 
     def duty(self, interface: Interface, error_type: str | None = None) -> Duty:
         return Duty.model_construct(**_merged([self, interface, *self._error_types(interface, error_type)], Duty))

@@ -20,6 +20,7 @@ from recon.support.text import first_line
 # Oldest first. A test compares this with the migrations, which spares every start the import of Alembic.
 REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008", "0009", "0010", "0011", "0012", "0013")
 
+_ROWS_AT_ONCE = 2000
 _ADVISORY_LOCK = 0x7265636F6E
 _BUSY = "another recon command holds the lock. Try again when it has finished"
 
@@ -27,9 +28,13 @@ _BUSY = "another recon command holds the lock. Try again when it has finished"
 def ledger_url(config: Config) -> sa.URL:
     if not config.database:
         return sa.URL.create("sqlite", database=str(config.resolve(config.state_dir) / "ledger.sqlite"))
-    url = database_url(config.database, "database", config.file.parent)
+    return url_of(config.database, "database", config)
+
+
+def url_of(template: str, setting: str, config: Config) -> sa.URL:
+    url = database_url(template, setting, config.file.parent)
     if url.get_backend_name() not in ("sqlite", "postgresql"):
-        raise UsageError("`database` must be an SQLite or PostgreSQL URL")
+        raise UsageError(f"`{setting}` must be an SQLite or PostgreSQL URL")
     return url
 
 
@@ -171,7 +176,40 @@ def ledger_id(connection: sa.Connection) -> str:
 
 def renew_id(connection: sa.Connection) -> None:
     """No other copy of this ledger fits the archive afterwards."""
-    connection.execute(tables.identity.update().values(id=uuid4().hex))
+    connection.execute(tables.identity.update().values(id=uuid4().hex, moved_to=None))
+
+
+def copy(source: sa.Connection, empty: sa.Connection) -> int:
+    """Makes a ledger with every row of `source`, but with an id of its own. Returns the number of rows."""
+    _create(empty)
+    copied = 0
+    for table in tables.metadata.sorted_tables:
+        if table is tables.identity:
+            continue
+        with source.execute(sa.select(table).execution_options(yield_per=_ROWS_AT_ONCE)) as result:
+            for rows in result.mappings().partitions(_ROWS_AT_ONCE):
+                empty.execute(table.insert(), [dict(row) for row in rows])
+                copied += len(rows)
+        if empty.dialect.name == "postgresql":
+            _settle(empty, table)
+    return copied
+
+
+def _settle(connection: sa.Connection, table: sa.Table) -> None:
+    """Unlike SQLite, PostgreSQL does not count on from the ids that it was given."""
+    if (serial := table.autoincrement_column) is not None:
+        counter = sa.func.pg_get_serial_sequence(table.name, serial.name)
+        connection.execute(sa.select(sa.func.setval(counter, sa.func.max(serial))))
+    connection.exec_driver_sql(f"analyze {table.name}")
+
+
+def note_moved(connection: sa.Connection, place: str) -> None:
+    connection.execute(tables.identity.update().values(moved_to=place))
+
+
+def require_unmoved(connection: sa.Connection) -> None:
+    if place := connection.scalar(sa.select(tables.identity.c.moved_to)):
+        raise ReconError(f"`recon move-ledger` has moved this ledger to {place}. Set `database` to that URL")
 
 
 def alembic_config(connection: sa.Connection) -> Any:

@@ -1,6 +1,7 @@
 """What people have decided, which is never changed or removed, and the findings that they decide on."""
 
 from collections.abc import Collection, Iterable
+from datetime import date
 
 import sqlalchemy as sa
 
@@ -63,6 +64,11 @@ def newest_id(connection: sa.Connection) -> int:
     return connection.scalar(sa.select(sa.func.max(decisions.c.id))) or 0
 
 
+def interfaces_after(connection: sa.Connection, decision_id: int) -> set[str | None]:
+    """The ids of those that the later decisions concern."""
+    return set(connection.scalars(sa.select(decisions.c.interface_id).distinct().where(decisions.c.id > decision_id)))
+
+
 def touched_after(connection: sa.Connection, decision_id: int) -> list[Touched]:
     first_at = sa.func.coalesce(findings.c.first_at, queue.c.first_at).label("first_at")
     query = sa.select(
@@ -94,6 +100,13 @@ def chosen_findings(
     query = sa.select(findings.c.id, findings.c.interface_id, findings.c.kind, findings.c.pruned)
     query = query.where(findings.c.interface_id.in_(interface_ids), *conditions(wanted))
     return all_records(connection, ChosenFinding, query.where(findings.c.id.in_(ids)) if ids else query)
+
+
+def closed_until(connection: sa.Connection, interface_ids: Collection[str], day: date) -> list[ChosenFinding]:
+    """Those whose closing has ended by this day."""
+    ended = findings.c.state == FindingState.CLOSED.value, findings.c.reopen_on <= day.isoformat()
+    query = sa.select(*findings.c["id", "interface_id", "kind", "pruned"])
+    return all_records(connection, ChosenFinding, query.where(findings.c.interface_id.in_(interface_ids), *ended))
 
 
 def assign(connection: sa.Connection, ids: Iterable[str], assignee: str) -> None:

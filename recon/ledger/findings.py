@@ -25,6 +25,7 @@ IS_ABOUT_SOURCE = findings.c.kind.in_([kind.value for kind in UNSEEN])
 _IS_ABOUT_KEY = findings.c.kind.in_([kind.value for kind in Kind if kind not in UNSEEN])
 # One finding may stand for many unreadable lines.
 RECORDS = sa.case((findings.c.kind == Kind.UNREADABLE.value, sa.func.coalesce(findings.c.lines, 1)), else_=1)
+_CLOSURE = "closed_by", "closed_at", "closed_reason", "reopen_on"
 _CHANGES = {FindingState.OPEN: "reopened", FindingState.HEALED: "healed", FindingState.CLOSED: "closed"}
 _NAMED_ON = sa.func.coalesce(findings.c.day, findings.c.last_day)  # a line without a date: on its file's last day
 
@@ -63,7 +64,7 @@ class OpenCount:
 def change_state(
     connection: sa.Connection, ids: Collection[str], state: FindingState, moment: Moment, **closure: object
 ) -> None:
-    cleared = dict.fromkeys(("closed_by", "closed_at", "closed_reason")) if state is FindingState.OPEN else {}
+    cleared = dict.fromkeys(_CLOSURE) if state is FindingState.OPEN else {}
     change = (
         sa.literal(_CHANGES[state], sa.Text),
         sa.literal(moment.run, sa.BigInteger),

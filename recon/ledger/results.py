@@ -78,7 +78,7 @@ def _bring_back(connection: sa.Connection, moment: Moment, rows: sa.Table) -> No
     healed = findings.c.state == FindingState.HEALED.value
     # A message that was called off stays so, even if it was pending for a while in between.
     called_off = (findings.c.kind == Kind.MISSING.value) & findings.c.closed_at.is_not(None)
-    stays_closed = ~changed & called_off
+    stays_closed = ~changed & called_off & findings.c.reopen_on.is_(None)  # a closing that ends may have ended
     again = sa.select(rows.c.id, stays_closed).join(findings, rows.c.id == findings.c.id)
     again = again.where(findings.c.state != FindingState.OPEN.value, changed | healed).order_by(rows.c.id)
     found = connection.execute(again).all()

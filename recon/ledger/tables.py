@@ -42,8 +42,8 @@ def _table(name: str, key: str, *groups: list[sa.Column[Any]], index: str = "") 
     return sa.Table(name, metadata, *columns, sa.PrimaryKeyConstraint(*key.split()), *indexes)
 
 
-# One row: the id that ties this ledger to its archive.
-identity = _table("identity", "id", _text("id"))
+# One row: the id that ties this ledger to its archive, and where `recon move-ledger` has taken it.
+identity = _table("identity", "id", _text("id moved_to"))
 
 runs = _table(
     "runs",
@@ -128,7 +128,7 @@ findings = _table(
     "id",
     _text("id interface_id kind key day first_day last_day state type"),
     _text("sent_value booked_value sent_currency booked_currency side reason text closed_by closed_reason"),
-    _text("differences twin origin assignee incident"),
+    _text("differences twin origin assignee incident reopen_on"),
     _json("comments"),
     _whole("attempts bookings lines first_at file_id line first_seen first_run closed_at"),
     _whole("sendings succeeded_at"),  # see results.py
@@ -176,7 +176,7 @@ decisions = _table(
     "decisions",
     "id",
     _serial(),
-    _text("interface_id action subject user reason wire_key value payload_hash"),
+    _text("interface_id action subject user reason reopen_on wire_key value payload_hash"),
     _whole("at attempts first_at last_at"),
     index="subject",
 )

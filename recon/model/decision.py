@@ -49,6 +49,7 @@ class Decision:
     user: str
     reason: str | None = None
     at: int
+    reopen_on: date | None = None  # only for a closing that ends
     # Only for a queued message. A later attempt voids a confirmation, and a closing outlasts the message's id:
     attempts: int | None = None
     first_at: int | None = None
@@ -104,6 +105,7 @@ class TracedDecision:
     subject: str | None = None  # the id of a finding, a message or an alert, or what else it names
     user: str | None = None
     reason: str | None = None
+    reopen_on: date | None = None
     interface_id: str | None = None
     interface: str | None = None  # its name
     direction: str | None = None

@@ -66,6 +66,7 @@ class Finding:
     closed_by: str | None = None
     closed_at: int | None = None
     closed_reason: str | None = None
+    reopen_on: date | None = None  # the closing ends when a run's clock reaches this day
     pruned: bool = False  # its events are gone, so no run can heal it
     assignee: str | None = None
     comments: tuple[Comment, ...] = ()  # the oldest first

@@ -38,7 +38,7 @@ FIELDS = {
         " field_mismatch outdated stuck vanished not_cancelled late tolerated_value",
         "findings": "id interface direction day kind key state attempts bookings sent_value booked_value currency type"
         " first_seen file line reason text closed_by closed_at closed_reason side first_day last_day"
-        " differences twin origin assignee comments incident",
+        " differences twin origin assignee comments incident reopen_on",
         "incidents": "id interface direction kind pattern columns findings value currency first_time last_time ongoing"
         " summary owner due state",
         "flows": "flow day step sent booked",
@@ -260,6 +260,7 @@ class InterfaceRows:
             "closed_by": finding.closed_by,
             "closed_at": self.times.to_the_second(finding.closed_at),
             "closed_reason": finding.closed_reason,
+            "reopen_on": finding.reopen_on and finding.reopen_on.isoformat(),
             "side": str(finding.side) if finding.side else None,
             "first_day": day_text(finding.first_day),
             "last_day": day_text(finding.last_day),

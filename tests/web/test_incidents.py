@@ -16,7 +16,7 @@ def client(job):
     job.sent(f"A,{T},1", *(f"{4700 + n},{T},{n + 2}" for n in range(60)))
     job.booked(f"A,{T},1", "A,2026-06-01 11:00,1", *(f"00{4700 + n},{T},{n + 2}" for n in range(60)))
     job.run()
-    access = access_for("127.0.0.1", None, "X-Remote-User", [])
+    access = access_for(None, None, None, None, "X-Remote-User", ["127.0.0.1"])
     made = application(lambda: load(job.folder / "recon.toml"), access, 0).test_client()
     made.environ_base["HTTP_X_REMOTE_USER"] = "accounts"
     return made

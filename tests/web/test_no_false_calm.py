@@ -14,7 +14,7 @@ INCOMPLETE = "Not everything could be checked"
 @pytest.fixture
 def page(job):
     def get(path):
-        access = access_for("127.0.0.1", None, "X-Remote-User", [])
+        access = access_for(None, None, None, None, "X-Remote-User", ["127.0.0.1"])
         client = application(lambda: load(job.folder / "recon.toml"), access, 0).test_client()
         answer = client.get(path, headers={"X-Remote-User": "accounts"})
         assert answer.status_code == 200, answer.text

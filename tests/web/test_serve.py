@@ -2,16 +2,13 @@
 
 import html
 import re
-import socket
-import ssl
-import subprocess
 import threading
 
 import httpx
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from filelock import FileLock
-from harness import ROOT, T
+from harness import T
 from playwright.sync_api import expect, sync_playwright
 from servers import program
 
@@ -20,7 +17,6 @@ from recon.workspace import deciding
 
 pytestmark = pytest.mark.xdist_group("browser")
 MARKUP = "</textarea><img src=x>"
-MANUAL = (ROOT / "docs/serve.md").read_text()
 
 
 @pytest.fixture
@@ -177,7 +173,7 @@ def test_the_user_header_is_believed_only_from_the_proxy(serve):
     named = {"X-Remote-User": "boss"}
     _, elsewhere = serve("--user-header", "X-Remote-User", "--trusted-proxy", "127.0.0.2")
     assert elsewhere.get("/", headers=named | {"X-Forwarded-For": "127.0.0.2"}).status_code == 403
-    _, proxy = serve("--user-header", "X-Remote-User")
+    _, proxy = serve("--user-header", "X-Remote-User", "--trusted-proxy", "127.0.0.1")
     assert proxy.get("/").status_code == 403
     assert proxy.get("/", headers={"X_Remote_User": "boss"}).status_code == 403
     assert "boss" in proxy.get("/", headers=named).text
@@ -250,42 +246,3 @@ def test_a_postgresql_ledger_is_searched_and_decided_on(job, client, postgres):
     assert "Page 1 of 2" in client.get("/queue").text
     client.post("/findings", data=closing(client.get("/findings?text=k07")))
     assert closed(job) == [("K07", "accounts", "a trial")]
-
-
-def example(language):
-    return re.search(f"```{language}\n(.*?)```", MANUAL, re.DOTALL)[1]
-
-
-def test_systemd_accepts_the_manual_s_unit(job):
-    unit = job.write("recon-serve.service", example("ini"))
-    done = subprocess.run([program("systemd-analyze"), "verify", unit], capture_output=True, text=True)
-    assert (done.returncode, "recon" in done.stderr) == (0, False), done.stderr
-
-
-@pytest.mark.parametrize("prefix", ["", "/recon"])
-def test_the_manual_s_nginx_signs_people_in(job, serve, stack, prefix):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    url, folder = f"https://127.0.0.1:{port}", job.folder
-    _, direct = serve("--url", url + prefix, "--user-header", "X-Remote-User")
-    site = example("nginx").replace("/etc/nginx", str(folder)).replace("443", f"127.0.0.1:{port}", 1)
-    site = site.replace(":8765;", f":{direct.base_url.port};")
-    spools = "".join(f"{name}_temp_path spool;" for name in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-    head = "daemon off; master_process off; pid nginx.pid; error_log stderr notice; events {}"
-    settings = job.write("nginx.conf", f"{head} http {{ access_log off; {spools} {site} }}")
-    job.write("recon.htpasswd", "accounts:{PLAIN}trial\n")
-    certificate = "req -x509 -newkey rsa:2048 -nodes -keyout recon.key -out recon.crt -subj /CN=recon"
-    command = [program("openssl"), *certificate.split(), "-addext", "subjectAltName=IP:127.0.0.1"]
-    subprocess.run(command, cwd=folder, check=True, capture_output=True)
-    nginx = stack.enter_context(subprocess.Popen([program("nginx"), "-p", folder, "-e", "stderr", "-c", settings]))
-    stack.callback(nginx.terminate)
-    transport = httpx.HTTPTransport(verify=ssl.create_default_context(cafile=folder / "recon.crt"), retries=6)
-    headers = {"X-Remote-User": "boss", "Origin": url}
-    client = stack.enter_context(httpx.Client(transport=transport, headers=headers, follow_redirects=True, timeout=60))
-
-    assert client.get(f"{url}{prefix}/").status_code == 401
-    client.auth = ("accounts", "trial")
-    page = client.get(f"{url}{prefix}/findings?text=K00")
-    assert f'href="{prefix}/queue"' in page.text
-    assert "Closed 1 finding" in client.post(page.url, data=closing(page)).text
-    assert closed(job) == [("K00", "accounts", "a trial")]

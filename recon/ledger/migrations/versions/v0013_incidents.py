@@ -9,6 +9,9 @@ down_revision = "0012"
 
 def upgrade() -> None:
     op.add_column("findings", sa.Column("incident", sa.Text))
+    op.add_column("findings", sa.Column("reopen_on", sa.Text))
+    op.add_column("decisions", sa.Column("reopen_on", sa.Text))
+    op.add_column("identity", sa.Column("moved_to", sa.Text))
     op.add_column("interfaces", sa.Column("explained_basis", sa.Text))
     op.create_table(
         "incidents",
