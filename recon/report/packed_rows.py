@@ -113,6 +113,9 @@ def packed_rows(
 
     def closed_cells(finding: Finding) -> list[str]:
         who = safe(f"{finding.closed_by}, {closed_at(finding.closed_at)}")
+        if finding.reopen_on:
+            until = language.say("opens again on {day}", day=language.day(finding.reopen_on))
+            who += f" ({until})"
         return [language.say(finding.kind.replace("_", " ")), *values(finding), who, safe(finding.closed_reason or "")]
 
     lists = {each.kind.value: [row(one, open_cells(one)) for one in each.others] for each in kinds}

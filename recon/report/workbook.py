@@ -15,7 +15,7 @@ from recon.support.text import printable
 _EXACT_DIGITS = 15  # a spreadsheet's numbers hold no more
 _LONGEST_TEXT = 32_767
 _DAY_FORMATS = {"en": "yyyy-mm-dd", "de": r"dd\.mm\.yyyy"}
-_DAY_FIELDS = ("day", "first_day", "last_day")
+_DAY_FIELDS = ("day", "first_day", "last_day", "reopen_on")
 _TIME_FIELDS = ("last_success", "first_seen", "closed_at")
 _WORD_FIELDS = ("kind", "state", "status", "side")
 _WIDTHS = {"id": 18, "key": 22, "file": 30, "reason": 40, "text": 40, "differences": 50}

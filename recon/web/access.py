@@ -51,9 +51,8 @@ def guard(access: Access, language: Language) -> AnyResponse | None:
     if access.user_header:
         g.user = _proxy_user(access, access.user_header)
         if not g.user:
-            return _refused_with_text(
-                language, language.say("You are not signed in. Open recon through your company's sign-in.")
-            )
+            unknown = language.say("You are not signed in. Open recon through your company's sign-in.")
+            return _refused_with_text(language, unknown)
     elif request.method == "GET" and _same(request.args.get("token"), access.token):
         session["admitted"] = access.admission
         # The token leaves the address bar, so that a link which is passed on does not carry it.

@@ -77,3 +77,11 @@ def test_the_message_that_returns_is_not_resent(job):
     job.recon("close", own, "--reason", "promised", "--reopen-on", "2026-06-04")
     job.run(at=THEN)
     assert job.list("queue", "key action") == [("A", "decide"), ("B", "retry")]
+
+
+def test_the_report_and_the_audit_say_until_when(job):
+    close(job)
+    job.recon("report")
+    job.recon("audit", "--month", "2026-06")
+    assert "opens again on" in job.page("index.html")
+    assert "opens again on" in job.page("audit-2026-06.html")

@@ -216,6 +216,7 @@ def _decisions_about(workspace: Workspace, month: Month) -> Iterator[Listed]:
             "day": day_text(decision.day),
             "user": decision.user,
             "reason": decision.reason,
+            "reopen_on": day_text(decision.reopen_on),
             "entry": entries.setdefault(command, len(entries) + 1),
             "alert": _in_words(decision.wording, workspace.config),
         }
@@ -298,6 +299,7 @@ def _gaps(workspace: Workspace, interface: Interface, month: Month) -> Iterator[
                 "reason": gap.reason and English(redacted_message(gap.reason, interface.redact)),
                 "closed_by": gap.closed_by,
                 "closed_reason": gap.closed_reason,
+                "reopen_on": day_text(gap.reopen_on),
             }
 
 
