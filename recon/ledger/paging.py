@@ -110,6 +110,12 @@ def decisions_on(connection: sa.Connection, subject: str) -> list[Decision]:
     return all_records(connection, Decision, query.order_by(decisions.c.id))
 
 
+def interface_ids(connection: sa.Connection, ids: Collection[str]) -> dict[str, str]:
+    """Of a page's findings, queued messages or alerts."""
+    own = (sa.select(*table.c["id", "interface_id"]).where(table.c.id.in_(ids)) for table in (findings, queue, alerts))
+    return dict(connection.execute(sa.union(*own)).all())
+
+
 def stamps(connection: sa.Connection, ids: Collection[str]) -> dict[str, str]:
     """For each finding, queued message or alert, a text that changes whenever it does."""
     stored = defaultdict(list)

@@ -1,14 +1,17 @@
 """Turns a posted form into one of the commands' decisions. Nothing here sends to another system."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 
 from flask import g, request
 from werkzeug.exceptions import BadRequest
 
 from recon.commands import decide, pairing
 from recon.errors import Busy, UsageError
-from recon.ledger import paging
+from recon.ledger import decisions, paging
 from recon.ledger.search import findings_with
+from recon.model.clock import parse_day
 from recon.model.decision import Signature
 from recon.model.incident import rest_id
 from recon.model.reasons import reason_of
@@ -48,7 +51,9 @@ def carry_out(incident: str | None) -> str:
     try:
         with deciding(g.config) as workspace:
             chosen = _whole(workspace, language, action, incident) if incident else _rows(workspace, language, action)
+            before = decisions.newest_id(workspace.ledger)
             said = _decide(workspace, language, action, decide.signed(g.user, text or None), chosen)
+            _require_right(workspace, language, before)
             workspace.ledger.commit()
     except Busy:
         busy = language.say("recon is busy with a run, so nothing was saved yet. Your text is kept: try again shortly.")
@@ -58,6 +63,24 @@ def carry_out(incident: str | None) -> str:
             language.say("Nothing was changed. The reason: {reason}", reason=language.reason(reason_of(error)))
         ) from None
     return said
+
+
+def _require_right(workspace: Workspace, language: Language, before: int) -> None:
+    """By the decision's own records, before the commit. So it holds for every action and every way to choose."""
+    touched = decisions.interfaces_after(workspace.ledger, before)
+    if not all(workspace.config.may_decide(g.user, each) for each in touched):
+        text = language.say("You may not decide on all of these, so nothing was saved. Ask one of their deciders.")
+        raise Refused(text, 403)
+
+
+def _day_to_reopen(workspace: Workspace, language: Language) -> date | None:
+    if not (given := request.form.get("reopen_on", "").strip()):
+        return None
+    earliest = decide.first_day_to_reopen(workspace)
+    with suppress(UsageError):
+        if (day := parse_day(given, "reopen_on")) and day >= earliest:
+            return day
+    raise Refused(language.say("The day to open it again must be {day} or later.", day=language.day(earliest)))
 
 
 def _changed(language: Language) -> Refused:
@@ -122,7 +145,7 @@ def _decide(workspace: Workspace, language: Language, action: str, signature: Si
     later = " " + language.say("The next run updates the days.") if chosen.about_sources else ""
     match action:
         case "close":
-            decide.close(workspace, signature, choice)
+            decide.close(workspace, signature, choice, _day_to_reopen(workspace, language))
             return language.plural("Closed {count} finding.", "Closed {count} findings.", count=count) + later
         case "reopen":
             decide.reopen(workspace, signature, choice)

@@ -82,6 +82,8 @@ def _stored_page(template: str, workspace: Workspace, ids: list[str], **values: 
     """`ids` are what can be decided on."""
     ticks = {each: f"{each}:{stamp}" for each, stamp in paging.stamps(workspace.ledger, ids).items()}
     shared = {"config": workspace.config, "interfaces": views.known_interfaces(workspace), "ticks": ticks}
+    owners = paging.interface_ids(workspace.ledger, ids)
+    shared |= {"decidable": {each for each, owner in owners.items() if workspace.config.may_decide(g.user, owner)}}
     run = runs.shown_run(workspace.ledger)
     is_incomplete = run is not None and (run.exit_status == Exit.INCOMPLETE or views.has_unchecked(workspace))
     doubts = {"is_incomplete": is_incomplete, "unchecked_since": views.unchecked_since(workspace)}
@@ -134,11 +136,12 @@ def incident(workspace: Workspace, incident_id: str) -> str:
     if run is None or state is None:
         raise NotFound
     task = views.incident_task(workspace, run, g.language, Filter(incident=incident_id, state=state))
+    may_decide = workspace.config.may_decide(g.user, task.interface.id)
     search = paging.Search([task.interface.id], Filter(incident=incident_id))
     page, place = _paged(lambda skip: paging.of_findings(ledger, search, skip, PAGE_SIZE))
     values = {
         "rows": views.rows_of(workspace, page.ids),
-        "actions": views.incident_actions(workspace, incident_id, counts),
+        "actions": views.incident_actions(workspace, incident_id, counts) if may_decide else [],
     }
     return _stored_page("incident", workspace, [], task=task, counts=counts, version=version, **values, **place)
 
