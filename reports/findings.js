@@ -1,6 +1,7 @@
 // The lists of findings: the packed rows, the search, and the links that set it. It follows report.js.
 const filters = document.getElementById("filters");
 const ROWS_AT_ONCE = 100;
+const LONGEST_KEY = 600;
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const counted = (count) => count.toLocaleString(document.documentElement.lang);
 const folded = (text) => text.normalize("NFC").trim().toUpperCase();
@@ -30,18 +31,32 @@ function addCopyButtons(root) {
 }
 
 function rowOf(body, detailed) {
-  const key = folded(body.dataset.key);
+  const [key, origin, next] = [body.dataset.key, body.dataset.origin, body.dataset.next].map(folded);
   // Advice and commands are alike in every row, and would match anything.
-  const searched = all(".id, .place, .timeline, .details, .reason, .prose", body).map((each) => each.textContent);
-  const text = folded([key, ...searched].join("\n"));
-  return { body, detailed, text, keys: [key, ...key.split(" + "), folded(body.id.slice(2)), folded(body.dataset.incident)], ...body.dataset };
+  const searched = all(".id, .place, .whence time, .timeline, .details, .reason, .prose", body).map((each) => each.textContent);
+  const text = folded([key, origin, ...searched].join("\n"));
+  const keys = [key, ...key.split(" + "), folded(body.id.slice(2)), folded(body.dataset.incident)];
+  return { body, detailed, text, keys, otherSteps: [origin, ...origin.split(" + "), next].filter(Boolean), ...body.dataset };
 }
 
-function packedBody(list, [id, interfaceId, incident, kind, first, last, since, key, name, reason, ...cells]) {
+// As the macro of that name in parts.html.
+function whence(file, line, time, origin) {
+  const small = element("small", { className: "whence" });
+  if (file) small.append(element("span", { className: "place", textContent: line ? `${file}:${line}` : file }), " ");
+  if (time) small.append(element("time", { textContent: time }), " ");
+  if (origin) {
+    small.append(document.getElementById("origin").content.cloneNode(true));
+    small.querySelector(".id").textContent = origin;
+  }
+  return small;
+}
+
+function packedBody(list, [id, interfaceId, incident, kind, first, last, since, key, next, name, reason, file, line, time, origin, ...cells]) {
   const body = element("tbody", { id: `f-${id}`, className: "brief" });
-  Object.assign(body.dataset, { interface: interfaceId, incident, kind, first, last, key });
+  Object.assign(body.dataset, { interface: interfaceId, incident, kind, first, last, key, origin, next });
   const row = body.insertRow();
-  row.insertCell().append(element("span", { className: "id", textContent: key || name }));
+  const shown = key.length > LONGEST_KEY ? `${key.slice(0, LONGEST_KEY - 1)}…` : key || name;
+  row.insertCell().append(element("span", { className: "id", textContent: shown }), whence(file, line, time, origin));
   row.insertCell().append(document.getElementById(`name-${interfaceId}`).content.cloneNode(true));
   for (const text of cells) {
     const cell = row.insertCell();
@@ -107,7 +122,9 @@ function startSearch() {
     const { text, kind, day, incident, interface: interfaceId } = wanted();
     const sought = folded(text);
     const keys = Object.fromEntries([...filters.elements.interface.options].map(({ value }) => [value, spellings(text, rules[value])]));
-    const isExact = (row) => sought !== "" && row.keys.some((key) => keys[row.interface].has(key));
+    const anywhere = new Set(Object.values(keys).flatMap((own) => [...own]));
+    const isExact = (row) =>
+      sought !== "" && (row.keys.some((key) => keys[row.interface].has(key)) || row.otherSteps.some((key) => anywhere.has(key)));
     const isChosen = (row) =>
       ["", row.kind].includes(kind) && ["", row.interface].includes(interfaceId) && ["", row.incident].includes(incident) &&
       (!day || (row.first <= day && day <= row.last));
@@ -120,7 +137,8 @@ function startSearch() {
       else if (sought) rows.sort((a, b) => isExact(b) - isExact(a));
       const drawn = rows.filter((row, at) => at < list.room || (row.detailed && column < 0)).map((row) => row.body);
       drawn.forEach(addButtons);
-      list.table.replaceChildren(list.table.tHead, ...drawn);
+      for (const body of [...list.table.tBodies]) body.remove(); // the head stays, and with it the focus
+      list.table.append(...drawn);
       labelCells(list.table);
       list.box.hidden = rows.length === 0;
       list.box.querySelector(".tally").textContent = filtered ? `${counted(rows.length)} / ${counted(list.count)}` : counted(list.count);

@@ -4,16 +4,41 @@ const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const button = (properties) => Object.assign(document.createElement("button"), { type: "button", ...properties });
 document.body.classList.add("scripted");
 
-const stale = document.getElementById("stale");
-if (stale) stale.hidden = document.getElementById("kept")?.hidden === false || Date.now() - Date.parse(stale.dataset.clock) <= 24 * 3600 * 1000;
+// A day after its run a page is out of date, also in a tab that was left open and on paper.
+function watchAge(notice) {
+  const verdict = document.querySelector(".verdict");
+  function check() {
+    if (Date.now() <= Date.parse(notice.dataset.from) || verdict.matches(".outdated")) return;
+    notice.hidden = !document.getElementById("kept").hidden; // which says as much
+    document.title = `${notice.dataset.headline} · ${document.title}`;
+    verdict.classList.add("outdated");
+    if (verdict.matches(".difference, .incomplete")) return;
+    verdict.className = "verdict outdated uncertain";
+    verdict.firstElementChild.textContent = notice.dataset.headline;
+  }
+  check();
+  setInterval(check, 10_000);
+  for (const event of ["visibilitychange", "pageshow", "beforeprint"]) addEventListener(event, check);
+  // The notice stays in view, and must not cover what a link leads to.
+  const makeRoom = () => (document.documentElement.style.scrollPaddingTop = `${notice.offsetHeight}px`);
+  makeRoom();
+  new ResizeObserver(makeRoom).observe(notice);
+}
+all("#stale").forEach(watchAge);
+
+// A link to something folded unfolds it.
+addEventListener("click", ({ target }) => {
+  const folded = document.getElementById(target.closest("a[href^='#']")?.hash.slice(1));
+  if (folded?.matches("details")) folded.open = true;
+});
 
 for (const calendar of all(".latest")) calendar.scrollLeft = calendar.scrollWidth;
 
 function sortValue(cell) {
-  const time = cell?.querySelector("time");
+  const time = cell?.querySelector("time:not(.whence *)");
   if (time) return Date.parse(time.dateTime);
   if (cell?.dataset.sort) return Number(cell.dataset.sort);
-  const text = cell?.textContent.trim() ?? "";
+  const text = (cell?.querySelector(":scope > .id") ?? cell)?.textContent.trim() ?? "";
   if (!cell?.classList.contains("n")) return text;
   const mark = document.documentElement.lang === "de" ? "," : ".";
   const digits = text.replace("−", "-").replace(new RegExp(`[^-0-9${mark}]`, "g"), "").replace(",", ".");

@@ -53,10 +53,20 @@ def store_stuck(
 
 
 def _as_findings(stuck: pa.Table, later: Reconciled) -> pa.Table:
-    not_sent = Message("{interface} has not sent {key}", interface=later.interface.label)
-    reasons = [not_sent.given(key=str(shown_key(key))).as_text() for key in stuck["written"].to_pylist()]
+    reasons = [_reason(later.interface.label, shown_key(key)).as_text() for key in stuck["written"].to_pylist()]
     own = {"kind": pa.repeat(Kind.STUCK.value, len(stuck)), "reason": pa.array(reasons, pa.string())}
     return pa.table(own | {"key": stuck["subject"]} | {name: stuck[name] for name in _OF_A_FINDING})
+
+
+def _reason(step: str, key: str | None) -> Message:
+    if not key:
+        return Message("its booking names no key for the next step, {interface}", interface=step)
+    return Message("{interface} has not sent {key}", interface=step, key=key)
+
+
+def next_key(finding: Finding) -> str:
+    """The key under which the next step should have sent a stuck record. Empty for any other."""
+    return str(finding.reason.parameters.get("key", "")) if finding.kind is Kind.STUCK and finding.reason else ""
 
 
 def _has_evidence(finding: Finding, state: str | None, earlier: Reconciled) -> bool:

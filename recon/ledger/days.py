@@ -21,7 +21,7 @@ from recon.ledger.rows import (
     upsert,
 )
 from recon.ledger.tables import days, findings, flow_days, restatements
-from recon.model.day import BookedAnyway, DayDetail, DayRow, FlowDay, Restatement, status_of
+from recon.model.day import BookedAnyway, DayDetail, DayRow, FlowDay, PendingKey, Restatement, status_of
 from recon.model.finding import Finding
 from recon.model.run import Filter, Moment
 from recon.model.vocabulary import DayStatus, FindingState, Kind
@@ -126,6 +126,11 @@ def first_day(connection: sa.Connection, interface_ids: Collection[str]) -> date
 
 def pending_keys(connection: sa.Connection, interface_id: str) -> int:
     return int(connection.scalar(_PENDING, {"owner": interface_id}) or 0)
+
+
+def oldest_pending(connection: sa.Connection, interface_id: str) -> list[PendingKey]:
+    details = _details(connection, _DETAILS.where(days.c.pending > 0), interface_id, date.min, date.max)
+    return sorted((each for own in details.values() for each in own.pending), key=lambda each: each.first_at or 0)
 
 
 def incomplete_days(connection: sa.Connection, interface_id: str, wanted: Filter) -> int:

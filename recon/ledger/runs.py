@@ -69,8 +69,8 @@ def mark_committed(connection: sa.Connection, run: int, exit_status: Exit) -> No
     _update(connection, run, committed=True, exit_status=int(exit_status))
 
 
-def set_report(connection: sa.Connection, run: int, report: str | None) -> None:
-    _update(connection, run, report=report)
+def set_report(connection: sa.Connection, run: int, report: str | None, verdict: str | None = None) -> None:
+    _update(connection, run, report=report, verdict=verdict)
 
 
 def append_output(connection: sa.Connection, run: int, lines: list[str]) -> None:

@@ -49,7 +49,7 @@ runs = _table(
     "runs",
     "id",
     _serial(),
-    _text("command state first_day last_day interface user host settings_sha256 output report"),
+    _text("command state first_day last_day interface user host settings_sha256 output report verdict"),
     _whole("started finished clock exit_status pid"),
     _flag("committed"),  # whether its results are in the ledger
 )

@@ -17,7 +17,7 @@ from recon.match.matcher import Matcher
 from recon.match.parameters import MatchParameters
 from recon.match.sieve import Sieve, Sifted
 from recon.model.clock import day_end, day_of
-from recon.model.day import BookedAnyway, DayDetail, Delay, HourCount, Total
+from recon.model.day import BookedAnyway, DayDetail, Delay, HourCount, PendingKey, Total
 from recon.model.keys import logged_key, shown_key
 from recon.model.vocabulary import Match
 
@@ -194,12 +194,14 @@ def _details(session: Session) -> dict[date, DayDetail]:
     hours = _by_day(HourCount, session.rows("hours"), itemgetter("hour"))
     delays = _by_day(Delay, session.rows("delays"))
     anyway = _by_day(BookedAnyway, session.rows("booked_anyway"), itemgetter("position"))
+    pending = _by_day(PendingKey, session.rows("pending_keys"))
     return {
         day: DayDetail(
             totals=tuple(totals),
             hours=tuple(hours[day]),
             delays=tuple(delays[day]),
             booked_anyway=tuple(replace(each, key=shown_key(each.key)) for each in anyway[day]),
+            pending=tuple(replace(each, key=shown_key(each.key)) for each in pending[day]),
         )
         for day, totals in _by_day(Total, session.rows("totals")).items()
     }

@@ -62,12 +62,26 @@ class BookedAnyway:
     total: int  # how many the day has; only the first few are kept
 
 
+@dataclass(frozen=True, kw_only=True)
+class PendingKey:
+    """A key that waits for its verdict. Only a day's oldest are kept."""
+
+    key: str | None = None  # as people see it
+    first_at: int | None = None
+    attempts: int
+    bookings: int
+    withheld: bool  # by a gap or an unreadable line
+    file_id: int | None = None
+    line: int | None = None
+
+
 @dataclass(frozen=True)
 class DayDetail:
     totals: tuple[Total, ...] = ()
     hours: tuple[HourCount, ...] = ()
     delays: tuple[Delay, ...] = ()  # at most one
     booked_anyway: tuple[BookedAnyway, ...] = ()
+    pending: tuple[PendingKey, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -76,6 +76,10 @@ class Finding:
         return shown_key(self.key)
 
     @property
+    def shown_origin(self) -> str | None:
+        return shown_key(self.origin)
+
+    @property
     def incident_id(self) -> str:
         return self.incident or rest_id(self.interface_id, self.kind)
 

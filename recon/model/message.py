@@ -57,7 +57,7 @@ class Message:
     def in_english(self, zone: tzinfo | None = None) -> str:
         """With days, instants and spans as the listings have them. Without `zone`, each instant keeps its own."""
         form = self.plural_id if self.plural_id and self.count != 1 else self.id
-        return filled(form, self.parameters, lambda value, spec: _in_english(value, spec, zone))
+        return filled(form, self.parameters, lambda value, spec: in_english(value, spec, zone))
 
     def __str__(self) -> str:
         return self.in_english()
@@ -134,12 +134,12 @@ def as_instant(moment: datetime) -> int:
     return (moment - _EPOCH) // MICROSECOND
 
 
-def _in_english(value: Parameter, spec: str, zone: tzinfo | None) -> str:
+def in_english(value: Parameter, spec: str, zone: tzinfo | None) -> str:
     match value:
         case Message():
             return value.in_english(zone)
         case tuple():
-            return (spec or ", ").join(_in_english(each, "", zone) for each in value)
+            return (spec or ", ").join(in_english(each, "", zone) for each in value)
         case datetime(tzinfo=tzinfo() as own) if not spec:
             return str(rfc3339(whole_seconds(as_instant(value)), zone or own))
         case timedelta():

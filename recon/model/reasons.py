@@ -32,9 +32,7 @@ _COMMON = (
     Message("Expecting value"),
     Message("Expecting property name enclosed in double quotes"),
     Message("Unterminated string"),
-    Message("Unterminated string starting at"),
     Message("Invalid control character"),
-    Message("Invalid control character at"),
     Message("Extra data"),
     Message("no element found"),
     Message("syntax error"),
@@ -58,6 +56,16 @@ class SourceError(ReconError):
 
 def about(subject: str | Message, why: Message) -> Message:
     return Message("{subject}: {why}", subject=subject, why=why)
+
+
+def broken(what: Message, why: Message) -> Message:
+    """What is wrong with a file in our words, and then `why` in those of the library that read it."""
+    return Message("{what}. Deliver a whole copy. The library that read it says: “{why}”", what=what, why=why)
+
+
+def broken_xml(error: ExpatError) -> Message:
+    what = Message("it breaks off in line {line:d}, is not XML, or needs another `encoding`", line=error.lineno)
+    return broken(what, reason_of(error))
 
 
 def reason_of(error: BaseException) -> Message:

@@ -29,6 +29,7 @@ class Run:
     pid: int
     settings_sha256: str | None = None
     report: str | None = None  # its kept report, within `report_dir`
+    verdict: str | None = None  # at the top of that report
 
     @property
     def ranged(self) -> bool:

@@ -1,7 +1,8 @@
 """The calendar, with a chart and a bridge for the days that matter most."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta, tzinfo
 from decimal import Decimal
 
@@ -9,11 +10,12 @@ from sqlalchemy import Connection
 
 from recon.config.settings import Config, Interface
 from recon.ledger import days, search
+from recon.ledger.tallies import tallies
 from recon.model.clock import DAY, HOUR, day_end, day_start, days_between
 from recon.model.day import DayDetail, DayRow, Delay, HourCount, Total, split_by_currency, split_by_type
 from recon.model.run import Filter
 from recon.model.values import EXACT, total_of
-from recon.model.vocabulary import MATCHED, PENDING, UNSEEN, DayStatus, FindingState, Kind, Side
+from recon.model.vocabulary import FINDING_VERDICTS, MATCHED, PENDING, UNSEEN, DayStatus, FindingState, Kind, Side
 
 # From sent to booked, step by step, so that the steps add up exactly.
 
@@ -164,6 +166,7 @@ class DayView:
     anchor: str  # of its panel on the page
     row: DayRow | None  # none if it was not judged
     restated: bool
+    closed: dict[str, int]  # how many of the row's keys people have closed, by their verdict
     gap_sides: list[Side]  # with `has_unreadable`: what is open on this day and makes it incomplete
     has_unreadable: bool
     # Only for the days that the page has room for:
@@ -200,8 +203,12 @@ def calendar(ledger: Connection, config: Config, interfaces: list[Interface], fo
     def views(number: int, interface: Interface) -> list[DayView]:
         restated = days.restated_days(ledger, interface.id, first, last)
         about_sources = _source_findings(ledger, interface, first, last)
+        span = Filter(first_day=first, last_day=last)
+        closed = _per_day(ledger, interface, replace(span, state=FindingState.CLOSED))
+        still_open = _per_day(ledger, interface, replace(span, state=FindingState.OPEN)) if closed else {}
         own = []
         for day in shown:
+            row = stored.get((interface.id, day))
             detail = details.get((interface.id, day))
             on_day = [each for each in about_sources if each.first_day <= day <= each.last_day]
             gap_sides = {each.side for each in on_day if each.kind is Kind.GAP}
@@ -209,7 +216,8 @@ def calendar(ledger: Connection, config: Config, interfaces: list[Interface], fo
                 interface=interface,
                 day=day,
                 anchor=f"d{number}-{day}",
-                row=stored.get((interface.id, day)),
+                row=row,
+                closed=_closed(row, closed.get(day, Counter()), still_open.get(day, Counter())) if row else {},
                 restated=day in restated,
                 gap_sides=[side for side in Side if side in gap_sides],
                 has_unreadable=any(each.kind is Kind.UNREADABLE for each in on_day),
@@ -220,6 +228,21 @@ def calendar(ledger: Connection, config: Config, interfaces: list[Interface], fo
         return own
 
     return Calendar(shown, [(interface, views(number, interface)) for number, interface in enumerate(interfaces, 1)])
+
+
+def _per_day(ledger: Connection, interface: Interface, wanted: Filter) -> dict[date | None, Counter[str]]:
+    """How many findings of each kind."""
+    counts: dict[date | None, Counter[str]] = {}
+    for tally in tallies(ledger, interface.id, wanted):
+        for day, count in tally.per_day.items():
+            counts.setdefault(day, Counter())[tally.kind] += count
+    return counts
+
+
+def _closed(row: DayRow, closed: Counter[str], still_open: Counter[str]) -> dict[str, int]:
+    """A closed finding may outlast its key's verdict, and must not make the open ones look fewer."""
+    counts = {kind: min(closed[kind], getattr(row, kind) - still_open[kind]) for kind in FINDING_VERDICTS}
+    return {kind: count for kind, count in counts.items() if count > 0}
 
 
 def _source_findings(ledger: Connection, interface: Interface, first: date, last: date) -> set[_SourceFinding]:

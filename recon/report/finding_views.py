@@ -89,7 +89,7 @@ class FindingView:
 
     @property
     def origin(self) -> str | None:
-        return shown_key(self.finding.origin)
+        return self.finding.shown_origin
 
 
 @dataclass(frozen=True)

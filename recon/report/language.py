@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from babel import Locale, dates, numbers
 
 from recon.model.clock import SECOND, duration_text, moment_of, rfc3339, whole_seconds
-from recon.model.message import MICROSECOND, Message, Parameter, as_instant, filled
+from recon.model.message import MICROSECOND, Message, Parameter, as_instant, filled, in_english
 from recon.model.values import EXACT
 
 if TYPE_CHECKING:
@@ -90,7 +90,10 @@ class Language:
         """A stored reason or note. In English it reads as in the listings and the terminal."""
         if message is None:
             return ""
-        return str(message) if self.code == "en" else self.say(message)
+        return self.shown_in_reason(message)
+
+    def shown_in_reason(self, value: Parameter, spec: str = "") -> str:
+        return in_english(value, spec, None) if self.code == "en" else self.shown(value, spec)
 
     def number(self, count: int, signed: bool = False) -> str:
         return f"{count:{'+' if signed and count else ''},}".translate(self._marks)

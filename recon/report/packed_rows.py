@@ -13,10 +13,10 @@ from markupsafe import Markup
 from sqlalchemy import Connection
 
 from recon.config.settings import Interface
-from recon.ledger import catalog, search
+from recon.flows.stuck import next_key
+from recon.ledger import search
 from recon.model.finding import Finding
 from recon.model.keys import shown_key
-from recon.model.message import Message
 from recon.model.run import Filter
 from recon.model.vocabulary import FindingState, Kind
 from recon.report.finding_views import KindView
@@ -29,6 +29,7 @@ _CLOSED_IN_PLAIN = 50
 _LONGEST_TEXT = 1500
 
 Interfaces = Mapping[str, Interface | Unconfigured]
+FileNames = Mapping[str, Mapping[int | None, str]]  # by the ids of interface and file
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,8 @@ class ClosedView:
 
 def closed_view(ledger: Connection, interfaces: Interfaces, scope: Filter) -> ClosedView:
     wanted = replace(scope, state=FindingState.CLOSED, limit=MOST_CLOSED)
-    count, found = search.last_closed(ledger, list(interfaces), wanted)
+    count, closed = search.last_closed(ledger, list(interfaces), wanted)
+    found = [_redacted(each, interfaces[each.interface_id]) for each in closed]
     return ClosedView(count, found[:_CLOSED_IN_PLAIN], found[_CLOSED_IN_PLAIN:])
 
 
@@ -54,7 +56,7 @@ def key_rules(interfaces: Interfaces) -> dict[str, list[dict[str, object]]]:
 
 
 def packed_rows(
-    ledger: Connection,
+    files: FileNames,
     interfaces: Interfaces,
     kinds: list[KindView],
     closed: ClosedView,
@@ -62,7 +64,7 @@ def packed_rows(
     clock: int,
 ) -> Markup:
     """Base64 of gzipped JSON: each list's rows, by column, which compresses best. findings.js reads it."""
-    files = cache(lambda interface_id: catalog.file_names(ledger, interface_id))
+    logged_at = cache(lambda instant: language.time(instant, seconds=True) if instant else "")
     open_for = cache(lambda since: language.span(clock - since) if since < clock else language.say("new"))
     closed_at = cache(language.time)
     safe = cache(lambda text: printable(shortened(text, _LONGEST_TEXT)))
@@ -84,23 +86,26 @@ def packed_rows(
         return str(first), str(last), " – ".join(language.day(day) for day in sorted({first, last}))
 
     def name(finding: Finding) -> str:
-        if finding.kind == Kind.GAP and finding.side:
-            return language.say(finding.side)
-        return f"{files(finding.interface_id).get(finding.file_id) or ''}:{finding.line or ''}".strip(":")
+        return language.say(finding.side) if finding.kind == Kind.GAP and finding.side else "–"
+
+    def whence(finding: Finding) -> tuple[str, str | int, str, str]:
+        file = files[finding.interface_id].get(finding.file_id) or ""
+        return safe(file), finding.line or "", logged_at(finding.first_at), printable(shown_key(finding.origin) or "")
 
     def notes(finding: Finding) -> str:
         comment = finding.comments[-1] if finding.comments else None
         if not (finding.reason or finding.assignee or comment):
             return ""
-        said = [language.reason(_reason(finding, interfaces[finding.interface_id]))]
+        said = [language.reason(finding.reason)]
         said += [language.say("Assigned to {name}", name=finding.assignee)] if finding.assignee else []
         said += [f"{comment.by}: {comment.text}"] if comment else []
         return " · ".join(filter(None, said))
 
     def row(finding: Finding, cells: list[str]) -> list[str | int]:
         first, last, days = span(finding.day or finding.first_day, finding.day or finding.last_day)
-        key = shown_key(finding.key) or ""
-        texts = safe(key), "" if key else safe(name(finding)), safe(notes(finding))
+        finding = _redacted(finding, interfaces[finding.interface_id])
+        key = printable(finding.shown_key or "")
+        texts = key, printable(next_key(finding)), "" if key else name(finding), safe(notes(finding)), *whence(finding)
         ids = finding.id, finding.interface_id, finding.incident_id
         return [*ids, finding.kind, first, last, finding.first_seen, *texts, days, *cells]
 
@@ -127,10 +132,9 @@ def packed_rows(
     return Markup(base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode())
 
 
-def _reason(finding: Finding, interface: Interface | Unconfigured) -> Message | None:
+def _redacted(finding: Finding, interface: Interface | Unconfigured) -> Finding:
     """Nothing is quoted from the logs of an interface whose `redact` is gone."""
-    return (
-        redacted_message(finding.reason, interface.redact)
-        if finding.reason and isinstance(interface, Interface)
-        else None
-    )
+    if finding.reason is None:
+        return finding
+    reason = redacted_message(finding.reason, interface.redact) if isinstance(interface, Interface) else None
+    return replace(finding, reason=reason)

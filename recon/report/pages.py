@@ -1,6 +1,7 @@
 """Renders the templates in reports/."""
 
 import re
+from collections.abc import Callable
 from dataclasses import fields
 from functools import cache, partial
 from importlib.resources import files
@@ -9,6 +10,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
+from recon.flows.stuck import next_key
 from recon.model.control import PROOFS
 from recon.model.day import Figures
 from recon.model.message import Message, Parameter, filled
@@ -38,25 +40,24 @@ def _plain(value: Any) -> Any:
 
 
 def _coded(text: str | None) -> Markup:
-    """Messages name settings and commands in backticks."""
+    """Messages name settings and commands in backticks. One that quotes anything needs `_marked`."""
     message = printable(shortened(text or "", _LONGEST_MESSAGE))
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(message))))
 
 
-def _marked(language: Language, value: Parameter, spec: str = "") -> Markup:
+def _marked(
+    language: Language, show: Callable[[Parameter, str], str], value: Parameter | None, spec: str = ""
+) -> Markup:
     """Like `_coded`, but only recon's own backticks count: those of a quoted cell stay what they are."""
+    part = partial(_marked, language, show)
     match value:
+        case None:
+            return Markup()
         case Message():
-            return Markup(
-                filled(
-                    str(_coded(language.form(value))),
-                    value.parameters,
-                    lambda each, spec: str(_marked(language, each, spec)),
-                )
-            )
+            return Markup(filled(str(_coded(language.form(value))), value.parameters, part))
         case tuple():
-            return Markup(spec or ", ").join(_marked(language, each) for each in value)
-    return escape(printable(language.shown(value, spec)))
+            return Markup(spec or ", ").join(map(part, value))
+    return escape(printable(shortened(show(value, spec), _LONGEST_MESSAGE)))
 
 
 @cache
@@ -73,6 +74,7 @@ def _environment() -> jinja2.Environment:
     environment.filters["cut"] = lambda text, length=80: shortened(text or "", length)
     environment.filters |= {"in_words": error_in_words, "coded": _coded}
     environment.filters["whole"] = lambda text: escape(printable(text or ""))
+    environment.filters["next_key"] = next_key
     return environment
 
 
@@ -85,7 +87,8 @@ def render(template: str, language: Language, **values: Any) -> str:
         "plural": language.plural,
         "number": language.number,
         "amount": language.amount,
-        "marked": partial(_marked, language),
+        "marked": partial(_marked, language, language.shown),
+        "marked_reason": partial(_marked, language, language.shown_in_reason),
         "drawing": partial(drawing, language),
     }
     names = {"verdicts": COUNTED_VERDICTS, "figure_names": [field.name for field in fields(Figures)]}

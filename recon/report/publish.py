@@ -10,11 +10,11 @@ from recon.config.settings import Config
 from recon.errors import UsageError
 from recon.ledger import runs
 from recon.model.run import Run, scope_of
-from recon.model.vocabulary import VERDICTS
 from recon.report import exports
 from recon.report.language import Language
 from recon.report.listings import Listings
 from recon.report.pages import render
+from recon.report.verdict import Verdict, kept_verdict
 from recon.report.view import report_view
 from recon.support.files import publish_text, published, remove_drafts
 from recon.workspace import Workspace
@@ -33,8 +33,8 @@ def publish(workspace: Workspace, run_id: int) -> Path:
     kept = folder / name
     index = folder / "index.html"
     leads = not run.ranged or not index.exists()
-    _write(workspace, run, [kept, index] if leads else [kept])
-    runs.set_report(workspace.ledger, run_id, name)
+    verdict = _write(workspace, run, [kept, index] if leads else [kept])
+    runs.set_report(workspace.ledger, run_id, name, verdict.value)
     write_history(workspace)
     return index if leads else kept
 
@@ -58,7 +58,7 @@ def remove_report(config: Config, name: str) -> None:
 def write_history(workspace: Workspace) -> None:
     config = workspace.config
     reported = runs.latest(workspace.ledger, _MOST_IN_HISTORY, with_report=True)
-    page = render("history.html", Language(config.language, config.zone), runs=reported, words=VERDICTS)
+    page = render("history.html", Language(config.language, config.zone), runs=reported, verdict_of=kept_verdict)
     publish_text(_folder(config) / "history.html", page)
 
 
@@ -72,7 +72,7 @@ def _folder(config: Config) -> Path:
     return config.resolve(config.report_dir)
 
 
-def _write(workspace: Workspace, run: Run, pages: list[Path]) -> None:
+def _write(workspace: Workspace, run: Run, pages: list[Path]) -> Verdict:
     """Everything is made once, however many places it is put in."""
     config = workspace.config
     language = Language(config.language, config.zone)
@@ -85,6 +85,7 @@ def _write(workspace: Workspace, run: Run, pages: list[Path]) -> None:
         is_kept = page.parent != _folder(config)
         linked = text.replace("<stem>", page.stem).replace("<root>", "../" if is_kept else "")
         publish_text(page, linked.replace("<unless-kept>", "" if is_kept else "hidden"))
+    return view.verdict
 
 
 def _write_exports(workspace: Workspace, run: Run, language: Language, pages: list[Path]) -> None:

@@ -11,7 +11,7 @@ from recon.config.settings import Config, Interface
 from recon.ledger import alerts, catalog, days, interfaces, queue
 from recon.model.alert import Alert
 from recon.model.clock import ONE_DAY, day_end, day_start
-from recon.model.message import as_datetime
+from recon.model.message import Message, as_datetime
 from recon.model.queue import MessageGroup
 from recon.model.run import Filter, InterfaceState, Run, SourceStatus
 from recon.model.vocabulary import AlertState, Kind, SourceState
@@ -118,28 +118,27 @@ _LONGEST_BREAK = 31  # days without work
 
 @dataclass(frozen=True)
 class Doubt:
-    """Something that recon has no means of knowing. It is no fault, and leaves the verdict alone."""
+    """Something that recon has no means of knowing. It is no fault, but the verdict is not green."""
 
     interface: Interface | Unconfigured
-    text: str
+    text: Message
 
 
 @dataclass(frozen=True)
 class Sight:
     config: Config
-    language: Language
     run: Run
     focus: date
 
     def doubts(self, standings: list[Standing], unconfigured: list[Unconfigured]) -> list[Doubt]:
         doubts = [Doubt(each.interface, text) for each in standings for text in self._of_interface(each)]
-        unread = self.language.say("It is no longer configured, so its logs were not read.")
+        unread = Message("It is no longer configured, so its logs were not read.")
         return doubts + [Doubt(each, unread) for each in unconfigured]
 
-    def _of_interface(self, standing: Standing) -> Iterator[str]:
+    def _of_interface(self, standing: Standing) -> Iterator[Message]:
         interface, state = standing.interface, standing.state
         if state is None or state.clock < self.run.clock or self.run.interface not in (None, interface.name):
-            yield self.language.say("It was not checked in this run.")
+            yield Message("It was not checked in this run.")
             return
         if standing.has(Kind.GAP):
             return  # the answer is "No" already, and the gap says more
@@ -147,14 +146,16 @@ class Sight:
         for source in standing.sources:
             if source.state is SourceState.FAILED:
                 continue
-            name = f"{self.language.say(source.side.value)} {source.name}".strip()
+            name = Message(source.side.value)
+            if source.name:
+                name = Message("{side} {name}", side=name, name=source.name)
             if source.last_time is None:
-                yield self.language.say(
+                yield Message(
                     "Source “{source}” has no record at all. Either nothing has happened yet, or it is the wrong log.",
                     source=name,
                 )
             elif day and not self._reaches(source, source.last_time, day):
-                yield self.language.say(
+                yield Message(
                     "Source “{source}” has no record since {at}. recon cannot tell whether {day} was quiet"
                     " or its log has not arrived. For an export, `max_age` settles that.",
                     source=name,

@@ -16,7 +16,7 @@ from recon.ledger import days, decisions
 from recon.ledger.tallies import tallies
 from recon.model.clock import ONE_DAY, day_end, day_of
 from recon.model.incident import HEADLINES, Money, Pattern
-from recon.model.message import as_datetime, as_instant
+from recon.model.message import Message, as_datetime, as_instant
 from recon.model.run import Filter
 from recon.model.vocabulary import UNSEEN, AlertRule, FindingState, Kind, SourceState
 from recon.report.incidents import IncidentView, Responsible, responsible_for_queued
@@ -48,8 +48,8 @@ class Task:
     due: int | None = None
     count: int = 0  # of the records that it concerns
     money: Money = field(default_factory=dict)  # at stake
-    notes: list[str] = field(default_factory=list)
-    way_out: str | None = None  # of findings that no run will judge again
+    notes: Sequence[str | Message] = field(default_factory=list)
+    way_out: Message | None = None  # of findings that no run will judge again
     further: Sequence[Responsible] = ()  # other owners of some of its records
     acknowledged: list[AlertView] = field(default_factory=list)  # of the alerts that it stands for
     sharers: Sequence["Task"] = ()  # those of the interfaces that get it from one file, if it stands for several
@@ -111,7 +111,7 @@ class Todo:
             notes = waiting if incident is oldest_loss else []
             task = self.task_of(interface, incident)
             told = [view for view in standing.alerts if tells_of(view.alert, incident)]
-            tasks.append(replace(task, notes=task.notes + notes, acknowledged=_acknowledged(told)))
+            tasks.append(replace(task, notes=[*task.notes, *notes], acknowledged=_acknowledged(told)))
         unchecked = self._unchecked_task(standing)
         if unchecked:
             tasks.append(unchecked)
@@ -182,9 +182,9 @@ class Todo:
             notes.append(say("The cause and its picture also count records that are no longer open here"))
         return notes
 
-    def _way_out(self, interface: Interface | Unconfigured, incident: IncidentView) -> str | None:
+    def _way_out(self, interface: Interface | Unconfigured, incident: IncidentView) -> Message | None:
         if isinstance(interface, Unconfigured):
-            return self.language.say(
+            return Message(
                 "This interface is no longer configured. If it was renamed, give its successor `{setting}`."
                 " Otherwise: `{command}`",
                 setting=formerly_setting(interface.name, interface.direction),
@@ -196,7 +196,7 @@ class Todo:
         early = tallies(self.ledger, interface.id, replace(self.wanted, incident=incident.id, last_day=last_day))
         if not early:
             return None
-        return self.language.plural(
+        return Message.plural(
             "{count} is from before `start`. Move `start` back to check it, or close it: `{command}`",
             "{count} are from before `start`. Move `start` back to check them, or close them: `{command}`",
             count=early[0].records,
@@ -216,9 +216,7 @@ class Todo:
             due = next((view.alert.due for view in own), None)
             task = partial(task, acknowledged=_acknowledged([view for view in own if not view.alert.subject]))
             what = say("A source failed, so nothing was checked")
-            return task(
-                what=what, anchor="sources", due=due, notes=list(dict.fromkeys(map(self.language.reason, errors)))
-            )
+            return task(what=what, anchor="sources", due=due, notes=list(dict.fromkeys(errors)))
         if standing.state is None:
             return task(what=say("It has never been checked"), anchor="sources")
         if not self.wanted.last_day and standing.state.clock < day_end(self.focus, self.config.zone):
@@ -227,7 +225,7 @@ class Todo:
             )
         if self._awaits_a_run(interface):
             what = say("Some records must be checked again. The next run does that")
-            return task(what=what, anchor="when", way_out=say("To check them now: `recon run`"))
+            return task(what=what, anchor="when", way_out=Message("To check them now: `recon run`"))
         if any(map(standing.has, UNSEEN)):
             return None  # those have a task of their own, and explain the incomplete days
         count = days.incomplete_days(self.ledger, interface.id, self.wanted)

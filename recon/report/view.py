@@ -6,18 +6,19 @@ from datetime import date
 from sqlalchemy import Connection
 
 from recon.config.settings import Config, Interface
-from recon.ledger import days, runs, search
+from recon.ledger import catalog, days, runs, search
 from recon.ledger.tallies import tallies
 from recon.model.clock import DAY, HOUR, ONE_DAY, day_of, day_start
-from recon.model.day import Restatement
+from recon.model.day import PendingKey, Restatement
 from recon.model.finding import Change, Sample
+from recon.model.message import Message
 from recon.model.run import Filter, Run, SourceStatus, scope_of
 from recon.model.vocabulary import DayStatus, FindingState, Kind
 from recon.report.calendar import Calendar, DayView, calendar
 from recon.report.finding_views import FindingView, KindView, finding_views, kind_views
 from recon.report.incidents import IncidentView
 from recon.report.language import Language
-from recon.report.packed_rows import ClosedView, closed_view, key_rules, packed_rows
+from recon.report.packed_rows import ClosedView, FileNames, closed_view, key_rules, packed_rows
 from recon.report.queue_view import BookedAnywayView, QueueView, booked_anyway, queue_view
 from recon.report.standing import (
     AlertView,
@@ -29,7 +30,8 @@ from recon.report.standing import (
     standing_of,
     unconfigured_interfaces,
 )
-from recon.report.todo import Rank, Task, Todo
+from recon.report.todo import Task, Todo
+from recon.report.verdict import Verdict, verdict_of
 from recon.workspace import Workspace
 
 # The run compared with is at least this old, so that neither a rerun nor a run every 15 minutes hides the news.
@@ -38,6 +40,8 @@ _SAMPLES = 30
 _AHEAD = 14 * DAY  # for maintenance windows
 _WORST_FIRST = [None, *DayStatus]  # ends with idle and ok, which the page may fold away
 _MOST_ALERTS = 100
+_MOST_PENDING = 300
+_DUTIES = {"owner": Message("an owner"), "deputy": Message("a deputy"), "deadline": Message("a deadline")}
 
 
 @dataclass(frozen=True)
@@ -92,8 +96,10 @@ class ReportView:
     config: Config
     scope: Filter
     interfaces: dict[str, Interface | Unconfigured]  # those in scope, by id
+    files: FileNames
     focus: date  # the day that the report is about: as a rule, yesterday
-    verdict: DayStatus  # of the whole report
+    verdict: Verdict
+    holds_until: int  # from then on, the page calls itself out of date
     tasks: list[Task]
     sources: list[SourceStatus]
     doubts: list[Doubt]
@@ -107,11 +113,12 @@ class ReportView:
     closed: ClosedView
     packed: str  # the rest of `kinds` and `closed`
     key_rules: dict[str, list[dict[str, object]]]
+    pending: dict[str, list[PendingKey]]  # the oldest of each interface that has any, by its id
     queue: QueueView
     booked_anyway: BookedAnywayView
     alerts: list[AlertView]  # the newest
     alert_count: int
-    unassigned: dict[str, list[str]]  # the interfaces that lack an owner, a deputy or a deadline, by what they lack
+    unassigned: dict[tuple[Message, ...], list[str]]  # the interfaces that lack one of `_DUTIES`, by what they lack
     changes: Changes
     maintenance: list[Window]
 
@@ -138,17 +145,22 @@ def report_view(workspace: Workspace, run: Run, language: Language) -> ReportVie
     focus_days = sorted(shown_days.on(focus), key=lambda day: _WORST_FIRST.index(day.row.status if day.row else None))
     alerts = newest_first([alert for standing in standings for alert in standing.alerts])
     tasks = Todo(ledger, config, language, still_open, focus).tasks(standings, unconfigured)
+    doubts = Sight(config, run, focus).doubts(standings, unconfigured)
+    statuses = {day.row.status for day in focus_days if day.row}
     closed = closed_view(ledger, shown, scope)
+    files = {id_: catalog.file_names(ledger, id_) for id_ in shown}
     return ReportView(
         run=run,
         config=config,
         scope=scope,
         interfaces=shown,
+        files=files,
         focus=focus,
-        verdict=_verdict(tasks, focus_days),
+        verdict=verdict_of({task.rank for task in tasks}, statuses, bool(doubts)),
+        holds_until=run.clock + DAY,
         tasks=tasks,
         sources=[source for standing in standings for source in standing.sources],
-        doubts=Sight(config, language, run, focus).doubts(standings, unconfigured),
+        doubts=doubts,
         standings=sorted(standings, key=lambda standing: (not standing.queue, standing.oldest_queued or 0)),
         focus_days=focus_days,
         calendar=shown_days,
@@ -156,8 +168,9 @@ def report_view(workspace: Workspace, run: Run, language: Language) -> ReportVie
         incidents=incidents,
         kinds=kinds,
         closed=closed,
-        packed=packed_rows(ledger, shown, kinds, closed, language, run.clock),
+        packed=packed_rows(files, shown, kinds, closed, language, run.clock),
         key_rules=key_rules(shown),
+        pending=_pending(ledger, standings),
         queue=queue_view(ledger, config, standings),
         booked_anyway=booked_anyway(ledger, interfaces, scope.first_day or focus, last),
         alerts=alerts[:_MOST_ALERTS],
@@ -179,23 +192,19 @@ def _sample_views(
     return {view.finding.id: view for view in views}
 
 
-def _verdict(tasks: list[Task], focus_days: list[DayView]) -> DayStatus:
-    if tasks:
-        return DayStatus.INCOMPLETE if tasks[0].rank is Rank.UNCHECKED else DayStatus.DIFFERENCE
-    statuses = {day.row.status for day in focus_days if day.row}
-    if statuses <= {DayStatus.IDLE}:
-        return DayStatus.IDLE
-    return DayStatus.PENDING if DayStatus.PENDING in statuses else DayStatus.OK
+def _pending(ledger: Connection, standings: list[Standing]) -> dict[str, list[PendingKey]]:
+    ids = [each.interface.id for each in standings if each.pending]
+    return {id_: days.oldest_pending(ledger, id_)[: max(_MOST_PENDING // len(ids), _SAMPLES)] for id_ in ids}
 
 
 def _shown_since(config: Config, scope: Filter, clock: int) -> int:
     return day_start(scope.first_day, config.zone) if scope.first_day else clock - config.lookback
 
 
-def _unassigned(config: Config, interfaces: list[Interface]) -> dict[str, list[str]]:
-    lacking: dict[str, list[str]] = {}
+def _unassigned(config: Config, interfaces: list[Interface]) -> dict[tuple[Message, ...], list[str]]:
+    lacking: dict[tuple[Message, ...], list[str]] = {}
     for interface in interfaces:
-        gaps = ", ".join(name for name, value in config.duty(interface) if value is None)
+        gaps = tuple(_DUTIES[name] for name, value in config.duty(interface) if value is None)
         if gaps:
             lacking.setdefault(gaps, []).append(interface.label)
     return lacking

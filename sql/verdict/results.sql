@@ -64,6 +64,18 @@ with booked as (
 
 select * from booked where position <= 20;
 
+-- One row per pending subject: each day's oldest 300.
+create temp table pending_keys as
+with waiting as (
+    select *, row_number() over (partition by day order by first_at, key) as position
+    from verdicts
+    where verdict = 'pending' and day in (select day from days)
+)
+
+select day, key, first_at, attempts, bookings, coalesce(withheld, false) as withheld, file_id, line
+from waiting
+where position <= 300;
+
 -- One row per day, message type, pair of currencies and verdict. The daily row and the bridge are sums of these.
 create temp table totals as
 select

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from harness import Job
+from harness import Job, T, interface, source
 from playwright.sync_api import expect, sync_playwright
 from servers import program
 
@@ -263,3 +263,100 @@ def test_paper_has_the_evidence_and_the_closed_findings(visit, crowded):
 def test_a_phone_shows_figures_and_amounts_without_scrolling(visit):
     cells = visit(viewport={"width": 360, "height": 740}).locator(".stacked .n")
     assert max(cells.evaluate_all("cells => cells.map(cell => cell.getBoundingClientRect().right)")) < 360
+
+
+LONG_NAME, LONG_DIRECTION = "Kundenauftraege_B2B_Marktplatz", "Salesforce Commerce Cloud->SAP S/4HANA Produktion"
+LONG_KEY = "K" * 499 + "Z"
+THAT_MORNING = datetime.fromisoformat("2026-06-03T07:00+02:00")
+
+
+@pytest.fixture(scope="module")
+def flow(tmp_path_factory):
+    """Long names and 90 days. The second step loses 60 orders, of which 10 are closed. One is stuck, one pending."""
+    job = Job(tmp_path_factory.mktemp("flow"))
+    first = interface(name=LONG_NAME, direction=LONG_DIRECTION, booked={"next_key": "guid"})
+    second = interface(name="onward", direction="erp->store", sent=[source("on")], booked=[source("store")])
+    steps = [f"{LONG_NAME} {LONG_DIRECTION}", "onward erp->store"]
+    job.configure({"lookback": "90d", "interface": [first, second], "flow": [{"name": "order", "steps": steps}]})
+    good = [(f"H{n}", f"{datetime(2026, 6, 2, 9) - timedelta(days=n)},1") for n in range(90)]
+    orders = good + [(f"O{n:02}", f"2026-06-02 10:{n:02},{100 - n}") for n in range(60)]
+    others = [f"{LONG_KEY},{T},1", f"{'F' * 64},{T},1", f"STUCK,{T},1", "FRESH,2026-06-03 05:59,1", "BAD,`soon`,1"]
+    job.sent(*(f"{key},{rest}" for key, rest in orders), *others)
+    job.booked(*(f"{key},{rest},G-{key[::-1]}" for key, rest in orders), f"STUCK,{T},1,G-NEXT", more="guid")
+    job.sent(*(f"G-{key[::-1]},{rest}" for key, rest in orders), file="on.csv")
+    job.sent(*(f"G-{key[::-1]},{rest}" for key, rest in good), file="store.csv")
+    job.run()
+    closed = [each["id"] for each in job.rows("findings") if (each["origin"] or "").startswith("O0")]
+    assert job.recon("close", *closed, "--reason", "see `ticket`").status == 0
+    job.recon("report")
+    return job.folder / "out/index.html"
+
+
+@pytest.mark.parametrize("sought", ["o59", "on.csv:151", "2 Jun 2026 10:59:00"])
+def test_a_row_without_evidence_is_found_by_its_origin_place_and_time(visit, flow, sought):
+    page = visit(flow)
+    page.get_by_label("Search").fill(sought)
+    expect(shown(page)).to_have_count(1)
+    expect(shown(page)).to_have_class("brief")
+    expect(shown(page)).to_contain_text("on.csv:151 2 Jun 2026 10:59:00 Key at the first step: O59")
+
+
+@pytest.mark.parametrize("key", [LONG_KEY, "O59", "G-NEXT"], ids=["long", "origin", "next"])
+def test_each_key_of_a_finding_is_an_exact_match(visit, flow, key):
+    page = visit(flow)
+    page.get_by_label("Search").fill(key)
+    expect(shown(page)).to_have_count(1)
+    expect(page.locator("#no-exact")).to_be_hidden()
+
+
+def test_a_flow_leads_to_its_stuck_and_pending_records(visit, flow):
+    page = visit(flow)
+    page.get_by_label("Search").fill("something else")
+    page.get_by_role("link", name="stuck after this step").click()
+    expect(shown(page)).to_have_count(1)
+    expect(page.get_by_text("onward erp->store has not sent G-NEXT")).to_be_in_viewport()
+    page.locator("#stuck td a").click()
+    expect(page.locator(".waiting tbody")).to_be_in_viewport()
+    expect(page.locator(".waiting tbody")).to_contain_text("FRESHsent.csv:155")
+
+
+def test_a_day_tells_open_from_closed_and_backticks_stay(visit, flow):
+    page = visit(flow)
+    expect(page.locator("#day")).to_contain_text("50 missing (10 more closed)")
+    expect(page.locator("#kind-unreadable .reason")).to_contain_text("`soon`")
+    expect(page.locator(".closures tbody").first).to_contain_text("see `ticket`")
+
+
+def test_sorting_keeps_the_focus(visit, flow):
+    page = visit(flow)
+    heading = page.locator("#kind-missing").get_by_role("button", name="Sent value")
+    heading.press("Enter")
+    expect(heading).to_be_focused()
+
+
+@pytest.mark.parametrize(("width", "media"), [(360, "screen"), (1280, "screen"), (703, "print")])
+def test_long_names_and_keys_fit(visit, flow, width, media):
+    page = visit(flow, viewport={"width": width, "height": 800})
+    page.emulate_media(media=media)
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    assert page.locator("#todo .what").first.bounding_box()["width"] > 250
+    row = page.locator(".calendar tbody tr").first
+    name, newest = row.locator("th").bounding_box(), row.locator("a").last.bounding_box()
+    assert newest["x"] + newest["width"] <= width
+    assert media == "print" or name["width"] < width * 0.4
+
+
+def test_a_green_verdict_ends_in_an_open_tab_at_an_anchor_and_on_paper(visit, job):
+    job.sent("A,2026-06-02 10:00,1")
+    job.booked("A,2026-06-02 10:00,1")
+    job.run()
+    page = visit(job.folder / "out/index.html", clock=THAT_MORNING)
+    expect(page.locator(".verdict.ok")).to_contain_text("Valid until 4 Jun 2026 06:00")
+    page.get_by_role("link", name="Changes").click()
+    page.clock.set_fixed_time(THAT_MORNING + timedelta(days=1))
+    expect(page.locator("#stale")).to_be_in_viewport(timeout=60_000)
+    page.reload()
+    expect(page.locator("#stale")).to_be_in_viewport()
+    page.emulate_media(media="print")
+    expect(page.locator("#stale")).to_be_visible()
+    expect(page.locator(".verdict:not(.ok)")).to_contain_text("Out of date")

@@ -1,5 +1,6 @@
 """Reasons are stored as messages, and worded when they are shown."""
 
+import re
 from datetime import UTC
 from xml.parsers import expat
 
@@ -48,3 +49,21 @@ def test_a_pattern_masks_also_what_it_finds_by_the_words_around_a_parameter(patt
     masked = redacted_message(IN_A_LINE, [pattern])
     assert german(masked) == shown
     assert "DE02" not in masked.as_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "ours"),
+    [
+        ("sent.csv.gz", {}, "ihre gepackten Daten sind beschädigt"),
+        ("sent.parquet", {}, "keine vollständige Parquet-Datei"),
+        ("sent.xml", {"records": "Order"}, "bricht in Zeile 1 ab"),
+        ("sent.json", {"format": "json"}, "bricht ab oder ist kein JSON"),
+    ],
+)
+def test_a_broken_file_is_described_in_german_before_the_library_is_quoted(job, name, settings, ours):
+    job.configure({"language": "de"}, sent=settings)
+    (job.folder / name).write_bytes(b'[{"key": "A')
+    job.booked()
+    job.run()
+    assert re.search(f"{ours}[^„]*Die Programmbibliothek meldet dazu: „[^“]+“", job.page())
+    assert "Zuständige, Vertretung, Frist" in job.page()

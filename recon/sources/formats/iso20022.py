@@ -9,7 +9,7 @@ from xml.parsers import expat
 
 from recon.model.control import Check, Proof, compared
 from recon.model.message import Message
-from recon.model.reasons import SourceError, reason_of
+from recon.model.reasons import SourceError, broken_xml
 from recon.sources.formats.batch import DEEPEST_NESTING, LONGEST_LINE, TOO_DEEP, TOO_LONG
 from recon.sources.formats.business import Unreadable
 from recon.sources.formats.lines import decoded, wrong_encoding
@@ -117,9 +117,7 @@ def parts(content: Content, encoding: str | None, kind: Kind) -> Iterator[Part]:
             if isinstance(error, SourceError):
                 raise
             if isinstance(error, expat.ExpatError):
-                raise SourceError(
-                    Message("it breaks off, is not XML, or needs another `encoding`: {why}", why=reason_of(error))
-                ) from None
+                raise SourceError(broken_xml(error)) from None
             raise wrong_encoding(document.parser.CurrentLineNumber, encoding) from None
     yield from document.take()
     if not document.has_message:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Any, TextIO
 
 from recon.model.message import Message
-from recon.model.reasons import SourceError, outside_words
+from recon.model.reasons import SourceError, broken
 from recon.sources.formats.batch import LONGEST_LINE, TOO_DEEP, TOO_LONG, Batch, BatchBuilder, Request
 from recon.sources.formats.json_lines import add_records
-from recon.sources.formats.json_records import DECODER, Scope, check_nesting, fold, remainder
+from recon.sources.formats.json_records import DECODER, Scope, check_nesting, fold, remainder, why_not_json
 from recon.sources.formats.lines import HAS_NUL, decoded, wrong_encoding
 from recon.sources.places.content import Content
 
@@ -140,11 +140,8 @@ class _Scanner:
                 line = self._line + self._buffer.count("\n", self._at, error.pos)
                 cut_short = error.pos + 12 > len(self._buffer) or error.msg.startswith("Unterminated")
                 if not (cut_short and self._fill()):
-                    raise SourceError(
-                        Message(
-                            "line {line:d} breaks off or is not JSON: {why}", line=line, why=outside_words(error.msg)
-                        )
-                    ) from None
+                    what = Message("line {line:d} breaks off or is not JSON", line=line)
+                    raise SourceError(broken(what, why_not_json(error))) from None
             except RecursionError:
                 raise SourceError(Message("line {line:d}: {why}", line=self._line, why=TOO_DEEP)) from None
             except UnicodeError:

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from recon.model.message import Message
-from recon.model.reasons import SourceError, reason_of
+from recon.model.reasons import SourceError, broken, reason_of
 from recon.sources.formats.batch import Batch, Request, cell_text, positions_in
 from recon.sources.places.content import Content
 
@@ -33,7 +33,7 @@ def read(content: Content, request: Request) -> Iterator[Batch]:
             yield Batch(texts, lines, partial(_row_text, texts), typed, found=found)
             line += len(table)
     except (pa.ArrowException, OSError) as error:
-        raise SourceError(Message("it is not a whole Parquet file: {why}", why=reason_of(error))) from None
+        raise SourceError(broken(Message("it is not a whole Parquet file"), reason_of(error))) from None
 
 
 def flattened(table: pa.Table) -> pa.Table:

@@ -14,7 +14,7 @@ from xml.parsers import expat
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from recon.model.message import Message
-from recon.model.reasons import SourceError, reason_of
+from recon.model.reasons import SourceError, broken, reason_of
 from recon.sources.formats import xls
 from recon.sources.formats.batch import (
     LONGEST_LINE,
@@ -95,7 +95,7 @@ def sheets(content: Content, wanted: str | None) -> list[Sheet]:
     except BaseException as error:
         if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":  # Rust's cannot be imported
             raise
-        raise SourceError(Message("it is not a whole workbook: {why}", why=reason_of(error))) from None
+        raise SourceError(broken(Message("it is not a whole workbook"), reason_of(error))) from None
 
 
 def rows(sheet: Sheet) -> Iterator[list[str]]:

@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from xml.parsers import expat
 
 from recon.model.message import Message
-from recon.model.reasons import SourceError, reason_of
+from recon.model.reasons import SourceError, broken_xml
 from recon.sources.formats.batch import DEEPEST_NESTING, LONGEST_LINE, TOO_DEEP, TOO_LONG, Batch, BatchBuilder, Request
 from recon.sources.formats.json_records import fold, is_pick, joined, picked
 from recon.sources.formats.lines import decoded, wrong_encoding
@@ -51,9 +51,7 @@ def _batches(content: Content, document: "_Document", encoding: str | None) -> I
             if isinstance(error, SourceError):
                 raise
             if isinstance(error, expat.ExpatError):
-                raise SourceError(
-                    Message("it breaks off, is not XML, or needs another `encoding`: {why}", why=reason_of(error))
-                ) from None
+                raise SourceError(broken_xml(error)) from None
             raise wrong_encoding(line, encoding) from None
     yield document.take()
 

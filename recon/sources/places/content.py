@@ -17,7 +17,7 @@ from typing import IO, Any
 
 from recon.model.event import compression_of, is_zip
 from recon.model.message import Message
-from recon.model.reasons import SourceError, reason_of
+from recon.model.reasons import SourceError, broken, reason_of
 from recon.sources.places.zips import Stat, ZipError, opened_zip, stored_file
 
 if sys.version_info >= (3, 14):
@@ -91,7 +91,7 @@ class Content:
             try:
                 size = 0 if self.broken else read(buffer)
             except (*_DAMAGE, zipfile.BadZipFile) as error:
-                self.broken = Message("it breaks off: {why}", why=reason_of(error))
+                self.broken = broken(Message("it breaks off, or its packed data is damaged"), reason_of(error))
                 return 0
             self.unpacked += size
             return size

@@ -12,6 +12,7 @@ def upgrade() -> None:
     op.add_column("findings", sa.Column("reopen_on", sa.Text))
     op.add_column("decisions", sa.Column("reopen_on", sa.Text))
     op.add_column("identity", sa.Column("moved_to", sa.Text))
+    op.add_column("runs", sa.Column("verdict", sa.Text))
     op.add_column("interfaces", sa.Column("explained_basis", sa.Text))
     op.create_table(
         "incidents",
