@@ -11,6 +11,8 @@ from harness import Job
 from hypothesis import HealthCheck, settings
 from read_stage import Reader
 
+from recon.report.verdict import Verdict
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
 
@@ -50,7 +52,7 @@ def reports_only_where_read(request):
     wanted = request.config.getoption("--every-report") or _looks_at_reports(request.node)
     with pytest.MonkeyPatch.context() as patch:
         if not wanted:
-            patch.setattr("recon.report.publish._write", lambda *arguments, **options: None)
+            patch.setattr("recon.report.publish._write", lambda *arguments, **options: Verdict.OK)
         yield
 
 

@@ -46,7 +46,7 @@ def _coded(text: str | None) -> Markup:
 
 
 def _marked(
-    language: Language, show: Callable[[Parameter, str], str], value: Parameter | None, spec: str = ""
+    language: Language, show: Callable[[Parameter, str], str], value: "Parameter | None", spec: str = ""
 ) -> Markup:
     """Like `_coded`, but only recon's own backticks count: those of a quoted cell stay what they are."""
     part = partial(_marked, language, show)
@@ -54,7 +54,9 @@ def _marked(
         case None:
             return Markup()
         case Message():
-            return Markup(filled(str(_coded(language.form(value))), value.parameters, part))
+            form = str(_coded(language.form(value)))
+            # As plain strings: adding markup to the form would escape it a second time.
+            return Markup(filled(form, value.parameters, lambda each, spec: str(part(each, spec))))
         case tuple():
             return Markup(spec or ", ").join(map(part, value))
     return escape(printable(shortened(show(value, spec), _LONGEST_MESSAGE)))

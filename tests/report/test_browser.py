@@ -324,6 +324,7 @@ def test_a_day_tells_open_from_closed_and_backticks_stay(visit, flow):
     page = visit(flow)
     expect(page.locator("#day")).to_contain_text("50 missing (10 more closed)")
     expect(page.locator("#kind-unreadable .reason")).to_contain_text("`soon`")
+    expect(page.locator("#kind-unreadable .reason code")).to_have_text(["time_format"])
     expect(page.locator(".closures tbody").first).to_contain_text("see `ticket`")
 
 

@@ -115,4 +115,5 @@ def test_a_small_loss_of_last_night_keeps_its_row_and_evidence_among_large_older
     job.booked(f"A,{DAY}T09:00:01Z,1")
     job.configure()
     job.run()
-    assert '<span class="id">SMALL</span>\n' in job.page("index.html").partition('id="kind-missing"')[2]
+    missing = job.page("index.html").partition('id="kind-missing"')[2]
+    assert '<span class="id">SMALL</span><small class="whence">' in missing
