@@ -101,13 +101,27 @@ def audit(
 
     settings = configuration(config)
     with read_only(settings) as workspace:
-        found = evidence(workspace, month, MOST_ROWS if style is AuditFormat.HTML else None)
+        found = evidence(workspace, month, MOST_ROWS if style is AuditFormat.HTML else None).listed
     if style is AuditFormat.JSON and not output:
         write(as_json(found))
         return
     path = output or settings.resolve(settings.report_dir) / f"audit-{found['month']}.html"
     publish_text(path, as_json(found) if style is AuditFormat.JSON else as_html(found, settings))
     say(f"Audit: {path}")
+
+
+@app.command()
+def sign(
+    month: Annotated[str, typer.Option(metavar="YYYY-MM", help="Such as 2026-06.")],
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why. It is kept.")],
+    config: ConfigFile = None,
+    by: Annotated[str | None, typer.Option(metavar="NAME", help="Who signs. Default: the login name.")] = None,
+) -> None:
+    """Read a month's sources again, and keep its figures with your name. The audit lists later changes."""
+    from recon.commands.decide import signed
+    from recon.commands.sign import sign as sign_month
+
+    say(*sign_month(configuration(config), month, signed(by, reason)))
 
 
 @app.command()

@@ -60,7 +60,7 @@ def run(config: Config, options: Options) -> RunResult:
     notes = health.ping(config, health.START) if options.watched else []
     status = Exit.INCOMPLETE
     try:
-        _check(config, options)
+        check(config, options)
         mend = partial(accept_ledger, clock=options.as_of or now()) if options.accept_ledger else None
         with writing(config, options.dry_run, mend) as workspace:
             result = reconcile(workspace, options)
@@ -146,7 +146,7 @@ def _why_dry(workspace: Workspace, options: Options, clock: int) -> str | None:
     return "Dry run: nothing is stored." if options.dry_run else None
 
 
-def _check(config: Config, options: Options) -> None:
+def check(config: Config, options: Options) -> None:
     """Whatever is wrong with the request shows before anything is read."""
     if options.accept_ledger and options.dry_run:
         raise UsageError("--accept-ledger moves files, so it does not go with --dry-run")

@@ -11,9 +11,9 @@ import sqlalchemy as sa
 
 from recon.errors import UsageError
 from recon.ledger.rows import all_records, as_stored, first_record
-from recon.ledger.tables import alerts, decisions, findings, interfaces, queue, runs
+from recon.ledger.tables import alerts, decisions, findings, interfaces, queue, runs, signatures
 from recon.model.clock import FOREVER, days_between, now
-from recon.model.decision import PAIRING, DecisionKind, TracedDecision
+from recon.model.decision import PAIRING, DecisionKind, SignedMonth, TracedDecision
 from recon.model.keys import members_of
 from recon.model.run import Run, Scope
 from recon.model.vocabulary import Exit, RunState
@@ -164,6 +164,16 @@ def decisions_of(
         .where(decisions.c.at.between(start, end) | about_these_days | named)
     )
     return all_records(connection, TracedDecision, query.order_by(decisions.c.id))
+
+
+def add_signature(connection: sa.Connection, signed: SignedMonth) -> None:
+    connection.execute(signatures.insert().values(vars(signed)))
+
+
+def signatures_of(connection: sa.Connection, month: str) -> list[SignedMonth]:
+    """The oldest first."""
+    query = sa.select(*(column for column in signatures.c if column.name != "id")).where(signatures.c.month == month)
+    return [SignedMonth(**row) for row in connection.execute(query.order_by(signatures.c.id)).mappings()]
 
 
 def with_action(connection: sa.Connection, *actions: DecisionKind) -> list[TracedDecision]:

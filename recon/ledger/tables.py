@@ -181,6 +181,9 @@ decisions = _table(
     index="subject",
 )
 
+# Append-only.
+signatures = _table("signatures", "id", _serial(), _text("month user reason"), _whole("at run"), _json("figures"))
+
 # A repeat that the receiver booked twice. It outlives its finding and its events.
 disproofs = _table("disproofs", "id", _serial(), _text("interface_id key"), _whole("booked_at"), _flag("lifted"))
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from recon.archive.schema import WHOLE_DAY
+from recon.archive.schema import VALUE, WHOLE_DAY
 from recon.match.engine import RESENT, Session
 from recon.match.matcher import Matcher
 from recon.match.parameters import parameters_for
@@ -21,6 +21,17 @@ from recon.model.values import decimal_text
 from recon.model.vocabulary import Match, Outcome, Side
 from recon.sources.cells.fields import unpacked
 from recon.support.text import counted
+
+CLOSINGS = pa.schema({"key": pa.string(), "closed_at": pa.int64()})
+PRUNED_LOSSES = pa.schema({"key": pa.string(), "sent_at": pa.int64(), "value": VALUE, "currency": pa.string()})
+
+
+@dataclass(frozen=True)
+class Period:
+    """The results of sql/lookups/balance.sql."""
+
+    balance: pa.Table
+    in_transit: pa.Table  # the newest first
 
 
 @dataclass(frozen=True)
@@ -66,25 +77,47 @@ def backlog(matcher: Matcher, marks: Sequence[int]) -> list[int]:
     return [counts.get(mark, 0) for mark in marks]
 
 
-def in_transit(matcher: Matcher, since: int, until: int) -> pa.Table:
-    """The messages that were first sent between the two, and were not wholly booked by `until`. The newest first."""
-    if matcher.has_states:
-        with _states_at(matcher, [until], since - 1) as session:
-            return session.rows("in_transit")
+def period_of(matcher: Matcher, since: int, until: int, closings: pa.Table, pruned_losses: pa.Table) -> Period:
+    """What became of the records between the two times, earlier records included."""
+    with (_states_in if matcher.has_states else _messages_in)(matcher, since, until) as session:
+        session.bind_rows("closings", closings)
+        session.bind_rows("pruned_losses", pruned_losses)
+        session.run("lookups/balance")
+        return Period(session.rows("balance"), session.fetch("from in_transit order by sent_at desc, key"))
+
+
+@contextmanager
+def _messages_in(matcher: Matcher, since: int, until: int) -> Iterator[Session]:
+    """With the table `period`."""
     one_booking_is_all = matcher.interface.match is Match.ONCE and not (matcher.has_groups or matcher.has_uses)
-    period = {"since": since, "until": until, "events_until": until, "one_booking_is_all": one_booking_is_all}
-    with matcher.session(matcher.events(), None, None, **period) as session:
-        session.run("lookups/sent_in_period")
-        _bind_progress(matcher, session)
-        then = session.fetch("select * from progress where sent_at >= $since and booked_at is null")
-    with matcher.session(matcher.events()) as session:
-        session.bind_keys("sought_keys", {logged_key(key) for key in then["key"].to_pylist()})
-        _bind_progress(matcher, session)
-        session.bind_rows("progress_then", then)
-        return session.fetch(
-            "select progress_then.* replace (progress.booked_at as booked_at)"
-            " from progress_then left join progress using (key) order by progress_then.sent_at desc, key"
-        )
+    period = {"first": since, "until": until, "one_booking_is_all": one_booking_is_all}
+
+    @contextmanager
+    def progress_at(instant: int) -> Iterator[Session]:
+        with matcher.session(matcher.events(), None, None, events_until=instant, **period) as session:
+            session.run("lookups/keys_of_period")
+            _bind_progress(matcher, session)
+            yield session
+
+    ends = {}
+    for name, instant in (("at_start", since - 1), ("at_end", until)):
+        with progress_at(instant) as session:
+            ends[name] = session.fetch("select key, subject, booked_at, booked_value from progress")
+    with progress_at(FOREVER) as session:
+        for name, rows in ends.items():
+            session.bind_rows(name, rows)
+        session.run("lookups/period")
+        yield session
+
+
+@contextmanager
+def _states_in(matcher: Matcher, since: int, until: int) -> Iterator[Session]:
+    """With the table `period`."""
+    marks = [since - 1, until, max(matcher.clock, until + 1)]
+    # The short way leaves out the keys that plainly agree, and those count here too.
+    with _states_at(matcher, marks, 0, first=since, until=until, short_way=False) as session:
+        session.run("lookups/period_of_states")
+        yield session
 
 
 def events_of(matcher: Matcher, keys: Collection[str], days: Collection[date] | None) -> list[Event]:
@@ -166,9 +199,10 @@ def _naming(matcher: Matcher, keys: Collection[str]) -> Iterator[Session]:
 
 
 @contextmanager
-def _states_at(matcher: Matcher, marks: Sequence[int], since: int) -> Iterator[Session]:
+def _states_at(matcher: Matcher, marks: Sequence[int], since: int, **more: int) -> Iterator[Session]:
     """Compares the two sides' states at each of `marks`, as a run without a grace would."""
-    with matcher.session(matcher.events(), since=since, missing_before=FOREVER, missing_before_day=date.max) as session:
+    no_grace = {"missing_before": FOREVER, "missing_before_day": date.max}
+    with matcher.session(matcher.events(), None, None, since=since, **no_grace, **more) as session:
         session.bind_rows("marks", pa.table({"mark": marks}))
         bind_inputs(session, matcher, MatchInputs())
         session.run("lookups/states_at_marks")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
+from typing import Any
 
 from recon.model.message import Message
 from recon.model.vocabulary import Kind, Side
@@ -57,6 +58,16 @@ class Decision:
     wire_key: str | None = None
     value: Decimal | None = None
     payload_hash: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SignedMonth:
+    month: str  # such as 2026-06
+    user: str
+    reason: str | None
+    at: int
+    run: int  # that asked the sources again
+    figures: dict[str, Any]  # by the interface's id: see commands/audit/signatures.py
 
 
 @dataclass(frozen=True, kw_only=True)

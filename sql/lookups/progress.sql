@@ -42,7 +42,9 @@ timed as (
     select
         whole, booked_value,
         case
-            when not adds_up or pieces is null then first_booked
+            when pieces is null then null -- never booked, or taken back
+            when not adds_up and pieces > 1 then first_booked
+            when not adds_up then last_booked
             when comparable and $too_little and ($values_differ or list_contains(amounts, abs(sent_value - booked_value)))
                 then null
             when not comparable and pieces < messages then null
@@ -51,6 +53,6 @@ timed as (
     from compared
 )
 
-select key, subject, first_at as sent_at, booked_at, value, currency, booked_value
+select key, subject, first_at as sent_at, last_day, booked_at, value, currency, booked_value
 from placed
 inner join timed using (whole);

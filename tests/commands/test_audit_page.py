@@ -75,12 +75,11 @@ def test_the_page_counts_all_in_transit_and_its_command_lists_them(busy):
 
 
 @pytest.mark.xdist_group("browser")
-def test_every_sheet_has_its_headings_and_nothing_leaves_it(busy):
+def test_the_print_opens_with_one_page_and_is_short_and_nothing_leaves_it(busy):
     page(busy)
     with sync_playwright() as playwright:
         tab = playwright.chromium.launch(executable_path=program("chromium")).new_page()
         tab.goto((busy.folder / "out/audit-2026-06.html").as_uri())
-        tab.evaluate("document.querySelectorAll('#in_transit tbody:nth-child(n+200)').forEach(each => each.remove())")
         for media, width in (("screen", 360), ("print", 703)):  # a phone, and A4 within its margins
             tab.emulate_media(media=media)
             tab.set_viewport_size({"width": width, "height": 800})
@@ -88,9 +87,11 @@ def test_every_sheet_has_its_headings_and_nothing_leaves_it(busy):
             assert max(tab.evaluate(edges)) <= width
         printed = tab.pdf(prefer_css_page_size=True)
     text = subprocess.run([program("pdftotext"), "-layout", "-", "-"], input=printed, capture_output=True).stdout
-    sheets = [sheet for sheet in text.decode().split("\f") if re.search(r"L\d+ +1 Jun", sheet)]
-    assert len(sheets) > 1
-    assert all(re.search("key +sent +booked +value", sheet) for sheet in sheets)
+    opening, *sheets = text.decode().split("\f")[:-1]
+    assert re.search("open at end.*10,051.*Who decided.*Not signed", opening, re.S)
+    assert "The month's totals" not in opening
+    assert len(sheets) <= 4
+    assert "25 of 10,051 are shown" in "".join(sheets)
 
 
 def test_a_later_withdrawal_is_listed_in_the_month_that_it_changed(job):
@@ -160,7 +161,7 @@ def test_the_german_page_has_no_english_and_no_iso_date(job):
     job.remove("**/*.parquet", "sent.csv")
     job.sent("C,2026-06-03 10:00,1", file="sent-3.csv")
     job.run(at=JULY)
-    text = re.sub(r"\S+\.(?:csv|parquet)|\w+\*|recon audit .*? json", "", page(job))
+    text = re.sub(r"\S+\.(?:csv|parquet)|\w+\*|recon (?:audit .*? json|sign .*? …)", "", page(job))
     assert audit(job)["gaps"]
     assert re.search("zugewiesen .*? an Buchhaltung .*? kommentiert .*? Lager gefragt", text)
     assert "Alarm zur Kenntnis genommen" in text

@@ -130,7 +130,7 @@ def test_the_audit_lists_a_closed_gap(job):
     job.recon("close", gap["id"], "--reason", "the ERP was down")
     job.recon("audit", "--month", DAY[:7])
     assert "is not complete" in job.page("audit-2026-06.html")
-    assert "the ERP was down" in job.page("audit-2026-06.html").partition("Events lost")[0]
+    assert "the ERP was down" in job.page("audit-2026-06.html").partition('<section id="lost_events">')[0]
 
 
 def test_the_audit_lists_lost_events(job):

@@ -12,6 +12,7 @@ import pytest
 from babel.messages.extract import extract_from_file
 
 from recon.commands.audit import page as audit
+from recon.commands.audit.balance import BALANCE
 from recon.model.day import Figures
 from recon.model.finding import Change
 from recon.model.message import Message
@@ -44,6 +45,7 @@ def vocabulary():
     texts = {"done", "running", "not found", *audit.TIME_FORMS}
     names = [*Action, *AlertRule, *Cause, *Change, *DayStatus, *Kind, *Outcome, *Side, *SourceState]
     names += " ".join(audit.COLUMNS.values()).replace("sha256", "").split()
+    names += BALANCE
     names += [field.name for field in fields(Figures)]
     return texts | {name.replace("_", " ") for name in names}
 

@@ -2,29 +2,33 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import StrEnum
 from itertools import groupby
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from recon.archive.archive import Archive
 from recon.archive.catalog import Catalog, EventSet, Presence, day_span
+from recon.commands.audit import balance, signatures
+from recon.commands.audit.removed import removed_interfaces
 from recon.config.settings import Config, Interface
 from recon.errors import UsageError
 from recon.ledger import catalog, days, interfaces, runs, search
 from recon.match import lookups
 from recon.model.clock import ONE_DAY, day_end, day_of, day_start, days_between, now
 from recon.model.day import DayDetail, DayRow, figures_of, split_by_currency
-from recon.model.decision import PAIRING, DecisionKind, TracedReading
+from recon.model.decision import PAIRING, DecisionKind, SignedMonth, TracedReading
+from recon.model.finding import Finding
 from recon.model.keys import shown_key
 from recon.model.listed import Listed
 from recon.model.message import English, Message
 from recon.model.run import Filter
 from recon.model.values import decimal_text
-from recon.model.vocabulary import DayStatus, FindingState, Kind, Side
+from recon.model.vocabulary import UNSEEN, DayStatus, FindingState, Kind, Side
 from recon.read.proofs import proved_by
 from recon.report.language import Language
 from recon.report.listings import Times, day_text, listed_figures
@@ -40,6 +44,10 @@ class Month:
     end: int  # its last instant
     time: Callable[[int | None], str | None]  # writes an instant
 
+    @property
+    def name(self) -> str:
+        return f"{self.first_day:%Y-%m}"
+
 
 class Limit(StrEnum):
     """Why the audit cannot know everything about a day."""
@@ -51,6 +59,7 @@ class Limit(StrEnum):
     PRUNED = "pruned"
     GAP = "gap"
     WITHDRAWN = "withdrawn"
+    REMOVED = "removed"  # from the settings
 
 
 @dataclass(frozen=True)
@@ -63,6 +72,7 @@ class Reach:
     last_run_day: date | None
     today: date
     rows: dict[date, DayRow]
+    is_removed: bool
 
 
 @dataclass(frozen=True)
@@ -78,33 +88,59 @@ class _Logged:
 
 
 @dataclass(frozen=True)
+class Evidence:
+    listed: Listed  # as `--format json` prints it
+    figures: dict[str, Listed]  # what a signature keeps
+
+
+@dataclass(frozen=True)
 class _InterfaceEvidence:
+    whose: Listed  # its name and direction
     sections: dict[str, list[Listed]]
-    limits: list[Listed]
-    transit: Listed  # the count, since its section may hold fewer
-    runs: set[int]  # those that read the month's logs
+    runs: set[int]  # those that read the month's logs, or restated its days
 
 
-def evidence(workspace: Workspace, month_text: str, most_in_transit: int | None = None) -> Listed:
-    """As `--format json` prints it. `most_in_transit` holds for each interface."""
-    month = _month_named(month_text, workspace.config)
-    parts = [_evidence_of(workspace, interface, month, most_in_transit) for interface in workspace.config.interface]
-    return {
-        "month": month_text,
+def evidence(workspace: Workspace, month_text: str, most_in_transit: int | None = None) -> Evidence:
+    """`most_in_transit` holds for each interface."""
+    month = month_named(month_text, workspace.config)
+    every = [*workspace.config.interface, *removed_interfaces(workspace, month.first_day, month.last_day)]
+    parts = {interface.id: _evidence_of(workspace, interface, month, most_in_transit) for interface in every}
+    sections = defaultdict(list)
+    for part in parts.values():
+        for name, rows in part.sections.items():
+            sections[name] += [part.whose | row for row in rows]
+    figures = {id_: part.whose | signatures.signed_figures(part.sections) for id_, part in parts.items()}
+    signed = runs.signatures_of(workspace.ledger, month.name)
+    listed = {
+        "month": month.name,
         "timezone": workspace.config.timezone,
         "written": month.time(now()),
-        **{name: [row for part in parts for row in part.sections[name]] for name in parts[0].sections},
-        "in_transit_count": sum(part.transit["count"] for part in parts),
-        "settings": list(_settings_used(workspace, month, {run for part in parts for run in part.runs})),
-        "decisions": list(_decisions_about(workspace, month)),
         "month_ended": month.end < now(),
-        "limits": [row for part in parts for row in part.limits],
-        "in_transit_counts": [part.transit for part in parts],
+        "signatures": [_signature_row(each, month) for each in signed],
+        "changed_since_signed": list(_changed_since(signed[-1], figures)) if signed else [],
+        **sections,
+        "in_transit_count": sum(row["count"] for row in sections["in_transit_counts"]),
+        "settings": list(_settings_used(workspace, month, {run for part in parts.values() for run in part.runs})),
+        "decisions": list(_decisions_about(workspace, month)),
     }
+    for row in listed["restatements"]:
+        row["since_signed"] = bool(signed) and row["run"] > signed[-1].run
+    return Evidence(listed, figures)
 
 
 def as_json(found: Listed) -> str:
     return json.dumps(found, indent=1) + "\n"
+
+
+def _signature_row(signed: SignedMonth, month: Month) -> Listed:
+    figures = list(signed.figures.values())
+    return {"user": signed.user, "time": month.time(signed.at), "reason": signed.reason, "figures": figures}
+
+
+def _changed_since(signed: SignedMonth, figures: dict[str, Listed]) -> Iterator[Listed]:
+    for id_, newest in (signed.figures | figures).items():
+        whose = {"interface": newest["interface"], "direction": newest["direction"]}
+        yield from (whose | row for row in signatures.changes(signed.figures.get(id_, {}), figures.get(id_, {})))
 
 
 def _evidence_of(
@@ -114,36 +150,57 @@ def _evidence_of(
     archive.require_whole(thorough=True)
     details = days.details_of(workspace.ledger, interface.id, month.first_day, month.last_day)
     reach = _reach_of(workspace, interface, archive.catalog)
-    gaps, lost_events = list(_gaps(workspace, interface, month)), list(_lost_events(archive, month))
+    standing = _standing_findings(workspace, interface, month)
+    own = [each for each in standing if (each.day or each.last_day) >= month.first_day]
+    earlier = [each for each in standing if (each.day or each.last_day) < month.first_day]
+    left_open = [each for each in earlier if each.state is FindingState.OPEN or each.reopen_on]
+    gaps, lost_events = list(_gaps(own, interface, reach)), list(_lost_events(archive, month))
+    unreadable = [each for each in own if each.kind is Kind.UNREADABLE]
     logs, silent_days = _logs_and_silent_days(workspace, interface, archive, month, reach, gaps)
     read = list(_readings_for(workspace, interface, archive, month))
     of_files = [reading for reading in read if not reading.is_query]
     last_writable = {reading.file_id: reading for reading in of_files if reading.writable}
-    travelling = lookups.in_transit(workspace.matcher(interface, archive, now()), month.start, month.end)
-    sections: dict[str, Iterable[Listed]] = {
+    matcher = workspace.matcher(interface, archive, now())
+    period = lookups.period_of(
+        matcher, month.start, month.end, balance.closings(standing), balance.pruned_losses(standing)
+    )
+    balances = balance.balance_rows(period.balance, period.in_transit, interface.adds_values(Side.SENT))
+    lazy: dict[str, Iterable[Listed]] = {
+        "balances": () if _is_pruned(reach, month) else balances,
+        "findings": balance.finding_rows(left_open + own),
         "totals": _totals(workspace, interface, details, month),
         "gaps": gaps,
+        "unreadable": _unreadable(unreadable, archive.catalog),
         "lost_events": lost_events,
         "proofs": _proofs(interface, archive.catalog, month, gaps + lost_events),
-        "logs": logs,
+        "logs": _with_undated(logs, unreadable, archive.catalog),
         "silent_days": silent_days,
         "clock_offsets": _clock_offsets(details),
         "files": [_file_row(each, month) | {"bytes": each.size, "sha256": each.sha256} for each in of_files],
         "writable_logs": [_file_row(each, month) for each in last_writable.values()],
         "restatements": _restated_days(workspace, interface, month),
-        "in_transit": _transit_rows(travelling[:most_in_transit], month),
+        "in_transit": _transit_rows(period.in_transit, month, most_in_transit),
+        "limits": _limits_of(reach, month),
     }
-    whose: Listed = {"interface": interface.name, "direction": interface.direction}
-    is_certain = _knows_transit(reach, month) and not (gaps or lost_events)
+    sections = {name: list(rows) for name, rows in lazy.items()}
+    sections["not_seen"] = list(signatures.not_seen(sections, sum(each.kind in UNSEEN for each in left_open)))
+    is_certain = _knows_transit(reach, month) and not sections["not_seen"]
+    sections["in_transit_counts"] = [{"count": len(period.in_transit), "certain": is_certain}]
     return _InterfaceEvidence(
-        sections={name: [whose | row for row in rows] for name, rows in sections.items()},
-        limits=[whose | row for row in _limits_of(reach, month)],
-        transit=whose | {"count": len(travelling), "certain": is_certain},
-        runs={reading.run for reading in read},
+        whose={"interface": interface.name, "direction": interface.direction},
+        sections=sections,
+        runs={reading.run for reading in read} | {row["run"] for row in sections["restatements"]},
     )
 
 
-def _month_named(text: str, config: Config) -> Month:
+def _standing_findings(workspace: Workspace, interface: Interface, month: Month) -> list[Finding]:
+    """The open and the closed ones, up to the month's end. Closing accepts a fault, and brings no record back."""
+    wanted = (Filter(last_day=month.last_day, state=state) for state in (FindingState.OPEN, FindingState.CLOSED))
+    found = (each for own in wanted for each in search.oldest_first(workspace.ledger, interface.id, own))
+    return sorted(found, key=lambda each: each.first_day)
+
+
+def month_named(text: str, config: Config) -> Month:
     try:
         first = date.fromisoformat(f"{text}-01")
     except ValueError:
@@ -168,11 +225,14 @@ def _reach_of(workspace: Workspace, interface: Interface, own_catalog: Catalog) 
         last_run_day=day_of(state.clock, zone) if state else None,
         today=day_of(now(), zone),
         rows=rows,
+        is_removed=all(each.id != interface.id for each in workspace.config.interface),
     )
 
 
 def _limits_of(reach: Reach, month: Month) -> Iterator[Listed]:
     """One row for each run of days with the same limit."""
+    if reach.is_removed:
+        yield {"limit": Limit.REMOVED.value, "first_day": str(month.first_day), "last_day": str(month.last_day)}
     for limit, run in groupby(days_between(month.first_day, month.last_day), lambda day: _limit_of(day, reach)):
         if limit:
             own = list(run)
@@ -194,8 +254,12 @@ def _limit_of(day: date, reach: Reach) -> Limit | None:
 
 def _knows_transit(reach: Reach, month: Month) -> bool:
     """It is counted from the events, so the month must have them to its end."""
-    is_pruned = max(month.first_day, reach.first_day) < reach.pruned_before
-    return reach.first_day <= month.last_day < reach.read_before and not is_pruned
+    is_read = reach.first_day <= month.last_day < reach.read_before
+    return is_read and not (_is_pruned(reach, month) or reach.is_removed)
+
+
+def _is_pruned(reach: Reach, month: Month) -> bool:
+    return max(month.first_day, reach.first_day) < reach.pruned_before
 
 
 def _decisions_about(workspace: Workspace, month: Month) -> Iterator[Listed]:
@@ -285,22 +349,45 @@ def _totals(
         yield first_columns | listed_figures(figures) | {"currency": currency, "days": days_by_status}
 
 
-def _gaps(workspace: Workspace, interface: Interface, month: Month) -> Iterator[Listed]:
-    """Closing a gap accepts it, and brings no record back."""
-    wanted = Filter(first_day=month.first_day, last_day=month.last_day, kind=Kind.GAP)
-    for gap in search.oldest_first(workspace.ledger, interface.id, wanted):
-        if gap.state is not FindingState.HEALED:
-            yield {
-                "id": gap.id,
-                "side": str(gap.side),
-                "first_day": day_text(gap.first_day),
-                "last_day": day_text(gap.last_day),
-                "state": gap.state.value,
-                "reason": gap.reason and English(redacted_message(gap.reason, interface.redact)),
-                "closed_by": gap.closed_by,
-                "closed_reason": gap.closed_reason,
-                "reopen_on": day_text(gap.reopen_on),
-            }
+def _gaps(findings: Sequence[Finding], interface: Interface, reach: Reach) -> Iterator[Listed]:
+    for gap in findings:
+        if gap.kind is Kind.GAP:
+            reason = None if reach.is_removed else gap.reason  # what it had to redact is no longer known
+            yield _unseen_row(gap) | {"reason": reason and English(redacted_message(reason, interface.redact))}
+
+
+def _unreadable(findings: Sequence[Finding], own: Catalog) -> Iterator[Listed]:
+    for each in findings:
+        file = own.name_of(each.file_id) if each.file_id else None
+        yield _unseen_row(each) | {"file": file, "line": each.line, "lines": each.lines or 1}
+
+
+def _unseen_row(finding: Finding) -> Listed:
+    return {
+        "id": finding.id,
+        "side": str(finding.side),
+        "first_day": day_text(finding.first_day),
+        "last_day": day_text(finding.last_day),
+        "state": finding.state.value,
+        "closed_by": finding.closed_by,
+        "closed_reason": finding.closed_reason,
+        "reopen_on": day_text(finding.reopen_on),
+    }
+
+
+def _with_undated(logs: list[Listed], unreadable: Sequence[Finding], own: Catalog) -> Iterator[Listed]:
+    """A line without a readable time counts on the first logged day that its file may have."""
+    undated: Counter[int | None] = Counter()
+    for each in unreadable:
+        if each.day is None and (file := own.files.get(each.file_id or 0)):
+            fitting = (
+                place
+                for place, row in enumerate(logs)
+                if (row["side"], row["source"] or "") == (file.side, file.source) and row["day"] >= str(each.first_day)
+            )
+            undated[next(fitting, None)] += each.lines or 1
+    for place, row in enumerate(logs):
+        yield row | {name: row[name] + undated[place] for name in ("lines", "unreadable")}
 
 
 def _lost_events(archive: Archive, month: Month) -> Iterator[Listed]:
@@ -338,17 +425,23 @@ def _restated_days(workspace: Workspace, interface: Interface, month: Month) -> 
             "day": restatement.day.isoformat(),
             "time": month.time(restatement.clock),
             "run": restatement.run,
+            "settings": runs.by_id(workspace.ledger, restatement.run).settings_sha256 if restatement.run else None,
             "was": listed_figures(restatement.was),
             "now": listed_figures(restatement.now),
         }
 
 
-def _transit_rows(messages: pa.Table, month: Month) -> Iterator[Listed]:
+def _transit_rows(messages: pa.Table, month: Month, most: int | None) -> Iterator[Listed]:
+    """Where not all have room, those that are still open come first."""
+    if most is not None:
+        is_settled = pc.or_(messages["booked_at"].is_valid(), messages["closed_at"].is_valid())
+        messages = messages.take(pc.sort_indices(is_settled)[:most])
     for message in messages.to_pylist():
         yield {
             "key": shown_key(message["key"]),
             "sent": month.time(message["sent_at"]),
             "booked": month.time(message["booked_at"]),
+            "closed": month.time(message["closed_at"]),
             "value": decimal_text(message["value"]),
             "currency": message["currency"],
             "booked_value": decimal_text(message["booked_value"]),

@@ -21,3 +21,10 @@ def upgrade() -> None:
         *(sa.Column(name, sa.JSON) for name in ("summary", "columns", "picture")),
         sa.Column("ongoing", sa.Boolean),
     )
+    op.create_table(
+        "signatures",
+        sa.Column("id", sa.Integer, primary_key=True),
+        *(sa.Column(name, sa.Text) for name in ("month", "user", "reason")),
+        *(sa.Column(name, sa.BigInteger) for name in ("at", "run")),
+        sa.Column("figures", sa.JSON),
+    )
