@@ -105,7 +105,7 @@ def evidence(workspace: Workspace, month_text: str, most_in_transit: int | None 
     month = month_named(month_text, workspace.config)
     every = [*workspace.config.interface, *removed_interfaces(workspace, month.first_day, month.last_day)]
     parts = {interface.id: _evidence_of(workspace, interface, month, most_in_transit) for interface in every}
-    sections = defaultdict(list)
+    sections: dict[str, list[Listed]] = defaultdict(list)
     for part in parts.values():
         for name, rows in part.sections.items():
             sections[name] += [part.whose | row for row in rows]

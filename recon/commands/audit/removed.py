@@ -16,7 +16,7 @@ def removed_interfaces(workspace: Workspace, first_day: date, last_day: date) ->
     return [
         _stand_in(workspace, state)
         for state in interfaces.unconfigured_states(ledger, workspace.config)
-        if days.rows_of(ledger, state.id, first_day, last_day) or list(search.oldest_first(ledger, state.id, left_open))
+        if days.rows_of(ledger, state.id, first_day, last_day) or any(search.oldest_first(ledger, state.id, left_open))
     ]
 
 
