@@ -1,5 +1,7 @@
 """`recon close --reopen-on`."""
 
+import shutil
+
 import pytest
 from harness import DAY, T
 
@@ -85,3 +87,20 @@ def test_the_report_and_the_audit_say_until_when(job):
     job.recon("audit", "--month", "2026-06")
     assert "opens again on" in job.page("index.html")
     assert "opens again on" in job.page("audit-2026-06.html")
+
+
+def test_a_gap_comes_back_as_if_a_person_had_reopened_it(job, twin):
+    days = [f"2026-05-{day}" for day in range(25, 32)] + ["2026-06-01", "2026-06-02", "2026-06-03"]
+    rows = [f"{day}/{number},{day} 01:00,1" for day in days for number in range(12)]
+    shutil.rmtree(job.folder / "state")
+    for each in (job, twin):
+        each.configure()
+        each.sent(*rows)
+        each.booked(*(row for row in rows if not row.startswith("2026-06-01")))
+        each.run()
+    assert close(job, kind="gap").status == close(twin, day=None, kind="gap").status == 0
+    assert job.run(at=BEFORE).status == twin.run(at=BEFORE).status == 1
+    assert twin.recon("reopen", "--kind", "gap").status == 0
+    assert job.run(at=THEN).status == twin.run(at=THEN).status == 3
+    for listing, fields in (("findings", "kind key day"), ("days", "day status missing"), ("queue", "key action")):
+        assert job.list(listing, fields) == twin.list(listing, fields)
