@@ -93,7 +93,7 @@ def test_a_morning_s_work_without_javascript(job, serve):
         page.keyboard.press("Enter")
         press("Assign", said="Assigned 1")
         press("Confirm as never booked", "asked them", "Confirmed")
-        page.get_by_label("Open it again on").fill("2026-06-15")
+        page.get_by_label("Close only until").fill("2026-06-15")
         press("Close", "a trial", "Closed 1")
         expect(page.locator(".timeline").last).to_contain_text("opens again on")
         assert closed(job) == [(MARKUP, "Büro", "a trial")]
