@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import StrEnum
 from itertools import groupby
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -111,7 +112,7 @@ def evidence(workspace: Workspace, month_text: str, most_in_transit: int | None 
             sections[name] += [part.whose | row for row in rows]
     figures = {id_: part.whose | signatures.signed_figures(part.sections) for id_, part in parts.items()}
     signed = runs.signatures_of(workspace.ledger, month.name)
-    listed = {
+    listed: dict[str, Any] = {
         "month": month.name,
         "timezone": workspace.config.timezone,
         "written": month.time(now()),
