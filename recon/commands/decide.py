@@ -175,10 +175,11 @@ def acknowledge(workspace: Workspace, signature: Signature, choice: Choice) -> l
     return [f"Acknowledged {counted(len(chosen), 'alert')}."]
 
 
-def assign(workspace: Workspace, signature: Signature, choice: Choice, assignee: str) -> list[str]:
+def assign(workspace: Workspace, signature: Signature, choice: Choice, assignee: str | None) -> list[str]:
+    """Without an assignee, they go back to their owner."""
     _require_words("--to", assignee, "accounts@example.com")
-    name, chosen = assignee.strip(), _named_or_open(workspace, choice)
-    decisions.assign(workspace.ledger, [finding.id for finding in chosen], name)
+    name, chosen = assignee.strip() if assignee else "(nobody)", _named_or_open(workspace, choice)
+    decisions.assign(workspace.ledger, [finding.id for finding in chosen], name if assignee else None)
     reason = f"{name}: {signature.reason}" if signature.reason else name
     _record(workspace, replace(signature, reason=reason), DecisionKind.ASSIGN, chosen)
     return [f"Assigned {counted(len(chosen), 'finding')} to {name}."]

@@ -9,11 +9,12 @@ from recon.commands.trace import pruned_before
 from recon.config.settings import Interface
 from recon.errors import UsageError
 from recon.ledger import days, decisions, findings, interfaces, search
-from recon.match.lookups import GroupSums, subjects_of, sums_of
+from recon.match.lookups import GroupSums, events_of, subjects_of, sums_of
 from recon.match.matcher import Matcher
 from recon.model.clock import FOREVER
 from recon.model.decision import DecisionKind, Signature
 from recon.model.keys import NO_KEY, group_subject, logged_key, members_of, shown_key
+from recon.model.message import Message
 from recon.model.run import Filter
 from recon.model.vocabulary import Match
 from recon.report.listings import Listings
@@ -23,6 +24,9 @@ from recon.workspace import Workspace
 
 # What a name can mean in one interface. Each meaning is a subject: a key, one use of it, or a group.
 Meanings = Callable[[Interface, str], list[str]]
+MOST_PAIRED = 100
+_TOO_MANY = Message("A pair holds at most {count} records. Make several, or close the findings.", count=MOST_PAIRED)
+_ONE_SIDED = Message("A pair needs a sent and a booked record. If there is no other side, close the findings.")
 _NEXT_RUN = "The next `recon run` updates the findings and the days."
 
 
@@ -49,18 +53,28 @@ def make_pair(workspace: Workspace, signature: Signature, names: Sequence[str], 
     """A name is a key, the `A + B` of a group, or a finding's id."""
     if not names:
         raise UsageError("name two or more keys, or accept every twin with --twins")
+    require_few(len(names))
     interface, members = _resolved(workspace, names, where, partial(_archived, workspace), _unknown)
     if obstacle := _obstacle(workspace, interface):
         raise UsageError(obstacle)
     if len(members) < 2:
         raise UsageError("a pair needs two or more different keys. Name the sent one and the booked one")
+    require_few(len(members))
     _require_events(workspace, interface, members)
     subject = group_subject(members)
     if any(members.issubset(each.members) for each in findings.pairs_of(workspace.ledger, interface.id)):
         raise UsageError(f"{shown_key(subject)} is paired already. `recon unpair` undoes that")
-    _make(workspace, signature, interface, [subject])
-    sums = sums_of(_matcher(workspace, interface), members)
-    return Paired(interface, subject, sums if sums and sums.differs else None)
+    with workspace.ledger.begin_nested():  # only a group that exists can be added up
+        _make(workspace, signature, interface, [subject])
+        sums = sums_of(_matcher(workspace, interface), members)
+        if not (sums and sums.messages and sums.bookings):
+            raise UsageError(_ONE_SIDED)
+    return Paired(interface, subject, sums if sums.differs else None)
+
+
+def require_few(count: int) -> None:
+    if count > MOST_PAIRED:
+        raise UsageError(_TOO_MANY)
 
 
 def pair_twins(workspace: Workspace, signature: Signature, where: Filter) -> list[str]:
@@ -99,7 +113,11 @@ def unpair_incident(workspace: Workspace, signature: Signature, where: Filter) -
 def _undo(workspace: Workspace, signature: Signature, interface: Interface, members: set[str]) -> list[str]:
     pairs = findings.pairs_of(workspace.ledger, interface.id)
     undone = [each.members for each in pairs if members.intersection(each.members)]
-    _require_events(workspace, interface, {member for each in undone for member in each})
+    keys = {member for each in undone for member in each}
+    _require_events(workspace, interface, keys)
+    if keys:  # their messages return to the queue with the next run, even if no run has seen the pair
+        events = events_of(_matcher(workspace, interface), set(map(logged_key, keys)), None)
+        days.mark_stale(workspace.ledger, interface.id, {event.day for event in events})
     made = [signature.decision(DecisionKind.UNPAIR, interface.id, group_subject(each)) for each in undone]
     decisions.add(workspace.ledger, made)
     return [f"Unpaired {shown_key(each.subject)} in {interface.label}." for each in made]
@@ -108,10 +126,9 @@ def _undo(workspace: Workspace, signature: Signature, interface: Interface, memb
 def _make(workspace: Workspace, signature: Signature, interface: Interface, made: Sequence[str]) -> None:
     ledger = workspace.ledger
     decisions.add(ledger, (signature.decision(DecisionKind.PAIR, interface.id, subject) for subject in made))
-    # At once, so that nobody resends them. Their days are matched again even if the pair is undone before the next run.
-    left = findings.take_out_of_queue(ledger, interface.id, [key for subject in made for key in members_of(subject)])
-    days.mark_stale(ledger, interface.id, left)
-    if left:
+    # At once, so that nobody resends them.
+    findings.take_out_of_queue(ledger, interface.id, [key for subject in made for key in members_of(subject)])
+    if made:
         follow_decision(ledger, workspace.config, interface, signature.at, reopened=False)
 
 

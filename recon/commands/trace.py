@@ -8,6 +8,7 @@ from recon.config.settings import Interface
 from recon.flows.keys import EACH_KEY, followed, neighbours, paired_handovers
 from recon.ledger import interfaces
 from recon.model.event import Event
+from recon.model.keys import BAR_IN_PART
 from recon.model.listed import Listed
 from recon.model.run import Filter
 from recon.report.evidence import events_of
@@ -16,6 +17,7 @@ from recon.sources.cells.keys import spellings
 from recon.support.duck import Duck
 from recon.workspace import Workspace
 
+MOST_SIMILAR = 20
 FIELDS = (
     *("interface", "direction", "key", "side", "time", "status", "outcome", "value", "currency", "type", "document"),
     *("file", "line", "error", "payload", "other_keys", "fields", "details"),
@@ -42,6 +44,10 @@ def _keys(workspace: Workspace, text: str, name: str | None) -> dict[str, set[st
     searched = [*config.named(name), *(step for flow in config.flow for step in config.steps(flow))]
     archives = {each.id: workspace.archive(each.id) for each in searched}
     named = {each.id: _named(duck, archives[each.id], spellings(text, each), text) for each in searched}
+    if " + " in text and not any(named.values()):  # a group, as it is shown
+        for each in searched:
+            members = {key for part in text.split(" + ") for key in spellings(part, each)}
+            named[each.id] = _named(duck, archives[each.id], members, text)
     paired = {each.id: paired_handovers(workspace, each, archives[each.id]) for each, _ in neighbours(config)}
     before, after = (followed(config, duck, archives, named, paired, forward=forward) for forward in (False, True))
     return {each.id: before[each.id] | after[each.id] | spellings(text, each) for each in searched}
@@ -57,11 +63,26 @@ def _named(duck: Duck, archive: Archive, keys: set[str], document: str) -> set[s
     return {key for (key,) in rows}
 
 
+def keys_containing(workspace: Workspace, text: str, name: str | None) -> list[str]:
+    """As people see them, the shortest first. One more than `MOST_SIMILAR` tells that there are others."""
+    found: set[str] = set()
+    for interface in workspace.config.named(name):
+        archive = workspace.archive(interface.id)
+        keyed = archive.select(archive.catalog.counted()).where("key is not null").sql
+        shown = f"select distinct replace(named, $bar, '|') as shown from (select {EACH_KEY} as named from {keyed})"
+        query = f"from ({shown}) where contains(lower(shown), lower($text)) order by length(shown), shown limit $most"
+        rows = workspace.duck.run(query, {"bar": BAR_IN_PART, "text": text, "most": MOST_SIMILAR + 1})
+        found.update(key for (key,) in rows)
+    return sorted(found, key=lambda key: (len(key), key))[: MOST_SIMILAR + 1]
+
+
 def verdicts(workspace: Workspace, traced: list[Listed], key: str, name: str | None) -> Iterator[str]:
     """What the listings say about the key, and about the keys that it has led to."""
     listings = Listings(workspace.config, workspace.ledger)
     if not traced:
         yield _no_events(workspace, listings.chosen(Filter(name)))
+        if similar := keys_containing(workspace, key, name):
+            yield f"It is part of: {', '.join(similar[:MOST_SIMILAR])}{', …' if similar[MOST_SIMILAR:] else ''}"
     reached = (Filter(event["interface"], event["direction"], key=event["key"]) for event in traced)
     filters = dict.fromkeys([Filter(name, key=key), *reached])
     for finding in {each["id"]: each for wanted in filters for each in listings.findings(wanted)}.values():

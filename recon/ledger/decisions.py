@@ -9,7 +9,7 @@ from recon.ledger.rows import OWNER, all_records, as_stored, chunks, upsert
 from recon.ledger.runs import UNRANGED
 from recon.ledger.search import conditions
 from recon.ledger.tables import alerts, decisions, findings, queue, runs
-from recon.model.decision import PAIRING, ChosenFinding, ClosedMessage, Decision, DecisionKind, Touched
+from recon.model.decision import ChosenFinding, ClosedMessage, Decision, DecisionKind, Touched
 from recon.model.finding import Comment
 from recon.model.keys import AND, USED_ON
 from recon.model.queue import QueuedMessage
@@ -18,7 +18,8 @@ from recon.model.vocabulary import FindingState, Kind
 
 _OWN = decisions.c.interface_id == OWNER
 _CONFIRMATIONS = sa.select(decisions).where(_OWN, decisions.c.action == DecisionKind.CONFIRM.value)
-_NEEDS_A_RUN = decisions.c.action.in_([*PAIRING, DecisionKind.READMIT.value])
+# Not a pair: its findings stay open until the run, so it hides nothing.
+_NEEDS_A_RUN = decisions.c.action.in_([DecisionKind.UNPAIR.value, DecisionKind.READMIT.value])
 _MAY_BE_UNBOOKED = Kind.MISSING, Kind.OUTDATED, Kind.KEY_CONFLICT, Kind.VALUE_MISMATCH, Kind.NO_KEY
 _NEWEST_FOR_A_RUN = sa.select(sa.func.max(decisions.c.at)).where(_OWN, _NEEDS_A_RUN)
 
@@ -84,7 +85,7 @@ def touched_after(connection: sa.Connection, decision_id: int) -> list[Touched]:
 
 
 def await_a_run(connection: sa.Connection, interface_id: str, name: str) -> bool:
-    """Whether keys were paired or unpaired, or a file was readmitted, since the interface's last full run began."""
+    """Whether keys were unpaired, or a file was readmitted, since the interface's last full run began."""
     newest = connection.scalar(_NEWEST_FOR_A_RUN, {"owner": interface_id})
     if newest is None:
         return False
@@ -109,7 +110,7 @@ def closed_until(connection: sa.Connection, interface_ids: Collection[str], day:
     return all_records(connection, ChosenFinding, query.where(findings.c.interface_id.in_(interface_ids), *ended))
 
 
-def assign(connection: sa.Connection, ids: Iterable[str], assignee: str) -> None:
+def assign(connection: sa.Connection, ids: Iterable[str], assignee: str | None) -> None:
     for chunk in chunks(ids):
         connection.execute(findings.update().where(findings.c.id.in_(chunk)).values(assignee=assignee))
 

@@ -1,5 +1,6 @@
 """The parts of a Filter as conditions. Each gives none for what the filter leaves out."""
 
+import re
 from collections.abc import Collection
 from datetime import date
 from typing import Any
@@ -46,6 +47,14 @@ def with_key(column: sa.Column[Any], key: str | None, spellings: Collection[str]
     shown = sa.func.replace(framed, BAR_IN_PART, "|")
     is_whole_group = sa.and_(column.contains(AND), *(_holds(shown, member) for member in key.split(" + ")))
     return [sa.or_(_holds(shown, key), is_whole_group, *(_holds(framed, each) for each in spellings))]
+
+
+def with_part(column: sa.Column[Any], text: str) -> sa.ColumnElement[bool]:
+    """In any case. A database may know the cases of ASCII alone, so other letters are spelled out."""
+    if text.isascii():
+        return column.icontains(text, autoescape=True)
+    cases = ({each for each in (letter, letter.lower(), letter.upper()) if len(each) == 1} for letter in text)
+    return column.regexp_match("".join(f"({'|'.join(map(re.escape, sorted(each)))})" for each in cases))
 
 
 def _holds(framed: sa.ColumnElement[Any], key: str) -> sa.ColumnElement[bool]:

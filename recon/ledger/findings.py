@@ -232,10 +232,6 @@ def findings_about(connection: sa.Connection, interface_id: str, subjects: Colle
     return all_records(connection, Finding, sa.select(findings).where(*chosen).order_by(findings.c.day, findings.c.id))
 
 
-def take_out_of_queue(connection: sa.Connection, interface_id: str, keys: Iterable[str]) -> set[date]:
-    """Returns the days of the messages that were in it."""
-    queued_on: set[str] = set()
+def take_out_of_queue(connection: sa.Connection, interface_id: str, keys: Iterable[str]) -> None:
     for chunk in chunks(keys):
-        delete = queue.delete().where(queue.c.interface_id == interface_id, queue.c.key.in_(chunk))
-        queued_on.update(connection.scalars(delete.returning(queue.c.day)))
-    return set(map(date.fromisoformat, queued_on))
+        connection.execute(queue.delete().where(queue.c.interface_id == interface_id, queue.c.key.in_(chunk)))

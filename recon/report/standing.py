@@ -15,7 +15,7 @@ from recon.model.message import Message, as_datetime
 from recon.model.queue import MessageGroup
 from recon.model.run import Filter, InterfaceState, Run, SourceStatus
 from recon.model.vocabulary import AlertState, Kind, SourceState
-from recon.report.incidents import IncidentView, incident_views
+from recon.report.incidents import IncidentView, Responsible, incident_views, responsible_for_alert
 from recon.report.language import Language
 
 
@@ -54,6 +54,7 @@ class AlertView:
     alert: Alert
     text: str  # in the report's language
     error_type: str | None
+    responsible: Sequence[Responsible]  # at least one, the most urgent first
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,13 +84,19 @@ def standing_of(
 ) -> Standing:
     """`wanted` selects the findings. Its days also narrow the alerts."""
     open_alerts = alerts.alerts_of(ledger, interface.id, AlertState.OPEN)
+    open_, queued = incident_views(ledger, config, interface.id, wanted), queue.groups_of(ledger, interface.id)
+    views = [
+        alert_view(alert, language, responsible_for_alert(config, interface, alert, open_, queued))
+        for alert in open_alerts
+        if _is_covered(alert, wanted)
+    ]
     return Standing(
         interface=interface,
         state=interfaces.state_of(ledger, interface.id),
         sources=catalog.source_statuses(ledger, interface.id),
-        incidents=incident_views(ledger, config, interface.id, wanted),
-        alerts=newest_first([alert_view(alert, language) for alert in open_alerts if _is_covered(alert, wanted)]),
-        queue=queue.groups_of(ledger, interface.id),
+        incidents=open_,
+        alerts=newest_first(views),
+        queue=queued,
         pending=days.pending_keys(ledger, interface.id),
     )
 
@@ -105,10 +112,10 @@ def _is_covered(alert: Alert, wanted: Filter) -> bool:
     return str(wanted.first_day or date.min) <= alert.subject <= str(wanted.last_day or date.max)
 
 
-def alert_view(alert: Alert, language: Language) -> AlertView:
+def alert_view(alert: Alert, language: Language, responsible: Sequence[Responsible]) -> AlertView:
     error_type = alert.wording.parameters.get("error_type")
     text = language.say(alert.wording)
-    return AlertView(alert, text, str(error_type) if error_type else None)
+    return AlertView(alert, text, str(error_type) if error_type else None, responsible)
 
 
 # Was all the data there? "Yes" needs evidence from every source.

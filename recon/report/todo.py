@@ -19,7 +19,7 @@ from recon.model.incident import HEADLINES, Money, Pattern
 from recon.model.message import Message, as_datetime, as_instant
 from recon.model.run import Filter
 from recon.model.vocabulary import UNSEEN, AlertRule, FindingState, Kind, SourceState
-from recon.report.incidents import IncidentView, Responsible, responsible_for_queued
+from recon.report.incidents import IncidentView, Responsible
 from recon.report.language import Language
 from recon.report.shared_files import sharings
 from recon.report.standing import AlertView, Standing, Unconfigured, formerly_setting
@@ -123,21 +123,11 @@ class Todo:
             interface=standing.interface,
             what=self._sentence(standing, view),
             anchor="alerts",
-            owner=view.alert.owner,
-            due=view.alert.due,
+            owner=None,
             notes=[view.error_type] if view.error_type else [],
             acknowledged=_acknowledged([view]),
         )
-        if view.alert.rule not in QUEUE_RULES:
-            return task
-        apart = self.config.errors.keys() | standing.interface.errors.keys()  # these have alerts of their own
-        own = [
-            each
-            for each in standing.queue
-            if view.alert.subject == (each.error_type if each.error_type in apart else "")
-        ]
-        responsible = responsible_for_queued(self.config, standing.interface, own)
-        return _in_hands_of(task, responsible) if responsible else task
+        return _in_hands_of(task, view.responsible)
 
     def _sentence(self, standing: Standing, view: AlertView) -> str:
         """Within a week, a weekday is easier to place than a date."""

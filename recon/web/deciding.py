@@ -1,10 +1,14 @@
 """Turns a posted form into one of the commands' decisions. Nothing here sends to another system."""
 
+import time
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
+from itertools import islice
+from threading import Lock
 
-from flask import g, request
+from flask import current_app, g, request
 from werkzeug.exceptions import BadRequest
 
 from recon.commands import decide, pairing
@@ -14,23 +18,46 @@ from recon.ledger.search import findings_with
 from recon.model.clock import parse_day
 from recon.model.decision import Signature
 from recon.model.incident import rest_id
+from recon.model.keys import stable_id
 from recon.model.reasons import reason_of
 from recon.model.run import Filter
 from recon.model.vocabulary import UNSEEN, FindingState
 from recon.report.language import Language
-from recon.web import views
+from recon.web import inbox, views
 from recon.workspace import Workspace, deciding
 
 _NEED_TEXT = ("close", "confirm", "pair", "comment")
 LONGEST_NAME = 100
 LONGEST_TEXT = 4000
+MOST_AT_ONCE = 100_000
+_IDS_IN_A_QUERY = 10_000
+_DOUBLE_CLICK = 10  # seconds
 
 
 class Refused(Exception):
     """Nothing was changed. The page is drawn again, with what was typed."""
 
-    def __init__(self, text: str, status: int = 422) -> None:
+    def __init__(self, text: str, status: int = 422, to_agree: str | None = None) -> None:
         self.text, self.status = text, status
+        self.to_agree = to_agree  # stands for the sums of a pair that a person must confirm
+
+
+class _Desk:
+    """The server's decisions take turns, and a form that arrives twice gets its first answer again."""
+
+    def __init__(self) -> None:
+        self._turn = Lock()
+        self._answers: dict[str, tuple[float, str]] = {}
+
+    def answer(self, incident: str | None) -> str:
+        form = stable_id(g.user, request.full_path, list(request.form.items(multi=True)))
+        recent = time.monotonic() - _DOUBLE_CLICK
+        with self._turn:
+            self._answers = {name: each for name, each in self._answers.items() if each[0] > recent}
+            if form not in self._answers:
+                said = _carry_out(incident)
+                self._answers[form] = time.monotonic(), said
+            return self._answers[form][1]
 
 
 @dataclass(frozen=True)
@@ -42,6 +69,11 @@ class _Chosen:
 
 def carry_out(incident: str | None) -> str:
     """On a whole incident, or else on the rows that the form names. Returns what to say, once it is stored."""
+    desk: _Desk = current_app.extensions.setdefault("recon.desk", _Desk())
+    return desk.answer(incident)
+
+
+def _carry_out(incident: str | None) -> str:
     language: Language = g.language
     action, text = request.form.get("action", ""), request.form.get("text", "").replace("\r\n", "\n").strip()
     if (text or action in _NEED_TEXT) and not decide.has_words(text):
@@ -93,7 +125,7 @@ def _whole(workspace: Workspace, language: Language, action: str, incident: str)
     if request.form.get("all") != paging.version(workspace.ledger):
         raise _changed(language)
     counts = paging.incident_counts(workspace.ledger, incident)
-    if action not in views.incident_actions(workspace, incident, counts):
+    if action.replace("unassign", "assign") not in views.incident_actions(workspace, incident, counts):
         raise BadRequest
     count = counts[FindingState.CLOSED if action == "reopen" else FindingState.OPEN]
     about_sources = any(
@@ -109,10 +141,10 @@ def _unchanged_ids(workspace: Workspace, language: Language) -> list[str]:
     if seen := request.form.get("all"):
         if seen != paging.version(ledger):
             raise _changed(language)
-        page = paging.of_findings(ledger, views.search_of(workspace, request.args), 0, paging.MOST_MATCHES)
-        if page.is_cut or page.total > paging.MOST_MATCHES:
+        wanted = inbox.wanted_by(workspace, request.args, in_queue=request.endpoint == "pages.queue")
+        ids = [each.id for each in islice(inbox.Inbox(workspace).every(wanted), MOST_AT_ONCE + 1)]
+        if len(ids) > MOST_AT_ONCE:
             raise BadRequest
-        ids = page.ids
     else:
         twin = request.form.getlist("twin") if request.form.get("action") == "pair" else []
         shown = {each.partition(":")[0]: each.partition(":")[2] for each in request.form.getlist("chosen") + twin}
@@ -126,18 +158,42 @@ def _unchanged_ids(workspace: Workspace, language: Language) -> list[str]:
 
 def _rows(workspace: Workspace, language: Language, action: str) -> _Chosen:
     ids = _unchanged_ids(workspace, language)
+    if action == "pair":
+        pairing.require_few(len(ids))
     found = findings_with(workspace.ledger, ids)
     not_open = [each.id for each in found if each.state is not FindingState.OPEN]
     about_sources = any(each.kind in UNSEEN for each in found)
-    if action == "close" and not_open and set(not_open) - views.queued_ids(workspace, not_open):
+    if action == "close" and not_open and set(not_open).difference(views.queued(workspace, not_open)):
         raise Refused(language.say("Only open findings can be closed. Untick the others."))
     if action == "reopen" and {each.state for each in found} != {FindingState.CLOSED}:
         raise Refused(language.say("Only closed findings can be reopened. Untick the others."))
-    if action == "confirm" and set(ids) - views.queued_ids(workspace, ids):
+    if action == "confirm" and set(ids).difference(views.queued(workspace, ids)):
         raise Refused(language.say("Only records in the queue can be confirmed. Untick the others."))
     if action == "pair" and (len(ids) < 2 or len({each.interface_id for each in found}) > 1 or about_sources):
         raise Refused(language.say("To pair, tick two or more records of the same interface."))
     return _Chosen(decide.Choice(ids, Filter()), len(ids), about_sources)
+
+
+def _parts(choice: decide.Choice) -> Iterator[decide.Choice]:
+    for start in range(0, len(choice.ids) or 1, _IDS_IN_A_QUERY):
+        yield replace(choice, ids=choice.ids[start : start + _IDS_IN_A_QUERY])
+
+
+def _pair(workspace: Workspace, language: Language, signature: Signature, ids: Sequence[str]) -> str:
+    made = pairing.make_pair(workspace, signature, ids, Filter())
+    if (sums := made.differing_sums) and request.form.get("agreed") != (seen := stable_id(made.subject, sums)):
+        sent, booked = language.number(sums.messages), language.number(sums.bookings)
+        if sums.comparable:
+            sent = f"{language.amount(sums.sent_value)} {sums.sent_currency or ''}".strip()
+            booked = f"{language.amount(sums.booked_value)} {sums.booked_currency or ''}".strip()
+        text = language.say(
+            "Not paired yet: the two sides do not agree, with {sent} sent and {booked} booked."
+            " If they belong together, confirm that below and press Pair again.",
+            sent=sent,
+            booked=booked,
+        )
+        raise Refused(text, to_agree=seen)
+    return language.say("Paired. The next run judges them as one record.")
 
 
 def _decide(workspace: Workspace, language: Language, action: str, signature: Signature, chosen: _Chosen) -> str:
@@ -145,13 +201,17 @@ def _decide(workspace: Workspace, language: Language, action: str, signature: Si
     later = " " + language.say("The next run updates the days.") if chosen.about_sources else ""
     match action:
         case "close":
-            decide.close(workspace, signature, choice, _day_to_reopen(workspace, language))
+            reopen_on = _day_to_reopen(workspace, language)
+            for part in _parts(choice):
+                decide.close(workspace, signature, part, reopen_on)
             return language.plural("Closed {count} finding.", "Closed {count} findings.", count=count) + later
         case "reopen":
-            decide.reopen(workspace, signature, choice)
+            for part in _parts(choice):
+                decide.reopen(workspace, signature, part)
             return language.plural("Reopened {count} finding.", "Reopened {count} findings.", count=count) + later
         case "confirm":
-            decide.confirm(workspace, signature, choice)
+            for part in _parts(choice):
+                decide.confirm(workspace, signature, part)
             return language.say("Confirmed as never booked: {count}. Nothing was sent.", count=count)
         case "ack":
             decide.acknowledge(workspace, signature, choice)
@@ -159,16 +219,28 @@ def _decide(workspace: Workspace, language: Language, action: str, signature: Si
         case "assign":
             if not (name := request.form.get("to", "").strip()[:LONGEST_NAME]):
                 raise Refused(language.say("Enter the name of the person who takes it over."))
-            decide.assign(workspace, signature, choice, name)
+            for part in _parts(choice):
+                decide.assign(workspace, signature, part, name)
             return language.plural("Assigned {count} finding.", "Assigned {count} findings.", count=count)
         case "comment":
-            decide.comment(workspace, signature, choice, signature.reason or "")
+            for part in _parts(choice):
+                decide.comment(workspace, signature, part, signature.reason or "")
             return language.say("Your comment is saved.")
         case "pair" if choice.where.incident:
             pairing.pair_twins(workspace, signature, choice.where)
             return language.say("Its probable twins are paired. The next run judges each pair as one record.")
         case "pair":
-            made = pairing.make_pair(workspace, signature, choice.ids, Filter())
-            paired = language.say("Paired. The next run judges them as one record.")
-            return paired + " " + language.say("Their amounts do not agree.") if made.differing_sums else paired
+            return _pair(workspace, language, signature, choice.ids)
+        case "unassign":
+            for part in _parts(choice):
+                decide.assign(workspace, signature, part, None)
+            return language.say("The assignment is removed.")
+        case "unpair":
+            if choice.where.incident:
+                pairing.unpair_incident(workspace, signature, choice.where)
+            elif len(choice.ids) == 1:
+                pairing.unpair(workspace, signature, choice.ids[0], Filter())
+            else:
+                raise BadRequest
+            return language.say("Unpaired. The next run judges the records apart, and queues what is not booked.")
     raise BadRequest

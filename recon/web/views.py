@@ -2,29 +2,36 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from datetime import date
-
-from werkzeug.exceptions import BadRequest
 
 from recon.config.settings import Interface
 from recon.ledger import alerts, catalog, days, findings, incidents, interfaces, paging, queue
-from recon.ledger.search import findings_with, has_incident
+from recon.ledger.rows import chunks
+from recon.ledger.search import findings_with
 from recon.model.clock import DAY, ONE_DAY, day_of, now
+from recon.model.decision import Decision
 from recon.model.finding import Finding
 from recon.model.incident import Pattern
-from recon.model.queue import MessageFilter
+from recon.model.keys import logged_key, members_of
+from recon.model.message import Message
+from recon.model.queue import AdvisedMessage, MessageFilter
 from recon.model.run import Filter, Run
-from recon.model.vocabulary import FindingState, Kind, SourceState
-from recon.report.finding_views import UNCONFIGURED_ADVICE, FindingView, finding_views
+from recon.model.vocabulary import UNSEEN, FindingState, SourceState
+from recon.report.evidence import events_of
+from recon.report.finding_views import FindingView, finding_views
 from recon.report.incidents import incident_views
 from recon.report.language import Language
 from recon.report.standing import Unconfigured, standing_of, unconfigured_interfaces
 from recon.report.todo import Task, Todo
 from recon.retry.queue import advised_messages
-from recon.sources.cells.keys import spellings
 from recon.workspace import Workspace
 
 PAGE_SIZE = 50
+_FIRST_EVENTS, _LAST_EVENTS = 4, 20
+_PAIRED = Message("It is paired, and the next run judges the pair as one record. Do not send it again.")
+_SETTLED = {
+    FindingState.HEALED: Message("It has healed, so there is nothing to do. Do not send it again."),
+    FindingState.CLOSED: Message("A person has closed it, so there is nothing to do."),
+}
 
 
 @dataclass(frozen=True)
@@ -40,16 +47,15 @@ def known_interfaces(workspace: Workspace) -> dict[str, Interface | Unconfigured
     return known
 
 
-def has_unchecked(workspace: Workspace) -> bool:
-    """Asks every interface, since the last run may have left some out, and decisions have followed it."""
+def is_unchecked(workspace: Workspace, interface: Interface) -> bool:
+    """The last run's status does not tell: it may have left the interface out, and decisions have followed it."""
     ledger = workspace.ledger
-    return any(
-        interfaces.state_of(ledger, each.id) is None
-        or any(source.state is SourceState.FAILED for source in catalog.source_statuses(ledger, each.id))
-        or days.incomplete_days(ledger, each.id, Filter())
-        or days.has_stale_days(ledger, each.id, Filter())
-        or alerts.open_gaps(ledger, each.id)
-        for each in workspace.config.interface
+    return bool(
+        interfaces.state_of(ledger, interface.id) is None
+        or any(source.state is SourceState.FAILED for source in catalog.source_statuses(ledger, interface.id))
+        or days.incomplete_days(ledger, interface.id, Filter())
+        or days.has_stale_days(ledger, interface.id, Filter())
+        or alerts.open_gaps(ledger, interface.id)
     )
 
 
@@ -57,28 +63,6 @@ def unchecked_since(workspace: Workspace) -> int | None:
     """The oldest last check of an interface, if that is more than a day ago."""
     states = (interfaces.state_of(workspace.ledger, each.id) for each in workspace.config.interface)
     return min((state.clock for state in states if state and state.clock < now() - DAY), default=None)
-
-
-def search_of(workspace: Workspace, query: Mapping[str, str]) -> paging.Search:
-    """A filter that is not understood is refused: an empty list would pass for good news."""
-    known = known_interfaces(workspace)
-    interface, state, kind = query.get("interface"), query.get("state") or "open", query.get("kind") or None
-    if (interface and interface not in known) or state not in (*FindingState, "all") or kind not in (*Kind, None):
-        raise BadRequest
-    try:
-        first, last = (date.fromisoformat(query[name]) if query.get(name) else None for name in ("from", "to"))
-    except ValueError:
-        raise BadRequest from None
-    if first and last and first > last:
-        raise BadRequest
-    text = query.get("text", "").strip()
-    texts = {text}.union(*(spellings(text, each) for each in workspace.config.interface)) if text else set()
-    incident = query.get("incident", "").strip() or None
-    if incident and not has_incident(workspace.ledger, incident):
-        raise BadRequest
-    wanted = Filter(first_day=first, last_day=last, state=state, kind=kind, incident=incident)
-    assignee = query.get("assignee", "").strip() or None
-    return paging.Search([interface] if interface else list(known), wanted, sorted(texts), assignee)
 
 
 def tasks(workspace: Workspace, run: Run, language: Language) -> list[Task]:
@@ -114,10 +98,18 @@ def incident_actions(workspace: Workspace, incident: str, counts: Mapping[Findin
         # A key rule's records are probably booked, so they are not released for resending all at once.
         "confirm": not is_key_rule and queued_count(workspace, incident) > 0,
         "pair": has_twins,
+        "unpair": _has_pairs(workspace, incident),
         "comment": is_open,
         "assign": is_open,
     }
     return [action for action, is_offered in offered.items() if is_offered]
+
+
+def _has_pairs(workspace: Workspace, incident: str) -> bool:
+    paired = [each.id for each in workspace.config.interface if findings.pairs_of(workspace.ledger, each.id)]
+    pairings = paging.Pairings(workspace.ledger)
+    found = paging.matches(workspace.ledger, paging.Search(paired, Filter(incident=incident)))
+    return any(pairings.in_force(each.interface_id, each.key) for each in found)
 
 
 def queued_count(workspace: Workspace, incident: str) -> int:
@@ -131,24 +123,32 @@ def queued_count(workspace: Workspace, incident: str) -> int:
 
 def rows_of(workspace: Workspace, ids: list[str]) -> list[Row]:
     found = findings_with(workspace.ledger, ids)
-    without_key = {each.interface_id for each in found if not each.shown_key}
-    files = {each: catalog.file_names(workspace.ledger, each) for each in without_key}
-    return [Row(each, files.get(each.interface_id, {}).get(each.file_id)) for each in found]
+    files = {id_: catalog.file_names(workspace.ledger, id_) for id_ in {each.interface_id for each in found}}
+    return [Row(each, files[each.interface_id].get(each.file_id)) for each in found]
 
 
-def detail_of(workspace: Workspace, row: Row) -> FindingView:
-    interface = known_interfaces(workspace)[row.finding.interface_id]
-    if isinstance(interface, Unconfigured):  # its `redact` is gone, so nothing is quoted from its logs
-        bare = replace(row.finding, text=None, reason=None)
-        return FindingView(finding=bare, file=row.file, advice=UNCONFIGURED_ADVICE, events=[], hidden_events=0)
+def detail_of(workspace: Workspace, row: Row, pair: Decision | None, awaits_run: bool) -> FindingView:
+    finding = row.finding
+    interface = known_interfaces(workspace)[finding.interface_id]
     state = interfaces.state_of(workspace.ledger, interface.id)
     assert state, "a run has found it"
-    return finding_views(workspace, interface, [row.finding], state.clock)[0]
+    (view,) = finding_views(workspace, interface, [finding], state.clock)
+    if finding.state is FindingState.OPEN and not awaits_run:
+        return view
+    view = replace(view, advice=_SETTLED.get(finding.state, _PAIRED), twin=None)
+    if isinstance(interface, Unconfigured) or finding.kind in UNSEEN or finding.state is FindingState.CLOSED:
+        return view
+    # What settles it may lie on a later day, or under another key.
+    members = {*members_of(finding.key or ""), *members_of(pair.subject if pair else "")}
+    events = [each for each in events_of(workspace, interface, set(map(logged_key, members))) if each.member in members]
+    hidden = max(len(events) - _FIRST_EVENTS - _LAST_EVENTS, 0)
+    return replace(view, events=events[:_FIRST_EVENTS] + events[_FIRST_EVENTS + hidden :], hidden_events=hidden)
 
 
-def queued_ids(workspace: Workspace, ids: list[str]) -> set[str]:
+def queued(workspace: Workspace, ids: list[str]) -> dict[str, AdvisedMessage]:
     return {
-        each.message.id
+        each.message.id: each
         for interface in workspace.config.interface
-        for each in advised_messages(workspace.ledger, interface, MessageFilter(ids=ids))
+        for chunk in chunks(ids)
+        for each in advised_messages(workspace.ledger, interface, MessageFilter(ids=chunk))
     }

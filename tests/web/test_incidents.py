@@ -6,7 +6,7 @@ import pytest
 from harness import T
 
 from recon.config.load import load
-from recon.ledger import paging
+from recon.web import deciding
 from recon.web.server import access_for, application
 
 
@@ -37,7 +37,7 @@ def decided(client, path, action):
 
 
 def test_an_incident_is_decided_whole_whatever_its_size(job, client, monkeypatch):
-    monkeypatch.setattr(paging, "MOST_MATCHES", 10)
+    monkeypatch.setattr(deciding, "MOST_AT_ONCE", 10)
     path = first_incident(client)
     assert "<mark>00</mark>" in client.get(path).text
     assert "Assigned 120 findings" in decided(client, path, "assign")
@@ -67,6 +67,6 @@ def test_an_incident_that_has_grown_since_the_page_is_not_closed(job, client):
 def test_findings_are_filtered_by_incident_and_old_links_lead_to_them(client):
     incident = first_incident(client).rpartition("/")[2]
     assert "120 findings fit" in client.get(f"/findings?incident={incident}").text
-    assert "2 findings fit" in client.get("/?text=4701", follow_redirects=True).text
+    assert "2 findings fit" in client.get("/?text=4701&state=open", follow_redirects=True).text
     assert client.get("/findings?incident=none").status_code == 400
     assert client.get("/incidents/none").status_code == 404

@@ -79,14 +79,15 @@ def test_a_morning_s_work_without_javascript(job, serve):
         assert "token" not in page.url
         go("Findings")
         keys = page.locator(".work .id").all_inner_texts()
-        go("Next page")
+        press("Next page")
+        expect(page.locator(".pager")).to_contain_text("Page 2")
         keys += page.locator(".work .id").all_inner_texts()
         assert sorted(keys) == job.list("findings", "key")
 
         go("INV-4171")
         press("Pair", "a typo", "Paired")
 
-        page.goto(page.url.partition("findings")[0] + "?text=img")
+        page.goto(page.url.partition("findings")[0] + "findings?text=img")
         go(MARKUP)
         press("Add comment", MARKUP, "saved")
         page.get_by_label("Hand over to").fill("logistics")
@@ -134,12 +135,45 @@ def test_a_morning_s_work_without_javascript(job, serve):
     assert "Büro" in job.list("alerts", "acknowledged_by", "--state", "all")
 
 
+def test_typed_work_survives_paging_a_double_click_and_a_question(job, serve):
+    link, _ = serve()
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
+        page.goto(link)
+        page.get_by_label("Your name").fill("accounts")
+        page.get_by_role("button", name="Continue").click()
+        page.get_by_role("link", name="Findings", exact=True).click()
+        page.get_by_role("checkbox", name="K00").check()
+        page.get_by_label("Reason or comment").fill("one delivery")
+        page.get_by_role("button", name="Next page").click()
+        expect(page.locator(".decide")).to_contain_text("Also ticked on other pages: 1")
+        expect(page.get_by_label("Reason or comment")).to_have_value("one delivery")
+
+        page.get_by_role("checkbox", name="INV-4171").check()
+        page.get_by_role("button", name="Pair", exact=True).click()
+        expect(page.get_by_role("alert")).to_contain_text("3.00 sent and 77.00 booked")
+        page.get_by_label("They belong together").check()
+        page.get_by_role("button", name="Pair", exact=True).click()
+        expect(page.locator(".work")).to_contain_text("Paired by accounts: INV-4171 + K00")
+
+        page.get_by_role("checkbox", name="K59").check()
+        page.get_by_label("Reason or comment").fill("a trial")
+        page.get_by_role("button", name="Close", exact=True).dblclick(delay=20)
+        expect(page.get_by_role("status")).to_have_text("Closed 1 finding.")
+    assert closed(job) == [("K59", "accounts", "a trial")]
+
+
 def test_without_the_token_everything_is_refused(serve):
     link, client = serve()
     for path in ("/", "/name", "/report", "/reports/index.xlsx", "/static/report.css", "/none", "/?token=ä"):
         for method in ("GET", "POST", "OPTIONS"):
             assert client.request(method, path, headers={"X-Remote-User": "boss"}).status_code == 403
     assert "Your name" in client.get(link).text
+
+
+def test_one_s_own_name_can_be_corrected(client):
+    page = client.post("/name", data={"csrf": field(client.get("/name"), "csrf"), "name": "controlling"})
+    assert "Nothing waits for controlling" in page.text
 
 
 def test_a_foreign_host_origin_or_form_is_refused(job, client):
@@ -246,5 +280,6 @@ def test_a_postgresql_ledger_is_searched_and_decided_on(job, client, postgres):
     job.run()
     assert "Page 2 of 2" in client.get("/findings?page=2").text
     assert "Page 1 of 2" in client.get("/queue").text
+    assert "0 findings fit" in client.get("/findings?text=ö.+(&overdue=on").text
     client.post("/findings", data=closing(client.get("/findings?text=k07")))
     assert closed(job) == [("K07", "accounts", "a trial")]
