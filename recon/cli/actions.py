@@ -1,5 +1,6 @@
 """The commands by which people decide, and the two that write to other systems."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -258,8 +259,26 @@ def pair(
     if (twins or incident) and keys:
         raise UsageError("--twins and --incident pair every twin, so they take no keys. Leave out one or the other")
     where = Filter(interface, direction, incident=incident)
+    if keys and not dry_run and sys.stdin.isatty() and sys.stdout.isatty():
+        _confirm_sums(config, by, reason, keys, where)
     command = pairing.pair_twins if twins or incident else partial(pairing.pair, names=keys or [])
     _decide(config, by, reason, partial(command, where=where), dry_run)
+
+
+def _confirm_sums(config: Path | None, by: str | None, reason: str | None, keys: list[str], where: Filter) -> None:
+    """The pair is tried and taken back, so that no lock is held while a person thinks."""
+    from recon.commands.decide import signed
+    from recon.commands.pairing import make_pair
+    from recon.workspace import writing
+
+    with writing(configuration(config), dry=True) as workspace:
+        sums = make_pair(workspace, signed(by, reason), keys, where).differing_sums
+        workspace.ledger.rollback()
+    if sums:
+        sent, booked = sums.shown()
+        say(f"The two sides do not agree: {sent} sent, {booked} booked. Pair them anyway? [y/N]")
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise UsageError("nothing was paired. Name every record that belongs to the pair")
 
 
 @app.command()

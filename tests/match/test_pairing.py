@@ -1,3 +1,5 @@
+import pty
+
 import pytest
 from harness import DAY, T, interface
 
@@ -27,6 +29,20 @@ def test_a_pair_leaves_the_queue_at_once_and_unpair_brings_everything_back(job):
         assert job.recon("unpair", "RE-104 + RE-140").status == 0
         job.run()
         assert job.figures() == before
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("answer", "status", "queued"), [(b"\n", 2, ["A"]), (b"y\n", 0, [])])
+def test_a_terminal_asks_before_it_pairs_sums_that_differ(job, answer, status, queued):
+    job.sent(f"A,{T},5")
+    job.booked(f"X,{T},7.5")
+    job.run()
+    near, far = pty.openpty()
+    with open(near, "r+b", buffering=0) as screen, open(far, "r+b", buffering=0) as terminal:
+        screen.write(answer)
+        assert job.start("pair", "A", "X", *REASON, stdin=terminal, stdout=terminal).wait(120) == status
+        assert b"7.50 booked. Pair them anyway?" in screen.read(4096)
+    assert job.list("queue", "key") == queued
 
 
 def test_sums_that_differ_are_said_at_once_and_the_group_can_grow(job):
