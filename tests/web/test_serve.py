@@ -120,7 +120,7 @@ def test_a_morning_s_work_without_javascript(job, serve):
         go("Queue")
         expect(page.locator(".work .id")).to_have_text([MARKUP])
         go("Alerts")
-        page.get_by_role("checkbox").first.check()
+        page.locator(".work").get_by_role("checkbox").first.check()
         press("Acknowledge", said="Acknowledged 1")
         go("Report")
         expect(page.locator("#records")).to_contain_text("Decide on this finding")
