@@ -17,7 +17,7 @@ OWNER = "özlem@example.com"
 
 class Person:
     def __init__(self, job):
-        access = access_for("127.0.0.1", None, None, [])
+        access = access_for(None, None, None, None, None, [])
         self.job, self.client = job, application(lambda: load(job.folder / "recon.toml"), access, 0).test_client()
         self.client.get(f"/?token={access.token}")
         self.client.post("/name", data=self.form("/name") | {"name": OWNER})
