@@ -1,3 +1,4 @@
+import os
 import pty
 
 import pytest
@@ -38,7 +39,7 @@ def test_a_terminal_asks_before_it_pairs_sums_that_differ(job, answer, status, q
     job.booked(f"X,{T},7.5")
     job.run()
     near, far = pty.openpty()
-    with open(near, "r+b", buffering=0) as screen, open(far, "r+b", buffering=0) as terminal:
+    with os.fdopen(near, "r+b", buffering=0) as screen, os.fdopen(far, "r+b", buffering=0) as terminal:
         screen.write(answer)
         assert job.start("pair", "A", "X", *REASON, stdin=terminal, stdout=terminal).wait(120) == status
         assert b"7.50 booked. Pair them anyway?" in screen.read(4096)
