@@ -154,6 +154,11 @@ def decisions_of(
     about_these_days = sa.func.coalesce(day.element, alerts.c.subject).in_(
         [str(each) for each in days_between(first_day, last_day)]
     )
+    may_be_of_these_days = (
+        findings.c.day.is_(None),
+        findings.c.first_day <= str(last_day),
+        findings.c.last_day >= str(first_day),
+    )
     about = findings.c.kind, key, day, alerts.c.wording, interfaces.c.name.label("interface")
     query = (
         sa.select(decisions, *about, interfaces.c.direction)
@@ -161,7 +166,7 @@ def decisions_of(
         .outerjoin(queue, queue.c.id == decisions.c.subject)
         .outerjoin(alerts, alerts.c.id == decisions.c.subject)
         .outerjoin(interfaces, interfaces.c.id == decisions.c.interface_id)
-        .where(decisions.c.at.between(start, end) | about_these_days | named)
+        .where(decisions.c.at.between(start, end) | about_these_days | sa.and_(*may_be_of_these_days) | named)
     )
     return all_records(connection, TracedDecision, query.order_by(decisions.c.id))
 

@@ -154,6 +154,7 @@ def test_lines_with_a_broken_time_are_counted_and_stop_a_signature_until_they_ar
     outcome = sign(job)
     assert outcome.status == 0, outcome.output
     assert "NOT SEEN: Unreadable lines: 5" in outcome.output
+    assert [(row["action"], row["kind"]) for row in audit(job)["decisions"]] == [("close", "unreadable")] * 5
 
 
 def test_a_removed_interface_keeps_its_month(job):

@@ -89,7 +89,9 @@ def test_the_reports_commands_pair_the_twins_and_the_audit_tells(job, language, 
     assert sorted(row["key"] for row in audit["decisions"]) == ["(no key) + -7", "O'Neil <b> $HOME + X"]
     assert job.recon("audit", "--month", "2026-06").status == 0
     (page,) = (job.folder / "out").rglob("audit*.html")
-    assert page.read_text("utf-8").count(worded) == 2
+    opening, _, decisions = page.read_text("utf-8").partition('<section id="decisions">')
+    assert f"2 × {worded}" in opening
+    assert decisions.count(worded) == 2
 
 
 def test_twins_are_paired_and_unpaired_in_a_postgresql_ledger(job, postgres):
