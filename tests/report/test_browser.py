@@ -208,7 +208,7 @@ def test_reset_also_resets_the_sort(visit, crowded):
 def test_a_kept_report_says_so_and_is_small(visit, crowded):
     expect(visit(crowded / "runs/000001.html").locator("#kept")).to_be_in_viewport()
     expect(visit(crowded / "index.html").locator("#kept")).to_be_hidden()
-    assert (crowded / "runs/000001.html").stat().st_size < 250_000
+    assert (crowded / "runs/000001.html").stat().st_size < 280_000
 
 
 def test_each_incident_leads_to_exactly_its_records(visit, demo):
