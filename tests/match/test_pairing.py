@@ -115,7 +115,7 @@ def test_what_cannot_be_paired_is_refused(job):
     assert "no run has read the key Z9" in refusal(job, "pair", "A1", "Z9")
     assert "two or more" in refusal(job, "pair", "A1", "A1")
     assert "two or more" in refusal(job, "pair")
-    assert "takes no keys" in refusal(job, "pair", "A1", "--twins")
+    assert "take no keys" in refusal(job, "pair", "A1", "--twins")
     assert "one interface" in refusal(job, "pair", "A1", "O1")
     assert "--interface" in refusal(job, "pair", "C1", "X1")
     assert "a logged row" in refusal(job, "unpair", "B2")
