@@ -166,8 +166,9 @@ def _resolve_repeated_alerts(connection: sa.Connection, old: str, new: str, cloc
 
 
 def needed_keys(connection: sa.Connection, interface_id: str) -> list[str]:
-    """The subjects with an open finding, in the queue, or ever paired by hand."""
-    is_open = findings.c.interface_id == interface_id, findings.c.state == FindingState.OPEN.value
+    """The subjects with a finding that is open or will be again, in the queue, or ever paired by hand."""
+    will_reopen = sa.and_(findings.c.state == FindingState.CLOSED.value, findings.c.reopen_on.is_not(None))
+    is_open = findings.c.interface_id == interface_id, sa.or_(findings.c.state == FindingState.OPEN.value, will_reopen)
     is_pair = decisions.c.interface_id == interface_id, decisions.c.action == DecisionKind.PAIR.value
     queries = sa.select(findings.c.key).where(*is_open), sa.select(decisions.c.subject).where(*is_pair)
     return [key for key in connection.scalars(sa.union(*queries, queued(interface_id, queue.c.key))) if key]

@@ -12,7 +12,7 @@ from recon.model.finding import Finding
 from recon.model.keys import shown_key
 from recon.model.queue import AdvisedMessage, MessageFilter
 from recon.model.run import Filter
-from recon.model.vocabulary import Kind, Side
+from recon.model.vocabulary import Kind, Outcome, Side
 from recon.retry.queue import advised_messages
 from recon.sources.cells.keys import spellings
 from recon.support.text import redacted
@@ -45,7 +45,8 @@ def _verdict(workspace: Workspace, interface: Interface, text: str, events: Sequ
     ]
     queued = list(advised_messages(ledger, interface, MessageFilter(shown_key=text, keys=keys)))
     is_judged = interface.start is None or all(event.day >= interface.start for event in events)
-    has_both = {event.side for event in events} == {Side.SENT, Side.BOOKED}
+    outcomes = [event.outcome for event in events if event.side is Side.BOOKED]
+    has_both = outcomes[-1:] == [Outcome.BOOKED] and any(event.side is Side.SENT for event in events)
     is_settled = has_both and is_judged and not is_unchecked(workspace, interface)
     return Verdict(interface, list({each.id: each for each in found}.values()), queued, is_settled)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from recon.config.settings import Interface
-from recon.ledger import alerts, catalog, days, findings, incidents, interfaces, paging, queue
+from recon.ledger import alerts, catalog, days, decisions, findings, incidents, interfaces, paging, queue
 from recon.ledger.rows import chunks
 from recon.ledger.search import findings_with
 from recon.model.clock import DAY, ONE_DAY, day_of, now
@@ -55,6 +55,7 @@ def is_unchecked(workspace: Workspace, interface: Interface) -> bool:
         or any(source.state is SourceState.FAILED for source in catalog.source_statuses(ledger, interface.id))
         or days.incomplete_days(ledger, interface.id, Filter())
         or days.has_stale_days(ledger, interface.id, Filter())
+        or decisions.await_a_run(ledger, interface.id, interface.name)
         or alerts.open_gaps(ledger, interface.id)
     )
 

@@ -39,6 +39,14 @@ def test_it_opens_on_that_day_of_the_business_zone_and_stays_open(job):
     assert job.run(at="2026-06-05T06:00").status == 0
 
 
+def test_pruning_spares_what_will_open_again(job):
+    close(job, "2026-09-01")
+    job.run(at="2026-08-01")
+    assert job.recon("prune", "--before", "2026-06-20", "--apply").status == 0
+    assert job.list("trace", "key", "A") == ["A"]
+    assert job.list("trace", "key", "OK") == []
+
+
 @pytest.mark.parametrize("runs", [[THEN], [BEFORE, THEN]])
 def test_what_has_healed_stays_healed(job, runs):
     close(job)

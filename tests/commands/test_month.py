@@ -140,6 +140,16 @@ def test_a_closed_loss_stays_in_transit_after_its_events_are_pruned(job, monkeyp
     assert audit(job, "2026-05")["balances"] == []
 
 
+def test_pruning_a_signed_month_changes_nothing(job):
+    job.configure(**QUIET)
+    job.sent(f"A,{T},1", "B,2026-07-02 10:00,1")
+    job.booked(f"A,{T},1", "B,2026-07-02 10:00,1")
+    job.run(at=JULY)
+    assert sign(job).status == 0
+    assert job.recon("prune", "--before", "2026-07-01", "--apply").status == 0
+    assert audit(job)["changed_since_signed"] == []
+
+
 def test_lines_with_a_broken_time_are_counted_and_stop_a_signature_until_they_are_closed(job):
     job.sent(f"A,{T},1", *(f"B{number},soon,1" for number in range(5)))
     job.booked(f"A,{T},1")

@@ -162,3 +162,12 @@ def test_the_exact_key_comes_first_and_a_lookup_gives_its_verdict(person):
 
 def test_the_current_report_is_the_live_one(person):
     assert person.client.get("/reports/index.html").location == "/report"
+
+
+def test_a_lookup_takes_no_parked_document_for_a_booking(person):
+    statuses = {"booked": ["1"], "waiting": ["7"]}
+    person.job.configure(booked={"status": "value", "statuses": statuses}, grace="30d")
+    person.job.sent(f"PARKED,{T},7")
+    person.job.booked(f"PARKED,{T},7")
+    person.job.run()
+    assert "does not prove it booked" in person.page("/trace", key="PARKED")

@@ -99,6 +99,7 @@ class _InterfaceEvidence:
     whose: Listed  # its name and direction
     sections: dict[str, list[Listed]]
     runs: set[int]  # those that read the month's logs, or restated its days
+    is_pruned: bool
 
 
 def evidence(workspace: Workspace, month_text: str, most_in_transit: int | None = None) -> Evidence:
@@ -110,7 +111,9 @@ def evidence(workspace: Workspace, month_text: str, most_in_transit: int | None 
     for part in parts.values():
         for name, rows in part.sections.items():
             sections[name] += [part.whose | row for row in rows]
-    figures = {id_: part.whose | signatures.signed_figures(part.sections) for id_, part in parts.items()}
+    figures = {
+        id_: part.whose | signatures.signed_figures(part.sections, part.is_pruned) for id_, part in parts.items()
+    }
     signed = runs.signatures_of(workspace.ledger, month.name)
     listed: dict[str, Any] = {
         "month": month.name,
@@ -191,6 +194,7 @@ def _evidence_of(
         whose={"interface": interface.name, "direction": interface.direction},
         sections=sections,
         runs={reading.run for reading in read} | {row["run"] for row in sections["restatements"]},
+        is_pruned=_is_pruned(reach, month),
     )
 
 

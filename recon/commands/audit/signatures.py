@@ -15,17 +15,20 @@ _SIGNED = {
 _MOVING = ("days", "still_open", "still_open_value")  # they tell of today, not of the month
 
 
-def signed_figures(sections: Mapping[str, list[Listed]]) -> Listed:
-    """Of one interface."""
+def signed_figures(sections: Mapping[str, list[Listed]], is_pruned: bool) -> Listed:
+    """Of one interface. A pruned month's balance is unknown, and left out."""
     return {
         name: [{field: value for field, value in row.items() if field not in _MOVING} for row in sections[name]]
         for name in _SIGNED
+        if not (is_pruned and name == "balances")
     }
 
 
 def changes(was: Listed, now: Listed) -> Iterator[Listed]:
     """One row for each figure of an interface that differs. A row that is absent counts as zero."""
     for section, identity in _SIGNED.items():
+        if now and section not in now:
+            continue
         old, new = ({tuple(map(row.get, identity)): row for row in each.get(section, ())} for each in (was, now))
         for which in old | new:
             before, after = old.get(which, {}), new.get(which, {})
