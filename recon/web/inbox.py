@@ -105,7 +105,8 @@ class Inbox:
     def awaits_run(self, match: Match) -> bool:
         """It was paired since the last run, so a person has done their part."""
         pair = self.pair_of(match)
-        return pair is not None and pair.at > self._last_run
+        # A run of some days, such as that of `recon sign`, may have judged it: the pair's own finding is new work.
+        return pair is not None and pair.at > self._last_run and pair.subject != match.key
 
     def responsible(self, match: Match) -> Responsible:
         duties = self._duties.get(match.interface_id)
@@ -135,7 +136,7 @@ class Inbox:
         findings, queue = (self.every(wanted_by(self._workspace, {}, in_queue)) for in_queue in (False, True))
         unseen = (view for view in self._open_alerts(language) if not view.alert.acknowledged_at)
         return {
-            "findings": Counter(map(self.responsible, findings)),
+            "findings": Counter(self.responsible(each) for each in findings if not self.awaits_run(each)),
             "queue": Counter(map(self.responsible, queue)),
             "alerts": Counter(each for view in unseen for each in view.responsible),
         }
@@ -194,6 +195,7 @@ class Load:
     mine: int
     mine_overdue: int
     overdue: int  # everyone's
+    unowned: int
 
 
 def load_of(waiting: Counter[Responsible], person: str, clock: int) -> Load:
@@ -201,4 +203,5 @@ def load_of(waiting: Counter[Responsible], person: str, clock: int) -> Load:
         wanted = Wanted(Search([], _OPEN), person, overdue_at)
         return sum(records for each, records in waiting.items() if wanted.fits(each))
 
-    return Load(count(person, None), count(person, clock), count(None, clock))
+    unowned = sum(records for each, records in waiting.items() if not each.owner)
+    return Load(count(person, None), count(person, clock), count(None, clock), unowned)

@@ -167,6 +167,18 @@ def test_lines_with_a_broken_time_are_counted_and_stop_a_signature_until_they_ar
     assert [(row["action"], row["kind"]) for row in audit(job)["decisions"]] == [("close", "unreadable")] * 5
 
 
+def test_a_gap_s_reason_keeps_the_backticks_of_a_file_s_name(job):
+    job.configure()
+    job.sent(f"A,{T},1", file="sent-`old`.csv")
+    job.booked(f"A,{T},1")
+    job.run(at=JULY)
+    job.remove("**/*.parquet", "sent-`old`.csv")
+    job.sent("C,2026-06-03 10:00,1")
+    job.run(at=JULY)
+    assert job.recon("audit", "--month", "2026-06").status == 0
+    assert "sent-`old`.csv" in job.page("audit-2026-06.html").partition('<section id="gaps">')[2].split("</section>")[0]
+
+
 def test_a_removed_interface_keeps_its_month(job):
     job.sent(f"A,{T},1", f"lost,{T},2")
     job.booked(f"A,{T},1")

@@ -76,6 +76,35 @@ def test_work_is_the_assignee_s_or_else_the_owner_s(person):
     assert f"Nothing waits for {OWNER}" in person.page("/")
 
 
+def test_nobody_is_done_while_a_loss_has_no_owner(job):
+    job.configure()
+    job.sent(f"OK,{T},1", f"A,{T},1")
+    job.booked(f"OK,{T},1")
+    job.run()
+    person = Person(job)
+    assert "in nobody" in person.page("/")
+    assert "Nothing waits" not in person.page("/")
+    person.decide("/findings", "assign", "A", to="Änne")
+    assert "Nothing waits" in person.page("/")
+
+
+def test_a_refusal_keeps_the_backticks_of_a_key(job):
+    job.configure()
+    job.sent(f"OK,{T},1", f"`A`,{T},1")
+    job.booked(f"OK,{T},1", f"X,{T},1")
+    job.run()
+    person = Person(job)
+    person.decide("/findings", "pair", "`A`", "X")
+    assert "`A`" in re.search('role="alert">(.*)', person.decide("/findings", "pair", "`A`", "X").text)[1]
+
+
+def test_a_pair_that_a_run_of_some_days_finds_wrong_is_work_again(person):
+    assert person.job.recon("pair", "12", "X", "--reason", "the same").status == 0
+    assert person.keys("/findings", assignee=OWNER) == ["Öl", "2"]
+    person.job.run("--from", "2026-06-01", "--to", "2026-06-01")
+    assert "12 + X" in person.keys("/findings", assignee=OWNER)
+
+
 def test_a_loss_has_one_deadline_on_every_page(job):
     job.configure({"owner": "shop", "deadline": "4h"})
     job.sent(f"OK,{T},1", f"A,{T},1")

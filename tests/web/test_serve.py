@@ -173,7 +173,7 @@ def test_without_the_token_everything_is_refused(serve):
 
 def test_one_s_own_name_can_be_corrected(client):
     page = client.post("/name", data={"csrf": field(client.get("/name"), "csrf"), "name": "controlling"})
-    assert "Nothing waits for controlling" in page.text
+    assert '<span class="files soft">controlling <a' in page.text
 
 
 def test_a_foreign_host_origin_or_form_is_refused(job, client):
