@@ -121,6 +121,16 @@ def test_a_loss_that_is_closed_until_a_day_stays_open(job, monkeypatch):
     assert counts(job) == [0, 2, 1, 0, 0, 1]
 
 
+def test_a_wrong_amount_that_is_closed_until_a_day_counts_as_open(job, monkeypatch):
+    job.configure()
+    job.sent(f"A,{T},100")
+    job.booked(f"A,{T},1")
+    job.run()
+    close_on(job, monkeypatch, "2026-06-20", "--kind", "value_mismatch", "--reopen-on", "2026-08-01")
+    job.run(at=JULY)
+    assert [(row["kind"], row["state"]) for row in audit(job)["findings"]] == [("value_mismatch", "open")]
+
+
 def test_what_lies_before_start_is_not_carried(job):
     job.configure(start=DAY)
     job.sent("old,2026-05-04 10:00,1", f"A,{T},1")

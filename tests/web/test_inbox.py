@@ -105,6 +105,11 @@ def test_a_pair_that_a_run_of_some_days_finds_wrong_is_work_again(person):
     assert "12 + X" in person.keys("/findings", assignee=OWNER)
 
 
+def test_a_lookup_says_that_a_closing_ends(person):
+    person.decide("/findings", "close", "12", reopen_on="2099-01-10")
+    assert "10 Jan 2099" in person.page("/trace", key="12")
+
+
 def test_a_loss_has_one_deadline_on_every_page(job):
     job.configure({"owner": "shop", "deadline": "4h"})
     job.sent(f"OK,{T},1", f"A,{T},1")

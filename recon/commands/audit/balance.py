@@ -22,7 +22,7 @@ def closings(findings: Sequence[Finding]) -> pa.Table:
     rows = [
         {"key": each.key, "closed_at": each.closed_at}
         for each in findings
-        if each.state is FindingState.CLOSED and not each.reopen_on and each.kind not in (*UNSEEN, *BESIDE_VERDICT)
+        if _is_closed_for_good(each) and each.kind not in (*UNSEEN, *BESIDE_VERDICT)
     ]
     return pa.Table.from_pylist(rows, CLOSINGS)
 
@@ -59,16 +59,20 @@ def finding_rows(findings: Sequence[Finding]) -> Iterator[Listed]:
     groups = defaultdict(list)
     for each in findings:
         if each.kind not in UNSEEN:
-            groups[each.state is FindingState.CLOSED, list(Kind).index(each.kind), each.currency or ""].append(each)
-    for _, own in sorted(groups.items()):
+            groups[_is_closed_for_good(each), list(Kind).index(each.kind), each.currency or ""].append(each)
+    for (is_closed, _, _), own in sorted(groups.items()):
         stakes = [stake for each in own if (stake := _at_stake(each)) is not None]
         yield {
             "kind": own[0].kind.value,
-            "state": own[0].state.value,
+            "state": (FindingState.CLOSED if is_closed else FindingState.OPEN).value,
             "count": len(own),
             "value": decimal_text(total_of(stakes)) if stakes else None,
             "currency": own[0].currency,
         }
+
+
+def _is_closed_for_good(finding: Finding) -> bool:
+    return finding.state is FindingState.CLOSED and not finding.reopen_on
 
 
 def _at_stake(finding: Finding) -> Decimal | None:
