@@ -28,7 +28,7 @@ from recon.sources.formats import database
 from recon.sources.formats.batch import Batch, Request
 from recon.sources.formats.registry import read_file
 from recon.sources.places.content import Content
-from recon.sources.places.local import matching_files
+from recon.sources.places.local import matching_files, newest_first
 from recon.sources.places.mirror import refresh
 from recon.support.text import counted, redacted, shortened
 
@@ -73,10 +73,10 @@ def _of_source(
         except SourceError as error:
             yield Preview(label, remarks=[f"FAILED: {redacted(str(error), source.redact)}"], failed=True)
             return
-    files = matching_files(source, folder) if source.path else ["query"]
+    files = newest_first(matching_files(source, folder), folder) if source.path else ["query"]
     if not files:
         yield Preview(label, remarks=[f"FAILED: no file matches `path` {', '.join(source.path or ())}"], failed=True)
-    for file in files[-_MOST_FILES:]:
+    for file in files[:_MOST_FILES]:
         others = f" (one of {len(files)} files)" if len(files) > _MOST_FILES else ""
         yield _preview(f"{label}: {file}{others}", config, mapping, folder, file, rows)
 

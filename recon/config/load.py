@@ -3,7 +3,8 @@
 import hashlib
 import os
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,15 @@ from pydantic import ValidationError
 
 from recon.config.fields import unknown
 from recon.config.settings import Config, Interface
+from recon.config.source import Source
 from recon.errors import UsageError
 from recon.model.vocabulary import Side
 from recon.support.files import closed_on_the_way, matches
 
 _OWN = ("name", "direction", "formerly")  # never taken from `[defaults]`
 _TAKEN_WHOLE = ("statuses", "maintenance")  # a mix of two would mean what neither says
+
+_Location = tuple[str, int, *tuple[str | int, ...]]  # of a setting within an interface, as pydantic gives it
 
 
 def fault_in(defaults: Any) -> str | None:
@@ -30,6 +34,8 @@ def fault_in(defaults: Any) -> str | None:
             return unknown("setting", name, shared)
         if name in list(Side) and not isinstance(value, dict):
             return f"`{name}` must be one table, [defaults.{name}]. It applies to every such source"
+        if name in list(Side) and "use" in value:
+            return f"`use` belongs in each interface's own `{name}`"
     return None
 
 
@@ -42,6 +48,52 @@ def with_defaults(own: Any, defaults: Any) -> Any:
     return defaults | {
         name: value if name in _TAKEN_WHOLE else with_defaults(value, defaults.get(name)) for name, value in own.items()
     }
+
+
+def _fault_in_sources(sources: Any) -> str | None:
+    if not isinstance(sources, dict) or not all(isinstance(each, dict) for each in sources.values()):
+        return "source: each must be a table with a name, such as [source.shop]"
+    for name, source in sources.items():
+        if "use" in source:
+            return f"source.{name}: `use` belongs in an interface's `sent` or `booked`. Write the settings out here"
+        if others := source.keys() - set(Source.setting_names()):
+            return f"source.{name}: {unknown('setting', min(others), Source.setting_names())}"
+    return None
+
+
+def _sources_of(interfaces: list[Any]) -> Iterator[tuple[_Location, dict[str, Any]]]:
+    for number, interface in enumerate(interfaces):
+        for side in Side if isinstance(interface, dict) else ():
+            for position, source in enumerate(_tables(interface.get(side))):
+                if isinstance(source, dict):
+                    yield ("interface", number, side.value, position), source
+
+
+def _with_sources(
+    settings: dict[str, Any], file: str, origins: Sequence[str]
+) -> tuple[list[Any], dict[_Location, str]]:
+    """The interfaces as if each `use` were written out, and the name of the source that gave each setting."""
+    sources, interfaces = settings.get("source", {}), deepcopy(_tables(settings.get("interface")))
+    if fault := _fault_in_sources(sources):
+        raise UsageError(f"{file}: {fault}")
+    unused = set(sources)
+    givers: dict[_Location, str] = {}
+    for location, own in _sources_of(interfaces):
+        if (name := own.pop("use", None)) is None:
+            continue
+        place = f"{origins[location[1]]}: {_place(location, {'interface': interfaces})}.use"
+        if not isinstance(name, str):
+            raise UsageError(f'{place}: must be one name in quotes. For example: use = "shop"')
+        if name not in sources:
+            hint = unknown("source", name, sources) if sources else f"there is no [source.{name}]. Add it to {file}"
+            raise UsageError(f"{place}: {hint}")
+        unused.discard(name)
+        givers |= {(*location, setting): name for setting in sources[name].keys() - own.keys()}
+        own |= with_defaults(own, sources[name])
+    if unused:  # its log would look watched, and go unread
+        name = min(unused)
+        raise UsageError(f'{file}: source.{name}: no interface uses it. Write use = "{name}" in one, or remove it')
+    return interfaces, givers
 
 
 _WORDING = {
@@ -142,17 +194,20 @@ def validated(settings: dict[str, Any], file: Path, sha256: str = "", origins: S
     """`origins` names the file of each interface."""
     if fault := fault_in(settings.get("defaults", {})):
         raise UsageError(f"{file.name}: defaults: {fault}")
-    own = _tables(settings.get("interface"))
-    if own and "defaults" in settings:
-        settings = settings | {"interface": with_defaults(own, settings["defaults"])}
+    origins = origins or [file.name] * len(_tables(settings.get("interface")))
+    own, givers = _with_sources(settings, file.name, origins)
+    if own:
+        settings = settings | {"interface": with_defaults(own, settings.get("defaults", {}))}
 
     def problem(detail: Any) -> str:
         section, number, name = [*detail["loc"], None, None, None][:3]
         if section != "interface" or not isinstance(number, int):
             return f"{file.name}: {_problem(detail, settings)}"
+        if giver := givers.get(detail["loc"][:5]):
+            return f"{file.name}: {_problem(detail | {'loc': ('source', giver, *detail['loc'][4:])}, settings)}"
         if name in settings.get("defaults", ()) and name not in own[number]:
             return f"{file.name}: {_problem(detail | {'loc': ('defaults', *detail['loc'][2:])}, settings)}"
-        return f"{origins[number] if origins else file.name}: {_problem(detail, settings)}"
+        return f"{origins[number]}: {_problem(detail, settings)}"
 
     try:
         return Config.model_validate(settings).located(file, sha256)

@@ -310,7 +310,8 @@ class Config(Duty):
     timezone: Zone
     interface: Annotated[tuple[Interface, ...], OneOrMany, NotEmpty]
     flow: Annotated[tuple[Flow, ...], OneOrMany] = ()
-    include: Texts | None = None  # with `defaults`: applied by load.py
+    include: Texts | None = None  # with `defaults` and `source`: applied by load.py
+    source: dict[str, Any] = Field(default_factory=dict, repr=False)
     defaults: dict[str, Any] = Field(default_factory=dict, repr=False)
     lookback: Annotated[Duration, Field(le=3660 * DAY)] = 30 * DAY
     state_dir: Text = "state"

@@ -47,6 +47,15 @@ def mirrored(job):
     return sorted(path.name for path in job.folder.glob("state/.mirror/*/*:/**/*") if path.is_file())
 
 
+def test_a_preview_fetches_the_newest_files_whatever_their_names(job, twin, far):
+    far()
+    for name, day in (("a", 5), ("b", 4), ("z", 1)):
+        twin.write(f"out/{name}.csv", f"{HEAD}A,{T},1\n", written=f"2026-06-0{day}T04:00")
+    preview = job.recon("preview")
+    assert preview.status == 0
+    assert re.findall(r"(\w+)\.csv \(one of 4 files\)", preview.output) == ["a", "b", "in"]
+
+
 def test_only_what_is_new_is_transferred_and_the_mirror_follows_the_server(job, twin, sftp, far):
     url = far()
     assert job.recon("preview").status == job.run("--dry-run").status == 0

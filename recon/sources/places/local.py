@@ -1,7 +1,7 @@
 """The files that a source's `path` names on this machine."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import cache
 from itertools import takewhile
@@ -30,6 +30,19 @@ def matching_files(source: Source, folder: Path) -> list[str]:
 def stored_names(source: Source, folder: Path) -> list[str]:
     """In order. A zip stands for its members, and is not opened."""
     return sorted({name for name, _ in _found(source, folder)})
+
+
+def newest_first(names: Iterable[str], folder: Path) -> list[str]:
+    """By when they were written, then by name. One that cannot be looked at leads, so that its fault shows."""
+
+    def written(name: str) -> float:
+        path = folder / name
+        try:
+            return (path if os.path.isfile(path) else folder / split_at_zip(name)[0]).stat().st_mtime
+        except OSError:
+            return float("inf")
+
+    return sorted(names, key=lambda name: (written(name), name), reverse=True)
 
 
 def stored_files(source: Source, folder: Path) -> set[str]:

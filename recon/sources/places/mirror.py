@@ -22,7 +22,7 @@ from recon.model.message import Message
 from recon.model.reasons import SourceError, system_reason
 from recon.sources.places.deadline import Deadline
 from recon.sources.places.downloads import Download, Downloads
-from recon.sources.places.local import EARLIER, could_match, fixed_folder, stored_names
+from recon.sources.places.local import EARLIER, could_match, fixed_folder, newest_first, stored_names
 from recon.sources.places.remote import Absent, RemoteFile, Server
 from recon.support.files import publish, publish_text
 
@@ -44,7 +44,7 @@ def refresh(
 ) -> None:
     """`home` is the settings' folder, and `seen` has the size and time of each file as the last run read it.
 
-    `borrow_from` is another mirror, which stays as it is. With `last`, only so many files get their content.
+    `borrow_from` is another mirror, which stays as it is. With `last`, only so many of the newest get their content.
     `afresh` trusts no earlier copy of a file that the server still has.
     """
     with closing(Server(source, home, Deadline(source.timeout, stop))) as server:
@@ -61,8 +61,9 @@ def refresh(
             mirror.lay_out(listed | {name: _as_shown(name, each) for name, each in withdrawn.items()})
             names = stored_names(source, folder)
             matched = set(names)
+            wanted = newest_first(names, folder)[:last] if last else names
             try:
-                for name in [*names[-last:], *_possible_rotations(listed, matched, read)]:
+                for name in [*wanted, *_possible_rotations(listed, matched, read)]:
                     if name not in withdrawn:
                         mirror.fill(server, listed[name], is_log=name in matched)
                         continue
