@@ -1,6 +1,7 @@
 """The commands that set up, reconcile, report and serve."""
 
 import gc
+import shlex
 from enum import StrEnum
 from functools import cache, partial
 from pathlib import Path
@@ -188,8 +189,8 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("recon-
 
 @app.command()
 def init(
-    sent: Annotated[Path, typer.Argument(help="A sample of the sender's log.")],
-    booked: Annotated[Path, typer.Argument(help="A sample of the receiver's log, from the same time.")],
+    sent: Annotated[str, typer.Argument(help="A file of the sender's log, or a table as URL#TABLE.")],
+    booked: Annotated[str, typer.Argument(help="The same of the receiver, from the same time.")],
     output: Annotated[Path, typer.Option("--output", "--config", metavar="FILE", help="Where to write it.")] = Path(
         "recon.toml"
     ),
@@ -198,16 +199,19 @@ def init(
     ] = None,
     encoding: Annotated[str | None, typer.Option(metavar="NAME", help="Of a sample that is not UTF-8.")] = None,
 ) -> None:
-    """Draft a recon.toml from two sample files."""
+    """Draft a recon.toml from the settings on which two samples agree best."""
     from recon.commands.init.writer import draft
 
     if output.exists():
         raise UsageError(f"{output} exists already. Name another file with --output")
     if not output.parent.is_dir():
         raise UsageError(f"the folder {output.parent} does not exist")
-    text = draft(sent, booked, output.absolute().parent, timezone, encoding)
-    output.write_text(text, "utf-8")
-    say(*text.splitlines(), "", f"Wrote {output}. Check the lines marked CHECK, then try `recon preview`.")
+    drafted = draft(sent, booked, output.absolute().parent, timezone, encoding)
+    output.write_text(drafted.text, "utf-8")
+    option = "" if output == Path("recon.toml") else f" --config {shlex.quote(str(output))}"
+    first = "Go through the lines marked CHECK, then type" if "CHECK" in drafted.text else "Now type"
+    say(*drafted.text.splitlines(), "", f"{drafted.agreement}.")
+    say(f"Wrote {output}. {first} `recon preview{option}` and `recon run{option}`.")
 
 
 @app.command()

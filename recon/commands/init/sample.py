@@ -1,237 +1,154 @@
-"""Reads a sample file's columns without knowing anything about them."""
+"""A bounded part of a file or a table, as the real readers give it."""
 
-import json
 import re
-from collections import Counter, deque
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import chain, islice
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from itertools import islice
 from pathlib import Path
-from statistics import median
 from typing import Any
-from xml.parsers import expat
 
 import pyarrow as pa
 
 from recon.config.source import BUSINESS_FORMATS, Source
-from recon.model.message import Message
-from recon.model.reasons import SourceError
-from recon.sources.formats import delimited, xlsx
-from recon.sources.formats.batch import LONGEST_LINE, SEARCHED_LINES, Batch, Request, folded
-from recon.sources.formats.business import COMMON_COLUMNS
-from recon.sources.formats.lines import blocks, decoded
-from recon.sources.formats.registry import business_format_of, format_by_name, read_file
+from recon.model.clock import SECOND
+from recon.sources.formats import database
+from recon.sources.formats.batch import Batch, Request, Typed
+from recon.sources.formats.registry import read_file
 from recon.sources.places.content import Content
 
-_TIME = re.compile(
-    r"\W?(\d{1,4}[-./]\d{1,2}[-./]\d{1,4}|\d{8}|\d{1,2}\W+[a-z]{3,9}\W+\d{2,4}|([a-z]{3,9}\W+){1,2}\d{1,2},? \d\d)",
-    re.IGNORECASE,
-)
-_MOST_MARGIN_ROWS = 10
-
-Row = Sequence[str]
-
-_RECORDS = 20_000
-_MOST_COLUMNS = 300
-_START = 2**14
-# A time and a level, with no delimiter between them. The comma in `10:00:00,123` would pass for one.
-_LOG_LINE = re.compile(rb"[^,;\t|\n]{0,30}\d:\d\d(?:,\d{3})?[^,;\t|\n]{0,40}[ \[](?:DEBUG|INFO|WARN|ERROR)")
+MOST_ROWS = 5_000
+MOST_LINES = 20_000  # of a text log, where few are records
+QUERY_SECONDS = 20
+_CHUNK = 2_500
+_MOST_KINDS = 12
 
 
-def is_record(cells: Iterable[str]) -> bool:
-    """Every record has a time, which tells it from headers, titles and footers."""
-    return any(_TIME.match(cell.strip()) for cell in cells)
+@dataclass(frozen=True)
+class Setting:
+    """A line of the draft."""
+
+    name: str
+    value: Any
+    doubt: str = ""  # what the samples leave open; it is marked CHECK
+    remark: str = ""
+    is_on: bool = True  # or else commented out
 
 
-def likely_header(rows: Sequence[Row]) -> Row | None:
-    """Of the rows that can head the records, the first with the most names. None if there are only records."""
-    records = [at for at, row in enumerate(rows) if is_record(row)]
-    if not records:
-        return max(rows, key=_names, default=[])
-    filled = median(sum(bool(cell.strip()) for cell in rows[at]) for at in records)
-    headers = [row for row in rows[: records[-1]] if not is_record(row) and _names(row) > max(filled / 2, 1)]
-    return max(headers, key=_names, default=None)
+@dataclass(frozen=True)
+class Place:
+    """Where a sample is, and which part of it is read."""
+
+    name: str  # for people, so without a password
+    path: Path | None = None
+    excerpt: Path | None = None  # a later part of a large file, which is read in its place
+    skipped: int = 0  # batches, where no excerpt can be cut
+    url: str = field(default="", repr=False)
+    table: str = ""  # as SQL
+    primary_key: tuple[str, ...] = ()
+    since: datetime | None = None
+    order: str = ""  # the query's `order by`
+
+    def all_batches(self, source: Source, columns: Sequence[str]) -> Iterator[Batch]:
+        if self.path:
+            with Content(self.excerpt or self.path) as content:
+                yield from islice(read_file(content, Request(source, columns, _CHUNK)), self.skipped, None)
+            return
+        query = f"{source.query} {self.order}"
+        if re.match("sqlite|postgres|mysql|mariadb", self.url):  # or the driver may fetch every row before it stops
+            query += f" limit {MOST_ROWS}"
+        source = source.model_copy(update={"url": self.url, "query": query, "timeout": QUERY_SECONDS * SECOND})
+        since = self.since or datetime.now().astimezone() - timedelta(days=30 * 365)
+        yield from database.read(Request(source, columns, _CHUNK), Path.cwd(), since, since)
+
+    def batches(self, source: Source, columns: Sequence[str]) -> Iterator[Batch]:
+        lines = 0
+        for batch in self.all_batches(source, columns):
+            yield batch
+            lines += len(batch.lines) + batch.skipped
+            if lines >= (MOST_LINES if source.pattern else MOST_ROWS):
+                return
 
 
-def _names(row: Row) -> int:
-    return sum(cell.strip()[:1].isalpha() or cell[:1] in tuple("_@") for cell in row)
-
-
-def made_up_names(rows: Sequence[Row]) -> list[str]:
-    ((width, _),) = Counter(len(row) for row in rows if is_record(row)).most_common(1)
-    return [f"column_{number}" for number in range(1, width + 1)]
-
-
-def likely_delimiter(rows: dict[str, list[Row]]) -> str:
-    """Given the rows as each delimiter splits them. A comma comes last, since amounts and names hold commas."""
-
-    def splits_records(delimiter: str) -> bool:
-        records = [row for row in rows[delimiter] if is_record(row)]
-        return bool(records) and median(map(len, records)) > 1
-
-    return next(filter(splits_records, "\t;|"), ",")
-
-
-def margin(rows: Iterable[Row]) -> int:
-    """How many rows come before the first record, if they are few enough to be titles or footers."""
-    return next((at for at, row in zip(range(_MOST_MARGIN_ROWS + 1), rows, strict=False) if is_record(row)), 0)
-
-
-@dataclass
+@dataclass(frozen=True)
 class Sample:
-    path: Path
-    settings: dict[str, Any] = field(default_factory=dict)  # what it took to read it
-    columns: dict[str, pa.Array] = field(default_factory=dict)
-    typed: dict[str, pa.Array] = field(default_factory=dict)
-    margins: list[dict[str, str]] = field(default_factory=list)  # titles and footers, which `columns` leaves out
+    """One way to cut a side into rows."""
+
+    place: Place
+    settings: tuple[Setting, ...]  # what it takes to read it so
+    columns: dict[str, list[str]]
+    is_whole: bool
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values()), []))
+
+    def setting(self, name: str) -> Any:
+        return next((each.value for each in self.settings if each.name == name), None)
 
     @property
     def is_business(self) -> bool:
-        return self.settings.get("format") in BUSINESS_FORMATS
+        return self.setting("format") in BUSINESS_FORMATS
+
+    def only(self, rows: Iterable[int]) -> "Sample":
+        kept = list(rows)
+        return replace(self, columns={name: [cells[row] for row in kept] for name, cells in self.columns.items()})
+
+    def kinds(self) -> dict[str, dict[str, list[int]]]:
+        """The columns that have few different cells, with the rows of each cell."""
+        few = {name: cells for name, cells in self.columns.items() if len(set(cells)) <= _MOST_KINDS}
+        return {name: rows_by(cells) for name, cells in few.items()}
 
 
-def read_sample(path: Path, encoding: str | None) -> Sample:
-    """`encoding` is used if the file is not UTF-8, so that one option serves both samples."""
-    try:
-        return _read(Sample(path))
-    except SourceError as error:
-        if not encoding or "`encoding`" not in str(error):
-            raise
-    return _read(Sample(path, {"encoding": encoding}))
+def rows_by(cells: Iterable[str]) -> dict[str, list[int]]:
+    rows = defaultdict(list)
+    for row, cell in enumerate(cells):
+        rows[cell].append(row)
+    return dict(rows)
 
 
-def _read(sample: Sample) -> Sample:
-    with Content(sample.path) as content:
-        file_format = _format(content)
-        if file_format != format_by_name(sample.path.name):
-            sample.settings["format"] = file_format
-        if file_format in ("json", "xml") and (records := _records_path(content, sample, file_format)):
-            sample.settings["records"] = records
-        names = _column_names(content, sample, file_format)
-        counts = Counter(map(folded, names))
-        wanted = [name.strip() for name in names if folded(name) and counts[folded(name)] == 1][:_MOST_COLUMNS]
-        batches = list(_both_ends(read_file(content, _request(sample, wanted)))) if wanted else []
-    if not batches:
-        raise SourceError(Message.verbatim("it holds no records to go by. Name a file from a busier day"))
-    for name in wanted:
-        sample.columns[name] = pa.concat_arrays([batch.columns[name].fill_null("") for batch in batches])
-        sample.typed[name] = pa.concat_arrays(
-            [batch.typed.get(name, pa.repeat(False, len(batch.lines))) for batch in batches]
-        )
-    if file_format in ("csv", "xlsx"):
-        _set_margins_aside(sample)
-    return sample
+def source_of(settings: Iterable[Setting]) -> Source:
+    return Source.model_construct(**{"key": (), "time": ("",)} | {each.name: each.value for each in settings})
 
 
-def _format(content: Content) -> str:
-    with content.stream() as stream:
-        start = stream.read(_START)
-    file_format = business_format_of(start) or format_by_name(content.path.name)
-    if file_format == "csv" and _LOG_LINE.match(start):
-        file_format = "text"
-    if file_format and file_format != "text":
-        return file_format
-    if start.startswith(b'{"'):
-        return "jsonl"
-    raise SourceError(
-        Message.verbatim(
-            "a text log needs a `pattern`, which cannot be guessed. Write recon.toml by hand:"
-            ' "A first text log" in docs/recipes.md is one to start from.'
-            " If it is no text log, name a copy that ends in .csv, .json, .jsonl, .xml or .xlsx"
-        )
+def read_sample(place: Place, settings: Sequence[Setting], names: Sequence[str]) -> Sample:
+    source, lines = source_of(settings), 0
+    columns: dict[str, list[str]] = {name: [] for name in names}
+    for batch in place.batches(source, names):
+        lines += len(batch.lines) + batch.skipped
+        for name, cells in columns.items():
+            cells += cells_of(batch, name)
+    is_whole = lines < (MOST_LINES if source.pattern else MOST_ROWS) and not (
+        place.excerpt or place.skipped or place.since
     )
+    return Sample(place, tuple(settings), columns, is_whole)
 
 
-def _column_names(content: Content, sample: Sample, file_format: str) -> Row:
-    if sample.is_business:
-        return COMMON_COLUMNS
-    rows: list[Row]
-    if file_format == "csv":
-        lines = (line for block in blocks(content, _request(sample, [])) for line in block.lines())
-        head = list(islice(lines, SEARCHED_LINES))
-        splits: dict[str, list[Row]] = {
-            mark: [cells for cells, _ in delimited.candidates(head, mark)] for mark in delimited.DELIMITERS
-        }
-        delimiter = likely_delimiter(splits)
-        rows = splits[delimiter] if any(map(is_record, splits[delimiter])) else [*chain(*splits.values())]
-    elif file_format == "xlsx":
-        rows = [row for sheet in xlsx.sheets(content, None) for row in islice(xlsx.rows(sheet), SEARCHED_LINES)]
-    else:
-        first = next(read_file(content, _request(sample, [])), None)
-        return first.found if first else []
-    if (header := likely_header(rows)) is not None:
-        return header
-    sample.settings |= {"columns": made_up_names(rows)} | ({"delimiter": delimiter} if file_format == "csv" else {})
-    return made_up_names(rows)
+def cells_of(batch: Batch, name: str) -> list[str]:
+    cells = [(cell or "").strip() for cell in batch.columns[name].to_pylist()]
+    marks = batch.typed[name].to_pylist() if name in batch.typed else [False] * len(cells)
+    marked = enumerate(zip(cells, marks, strict=True))
+    return [Typed(cell) if mark else cell for row, (cell, mark) in marked if row not in batch.garbled]
 
 
-def _set_margins_aside(sample: Sample) -> None:
-    size = len(next(iter(sample.columns.values())))
-
-    def row(at: int) -> dict[str, str]:
-        return {name: column[at].as_py().strip() for name, column in sample.columns.items()}
-
-    first = margin([*row(at).values()] for at in range(size))
-    end = size - margin([*row(at).values()] for at in reversed(range(size)))
-    sample.margins = [row(at) for at in (*range(first), *range(end, size))]
-    sample.columns = {name: column[first:end] for name, column in sample.columns.items()}
-    sample.typed = {name: column[first:end] for name, column in sample.typed.items()}
+def arrays(cells: Sequence[str]) -> tuple[pa.Array, pa.Array]:
+    """The cells, and which of them are typed, as the parsers take them."""
+    return pa.array(cells, pa.string()), pa.array([isinstance(cell, Typed) for cell in cells], pa.bool_())
 
 
-def _request(sample: Sample, columns: list[str]) -> Request:
-    return Request(Source.model_construct(key=(), time=(), **sample.settings), columns, _RECORDS)
+def mostly(pattern: str | re.Pattern[str], cells: Sequence[str], share: float = 0.8) -> bool:
+    """Whether the filled cells begin like that. Some hundred of them tell."""
+    filled = [cell for cell in cells if cell]
+    some = filled[:: len(filled) // 200 + 1]
+    return bool(some) and sum(bool(re.match(pattern, cell)) for cell in some) >= share * len(some)
 
 
-def _both_ends(batches: Iterator[Batch]) -> Iterator[Batch]:
-    """The first records, and the last, where a footer would be."""
-    filled, records = (batch for batch in batches if len(batch.lines)), 0
-    for batch in filled:
-        yield batch
-        if (records := records + len(batch.lines)) >= _RECORDS:
-            break
-    yield from deque(filled, maxlen=2)
+def sql_name(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
 
 
-def _records_path(content: Content, sample: Sample, file_format: str) -> str | None:
-    with content.stream() as stream:
-        if file_format == "xml":
-            return _repeated_element(stream.read(LONGEST_LINE))
-        try:
-            return _longest_list(
-                json.loads(decoded(stream, sample.settings.get("encoding")).read(4 * LONGEST_LINE)), ""
-            )[1]
-        except (ValueError, RecursionError):
-            return None  # reading it says why
-
-
-def _longest_list(node: Any, path: str) -> tuple[int, str]:
-    if isinstance(node, dict):
-        return max((_longest_list(child, f"{path}.{name}") for name, child in node.items()), default=(0, ""))
-    return (len(node), path[1:]) if isinstance(node, list) and any(isinstance(item, dict) for item in node) else (0, "")
-
-
-def _repeated_element(data: bytes) -> str | None:
-    """The element that most often follows one of its own name, and has fields."""
-    parser, repeats = expat.ParserCreate(), Counter[str]()
-    last_child, parents = [""], set[str]()
-
-    def start(name: str, attributes: dict[str, str]) -> None:
-        name = name.rpartition(":")[2]
-        repeats[name] += (last_child[-1] == name) * 1_000_000 - len(last_child)  # without repeats, the outermost
-        parents.update([name] if attributes else [], last_child[-2:-1])
-        last_child[-1] = name
-        last_child.append("")
-
-    def refuse(*_: object) -> None:
-        raise SourceError(Message.verbatim("XML entity declarations are refused"))
-
-    parser.StartElementHandler, parser.EndElementHandler, parser.EntityDeclHandler = (
-        start,
-        lambda _: last_child.pop(),
-        refuse,
-    )
-    try:
-        parser.Parse(data)
-    except (expat.ExpatError, ValueError, LookupError) as error:
-        raise SourceError(Message.verbatim(f"it is not XML: {error}")) from None
-    return "Ntry" if "Ntry" in repeats else next((name for name, _ in repeats.most_common() if name in parents), None)
+def sql_among(name: str, cells: Iterable[str], negated: bool = False) -> str:
+    texts = ["'" + cell.replace("'", "''") + "'" for cell in sorted(cells)]
+    if len(texts) == 1:
+        return f"{sql_name(name)} {'<>' if negated else '='} {texts[0]}"
+    return f"{sql_name(name)} {'not in' if negated else 'in'} ({', '.join(texts)})"

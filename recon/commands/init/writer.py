@@ -1,211 +1,209 @@
-"""Tries the drafted settings, and writes them as recon.toml."""
+"""Drafts recon.toml: takes the samples, writes down what they agree on, and tries it."""
 
-import glob
 import json
 import os
 import re
 import textwrap
 import tomllib
-from collections.abc import Iterator
-from fnmatch import fnmatchcase
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from zoneinfo import ZoneInfo
 
-import pyarrow.compute as pc
-
-from recon.archive.segments import complete
-from recon.commands.init.guesses import (
-    Guess,
-    guess_keys,
-    guess_match,
-    guess_others,
-    guess_time,
-    guess_values,
-    guess_where,
-)
-from recon.commands.init.sample import Sample, read_sample
+from recon.commands.init import tables
+from recon.commands.init.agreement import Proposal, looks, propose
+from recon.commands.init.layouts import file_samples, with_json_opened
+from recon.commands.init.paths import path_settings
+from recon.commands.init.period import same_period
+from recon.commands.init.sample import Sample, Setting, sql_name
+from recon.commands.init.text_logs import LogSample, is_text_log, kinds_of_line, vocabulary
+from recon.commands.init.trial import trial
 from recon.config.load import validated
-from recon.config.source import BUSINESS_FORMATS, DEFAULT_COLUMNS
+from recon.config.source import DEFAULT_COLUMNS
 from recon.errors import UsageError
-from recon.model.clock import now
-from recon.model.event import LineCounts, compression_of, is_zip
 from recon.model.reasons import SourceError
-from recon.model.vocabulary import Outcome, Side
-from recon.sources.cells.events import EventParser, Mapping
-from recon.sources.formats.batch import Request
-from recon.sources.formats.registry import format_by_name, read_file
-from recon.sources.places.content import Content
-from recon.sources.places.local import matching_files
-from recon.support.text import counted, printable, shortened
+from recon.model.vocabulary import Side
+from recon.sources.formats.registry import format_by_name
+from recon.support.duck import Duck
+from recon.support.text import printable, shortened, without_secrets
 
-_DATE = re.compile(r"\d{4}[-_.]?\d\d[-_.]?\d\d([-_T]?\d+)*")
-_ROTATION = re.compile(r"(\.[a-z]+)(\.\d{1,3}|[-.]\d[\d-]{7,})$", re.IGNORECASE)
-
-_CHUNK = 20_000
-_OTHER_FILES = 3
-_MOST_REASONS = 3
-_KEY_IN_TEXT = '. If it stands in the free text, set key = "text" and a `key_pattern`'
-
-_DOUBTS = {
-    "records": "the part that repeats most",
-    "columns": "the file seems to have no header; rename these here and below",
-}
+_NAME_COLUMNS = ("key", "time", "value", "currency", "status", "parts", "id", "json")
+_HOLD_SQL = ("derive", "where", "negative_when")
+_MOST_DETAILS = 4
 
 
-def draft(sent: Path, booked: Path, folder: Path, timezone: str | None, encoding: str | None) -> str:
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    agreement: str
+
+
+def draft(sent: str, booked: str, folder: Path, timezone: str | None, encoding: str | None) -> Draft:
     zone = timezone or _local_zone()
-    placeholder = {"path": "-", "key": "-", "time": "-"} | ({"encoding": encoding} if encoding else {})
-    interface = {"name": "-", "direction": "-", "sent": placeholder, "booked": {"path": "-", "key": "-", "time": "-"}}
-    validated({"timezone": zone, "interface": interface}, Path("init"))
-    samples = [_sample(path, encoding) for path in (sent, booked)]
-    guesses = [guess_time(sample, ZoneInfo(zone)) for sample in samples]
-    guesses = [keys + times for keys, times in zip(guess_keys(samples, _taken(guesses)), guesses, strict=True)]
-    for own, values in zip(guesses, guess_values(samples, _taken(guesses)), strict=True):
-        own += values
-    lines = [
-        "# Drafted by `recon init`. Lines marked CHECK are guesses; `recon preview` shows how the files are read.",
-        _line(Guess("timezone", zone, "where a business day begins and ends", bool(timezone))),
-        "",
-        "[[interface]]",
-        _line(Guess("name", "interface", "what is exchanged, such as orders", False)),
-        _line(
-            Guess("direction", "sender->receiver", "name and direction identify the history: settle them first", False)
-        ),
-        _line(Guess("grace", "2h", "how long a message may stay unbooked")),
-        _line(Guess("# cadence", "1h", "how often it normally books; without this, a silent day is only idle", False)),
-        *map(_line, guess_match(samples, guesses)),
-    ]
-    tables = {
-        side: _table(side, sample, [*_guess_path(sample, other, folder), *own])
-        for side, sample, other, own in zip(Side, samples, reversed(samples), guesses, strict=True)
-    }
-    untried = "\n".join([*lines, *tables[Side.SENT], *tables[Side.BOOKED]])
-    for side, found in faults(untried, folder, {Side.SENT: sent, Side.BOOKED: booked}).items():
-        lines += tables[side]
-        for fault in found:
-            text = printable(shortened(f"CHECK: in a trial of this draft, {fault}", 600))
-            lines += textwrap.wrap(text, 118, initial_indent="# ", subsequent_indent="#   ", break_on_hyphens=False)
-    return "\n".join(lines) + "\n"
+    source = {"path": "-", "key": "-", "time": "-"} | ({"encoding": encoding} if encoding else {})
+    validated(
+        {"timezone": zone, "interface": {"name": "-", "direction": "-", "sent": source, "booked": source}}, Path("init")
+    )
+    with TemporaryDirectory(prefix="recon-") as scratch:
+        sides = [_samples(given, encoding) for given in (sent, booked)]
+        try:
+            proposal = _proposal(same_period(sides, ZoneInfo(zone), Path(scratch)), ZoneInfo(zone))
+        except SourceError as error:
+            raise UsageError(f"the samples cannot be read to the same period: {error}") from None
+        lines = [_line(Setting("timezone", zone, "" if timezone else "where a business day begins and ends"))]
+        lines += _interface(proposal, folder)
+        tried = trial(validated(tomllib.loads("\n".join(lines)), folder / "recon.toml"), proposal.samples)
+    for fault in tried.faults:
+        text = printable(shortened(without_secrets(f"CHECK: in a trial of this draft, {fault}"), 600))
+        lines += ["", *textwrap.wrap(text, 118, initial_indent="# ", subsequent_indent="#   ", break_on_hyphens=False)]
+    return Draft("\n".join(lines) + "\n", tried.summary)
 
 
-def _table(side: Side, sample: Sample, guesses: list[Guess]) -> list[str]:
-    key = next(guess.value for guess in guesses if guess.setting == "key")
-    reading = [
-        Guess(name, value, _DOUBTS.get(name, ""), name not in _DOUBTS) for name, value in sample.settings.items()
-    ]
-    if sample.is_business:
-        guesses = [each for each in guesses if DEFAULT_COLUMNS.get(each.setting) != each.value or not each.sure]
-    path, *rest = guesses
-    settings = [path, *reading, *rest, *guess_where(sample, key), *guess_others(sample, side is Side.SENT)]
-    columns = printable(shortened(f"# columns: {', '.join(sample.columns)}", 600))
-    return ["", f"[interface.{side}]", columns, *map(_line, settings)]
+def _local_zone() -> str:
+    linked = str(Path("/etc/localtime").resolve()).partition("zoneinfo/")[2]
+    return os.environ.get("TZ", "").lstrip(":") or linked or "UTC"
 
 
-def _sample(path: Path, encoding: str | None) -> Sample:
-    if path.is_dir():
-        raise UsageError(f"{path} is a folder. Name one file in it")
+def _samples(given: str, encoding: str | None) -> list[Sample]:
+    is_table = "://" in given or given.startswith("${") or bool(re.search(":.*@", given) and not Path(given).exists())
+    name = "the table" if is_table else given
+    if not is_table and Path(given).is_dir():
+        raise UsageError(f"{given} is a folder. Name one file in it")
     try:
-        return read_sample(path, encoding)
+        found = [tables.table_sample(given)] if is_table else file_samples(Path(given), encoding)
+        samples = [with_json_opened(sample) for sample in found if len(sample)]
     except (SourceError, OSError) as error:
         reason = (
             error.strerror if isinstance(error, OSError) else str(error).replace("Set `encoding`", "Set --encoding")
         )
-        raise UsageError(f"{path}: {reason}") from None
+        raise UsageError(f"{name}: {reason}") from None
+    if not samples:
+        raise UsageError(f"{name} holds no records to go by. Name one from a busier day")
+    return samples
 
 
-def _local_zone() -> str:
-    return (
-        os.environ.get("TZ", "").lstrip(":") or str(Path("/etc/localtime").resolve()).partition("zoneinfo/")[2] or "UTC"
+def _proposal(sides: Sequence[list[Sample]], zone: ZoneInfo) -> Proposal:
+    sent, booked = (
+        kinds_of_line(own[0], vocabulary(other)) if is_text_log(own[0]) else own
+        for own, other in zip(sides, reversed(sides), strict=True)
+    )
+    if proposal := propose(sent, booked, zone):
+        return proposal
+    raise UsageError(
+        "\n".join(
+            [
+                "the two samples share no keys. Name two that hold the same records, from the same period",
+                *(f"  {side[0].place.name}. {looks(side[0])}" for side in sides),
+            ]
+        )
     )
 
 
-def _taken(guesses: list[list[Guess]]) -> list[set[str]]:
-    columns = [[guess.value for guess in own if guess.setting in ("key", "time")] for own in guesses]
-    return [{name for value in own for name in ([value] if isinstance(value, str) else value)} for own in columns]
+def _interface(proposal: Proposal, folder: Path) -> list[str]:
+    sender, receiver = (_system(sample) for sample in proposal.samples)
+    lines = [
+        "",
+        "[[interface]]",
+        _line(Setting("name", sender, remark="name and direction identify the history: settle them first")),
+        _line(Setting("direction", f"{sender}->{receiver}")),
+        *map(_line, proposal.interface),
+    ]
+    for at, side in enumerate(Side):
+        settings = _source(side, proposal.samples[at], proposal.samples[1 - at], proposal.sides[at], folder)
+        lines += ["", f"[interface.{side}]", *map(_line, settings)]
+    return lines
+
+
+def _system(sample: Sample) -> str:
+    name = sample.place.path.name if sample.place.path else sample.place.table
+    return next(iter(re.findall(r"[^\W\d_]+", name)), "system").lower()
+
+
+def _source(side: Side, sample: Sample, other: Sample, settings: list[Setting], folder: Path) -> list[Setting]:
+    place, reading = sample.place, [each for each in sample.settings if each.name != "query"]
+    given = {each.name: each.value for each in settings if each.is_on}
+    if not place.path and side is Side.BOOKED and "parts" not in given:
+        settings = [*settings, *_document_id(sample, _used(sample, settings))]
+    used = _used(sample, [*reading, *settings])
+    if isinstance(sample, LogSample):
+        reading.append(Setting("pattern", sample.pattern(used)))
+    elif details := _details(sample, used):
+        settings = [*settings, Setting("details", details, remark="kept to explain findings", is_on=False)]
+    if sample.is_business:
+        settings = [each for each in settings if DEFAULT_COLUMNS.get(each.name) != each.value or each.doubt]
+    if place.path:
+        is_log = (
+            isinstance(sample, LogSample) or (sample.setting("format") or format_by_name(place.path.name)) == "jsonl"
+        )
+        return [*path_settings(place.path, other.place.path, folder, is_log), *reading, *settings]
+    time = given["time"] if isinstance(given["time"], str) else given["time"][0]
+    # Naming the columns keeps a new one from changing anything; JSON's are not the table's own.
+    columns = [] if sample.setting("json") else [*used, *_details(sample, used)]
+    query = tables.query(sample, columns, time if "." not in time else "", given.get("time_format"))
+    return [tables.url_setting(place, side, folder), query, *reading, *settings]
+
+
+def _used(sample: Sample, settings: Sequence[Setting]) -> list[str]:
+    named = [each.value for each in settings if each.name in _NAME_COLUMNS]
+    names = [name for value in named for name in (value if isinstance(value, list) else [value])]
+    sql = " ".join(each.value for each in settings if each.name.startswith(_HOLD_SQL))
+    return [name for name in sample.columns if name in names or sql_name(name) in sql]
+
+
+def _document_id(sample: Sample, used: Sequence[str]) -> list[Setting]:
+    primary = sample.place.primary_key
+    if primary:
+        return [Setting("id", primary[0])] if len(primary) == 1 and primary[0] not in used else []
+    name, cells = next(iter(sample.columns.items()))
+    if name in used or len(set(cells)) < len(cells):
+        return []
+    return [Setting("id", name, "does each booking get a new one? If not, this would hide duplicates")]
+
+
+def _details(sample: Sample, used: Sequence[str]) -> list[str]:
+    if sample.is_business:
+        return [name for name in ("party", "text") if any(sample.columns.get(name, ())) and name not in used]
+    return [name for name, kinds in sample.kinds().items() if name not in used and 1 < len(kinds) < len(sample)][
+        :_MOST_DETAILS
+    ]
 
 
 def _toml(value: Any) -> str:
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{name} = {_toml(each)}" for name, each in value.items()) + " }"
-    # TOML has JSON's escapes, but allows no bare DEL.
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-
-
-def _line(guess: Guess) -> str:
-    remark = ": ".join(
-        part for part in ("" if guess.sure else "CHECK", printable(shortened(guess.remark, 200))) if part
+    if isinstance(value, str) and re.search(r'["\\]', value) and value.isprintable() and "'''" not in value:
+        return f"'''{value}'''" if "'" in value else f"'{value}'"
+    # TOML has JSON's escapes, but allows no bare control character.
+    return re.sub(
+        r"[\x7f-\x9f\u2028-\u202e\u2066-\u2069]",
+        lambda found: f"\\u{ord(found[0]):04x}",
+        json.dumps(value, ensure_ascii=False),
     )
-    setting = f"{guess.setting} = {_toml(guess.value)}"
-    return f"{setting:<36}  # {remark}" if remark else setting
 
 
-def _guess_path(sample: Sample, other: Sample, folder: Path) -> list[Guess]:
-    """From one sample's name to a `path` that takes in its other days and its rotations."""
-    path = Path(os.path.relpath(sample.path, folder))
-    live = _live_name(path.name)
-    pattern = _DATE.sub("*", glob.escape(live))
-    neighbours = {path.name, *(each.name for each in sample.path.parent.glob("*"))}
-    kin = [name for name in neighbours if fnmatchcase(_live_name(name), pattern)]
-    if any(name != _live_name(name) for name in kin):
-        pattern = pattern.removesuffix("*") + "*"
-    parent = Path(glob.escape(str(path.parent)))
-    if is_zip(parent.name):
-        parent = parent.with_name(_DATE.sub("*", parent.name))
-    pattern = str(parent / pattern)
-    takes_other = fnmatchcase(os.path.relpath(other.path, folder), pattern)
-    if "*" in pattern and not takes_other:
-        guesses = [Guess("path", pattern, "should match every day's file, and no other", False)]
-    else:
-        guesses = [Guess("path", glob.escape(str(path)), "a glob such as logs/out-*.csv takes in every day's file")]
-    # A log that is appended to is rightly old after a quiet day; an export is not.
-    is_log = (sample.settings.get("format") or format_by_name(live)) == "jsonl" or any(map(_is_rotation, kin))
-    if _DATE.search(live) or not is_log:
-        guesses.append(Guess("max_age", "26h", "for a daily export, so that an absent one shows", False))
-    return guesses
+def _line(setting: Setting) -> str:
+    value = setting.value
+    if setting.name.startswith(_HOLD_SQL):
+        value = _with_bare_names(value)
+    line = f"{'' if setting.is_on else '# '}{setting.name} = {_toml(value)}"
+    remark = f"CHECK: {setting.doubt}" if setting.doubt else setting.remark
+    return f"{line:<28}  # {printable(shortened(remark, 200))}" if remark else line
 
 
-def _live_name(name: str) -> str:
-    """`app.csv` for `app.csv.2.gz` and `app.csv-20260601`."""
-    return _ROTATION.sub(r"\1", _unpacked(name))
+def _with_bare_names(sql: str) -> str:
+    """Without the quotes that a name does not need."""
+    keywords = {
+        word
+        for (word,) in Duck.sealed().run(
+            "select keyword_name from duckdb_keywords() where keyword_category <> 'unreserved'"
+        )
+    }
 
+    def bare(found: re.Match[str]) -> str:
+        name = found[0][1:-1]
+        is_plain = found[0][0] == '"' and re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) and name.lower() not in keywords
+        return name if is_plain else found[0]
 
-def _is_rotation(name: str) -> bool:
-    return bool(_ROTATION.search(_unpacked(name)))
-
-
-def _unpacked(name: str) -> str:
-    return Path(name).stem if compression_of(name) else name
-
-
-def faults(draft: str, folder: Path, samples: dict[Side, Path]) -> dict[Side, list[str]]:
-    """Reads the samples by the drafted settings, as a run would, and says what did not work."""
-    found: dict[Side, list[str]] = {side: [] for side in Side}
-    try:
-        config = validated(tomllib.loads(draft), folder / "recon.toml")
-    except UsageError as error:
-        return found | {Side.SENT: str(error).splitlines()}
-    for side, source in config.interface[0].all_sources():
-        newest = [config.resolve(name) for name in matching_files(source, folder)[-_OTHER_FILES:]]
-        for path in dict.fromkeys(Path(os.path.normpath(each.absolute())) for each in (samples[side], *newest)):
-            try:
-                mapping = Mapping(source, side, config.zone, now())
-                found[side] += [f"{path.name}: {fault}" for fault in _faults(mapping, path)]
-            except (SourceError, UsageError, OSError) as error:
-                found[side].append(f"{path.name} fails: {error}")
-    return found
-
-
-def _faults(mapping: Mapping, path: Path) -> Iterator[str]:
-    parser, counts, keyless = EventParser(mapping, path.name), LineCounts(), 0
-    with Content(path) as content:
-        for batch in read_file(content, Request(mapping.source, mapping.columns, _CHUNK)):
-            table, more = parser.events(batch)
-            events, counts = complete(table), counts.plus(more)
-            keyless += events["key"].filter(pc.not_equal(events["outcome"], Outcome.UNREADABLE.value)).null_count
-    parser.check_columns()
-    for reason, lines in parser.problems.most_common(_MOST_REASONS):
-        yield f"{lines:,} of {counted(counts.total, 'line')} unreadable: {reason}"
-    if keyless:
-        advice = _KEY_IN_TEXT if mapping.source.format in BUSINESS_FORMATS else ""
-        yield f"{keyless:,} of {counted(counts.processed, 'record')} without a key{advice}"
+    return re.sub(r"""'(?:''|[^'])*'|"(?:""|[^"])*\"""", bare, sql)
