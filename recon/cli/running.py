@@ -210,7 +210,7 @@ def init(
     output.write_text(drafted.text, "utf-8")
     option = "" if output == Path("recon.toml") else f" --config {shlex.quote(str(output))}"
     first = "Go through the lines marked CHECK, then type" if "CHECK" in drafted.text else "Now type"
-    say(*drafted.text.splitlines(), "", f"{drafted.agreement}.")
+    say(*drafted.text.splitlines(), "", drafted.agreement)
     say(f"Wrote {output}. {first} `recon preview{option}` and `recon run{option}`.")
 
 

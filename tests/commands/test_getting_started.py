@@ -32,7 +32,7 @@ def drafted_interface(job):
 
 def test_init_drafts_the_settings_and_marks_what_to_check(job, samples):
     outcome = job.recon(*INIT)
-    assert "CHECK: these times have no offset" in outcome.output
+    assert "39 of 40 keys match, 39 with their values." in outcome.output
     drafted = drafted_interface(job)
     assert drafted["sent"]["path"] == "out-*.csv"
     assert drafted["sent"]["key"] == "Auftrag"
@@ -105,10 +105,9 @@ def test_init_takes_in_other_days_and_expects_exports_daily(job, name, path, max
     assert (sent["path"], sent.get("max_age")) == (path, max_age)
 
 
-def test_the_statuses_example_works_once_it_is_uncommented(job):
+def test_a_booking_with_a_failed_status_does_not_count(job):
     booked = "date;ref;amount;status\n" + ROWS.replace("\n", ";done\n").replace("3,50;done", "3,50;error")
     init(job, {"a.csv": TABLE, "b.csv": booked})
-    job.write("recon.toml", (job.folder / "recon.toml").read_text().replace("# status", "status"))
     job.run()
     assert [key for key, _ in job.findings()] == ["RE-3"]
 
@@ -124,7 +123,12 @@ def test_init_recognises_a_business_format_and_the_other_sides_sign(job):
         f"<GrpHdr><CreDtTm>{T}</CreDtTm></GrpHdr><PmtInf>{payments}</PmtInf></CstmrCdtTrfInitn></Document>"
     )
     init(job, {"a.xml": order, "b.csv": TABLE})
-    assert drafted_interface(job)["sent"] == {"path": "a.xml", "format": "pain", "max_age": "26h"}
+    assert drafted_interface(job)["sent"] == {
+        "path": "a.xml",
+        "format": "pain",
+        "max_age": "26h",
+        "timezone": "Europe/Berlin",
+    }
     job.run()
     assert job.findings() == [("RE-4", "missing")]
 
@@ -141,9 +145,8 @@ def test_init_reads_a_file_inside_a_zip(job):
 
 def test_init_does_not_take_a_text_log_for_a_table(job, samples):
     job.write("app.txt", f"{DAY} 10:00:00,123 INFO [main] sending order=4701\n")
-    outcome = job.recon("init", "app.txt", "in.jsonl")
-    assert outcome.status == 2, outcome.output
-    assert "A first text log" in outcome.output
+    job.recon("init", "app.txt", "in.jsonl")
+    assert drafted_interface(job)["sent"]["select"] == "order="
 
 
 def test_preview_shows_what_it_understood_and_dropped_and_stores_nothing(job):

@@ -187,11 +187,11 @@ def test_a_state_that_is_called_off_stays_so_after_its_grace(job, receiver):
         assert (job.rows("queue"), job.findings()) == ([], [])
 
 
-def test_init_suggests_it_when_keys_repeat_on_both_sides(job):
+def test_init_suggests_it_when_keys_come_again_with_new_values(job):
     rows = [f"ART-{n % 5},{at(n)},{n}.50" for n in range(30)]
-    for booked, suggested in ((rows, True), (rows[:5], False)):
+    for sent, suggested in ((rows, True), (rows[:5], False)):
         job.remove("recon.toml")
-        output = job.recon("init", job.sent(*rows), job.booked(*booked)).output
+        output = job.recon("init", job.sent(*sent), job.booked(*rows)).output
         written = "".join(path.read_text() for path in job.folder.glob("*.toml"))
         assert ('match = "latest"' in output + written) is suggested
 

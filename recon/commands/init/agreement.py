@@ -63,7 +63,7 @@ def propose(sent: Sequence[Sample], booked: Sequence[Sample], zone: ZoneInfo) ->
     currencies = [values.currency_column(sample) for sample in best.samples]
     for at, side in enumerate(Side):
         sample, key, other, where = best.samples[at], best.keys[at], best.keys[1 - at], best.where[at]
-        sides[at] += [*times.settings(timing, at), *amounts[at]]
+        sides[at] += [*times.settings(timing, at, zone), *amounts[at]]
         if best.amounts and (all(currencies) or Setting("scale", "currency") in amounts[at]):
             sides[at].append(Setting("currency", currencies[at]))
         if not best.amounts and (
@@ -102,7 +102,7 @@ def _pairing(samples: tuple[Sample, Sample], pair: Keys) -> Pairing:
 
 
 def _likeliest(near: Sequence[Pairing]) -> Pairing:
-    """Among kinds of line that agree about as well, those that hide least: most that is sent, and least that is booked."""
+    """Of kinds of line that agree about as well, those that hide least: most that is sent, least that is booked."""
     best = near[0]
     names = [set(key.rows) for key in best.keys]
     same = [

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from recon.commands.init import tables, times
 from recon.commands.init.layouts import is_record
 from recon.commands.init.sample import Place, Sample, Setting, cells_of, read_sample, source_of
-from recon.model.clock import moment_of
+from recon.model.clock import MINUTE, moment_of
 from recon.sources.formats.registry import format_by_name
 from recon.sources.places.content import Content
 
@@ -52,7 +52,9 @@ def _from(side: list[Sample], clock: times.Time, sign: int, start: int, scratch:
         if query.doubt:
             return side
         place = replace(
-            place, since=moment_of(start, clock.zone), order=f"order by {tables.quoted(place, clock.columns[0])}"
+            place,
+            since=moment_of(start - MINUTE, clock.zone),
+            order=f"order by {tables.quoted(place, clock.columns[0])}",
         )
         spelling = [Setting("time_format", clock.time_format), Setting("time", clock.columns)]
         kept = [each for each in sample.settings if each.name != "query"]

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from recon.commands.init.keys import Key
+from recon.commands.init.keys import NO_KEY, Key
 from recon.commands.init.layouts import is_record
 from recon.commands.init.sample import Sample, Setting, mostly, sql_among, sql_name
 from recon.commands.init.text_logs import FAILURE
@@ -20,6 +20,9 @@ _DONE = re.compile(r"(ok|done|succe\w+|posted|booked|gebucht|paid|settled|comple
 _UNDER_WAY = re.compile("pend|wait|park|queue|receiv|accept|offen", re.IGNORECASE)
 _CANCELLED = re.compile("cancel|void|storn", re.IGNORECASE)
 _MOST_MARGIN_ROWS = 10
+_FEWEST_OF_A_KIND = 2
+
+Kinds = dict[str, dict[str, list[int]]]
 
 
 @dataclass(frozen=True)
@@ -32,64 +35,63 @@ class Selection:
 
 def selections(sample: Sample, key: Key, other: Key) -> list[Selection]:
     """Several, where each record passes through stages and any of them may be the one that counts."""
-    every, common = range(len(sample)), key.rows.keys() & other.rows.keys()
-    shapes = {_shape(each) for each in common}
-    is_alike = [bool(cell) and (len(shapes) > 5 or _shape(cell) in shapes) for cell in key.cells]
-    status = status_column(sample)
-    kinds = {name: rows for name, rows in sample.kinds().items() if len(rows) > 1 and name not in key.columns}
+    every = Selection(range(len(sample)))
     if sample.is_business or sample.setting("select"):
-        return [Selection(every)]
+        return [every]
+    common = key.rows.keys() & other.rows.keys()
+    kinds = {name: rows for name, rows in sample.kinds().items() if len(rows) > 1 and name not in key.columns}
+    kinds = {name: rows for name, rows in kinds.items() if not mostly(NO_KEY, list(rows))}
+    return _stages(sample, key, common, kinds) or [_without_others(sample, key, common, kinds) or every]
+
+
+def _stages(sample: Sample, key: Key, common: set[str], kinds: Kinds) -> list[Selection]:
+    """Kinds of row that each have nearly every key once, where other rows name those keys again."""
+    status = status_column(sample)
     for name, by_cell in sorted(kinds.items(), key=lambda each: -len(each[1])):
-        covers = {cell: len({key.cells[row] for row in rows} & common) for cell, rows in by_cell.items()}
-        stages = [cell for cell in by_cell if covers[cell] >= 0.8 * len(common) and cell and not cell.isdigit()]
-        # Each stage has a key once. States and lines, whose keys repeat within a kind, are no stages.
-        once = [cell for cell in stages if key.only(by_cell[cell]).repeats < 0.3]
-        if (
-            name != status
-            and once
-            and key.repeats > 0.5
-            and (stages[1:] or (other.repeats < 0.3 and _is_event(by_cell)))
-        ):
-            doubt = "each key has rows of several kinds: {}. Is this the one that counts?".format(", ".join(by_cell))
-            return [Selection(by_cell[cell], Setting("where", sql_among(name, [cell]), doubt)) for cell in once]
-    options = []
-    for name, by_cell in kinds.items():
-        kept = [cell for cell, rows in by_cell.items() if any(is_alike[row] for row in rows)]
-        if len(kept) < len(by_cell):
-            options.append((sorted(row for cell in kept for row in by_cell[cell]), name, kept))
-    margins = dict(_margins(sample, key))
-    if options:
-        rows, name, kept = min(options, key=lambda option: (len(option[0]), len(option[2]), -len(kinds[option[1]])))
-        dropped = set(every) - set(rows)
-        if not dropped <= margins.keys() and any(
-            not is_record(_row(sample, row)) or dropped - {row} for row in dropped
-        ):
-            return [Selection(rows, _other_kinds(sample, key, name, kept, dropped))]
+        own = {cell: key.only(rows) for cell, rows in by_cell.items() if re.search("[A-Za-z]{3}", cell)}
+        stages = [cell for cell, each in own.items() if len(each.rows.keys() & common) >= 0.8 * len(common)]
+        stages = [cell for cell in stages if own[cell].repeats < min(0.3, key.repeats)]
+        if name == status or not stages:
+            continue
+        # A duplicate has all that its original has, so only rows that lack something are surely of another kind.
+        others = [row for cell, rows in by_cell.items() if cell != stages[0] for row in rows if key.cells[row]]
+        if stages[1:] or _filled(sample, by_cell[stages[0]], 0.9) - _filled(sample, others, 0):
+            doubt = f"keys have rows of several kinds: {', '.join(by_cell)}. Is this the one that counts?"
+            return [Selection(by_cell[cell], Setting("where", sql_among(name, [cell]), doubt)) for cell in stages]
+    return []
+
+
+def _filled(sample: Sample, rows: Sequence[int], share: float) -> set[str]:
+    """The columns that more than that share of the rows have."""
+    return {name for name, cells in sample.columns.items() if sum(bool(cells[row]) for row in rows) > share * len(rows)}
+
+
+def _without_others(sample: Sample, key: Key, common: set[str], kinds: Kinds) -> Selection | None:
+    """Drops kinds of row that never have a key, or else titles and footers."""
+    every, margins = range(len(sample)), dict(_margins(sample, key))
+    keyless = {
+        name: {cell: rows for cell, rows in by_cell.items() if not any(key.cells[row] for row in rows)}
+        for name, by_cell in kinds.items()
+    }
+    # Of equals, a column that names the kinds is better than one that is merely empty there.
+    name = max(keyless, key=lambda name: (sum(map(len, keyless[name].values())), "" not in keyless[name]), default="")
+    dropped = {row for rows in keyless.get(name, {}).values() for row in rows}
+    if len(dropped - margins.keys()) >= _FEWEST_OF_A_KIND:
+        usual = _filled(sample, [key.rows[each][0] for each in common], 0.9) - set(key.columns)
+        has_money = any(mostly(r"-?[\d.,]+[.,]\d\d$", [sample.columns[each][row] for row in dropped]) for each in usual)
+        is_alike = has_money or usual <= _filled(sample, list(dropped), 0)
+        doubt = f"it drops {len(dropped):,} rows without a key. Is none of them a record?" if is_alike else ""
+        # Naming what is dropped keeps a new kind of record in sight.
+        where = Setting("where", sql_among(name, keyless[name], negated=True), doubt)
+        return Selection([row for row in every if row not in dropped], where)
     if margins:
-        where = Setting(
-            "where", " and ".join(dict.fromkeys(margins.values())), "drops what looks like a title or a footer"
-        )
-        return [Selection([row for row in every if row not in margins], where)]
+        sql = " and ".join(dict.fromkeys(margins.values()))
+        where = Setting("where", sql, "drops what looks like a title or a footer")
+        return Selection([row for row in every if row not in margins], where)
     if key.cells.count("") > len(sample) / 4 and not key.pattern:
-        where = Setting(
-            "where", f"{sql_name(key.columns[0])} <> ''", "this would also drop a record that has lost its key"
-        )
-        return [Selection([row for row in every if key.cells[row]], where)]
-    return [Selection(every)]
-
-
-def _is_event(cells: Sequence[str] | dict[str, list[int]]) -> bool:
-    return all(re.search("[a-z]{3}", cell) for cell in cells if cell)
-
-
-def _other_kinds(sample: Sample, key: Key, name: str, kept: list[str], dropped: set[int]) -> Setting:
-    others = {sample.columns[name][row] for row in dropped}
-    has_money = any(mostly(r"-?[\d.,]+[.,]\d\d$", [cells[row] for row in dropped]) for cells in sample.columns.values())
-    doubt = ""
-    if has_money or any(key.cells[row] for row in dropped):
-        doubt = f"it drops {len(dropped):,} rows with amounts or other keys. Is none of them a record?"
-    # Naming what is dropped keeps a new kind of record in sight.
-    return Setting("where", sql_among(name, others, negated=True) if len(others) <= 6 else sql_among(name, kept), doubt)
+        where = Setting("where", f"{sql_name(key.columns[0])} <> ''", "also drops a record that has lost its key")
+        return Selection([row for row in every if key.cells[row]], where)
+    return None
 
 
 def never_matched(sample: Sample, key: Key, other: Key) -> list[Setting]:
@@ -102,19 +104,17 @@ def never_matched(sample: Sample, key: Key, other: Key) -> list[Setting]:
     return []
 
 
-def _shape(key: str) -> str:
-    return re.sub(r"\d+", "0", key)
-
-
 def _row(sample: Sample, row: int) -> list[str]:
     return [cells[row] for cells in sample.columns.values()]
 
 
 def _margins(sample: Sample, key: Key) -> Iterator[tuple[int, str]]:
     """Titles and footers, to be dropped by their own words, so that a record that lacks its time still shows."""
+    if sum(is_record(_row(sample, row)) for row in range(len(sample))) <= len(sample) / 2:
+        return
     for order in (range(len(sample)), range(len(sample) - 1, -1, -1)):
         rows = list(takewhile(lambda row: not is_record(_row(sample, row)), order))
-        for row in rows if len(rows) <= min(_MOST_MARGIN_ROWS, len(sample) - 1) else ():
+        for row in rows if len(rows) <= _MOST_MARGIN_ROWS else ():
             cells = dict(zip(sample.columns, _row(sample, row), strict=True))
             name = next((name for name, cell in cells.items() if cell), key.columns[0])
             label = re.match(r"[^\W\d_]{3,}", cells[name])

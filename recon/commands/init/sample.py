@@ -108,7 +108,8 @@ def rows_by(cells: Iterable[str]) -> dict[str, list[int]]:
 
 
 def source_of(settings: Iterable[Setting]) -> Source:
-    return Source.model_construct(**{"key": (), "time": ("",)} | {each.name: each.value for each in settings})
+    given: dict[str, Any] = {"key": (), "time": ("",)} | {each.name: each.value for each in settings}
+    return Source.model_construct(**given)
 
 
 def read_sample(place: Place, settings: Sequence[Setting], names: Sequence[str]) -> Sample:

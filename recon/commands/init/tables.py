@@ -63,7 +63,7 @@ def query(sample: Sample, columns: Sequence[str], time: str, time_format: str | 
 
 
 def url_setting(place: Place, side: Side, folder: Path) -> Setting:
-    variables = []
+    variables: list[str] = []
 
     def hidden(found: re.Match[str]) -> str:
         if re.fullmatch(r"\$\{\w+\}", found[2] or found[4]):

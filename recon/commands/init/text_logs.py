@@ -81,8 +81,8 @@ def kinds_of_line(log: Sample, others: set[str]) -> list[Sample]:
 
 
 def _line(text: str) -> _Line:
-    tokens, cells, words, start = list(_TOKEN.finditer(text)), {}, set(), 0
-    label = "^"
+    tokens, words, start, label = list(_TOKEN.finditer(text)), set(), 0, "^"
+    cells: dict[str, str] = {}
     for token in tokens:
         label += _escaped(text[start : token.start()])
         start = token.end()

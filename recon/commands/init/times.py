@@ -23,6 +23,7 @@ _LIKE_A_TIME = r".{0,12}(\d[-./]\w+[-./]\d|\d:\d\d|\w,? \d{4})|(1\d{9}|20\d{6})"
 _IN_FILE_NAME = r"20\d\d[-_.]?\d\d[-_.]?\d\d(?:[-_T]?\d\d[-_:]?\d\d(?:[-_:]?\d\d)?)?"
 _OTHER_ZONES = ("UTC", "Europe/London", "Europe/Berlin", "America/New_York", "America/Chicago", "America/Los_Angeles")
 _KEYS_COMPARED = 300
+_FEWEST_DELAYS = 5
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,7 @@ def fits(keys: Keys, times: Sequence[Sequence[Time]]) -> list[Fit]:
     return sorted((in_best_zones(*pair) for pair in product(*times)), key=rank, reverse=True)
 
 
-def settings(found: Sequence[Fit], side: int) -> list[Setting]:
+def settings(found: Sequence[Fit], side: int, zone: ZoneInfo) -> list[Setting]:
     best = found[0]
     time, other = best.times[side], best.times[1 - side]
     near = [fit.times[side] for fit in found if fit.share >= 0.9 * best.share]
@@ -146,7 +147,9 @@ def settings(found: Sequence[Fit], side: int) -> list[Setting]:
             each.time_format for each in near if each.columns == time.columns and each.time_format != time.time_format
         ]
         own.append(Setting("time_format", time.time_format, f"{orders[0]} fits as well" if orders else ""))
-    if time.is_local and best.is_prompt and not other.is_local:
+    # An offset does not tell whose summer time applies, so a third zone stays a guess.
+    is_proved = best.is_prompt and not other.is_local and len(best.delays) >= _FEWEST_DELAYS
+    if time.is_local and is_proved and time.zone.key in (zone.key, "UTC"):
         own.append(Setting("timezone", time.zone.key, remark="the other side's times show it"))
     elif time.is_local:
         own.append(Setting("timezone", time.zone.key, "these times have no offset; is this their zone?"))

@@ -29,6 +29,7 @@ _COLUMNS = ["key", "other_keys", "instant", "value", "outcome"]
 class _Read:
     events: dict[str, list[Event]] = field(default_factory=lambda: defaultdict(list))  # by key, in order of time
     faults: list[str] = field(default_factory=list)
+    left_out: int = 0  # lines
 
 
 @dataclass(frozen=True)
@@ -59,9 +60,12 @@ def trial(config: Config, samples: Sequence[Sample]) -> Trial:
     ):
         summary += f"; {twice:,} booked more than once"
     faults = [*sent.faults, *booked.faults]
-    if agreeing < 0.8 * len(keys) or not keys:
+    if agreeing < 0.7 * len(keys) or not keys:
         faults.append("the samples agree so little that a setting may be wrong, unless their periods differ")
-    return Trial(summary + ("" if is_whole else ", in a part of the samples"), faults)
+    summary += "." if is_whole else ", in a part of the samples."
+    for side, read in zip(Side, (sent, booked), strict=True):
+        summary += f" The draft leaves out {counted(read.left_out, f'{side} line')}." if read.left_out else ""
+    return Trial(summary, faults)
 
 
 def _read(config: Config, side: Side, source: Source, sample: Sample) -> _Read:
@@ -76,6 +80,7 @@ def _read(config: Config, side: Side, source: Source, sample: Sample) -> _Read:
         parser.check_columns()
     except (SourceError, UsageError, OSError) as error:
         return _Read(faults=[f"{name} fails: {error}"])
+    read.left_out = counts.filtered if source.where or source.select else 0
     for reason, lines in parser.problems.most_common(_MOST_REASONS):
         read.faults.append(f"{name}: {lines:,} of {counted(counts.total, 'line')} unreadable: {reason}")
     events = [event for event in events if event["outcome"] != Outcome.UNREADABLE]
@@ -105,7 +110,7 @@ def _in_both_periods(sent: _Read, booked: _Read) -> set[str]:
 
 def _same_value(key: str, sent: _Read, booked: _Read, adds: Sequence[bool]) -> bool:
     def value(events: Sequence[Event], adds: bool) -> Decimal:
-        return sum((event["value"] or 0 for event in (events if adds else events[-1:])), Decimal())
+        return sum((event["value"] or Decimal() for event in (events if adds else events[-1:])), Decimal())
 
     members = _named(booked.events[key][-1])
     return sum(value(sent.events.get(each, []), adds[0]) for each in members) == value(booked.events[key], adds[1])

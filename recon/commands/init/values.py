@@ -127,7 +127,7 @@ def fits(keys: Keys, values: Sequence[Sequence[Value]]) -> list[Fit]:
         # Not by agreement alone: the column with the wrong amounts in it agrees less than a fee does.
         size = sum(abs(number) for number in fit.values[0].numbers if number) if fit.is_money else 0
         varies = len(set(fit.values[0].numbers)) > 1
-        return fit.share >= 0.8, varies, fit.is_money, size, fit.named, fit.alike
+        return fit.share >= 0.6, varies, fit.is_money, size, fit.named, fit.alike
 
     return sorted(found, key=rank, reverse=True)
 
@@ -159,9 +159,16 @@ def settings(samples: Sequence[Sample], keys: Keys, found: Sequence[Fit]) -> lis
 
 def _signs(samples: Sequence[Sample], keys: Keys, fit: Fit) -> Iterator[tuple[int, Setting]]:
     """The simplest condition under which the signs agree."""
-    sent, booked = (value.numbers for value in fit.values)
-    pairs = [(keys[0].rows[key][0], keys[1].rows[key][0]) for key in shared(keys)]
-    differs = {(a, b): (x < 0) != (y < 0) for a, b in pairs if (x := sent[a]) and (y := booked[b]) and abs(x) == abs(y)}
+
+    def amount(side: int, key: str) -> Decimal:
+        rows = keys[side].rows[key][: None if side == fit.summed else 1]
+        return sum(filter(None, (fit.values[side].numbers[row] for row in rows)), Decimal())
+
+    differs = {
+        (keys[0].rows[key][0], keys[1].rows[key][0]): amount(0, key) != amount(1, key)
+        for key in shared(keys)
+        if abs(amount(0, key)) == abs(amount(1, key)) != 0
+    }
     # A statement's signs are right as they are, and so are those of a side that has both.
     sides = sorted(
         (1, 0), key=lambda side: (samples[side].is_business, any(n < 0 for n in fit.values[side].numbers if n))
