@@ -192,12 +192,12 @@ def test_no_password_reaches_output_or_a_stored_file(job, mariadb, monkeypatch):
 
 
 def test_an_edited_query_keeps_the_rows_that_the_receiver_had_purged(job, table):
-    job.configure(booked=table.source())
+    job.configure(booked=table.source(snapshot=False))
     job.sent(f"A,{T},1")
     for statement in (insertion("A"), "delete from inbox"):
         table.execute(statement)
         job.run()
-    job.configure(booked=table.source(query=QUERY.replace("select", "SELECT")))
+    job.configure(booked=table.source(query=QUERY.replace("select", "SELECT"), snapshot=False))
     run = job.run()
     assert run.status == 0, run.output
 
