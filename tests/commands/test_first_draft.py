@@ -200,3 +200,17 @@ def test_the_glob_takes_in_the_next_statement(job):
     init(job, {"a.csv": SHOP, "statement_0041.csv": ERP})
     (interface,) = tomllib.loads((job.folder / "recon.toml").read_text())["interface"]
     assert interface["booked"]["path"] == "statement_*.csv"
+
+
+@pytest.mark.parametrize("kind", ["postgres", "mariadb"])
+def test_tables_on_a_server(job, monkeypatch, kind, postgres, mariadb):
+    server = postgres if kind == "postgres" else mariadb
+    url = server.new_database()
+    rows = ", ".join(f"({n + 1}, '{key(n)}', '{at(n, 30)}', {total(n)})" for n in BOOKED)
+    create = "create table orders (doc int primary key, ref text, created timestamp, gross decimal(9, 2))"
+    server.execute(create, f"insert into orders values {rows}", url=url)
+    monkeypatch.setenv("BOOKED_PASSWORD", "s3cret")
+    output = init(job, {"a.csv": SHOP}, "a.csv", f"{url.replace('admin@', 'admin:s3cret@')}#orders")
+    assert "39 of 40 keys match, 39 with their values." in output
+    assert "s3cret" not in output + (job.folder / "recon.toml").read_text()
+    assert findings(job) == LOST

@@ -80,14 +80,22 @@ def run_recipe(job, recipe, name, log, sent):
 
 
 def test_the_readme_s_example_prints_what_it_shows(job):
-    readme = PAGES[ROOT / "README.md"]
-    job.write("recon.toml", block(readme, "toml"))
-    job.write("shop/out-1.csv", f"order_id,sent_at,amount\nA,{T},100\nB,{DAY} 10:05,100\n")
-    job.write("erp/in-1.csv", f"reference,booked_at,total\nA,{T},100\nA,{T},100\n")
+    sent, booked = "order_id,customer,sent_at,amount\n", "document,reference,booked_at,cents\n"
+    for n in range(150):
+        at = f"{8 + n // 30:02}:{n % 30 * 2:02}"
+        sent += f"SO-{5000 + n},{700 + n % 9},{DAY}T{at}:00+02:00,{n * 7 + 3}.90\n"
+        for copy in range({17: 0, 40: 2}.get(n, 1)):
+            booked += f"{90000 + n * 2 + copy},SO-{5000 + n},{DAY} {at}:4{copy},{n * 700 + 390}\n"
+    job.write(f"shop-{DAY}.csv", sent, written="2026-06-02T05:00")
+    job.write(f"erp-{DAY}.csv", booked, written="2026-06-02T05:00")
+    job.remove("recon.toml")
 
-    output = job.run(at="2026-06-02T06:00").output.replace(str(job.folder), "/srv/recon")
+    commands = f"init shop-{DAY}.csv erp-{DAY}.csv --timezone Europe/Berlin", "preview --rows 1"
+    shown = [f"$ recon {command}\n{job.recon(*command.split()).output.rstrip()}\n" for command in commands]
+    shown.append(f"$ recon run\n{job.run(at='2026-06-02T06:00').output}")
 
-    assert "$ recon run\n" + output == block(readme, "console")
+    console = "\n".join(shown).replace(str(job.folder), "/srv/recon")
+    assert console == block(PAGES[ROOT / "README.md"], "console")
 
 
 @pytest.fixture

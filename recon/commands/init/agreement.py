@@ -122,6 +122,8 @@ def _hashable(sample: Sample) -> Sample:
 
 def _with_its_rows(pairing: Pairing) -> Pairing:
     options = [rows.selections(pairing.samples[at], pairing.keys[at], pairing.keys[1 - at]) for at in (0, 1)]
+    if not any(each.where for own in options for each in own):
+        return pairing
     found = []
     for sent, booked in product(*(reversed(own) for own in options)):  # of equals, the last stage
         samples = pairing.samples[0].only(sent.rows), pairing.samples[1].only(booked.rows)

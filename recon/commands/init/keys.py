@@ -1,11 +1,10 @@
 """Readings of a side's key, and the pairs of them that share most keys."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 
 from recon.commands.init.sample import Sample, Setting, mostly, rows_by
 from recon.config.source import NO_KEYS
@@ -100,11 +99,16 @@ def _shape(word: str) -> str:
 def best_pairs(sent: Sequence[Key], booked: Sequence[Key]) -> list[Keys]:
     """For each two columns, the plainest reading that shares most."""
     best: dict[tuple[tuple[str, ...], ...], tuple[float, Keys]] = {}
-    for keys in product(sent, booked):
-        count = len(keys[0].rows.keys() & keys[1].rows.keys()) * 0.999 ** sum(bool(key.pattern) for key in keys)
-        names = keys[0].columns, keys[1].columns
-        if count > best.get(names, (0,))[0]:
-            best[names] = count, keys
+    holders = defaultdict(list)
+    for at, key in enumerate(booked):
+        for cell in key.rows:
+            holders[cell].append(at)
+    for key in sent:
+        for at, count in sorted(Counter(at for cell in key.rows for at in holders.get(cell, ())).items()):
+            score = count * 0.999 ** (bool(key.pattern) + bool(booked[at].pattern))
+            names = key.columns, booked[at].columns
+            if score > best.get(names, (0,))[0]:
+                best[names] = score, (key, booked[at])
     return [keys for _, keys in sorted(best.values(), key=lambda each: -each[0])[:_MOST_PAIRS]]
 
 
@@ -144,6 +148,6 @@ def settings(keys: Keys, doubt: str) -> list[list[Setting]]:
 
 
 def _ruled(cell: str, strip_zeros: bool, ignore_case: bool) -> str:
-    if strip_zeros and "0" in cell:
+    if strip_zeros and (cell.startswith("0") or "|0" in cell):
         cell = "|".join(part.lstrip("0") or part[:1] for part in cell.split("|"))
     return cell.upper() if ignore_case else cell

@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 from recon.commands.init.sample import Place, Sample, Setting, mostly, read_sample, source_of
 from recon.commands.init.text_logs import WHOLE_LINES
 from recon.config.source import BUSINESS_FORMATS
-from recon.errors import UsageError
+from recon.model.message import Message
 from recon.model.reasons import SourceError
 from recon.sources.formats import camt, delimited, edifact, mt940, pain, xlsx
 from recon.sources.formats.batch import SEARCHED_LINES, Request, folded
@@ -202,13 +202,13 @@ def _closed(start: str) -> str:
 def _xml_tree(start: str | bytes) -> dict[str, Any]:
     """As if it were JSON. An element is a list if it repeats anywhere; without any, the root's last child is."""
     if "<!ENTITY" in (start if isinstance(start, str) else start.decode("latin-1").replace("\0", "")):
-        raise UsageError("XML entity declarations are refused. Remove the DOCTYPE")
+        raise SourceError(Message.verbatim("XML entity declarations are refused. Remove the DOCTYPE"))
     parser: Any = ElementTree.XMLPullParser(["start"])
     try:
         parser.feed(start)
         elements = [element for _, element in parser.read_events()]
     except (ElementTree.ParseError, ValueError, LookupError) as error:
-        raise UsageError(f"it is not XML: {error}") from None
+        raise SourceError(Message.verbatim(f"it is not XML: {error}")) from None
     if not elements:
         return {}
     repeated = {tag for each in elements for tag, count in Counter(child.tag for child in each).items() if count > 1}

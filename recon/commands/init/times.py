@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 from statistics import median
 from zoneinfo import ZoneInfo
@@ -46,7 +47,7 @@ class Time:
             self, instants=pc.if_else(read, times.instant, None).to_pylist(), has_clock=has_clock, is_local=is_local
         )
 
-    @property
+    @cached_property
     def share_read(self) -> float:
         return 1 - self.instants.count(None) / max(len(self.instants), 1)
 
@@ -86,9 +87,15 @@ def readings(sample: Sample, zone: ZoneInfo) -> list[Time]:
     return found
 
 
+def _marks(text: str) -> str:
+    return re.sub("[^-./:]", "", text)
+
+
 def _spellings(time: Time) -> Iterator[Time]:
     some = replace(time, cells=time.cells[:: len(time.cells) // 20 + 1])
-    formats = [None] if some.parsed().share_read >= 0.5 else _FORMATS
+    marks = {_marks(cell) for cell in some.cells}
+    likely = [each for each in _FORMATS if _marks(each) in marks or each.startswith("epoch")]
+    formats = [None] if some.parsed().share_read >= 0.5 else likely
     fitting = [each for each in formats if replace(some, time_format=each).parsed().share_read >= 0.5]
     whole = [replace(time, time_format=each).parsed() for each in fitting]
     most = max((each.share_read for each in whole), default=0)
@@ -127,8 +134,7 @@ def fits(keys: Keys, times: Sequence[Sequence[Time]]) -> list[Fit]:
         is_copy = not any(each.delays) and all(time.has_clock for time in each.times)
         filled = min(time.share_read for time in each.times)
         clocks = sum(time.has_clock for time in each.times)
-        spread = max(max(filter(None, time.instants)) - min(filter(None, time.instants)) for time in each.times)
-        return each.share >= 0.8, round(filled, 2), clocks, not is_copy, round(each.share, 1), -abs(each.usual), -spread
+        return each.share >= 0.8, round(filled, 2), clocks, not is_copy, round(each.share, 1), -abs(each.usual)
 
     return sorted((in_best_zones(*pair) for pair in product(*times)), key=rank, reverse=True)
 

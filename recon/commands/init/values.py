@@ -12,7 +12,7 @@ from babel.numbers import is_currency
 
 from recon.commands.init.keys import Keys, shared
 from recon.commands.init.sample import Sample, Setting, arrays, mostly, sql_among, sql_name
-from recon.sources.cells.values import parse_minor_units, parse_values
+from recon.sources.cells.values import parse_minor_units, parse_value, parse_values
 
 # Only where agreement cannot tell: customer numbers agree as well as quantities do.
 AMOUNT_NAME = re.compile(
@@ -84,7 +84,12 @@ def readings(sample: Sample) -> list[Value]:
 
 def _spellings(sample: Sample, name: str, cells: Sequence[str]) -> Iterator[Value]:
     column, typed = arrays(cells)
-    parsed = {mark: parse_values(column, typed, mark, 0) for mark in (None, ".", ",")}
+    some = [cell for cell in cells if _NOT_ZERO.search(cell)][:20]
+    if all(isinstance(parse_value(cell, mark), str) for cell in some for mark in ".,"):
+        return
+    parsed: dict[str | None, tuple[pa.Array, pa.Array]] = {None: parse_values(column, typed, None, 0)}
+    if parsed[None][1].null_count < len(cells):
+        parsed |= {mark: parse_values(column, typed, mark, 0) for mark in ".,"}
     most = max(problems.null_count for _, problems in parsed.values())
     marks = [None] if parsed[None][1].null_count == most else [m for m in ".," if parsed[m][1].null_count == most]
     value = Setting("value", name)
@@ -93,8 +98,9 @@ def _spellings(sample: Sample, name: str, cells: Sequence[str]) -> Iterator[Valu
             decimal = Setting("decimal", mark, "1.234 has two readings" if marks[1:] else "")
             yield Value((name,), parsed[mark][0].to_pylist(), (value, decimal) if mark else (value,))
     if mostly(r"[-+]?\d+-?$", cells, 0.95):
+        whole = parsed[None][0].to_pylist()
         for scale in (2, 3, 4):
-            numbers = parse_values(column, typed, None, scale)[0].to_pylist()
+            numbers = [number and number.scaleb(-scale) for number in whole]
             yield Value((name,), numbers, (value, Setting("scale", scale)), True)
         if currency := currency_column(sample):
             numbers = parse_minor_units(column, typed, None, pa.array(sample.columns[currency]))[0].to_pylist()

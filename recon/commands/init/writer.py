@@ -80,7 +80,7 @@ def _samples(given: str, encoding: str | None) -> list[Sample]:
         )
         raise UsageError(f"{name}: {reason}") from None
     if not samples:
-        raise UsageError(f"{name} holds no records to go by. Name one from a busier day")
+        raise UsageError(f"{name} holds no records that recon can read. Name a whole log from a busier day")
     return samples
 
 
