@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 import typer
-from harness import DAY, ROOT, T, ago
+from harness import DAY, ROOT, ago
 from partners import Endpoint
 from servers import program
 
