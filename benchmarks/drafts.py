@@ -66,7 +66,9 @@ def graded(pair: Pair, reference: bool) -> tuple[str, str | None]:
         interface = {"name": "pair", "direction": "a->b"} | pair.reference
         draft.write_text(f'timezone = "{pair.zone}"\ninterface = [{toml(interface)}]\n', "utf-8")
     else:
-        _, output = recon("init", *pair.samples, "--timezone", pair.zone)
+        encoding = pair.reference["sent"].get("encoding") or pair.reference["booked"].get("encoding")
+        options = ["--encoding", encoding] if encoding else []
+        _, output = recon("init", *pair.samples, "--timezone", pair.zone, *options)
         if not draft.exists():
             return NO_DRAFT, output
     if reason := what_is_wrong(pair):

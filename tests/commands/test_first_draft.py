@@ -146,6 +146,45 @@ def test_nothing_hides_a_replay(job, doubled):
     assert [kind for _, kind in findings(job)] == ["duplicate"] * doubled
 
 
+def test_a_where_that_drops_rows_without_a_key_is_marked(job):
+    sent = table("order,at,cents,via,user", lambda n: f"{key(n)},{at(n)},{n * 700 + 390},web,u{n}")
+    sent += f",{at(3)},1200,phone,\n,{at(4)},1700,phone,\n"
+    assert "where" in marked(init(job, {"a.csv": sent, "b.csv": ERP}))
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize(
+    ("name", "header", "row"),
+    [
+        ("b.csv", "ref,at,total,by\n", "{},{},{},Jörg\n"),
+        ("b.log", "", "{1} INFO Jörg booked {0} total {2}\n"),
+        ("b.jsonl", "", '{{"ref": "{}", "at": "{}", "total": {}, "by": "Jörg"}}\n'),
+    ],
+)
+def test_an_encoding_is_asked_for_and_serves_the_sample_that_needs_it(job, encoding, name, header, row):
+    job.remove("recon.toml")
+    job.write("a.csv", SHOP)
+    booked = header + "".join(row.format(key(n), at(n, 30), total(n)) for n in BOOKED)
+    (job.folder / name).write_text(booked, encoding)
+    refused = job.recon("init", "a.csv", name)
+    assert refused.status == 2
+    assert "--encoding" in refused.output
+    output = init(job, {}, "a.csv", name, "--encoding", encoding)
+    assert output.count("encoding =") == 1
+    assert "39 of 40 keys match, 39 with their values." in output
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("names", [("a.csv", "b.csv"), ("b.csv", "a.csv")])
+def test_large_files_in_opposite_orders_meet(job, names):
+    start = datetime.fromisoformat(f"{DAY} 00:00")
+    rows = [f"{key(n)},{start + timedelta(seconds=n)},{total(n)}" for n in range(30_000)]
+    files = {"a.csv": table("order,at,total", str, rows[::-1]), "b.csv": table("ref,at,total", str, rows)}
+    output = init(job, files, *names)
+    assert "keys match" in output
+    assert "agree so little" not in output
+
+
 def test_samples_without_a_shared_key_are_shown(job):
     job.remove("recon.toml")
     job.write("a.csv", SHOP)
@@ -187,7 +226,17 @@ def test_a_password_becomes_a_variable(tmp_path, url):
     assert url_setting(Place("", url=url.format("${OWN}")), Side.BOOKED, tmp_path).value == url.format("${OWN}")
 
 
-@pytest.mark.parametrize("url", ["nodriver://recon:s3cret@/erp#orders", "nodriver://recon:s3cret#x@/erp", "x:s3cret@y"])
+@pytest.mark.parametrize(
+    "url",
+    [
+        "nodriver://recon:s3cret@/erp#orders",
+        "nodriver://recon:s3cret#x@/erp",
+        "x:s3cret@y",
+        "Server=x;Pwd=s3cret#orders",
+        "nodriver:///erp;password=s3cret#orders",
+        "sqlite:///none.db?password=x#s3cret",
+    ],
+)
 def test_no_error_shows_a_password(job, url):
     job.remove("recon.toml")
     job.write("a.csv", SHOP)

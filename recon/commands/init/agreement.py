@@ -32,11 +32,6 @@ class Pairing:
             score *= 0.99 if key.pattern else 1
         return score
 
-    @property
-    def outcome(self) -> tuple[int, ...]:
-        """Two pairings that differ in this would not raise the same findings."""
-        return len(shared(self.keys)), *(len(key.rows) for key in self.keys), *map(len, self.samples)
-
 
 @dataclass(frozen=True)
 class Proposal:
@@ -112,12 +107,9 @@ def _likeliest(near: Sequence[Pairing]) -> Pairing:
     ]
     kinds: dict[object, Pairing] = {}
     for each in same:
-        kinds.setdefault((*(sample.settings for sample in map(_hashable, each.samples)), *each.where), each)
+        kind = tuple(sample.setting(name) for sample in each.samples for name in ("select", "records"))
+        kinds.setdefault((kind, each.where), each)
     return max(kinds.values(), key=lambda each: (len(each.keys[0].rows), -len(each.keys[1].rows)))
-
-
-def _hashable(sample: Sample) -> Sample:
-    return replace(sample, settings=tuple(each for each in sample.settings if each.name in ("select", "records")))
 
 
 def _with_its_rows(pairing: Pairing) -> Pairing:

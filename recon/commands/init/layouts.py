@@ -1,5 +1,6 @@
 """The ways in which a file may be cut into rows and columns, found without knowing anything about it."""
 
+import codecs
 import json
 import re
 from collections import Counter, defaultdict
@@ -20,7 +21,7 @@ from recon.sources.formats import camt, delimited, edifact, mt940, pain, xlsx
 from recon.sources.formats.batch import SEARCHED_LINES, Request, folded
 from recon.sources.formats.business import COMMON_COLUMNS
 from recon.sources.formats.json_records import field_names
-from recon.sources.formats.lines import blocks, decoded
+from recon.sources.formats.lines import blocks, decoded, wrong_encoding
 from recon.sources.formats.registry import business_format_of, format_by_name, read_file
 from recon.sources.places.content import Content
 
@@ -39,27 +40,36 @@ _MOST_LAYOUTS = 4
 
 
 def file_samples(path: Path, encoding: str | None) -> list[Sample]:
-    """`encoding` is used if the file is not UTF-8, so that one option serves both samples."""
+    """`encoding` is for a file that is not UTF-8, so that it may be given for only one of two samples."""
     try:
-        return _samples(path, [])
+        return _samples(path, None)
     except SourceError as error:
-        if "`encoding`" not in str(error):
+        if not encoding or "`encoding`" not in str(error):
             raise
-    doubt = "" if encoding else "it is not UTF-8. Do its accents look right in `recon preview`?"
-    with Content(path) as content, content.stream() as stream:
-        usual = "utf-16" if stream.read(2) in (b"\xff\xfe", b"\xfe\xff") else "cp1252"
-    return _samples(path, [Setting("encoding", encoding or usual, doubt)])
+    return _samples(path, encoding)
 
 
-def _samples(path: Path, settings: list[Setting]) -> list[Sample]:
+def _samples(path: Path, encoding: str | None) -> list[Sample]:
+    settings = [Setting("encoding", encoding)] if encoding else []
     with Content(path) as content:
         with content.stream() as stream:
-            file_format = _format(path.name, stream.read(2**14))
+            start = stream.read(_START)
+        file_format = _format(path.name, (start.decode(encoding, "replace").encode() if encoding else start)[: 2**14])
+        if not encoding and file_format in ("text", "json", "jsonl"):
+            _require_utf8(start)
         if file_format not in ("text", format_by_name(path.name)):
             settings = [Setting("format", file_format), *settings]
         layouts = list(islice(_layouts(content, file_format, settings), _MOST_LAYOUTS))
     place = Place(str(path), path)
     return [read_sample(place, [*settings, *more], _usable(names)) for more, names in layouts if _usable(names)]
+
+
+def _require_utf8(start: bytes) -> None:
+    """Or else its lines would only be missing from the sample."""
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(start)
+    except UnicodeDecodeError as error:
+        raise wrong_encoding(start.count(b"\n", 0, error.start) + 1, None) from None
 
 
 def with_json_opened(sample: Sample) -> Sample:

@@ -20,23 +20,21 @@ _SEARCH_SECONDS = 4
 
 
 def same_period(sides: Sequence[list[Sample]], zone: ZoneInfo, scratch: Path) -> list[list[Sample]]:
-    if all(side[0].is_whole for side in sides):
-        return list(sides)
-    clocks = [max(times.readings(side[0], zone), key=_telling, default=None) for side in sides]
-    if not (clocks[0] and clocks[1]):
-        return list(sides)
-    moved = []
-    for at, (side, own, other) in enumerate(zip(sides, clocks, reversed(clocks), strict=True)):
-        assert own
-        assert other
+    moved = list(sides)
+    # One after the other: if only one file begins with its newest row, each would move to where the other was.
+    for at, side in enumerate(sides):
+        if side[0].is_whole:
+            continue
+        own, other = (max(times.readings(moved[each][0], zone), key=_telling, default=None) for each in (at, 1 - at))
+        if not (own and other):
+            break
         mine, theirs = (list(filter(None, each.instants)) for each in (own, other))
         # A file may begin with its newest row. It is then read from where the other sample ends.
         sign = -1 if mine[0] > mine[-1] and side[0].place.path else 1
         start = sorted(sign * instant for instant in theirs)[len(theirs) // 100]
-        if not side[0].is_whole and sign * median_low(mine) < start:
+        if sign * median_low(mine) < start:
             (scratch / str(at)).mkdir()
-            side = _from(side, own, sign, start, scratch / str(at))
-        moved.append(side)
+            moved[at] = _from(side, own, sign, start, scratch / str(at))
     return moved
 
 
@@ -68,7 +66,7 @@ def _from(side: list[Sample], clock: times.Time, sign: int, start: int, scratch:
 
     with Content(place.path) as content:
         is_lines = source.pattern or (source.format or format_by_name(place.path.name)) in ("csv", "jsonl")
-        can_seek = is_lines and not content.packed and source.encoding != "utf-16"
+        can_seek = is_lines and not content.packed and "\n".encode(source.encoding or "utf-8") == b"\n"
     if can_seek:
         low, high = 0, place.path.stat().st_size
         while high - low > _PROBE:

@@ -41,7 +41,7 @@ def selections(sample: Sample, key: Key, other: Key) -> list[Selection]:
     common = key.rows.keys() & other.rows.keys()
     kinds = {name: rows for name, rows in sample.kinds().items() if len(rows) > 1 and name not in key.columns}
     kinds = {name: rows for name, rows in kinds.items() if not mostly(NO_KEY, list(rows))}
-    return _stages(sample, key, common, kinds) or [_without_others(sample, key, common, kinds) or every]
+    return _stages(sample, key, common, kinds) or [_without_others(sample, key, kinds) or every]
 
 
 def _stages(sample: Sample, key: Key, common: set[str], kinds: Kinds) -> list[Selection]:
@@ -66,7 +66,7 @@ def _filled(sample: Sample, rows: Sequence[int], share: float) -> set[str]:
     return {name for name, cells in sample.columns.items() if sum(bool(cells[row]) for row in rows) > share * len(rows)}
 
 
-def _without_others(sample: Sample, key: Key, common: set[str], kinds: Kinds) -> Selection | None:
+def _without_others(sample: Sample, key: Key, kinds: Kinds) -> Selection | None:
     """Drops kinds of row that never have a key, or else titles and footers."""
     every, margins = range(len(sample)), dict(_margins(sample, key))
     keyless = {
@@ -77,10 +77,7 @@ def _without_others(sample: Sample, key: Key, common: set[str], kinds: Kinds) ->
     name = max(keyless, key=lambda name: (sum(map(len, keyless[name].values())), "" not in keyless[name]), default="")
     dropped = {row for rows in keyless.get(name, {}).values() for row in rows}
     if len(dropped - margins.keys()) >= _FEWEST_OF_A_KIND:
-        usual = _filled(sample, [key.rows[each][0] for each in common], 0.9) - set(key.columns)
-        has_money = any(mostly(r"-?[\d.,]+[.,]\d\d$", [sample.columns[each][row] for row in dropped]) for each in usual)
-        is_alike = has_money or usual <= _filled(sample, list(dropped), 0)
-        doubt = f"it drops {len(dropped):,} rows without a key. Is none of them a record?" if is_alike else ""
+        doubt = f"it drops {len(dropped):,} rows without a key. Is none of them a record?"
         # Naming what is dropped keeps a new kind of record in sight.
         where = Setting("where", sql_among(name, keyless[name], negated=True), doubt)
         return Selection([row for row in every if row not in dropped], where)

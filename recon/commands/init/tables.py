@@ -13,10 +13,10 @@ from recon.errors import UsageError
 from recon.model.vocabulary import Side
 from recon.sources.formats.batch import Typed
 from recon.sources.formats.sessions import read_only, session
-from recon.support.text import first_line, remember_secret
+from recon.support.text import first_line, remember_secret, without_secrets
 
 _SECRET = re.compile(
-    r"(^[^:]*://[^:/]*:)(.+)(?=@)|([?&][^=&]*(?:pass|pwd|secret|token|odbc_connect)[^=&]*=)([^&]+)", re.IGNORECASE
+    r"(^[^:]*://[^:/]*:)(.+)(?=@)|([?&;][^=&]*(?:pass|pwd|secret|token|odbc_connect)[^=&]*=)([^&]+)", re.IGNORECASE
 )
 
 
@@ -28,7 +28,9 @@ def table_sample(given: str) -> Sample:
         )
     for found in _SECRET.finditer(url):
         remember_secret(found[2] or found[4])
-    label, (schema, _, name) = f"{database_name(url, 'database')}#{table}", table.rpartition(".")
+    # Errors leave the table out: where none was named, it is the end of a password with a #.
+    label = without_secrets(database_name(url, "database"))
+    schema, _, name = table.rpartition(".")
     address, _ = read_only(database_url(url, "url", Path.cwd()))
     try:
         with session(address, QUERY_SECONDS) as connection:
@@ -39,7 +41,7 @@ def table_sample(given: str) -> Sample:
             primary = tuple(inspector.get_pk_constraint(name, schema or None)["constrained_columns"])
     except Exception as error:  # drivers raise more than their own errors
         raise UsageError(f"{label}: {first_line(error)}") from None
-    place = Place(label, url=url, table=".".join(map(quote, table.split("."))), primary_key=primary)
+    place = Place(f"{label}#{table}", url=url, table=".".join(map(quote, table.split("."))), primary_key=primary)
     return read_sample(place, [Setting("query", f"select * from {place.table}")], names)
 
 

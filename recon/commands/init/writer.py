@@ -67,7 +67,8 @@ def _local_zone() -> str:
 
 
 def _samples(given: str, encoding: str | None) -> list[Sample]:
-    is_table = "://" in given or given.startswith("${") or bool(re.search(":.*@", given) and not Path(given).exists())
+    may_hold_password = bool(re.search("(?i):.*@|(pwd|password)=", given)) and not Path(given).exists()
+    is_table = "://" in given or given.startswith("${") or may_hold_password
     name = "the table" if is_table else given
     if not is_table and Path(given).is_dir():
         raise UsageError(f"{given} is a folder. Name one file in it")
@@ -75,9 +76,7 @@ def _samples(given: str, encoding: str | None) -> list[Sample]:
         found = [tables.table_sample(given)] if is_table else file_samples(Path(given), encoding)
         samples = [with_json_opened(sample) for sample in found if len(sample)]
     except (SourceError, OSError) as error:
-        reason = (
-            error.strerror if isinstance(error, OSError) else str(error).replace("Set `encoding`", "Set --encoding")
-        )
+        reason = error.strerror if isinstance(error, OSError) else str(error).replace("`encoding`", "--encoding")
         raise UsageError(f"{name}: {reason}") from None
     if not samples:
         raise UsageError(f"{name} holds no records that recon can read. Name a whole log from a busier day")
