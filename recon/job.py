@@ -54,7 +54,7 @@ def _reconcile(
     changes = read(task, archive, duck)
     seen = find_gaps(task, archive, duck, changes)
     matcher = workspace.matcher(task.interface, archive, task.clock)
-    planned = plan(matcher, engine, _stored(ledger, task), changes, seen, scope)
+    planned = plan(matcher, _stored(ledger, task), changes, seen, scope)
     matched = match(matcher, engine, planned, _existing_findings(ledger, task, planned))
     store(ledger, task, archive.catalog, changes, planned, matched)
     if not planned.source_failed:

@@ -14,7 +14,8 @@ from recon.ledger.catalog import replace_statuses
 from recon.ledger.rows import as_stored
 from recon.match.plan import Plan
 from recon.match.stage import Matched
-from recon.match.verdicts import Newest, Verdicts
+from recon.match.day_sums import Newest
+from recon.match.verdicts import Verdicts
 from recon.model.day import DayDetail, DayRow, Restatement, Total, figures_of, last_booked_of
 from recon.model.finding import Finding
 from recon.model.keys import finding_id

@@ -47,17 +47,17 @@ class SegmentWriter:
         self._waiting.append(events)
         self._rows, self._bytes = self._rows + len(events), self._bytes + events.nbytes
         if self._rows >= _GROUP_ROWS * 0.8 or self._bytes >= _GROUP_BYTES:
-            self._flush()
+            self.flush()
 
     def close(self) -> bool:
         """Whether there was anything to write."""
-        self._flush()
+        self.flush()
         if self._writer:
             self._writer.close()
             publish(draft_of(self.path), self.path)
         return self._writer is not None
 
-    def _flush(self) -> None:
+    def flush(self) -> None:
         if not self._waiting:
             return
         events = self._joined()

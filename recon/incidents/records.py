@@ -13,13 +13,14 @@ from numpy.typing import NDArray
 
 from recon.config.settings import Interface
 from recon.match.matcher import Matcher
+from recon.match.slices import Appetite, Events
 from recon.model.clock import FOREVER, day_of, days_between
 from recon.model.vocabulary import Kind, Side
 from recon.sources.cells.columns import Flags, Integers, flags
 from recon.sources.cells.fields import cell_pattern
 
 SAMPLE = 100_000  # healthy records that a search looks at
-_AT_ONCE = 2_000_000  # when all are counted
+_COUNTING = Appetite(bytes_a_row=250, copies=4)  # of every record, not only the sample
 UNKNOWN = -1
 
 _NUMBER = r"^[+-]?\d{1,18}(?:[.,]\d{1,12})?$"
@@ -88,32 +89,33 @@ class Population:
         self._matcher, self._first_day, self._judged_before = matcher, first_day, judged_before
         self._at_fault, self._stuck_before = at_fault, stuck_before
         sent = matcher.archive.catalog.counted(Side.SENT)
-        self._size = sum(count for each in sent for day, count in each.per_day.items() if day >= first_day)
+        size = sum(count for each in sent for day, count in each.per_day.items() if day >= first_day)
+        self._one_in = max(-(-size // SAMPLE), 1)
 
     def sample(self, kind: Kind, unexplained: pa.Array) -> Records:
         """All with a finding, and a fixed choice of the others. `unexplained` are the keys of this kind's findings."""
-        return self._records(self._sample, kind, unexplained, self._slices(SAMPLE))
+        return self._records(self._sample, kind, unexplained, self._one_in)
 
     def everyone(self, kind: Kind, unexplained: pa.Array) -> Iterator[Records]:
-        slices = self._slices(_AT_ONCE)
-        if self._slices(SAMPLE) == 1:
+        if self._one_in == 1:
             yield self.sample(kind, unexplained)
-        else:
-            yield from (self._records(self._slice(each, slices), kind, unexplained, 1) for each in range(slices))
-
-    def _slices(self, size: int) -> int:
-        return max(-(-self._size // size), 1)
+            return
+        for events, _ in self._matcher.slices(self._events(), _COUNTING):
+            yield self._records(self._rows(events, one_in=1), kind, unexplained, one_in=1)
 
     @cached_property
     def _sample(self) -> pa.Table:
-        return self._slice(0, self._slices(SAMPLE))
+        return self._rows(self._events(), self._one_in)
 
-    def _slice(self, number: int, slices: int) -> pa.Table:
+    def _events(self) -> Events:
         matcher = self._matcher
         days = set(days_between(self._first_day, day_of(matcher.clock, matcher.config.zone)))
+        return matcher.events(None if matcher.has_uses else days)  # a use begins where the one before has ended
+
+    def _rows(self, events: Events, one_in: int) -> pa.Table:
+        matcher = self._matcher
         first_days = self._at_fault.group_by("key").aggregate([("first_day", "min")])
-        events = matcher.events(None if matcher.has_uses else days)  # a use begins where the one before has ended
-        with matcher.session(events, first_day=self._first_day, slice=number, slices=slices) as session:
+        with matcher.session(events, first_day=self._first_day, one_in=one_in) as session:
             session.run("incidents/chosen")
             matcher.bind_uses(session)
             session.bind_rows("at_fault", first_days.rename_columns({"first_day_min": "first_day"}))

@@ -100,5 +100,5 @@ def _at_fault(matcher: Matcher, findings: Sequence[pa.Table]) -> pa.Table:
     """With every member of a group. A record that was mended is not healthy: it would make the rest look special."""
     every = pa.concat_tables(each.select(["key", "kind", "first_day"]) for each in findings)
     members = pc.split_pattern(every["key"], AND)
-    at_fault = every.take(pc.list_parent_indices(members))
-    return at_fault.set_column(0, "key", _as_records(pc.list_flatten(members), matcher))
+    at_fault = every.drop_columns("key").take(pc.list_parent_indices(members))
+    return at_fault.add_column(0, "key", _as_records(pc.list_flatten(members), matcher))

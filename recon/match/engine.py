@@ -1,6 +1,6 @@
 """What matching needs from an engine, DuckDB's way of giving it, and the scripts of sql/ that both engines run."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import cache
@@ -37,6 +37,8 @@ class Tables(Protocol):
 
     def fetch(self, query: str) -> pa.Table: ...
 
+    def batches(self, query: str) -> Iterator[pa.RecordBatch]: ...
+
     def close(self) -> None: ...
 
 
@@ -72,6 +74,9 @@ class DuckTables:
 
     def fetch(self, query: str) -> pa.Table:
         return self._duck.table(query)
+
+    def batches(self, query: str) -> Iterator[pa.RecordBatch]:
+        return self._duck.batches(query)
 
     def close(self) -> None:
         self._duck.close()
@@ -120,6 +125,9 @@ class Session:
 
     def fetch(self, query: str) -> pa.Table:
         return self._tables.fetch(Template(query).substitute(self._values))
+
+    def batches(self, query: str) -> Iterator[pa.RecordBatch]:
+        return self._tables.batches(Template(query).substitute(self._values))
 
     def rows(self, table: str) -> pa.Table:
         """In any order."""

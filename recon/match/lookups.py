@@ -13,6 +13,7 @@ from recon.archive.schema import VALUE, WHOLE_DAY
 from recon.match.engine import RESENT, Session
 from recon.match.matcher import Matcher
 from recon.match.parameters import parameters_for
+from recon.match.subjects import GroupNames
 from recon.match.verdicts import RECORDS, STATES, MatchInputs, Question, bind_inputs, judged
 from recon.model.clock import FOREVER, day_of
 from recon.model.event import Event
@@ -23,6 +24,7 @@ from recon.sources.cells.fields import unpacked
 from recon.support.text import counted
 
 CLOSINGS = pa.schema({"key": pa.string(), "closed_at": pa.int64()})
+_PROGRESS = "select key, subject, booked_at, booked_value from progress"
 PRUNED_LOSSES = pa.schema({"key": pa.string(), "sent_at": pa.int64(), "value": VALUE, "currency": pa.string()})
 
 
@@ -79,45 +81,46 @@ def backlog(matcher: Matcher, marks: Sequence[int]) -> list[int]:
 
 def period_of(matcher: Matcher, since: int, until: int, closings: pa.Table, pruned_losses: pa.Table) -> Period:
     """What became of the records between the two times, earlier records included."""
-    with (_states_in if matcher.has_states else _messages_in)(matcher, since, until) as session:
-        session.bind_rows("closings", closings)
-        session.bind_rows("pruned_losses", pruned_losses)
-        session.run("lookups/balance")
-        return Period(session.rows("balance"), session.fetch("from in_transit order by sent_at desc, key"))
-
-
-@contextmanager
-def _messages_in(matcher: Matcher, since: int, until: int) -> Iterator[Session]:
-    """With the table `period`."""
-    one_booking_is_all = matcher.interface.match is Match.ONCE and not (matcher.has_groups or matcher.has_uses)
-    period = {"first": since, "until": until, "one_booking_is_all": one_booking_is_all}
-
-    @contextmanager
-    def progress_at(instant: int) -> Iterator[Session]:
-        with matcher.session(matcher.events(), None, None, events_until=instant, **period) as session:
-            session.run("lookups/keys_of_period")
-            _bind_progress(matcher, session)
-            yield session
-
-    ends = {}
-    for name, instant in (("at_start", since - 1), ("at_end", until)):
-        with progress_at(instant) as session:
-            ends[name] = session.fetch("select key, subject, booked_at, booked_value from progress")
-    with progress_at(FOREVER) as session:
-        for name, rows in ends.items():
-            session.bind_rows(name, rows)
-        session.run("lookups/period")
-        yield session
-
-
-@contextmanager
-def _states_in(matcher: Matcher, since: int, until: int) -> Iterator[Session]:
-    """With the table `period`."""
+    if not matcher.has_states:
+        return _period_of_messages(matcher, since, until, closings, pruned_losses)
     marks = [since - 1, until, max(matcher.clock, until + 1)]
     # The short way leaves out the keys that plainly agree, and those count here too.
     with _states_at(matcher, marks, 0, first=since, until=until, short_way=False) as session:
         session.run("lookups/period_of_states")
-        yield session
+        return _balanced(session, closings, pruned_losses)
+
+
+def _period_of_messages(matcher: Matcher, since: int, until: int, closings: pa.Table, losses: pa.Table) -> Period:
+    one_booking_is_all = matcher.interface.match is Match.ONCE and not (matcher.has_groups or matcher.has_uses)
+    period: dict[str, Any] = {"first": since, "until": until, "one_booking_is_all": one_booking_is_all}
+
+    @contextmanager
+    def progress_at(instant: int) -> Iterator[tuple[Session, GroupNames]]:
+        with matcher.session(matcher.events(), events_until=instant, **period) as session:
+            session.run("lookups/keys_of_period")
+            groups = _bind_sought_events(matcher, session)
+            session.bind_query("examined_events", "select * from events")
+            session.run(*RECORDS, "keys/messages", "keys/documents", "sum/net_bookings", "lookups/progress")
+            yield session, groups
+
+    with progress_at(since - 1) as (session, _):
+        at_start = session.fetch(_PROGRESS)
+    with progress_at(until) as (session, groups_then):
+        at_end = session.fetch(_PROGRESS)
+    with progress_at(FOREVER) as (session, groups):
+        session.bind_rows("at_start", at_start)
+        session.bind_rows("at_end", at_end)
+        session.run("lookups/period")
+        found = _balanced(session, groups.shortened(closings), losses)
+    return Period(found.balance, groups_then.abridged().spelled_out(found.in_transit, "subject"))
+
+
+def _balanced(session: Session, closings: pa.Table, pruned_losses: pa.Table) -> Period:
+    """From the table `period`."""
+    session.bind_rows("closings", closings)
+    session.bind_rows("pruned_losses", pruned_losses)
+    session.run("lookups/balance")
+    return Period(session.rows("balance"), session.fetch("from in_transit order by sent_at desc, key"))
 
 
 def events_of(matcher: Matcher, keys: Collection[str], days: Collection[date] | None) -> list[Event]:
@@ -155,13 +158,13 @@ def sums_of(matcher: Matcher, members: Collection[str]) -> GroupSums | None:
     question = Question(
         days=days, parameters=parameters_for(config, matcher.interface, clock, clock, clock), narrow=True
     )
-    with judged(matcher, question) as session:
+    columns = ", ".join(each.name for each in fields(GroupSums))
+    query = f"select {columns} from verdicts where key in (select subject from members join wanted using (key))"
+    found = []
+    for session, _ in judged(matcher, question):
         session.bind_keys("wanted", members)
-        columns = ", ".join(each.name for each in fields(GroupSums))
-        rows = session.fetch(
-            f"select {columns} from verdicts where key in (select subject from members join wanted using (key))"
-        )
-    return next((GroupSums(**row) for row in rows.to_pylist()), None)
+        found += session.fetch(query).to_pylist()
+    return GroupSums(**found[0]) if found else None
 
 
 def field_values(matcher: Matcher, subjects: Collection[str]) -> dict[tuple[str, int], str | None]:
@@ -176,17 +179,12 @@ def field_values(matcher: Matcher, subjects: Collection[str]) -> dict[tuple[str,
     return {(row["key"], row["instant"]): row["cells"] for row in rows.to_pylist()}
 
 
-def _bind_sought_events(matcher: Matcher, session: Session) -> None:
+def _bind_sought_events(matcher: Matcher, session: Session) -> GroupNames:
     """From `sought_keys` to `events` and `members`, as matching would have them."""
     matcher.bind_linked_keys(session)
     session.run("events/chosen")
-    matcher.bind_subjects(session)
-
-
-def _bind_progress(matcher: Matcher, session: Session) -> None:
-    _bind_sought_events(matcher, session)
-    session.bind_query("examined_events", "select * from events")
-    session.run(*RECORDS, "keys/messages", "keys/documents", "sum/net_bookings", "lookups/progress")
+    session.execute("create temp table chosen_events as select * from sought_events")
+    return matcher.bind_subjects(session)
 
 
 @contextmanager
@@ -202,7 +200,7 @@ def _naming(matcher: Matcher, keys: Collection[str]) -> Iterator[Session]:
 def _states_at(matcher: Matcher, marks: Sequence[int], since: int, **more: int) -> Iterator[Session]:
     """Compares the two sides' states at each of `marks`, as a run without a grace would."""
     no_grace = {"missing_before": FOREVER, "missing_before_day": date.max}
-    with matcher.session(matcher.events(), None, None, since=since, **no_grace, **more) as session:
+    with matcher.session(matcher.events(), None, None, (), since=since, **no_grace, **more) as session:
         session.bind_rows("marks", pa.table({"mark": marks}))
         bind_inputs(session, matcher, MatchInputs())
         session.run("lookups/states_at_marks")

@@ -6,8 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from recon.archive.archive import Archive, Selection
 from recon.archive.catalog import EventSet, LogFile, Presence, instant_span
@@ -17,17 +19,17 @@ from recon.archive.segments import SegmentWriter
 from recon.config.settings import Config, Interface
 from recon.errors import UsageError
 from recon.match import subjects
-from recon.match.engine import RESENT, DuckEngine, Engine, Session
+from recon.match.engine import RESENT, DuckEngine, Engine, Parts, Session
 from recon.match.parameters import MatchParameters, parameters_for
+from recon.match.slices import SCRIPTS, Appetite, Events, Slicer
 from recon.model.clock import FOREVER, day_of, now
 from recon.model.finding import Finding
+from recon.ledger.results import EXISTING_FINDINGS
 from recon.model.keys import Pair, logged_key, state_time
 from recon.model.queue import ResentAttempt
 from recon.model.vocabulary import Match, Side
 from recon.sources.cells.events import http_answer
 from recon.support.duck import Duck
-
-Events = Sequence[tuple[Side, Selection]]
 
 _EVENT_SETS = pa.schema(
     {
@@ -60,32 +62,74 @@ class Matcher:
 
     @contextmanager
     def session(
-        self, events: Events, engine: Engine | None = None, parameters: MatchParameters | None = None, **more: object
+        self,
+        events: Events,
+        engine: Engine | None = None,
+        parameters: MatchParameters | None = None,
+        unsliced: Events = (),
+        **more: object,
     ) -> Iterator[Session]:
-        """With the tables `archive` and `event_sets`. `more` adds parameters, or overrides them."""
+        """With the tables `archive` and `event_sets`. `more` adds parameters, or overrides them.
+
+        Where `events` are only some keys', `unsliced` has the others too: two scripts look at a key's neighbours.
+        """
         usual = parameters or parameters_for(self.config, self.interface, min(self.clock, now()))
         own = {"compare_fields": self.has_fields, "events_until": FOREVER}
-        if self.resent_events:
-            events = [*events, (Side.SENT, self.resent_events)]
-        seen = f"instant <= {self.clock} and outcome <> 'unreadable'"
-        parts = [(f"'{side}' as side, *", selection.where(seen)) for side, selection in events]
         with Session(engine or DuckEngine(self.duck), vars(usual) | own | more) as session:
-            session.bind_rows("event_sets", self._described_sets())
+            session.bind_rows("event_sets", self._described_sets)
             subjects.bind_found_without_key(session, self.found_without_key)
-            if self.has_answers:
-                session.bind_files("logged", parts)
-                session.run("events/answers")
+            session.bind_files("archive", self._seen(events))
+            if unsliced and (self.has_states or usual.has_batches):
+                session.bind_files("unsliced_archive", self._seen(unsliced))
             else:
-                session.bind_files("archive", parts)
+                session.bind_query("unsliced_archive", "select * from archive")
             yield session
 
-    def events(self, days: Collection[date] | None = None) -> Events:
-        """With `days`, the events of other days may be left out."""
+    def logged(self, days: Collection[date] | None = None) -> Events:
+        """The logs' rows. With `days`, those of other days may be left out."""
         files = self.archive.catalog.files
         return [
             (side, self.archive.select_days((own for own in self.event_sets if files[own.file_id].side is side), days))
             for side in Side
         ]
+
+    def events(self, days: Collection[date] | None = None) -> Events:
+        """As `logged`, with each answer in the row of its request, and with recon's own attempts."""
+        events = self.logged(days)
+        if self.has_answers:
+            events = [*((side, each.where("correlation is null")) for side, each in events), *self._answered]
+        return [*events, (Side.SENT, self.resent_events)] if self.resent_events else events
+
+    def slices(
+        self, events: Events, appetite: Appetite = SCRIPTS, findings: pa.Table | None = None, salt: int = 0
+    ) -> Iterator[tuple[Events, pa.Table]]:
+        """The events in as many slices as that appetite needs, each with the existing findings about its keys."""
+        findings = EXISTING_FINDINGS.empty_table() if findings is None else findings
+        count = self.slicer.count(events, appetite)
+        if count == 1:
+            yield events, findings
+            return
+        with self.session(events, slice_count=count, salt=salt) as session:
+            self.bind_linked_keys(session)
+            session.bind_rows("existing_findings", findings)
+            session.run("events/sliced")
+            slices = self.slicer.write(session, "sliced_events", events, count, "slice")
+            findings = session.rows("sliced_findings")
+        for number, own in enumerate(self.slicer.one_by_one(slices)):
+            yield own, findings.filter(pc.equal(findings["slice"], number)).drop_columns("slice")
+
+    def exchanges(self, **more: Any) -> Iterator[Session]:
+        """For each slice of the rows with a `correlation`, a session in which sql/events/answers.sql has run."""
+        events = [(side, each.where("correlation is not null")) for side, each in self.logged() if side is Side.SENT]
+        slices: Iterable[Events] = [events]
+        if (count := self.slicer.count(events, SCRIPTS)) > 1:
+            with self.session(events) as session:
+                written = self.slicer.write(session, "archive", events, count, f"hash(correlation) % {count}")
+            slices = self.slicer.one_by_one(written)
+        for own in slices:
+            with self.session(own, **more) as session:
+                session.run("events/answers")
+                yield session
 
     def bind_linked_keys(self, session: Session) -> None:
         subjects.bind_linked_keys(session, self.has_groups, self.pairs)
@@ -93,10 +137,10 @@ class Matcher:
     def bind_uses(self, session: Session) -> None:
         subjects.bind_uses(session, self.interface.key_reuse_after, self.found_before_reuse)
 
-    def bind_subjects(self, session: Session) -> None:
+    def bind_subjects(self, session: Session) -> subjects.GroupNames:
         """From `chosen_events` to `events`, `key_uses` and `members`."""
         self.bind_uses(session)
-        subjects.bind_members(session, self.has_groups, self.pairs)
+        return subjects.bind_members(session, self.has_groups, self.pairs)
 
     def days_with(self, events: Sequence[Selection] = (), keys: Iterable[str | None] = ()) -> set[date] | None:
         """At least the days with all that bears on these keys and on those of these events. None means every day."""
@@ -105,6 +149,10 @@ class Matcher:
     @cached_property
     def index(self) -> KeyIndex:
         return KeyIndex(self.archive, self.duck)
+
+    @property
+    def slicer(self) -> Slicer:
+        return Slicer(self.archive, self.config.memory_bytes)
 
     @property
     def goes_by_key(self) -> bool:
@@ -165,6 +213,15 @@ class Matcher:
         return Selection([writer.path])
 
     @cached_property
+    def _answered(self) -> Events:
+        written = (self.slicer.write(session, "answered", self.logged())[0] for session in self.exchanges())
+        return [each for own in written for each in own]
+
+    def _seen(self, events: Events) -> Parts:
+        seen = f"instant <= {self.clock} and outcome <> 'unreadable'"
+        return [(f"'{side}' as side, *", selection.where(seen)) for side, selection in events]
+
+    @cached_property
     def _current_rules(self) -> set[str]:
         return {self.config.rules_hash(self.interface, source) for _, source in self.interface.all_sources()}
 
@@ -174,6 +231,7 @@ class Matcher:
         filled = self.archive.select(earlier).where(f"{column} is not null")
         return bool(earlier and self.duck.run(f"select 1 from {filled.sql} limit 1"))
 
+    @cached_property
     def _described_sets(self) -> pa.Table:
         catalog = self.archive.catalog
         by_file = defaultdict(list)

@@ -1,9 +1,10 @@
 """Which days can have changed, and by what parameters they are judged."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
+from typing import Any
 
 from recon.archive.archive import Archive, Selection
 from recon.archive.catalog import EventSet, day_span, instant_span
@@ -65,7 +66,7 @@ class Plan:
     reviewed: frozenset[date]  # on which findings may heal: those to match, and those whose last events were withdrawn
 
 
-def plan(matcher: Matcher, engine: Engine | None, stored: Stored, changes: Changes, seen: Seen, scope: Scope) -> Plan:
+def plan(matcher: Matcher, stored: Stored, changes: Changes, seen: Seen, scope: Scope) -> Plan:
     config, interface, clock = matcher.config, matcher.interface, matcher.clock
     written = changes.known_until(Side.SENT), changes.known_until(Side.BOOKED)
     parameters = parameters_for(config, interface, clock, *written)
@@ -74,7 +75,7 @@ def plan(matcher: Matcher, engine: Engine | None, stored: Stored, changes: Chang
     if scope.reread or _all_have_changed(stored.state, changes, clock, parameters, settings_hash):
         touched = set(stored.days)
     else:
-        touched = _touched_days(matcher, engine, stored, _changed_events(matcher, stored, changes))
+        touched = _touched_days(matcher, stored, _changed_events(matcher, stored, changes))
 
     today = day_of(clock, config.zone)
     start = _start(matcher, stored, scope.first_day)
@@ -202,7 +203,7 @@ def _unsampled_lines(archive: Archive, changes: Changes) -> list[Selection]:
     return [archive.select(with_bad_lines).where("outcome = 'unreadable' and text is null and key is not null")]
 
 
-def _touched_days(matcher: Matcher, engine: Engine | None, stored: Stored, changed: Sequence[Selection]) -> set[date]:
+def _touched_days(matcher: Matcher, stored: Stored, changed: Sequence[Selection]) -> set[date]:
     """The days on which a key of these events has any."""
     unsettled = [day for day, row in stored.days.items() if matcher.has_states and _is_unsettled(matcher, row)]
     if not (stored.state and (changed or unsettled)):
@@ -210,13 +211,10 @@ def _touched_days(matcher: Matcher, engine: Engine | None, stored: Stored, chang
     if matcher.goes_by_key:
         matcher.index.update()
     then = stored.state.missing_before or 0
-    last_run = {"missing_before": then, "missing_before_day": day_of(then - 1, matcher.config.zone)}
-    with matcher.session(matcher.events(matcher.days_with(changed)), engine, None, **last_run) as session:
-        columns = "key, other_keys, document, correlation, day"
-        session.bind_files("changed_events", [(columns, each) for each in changed or [matcher.archive.select([])]])
-        session.execute("create temp table changed as select * from changed_events")
-        if matcher.has_answers:
-            session.run("plan/changed_answers")
+    last_run: dict[str, Any] = {"missing_before": then, "missing_before_day": day_of(then - 1, matcher.config.zone)}
+    changed = changed or [matcher.archive.select([])]
+    with matcher.session(matcher.events(matcher.days_with(changed)), **last_run) as session:
+        _bind_changed(session, [*changed, *_tied_to(matcher, changed)])
         if matcher.has_states:
             session.bind_days("unsettled_days", unsettled)
             session.bind_days("reached_days", [_reached_day(matcher, session)])
@@ -225,6 +223,18 @@ def _touched_days(matcher: Matcher, engine: Engine | None, stored: Stored, chang
             matcher.bind_linked_keys(session)
             session.run("plan/touched_days")
         return set(session.rows("touched_days")["day"].to_pylist())
+
+
+def _bind_changed(session: Session, changed: Sequence[Selection]) -> None:
+    session.bind_files("changed", [("key, other_keys, document, correlation, day", each) for each in changed])
+
+
+def _tied_to(matcher: Matcher, changed: Sequence[Selection]) -> Iterator[Selection]:
+    """The requests and answers whose tie these events can have changed."""
+    for session in matcher.exchanges() if matcher.has_answers else ():
+        _bind_changed(session, changed)
+        session.run("plan/changed_answers")
+        yield from matcher.slicer.dealt_out(session.batches("select key, day, 0 as place from tied_events"))
 
 
 def _reached_day(matcher: Matcher, session: Session) -> date:

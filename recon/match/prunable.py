@@ -1,6 +1,6 @@
 """Which old events can go without changing a verdict."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 
@@ -24,14 +24,10 @@ class Prunable:
 
 def prunable(matcher: Matcher, before: date, needed: Iterable[str], stored: Iterable[str]) -> Prunable:
     """`needed` and `stored` are subjects. The matcher must see the whole archive."""
-    events = matcher.events()
-    with matcher.session(events, before=before, forever=FOREVER, answer=Sql(ANSWER)) as session:
-        readable = [(f"'{side}' as side, *", own.where("outcome <> 'unreadable'")) for side, own in events]
+    with matcher.session(matcher.events(), before=before, forever=FOREVER) as session:
+        readable = [(f"'{side}' as side, *", own.where("outcome <> 'unreadable'")) for side, own in matcher.logged()]
         session.bind_files("as_logged", readable)
-        if matcher.has_answers:
-            session.run("prune/answers")
-        else:
-            session.bind_rows("answers_given", _NO_ANSWERS)
+        session.bind_rows("answers_given", pa.concat_tables([_NO_ANSWERS, *_answers_given(matcher, before)]))
         if matcher.has_states:  # no key goes whole
             session.run("prune/superseded")
             return Prunable(session.rows("cuts"), [])
@@ -41,6 +37,12 @@ def prunable(matcher: Matcher, before: date, needed: Iterable[str], stored: Iter
         matcher.bind_uses(session)
         session.run("events/links", "prune/cuts")
         return Prunable(session.rows("cuts"), session.rows("gone")["subject"].to_pylist())
+
+
+def _answers_given(matcher: Matcher, before: date) -> Iterator[pa.Table]:
+    for session in matcher.exchanges(before=before, answer=Sql(ANSWER)) if matcher.has_answers else ():
+        session.run("prune/answers")
+        yield session.rows("answers_given")
 
 
 def _members(subjects: Iterable[str]) -> pa.Table:

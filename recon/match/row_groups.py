@@ -13,7 +13,6 @@ from recon.archive.schema import SCHEMA
 from recon.model.vocabulary import Side
 
 _SAMPLE_STEP = 64
-_BYTES_A_CELL = 8  # of a number or a short word, which a file may store in far fewer
 
 
 @dataclass(frozen=True)
@@ -27,12 +26,6 @@ class RowGroup:
     @property
     def rows(self) -> slice:
         return slice(self.first_row, self.first_row + self.metadata.row_group(self.number).num_rows)
-
-    def size(self, names: Collection[str]) -> int:
-        """About how many bytes these columns take in memory."""
-        group = self.metadata.row_group(self.number)
-        columns = (each for each in map(group.column, range(group.num_columns)) if each.path_in_schema in names)
-        return sum(max(each.total_uncompressed_size, group.num_rows * _BYTES_A_CELL) for each in columns)
 
     def read(self, names: Iterable[str]) -> pa.Table:
         """Those of them that its file has."""

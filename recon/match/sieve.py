@@ -20,15 +20,17 @@ from recon.archive.segments import SegmentWriter
 from recon.match.parameters import MatchParameters
 from recon.match.partners import NO_PARTNER, Partners
 from recon.match.row_groups import Columns, HeldRows, RowGroup, row_groups
+from recon.match.engine import RESENT
+from recon.match.slices import Appetite, Events
 from recon.model.clock import HOUR, MINUTE, SECOND, SHORTEST_DAY
 from recon.model.vocabulary import Outcome, Side
 from recon.sources.cells.columns import Flags, flags
 from recon.support.arrays import is_among, run_starts
 
 FEWEST_ROWS = 100_000  # a side; below that it saves nothing
+SIFTING = Appetite(bytes_a_row=45, copies=1)  # it finds partners for all rows, and holds the booked ones
 _THREADS = 2
-_BYTES_A_ROW = 10  # for finding partners
-_MOST_BYTES = 2**33  # so that rows can be numbered in 31 bits
+_MOST_ROWS = 2**30  # so that they can be numbered in 31 bits
 _FOR_PROPOSING = ("key", "instant", "day", "outcome", "portion")
 _COMPARED = ("key", "instant", "vagueness", "value", "currency", "type", "field_values")
 _MAY_PAIR = {Side.SENT: [Outcome.OK.value, Outcome.ACCEPTED.value], Side.BOOKED: [Outcome.BOOKED.value]}
@@ -48,7 +50,7 @@ class Sifted:
     """By default, nothing was."""
 
     pairs: pa.Table = field(default_factory=_PAIRS.empty_table)  # as in sql/keys/plain_pairs.sql
-    rest: Sequence[tuple[Side, Selection]] = ()
+    rest: Events = ()
     newest: pa.Table = field(default_factory=_NEWEST.empty_table)  # of the events that it may have taken, each day's
 
 
@@ -65,17 +67,15 @@ class Sieve:
     event_sets: Sequence[EventSet]
     clock: int
     parameters: MatchParameters
-    memory: int  # bytes
 
-    def sifted(self, spared_keys: pa.Array) -> Sifted:
-        """It takes nothing where it would not pay or not fit into memory."""
-        sizes = [sum(each.rows for each in self._sets(side)) for side in Side]
-        if not self.parameters.short_way or min(sizes) < max(FEWEST_ROWS, max(sizes) / 3):
-            return Sifted()
+    def sifted(self, events: Events, spared_keys: pa.Array) -> Sifted:
+        """Every row of their files must be wanted, if its set counts. It takes nothing where it would not pay."""
+        paths = ([path for own, each in events if own is side for path in each.paths] for side in Side)
         try:
-            sent, booked = (list(row_groups(side, self.archive.select(self._sets(side)).paths)) for side in Side)
-            rows = sent[-1].rows.stop + booked[-1].rows.stop
-            if rows * _BYTES_A_ROW + sum(each.size(_COMPARED) for each in booked) > min(self.memory, _MOST_BYTES):
+            sent, booked = (list(row_groups(side, own)) for side, own in zip(Side, paths, strict=True))
+            sizes = [groups[-1].rows.stop if groups else 0 for groups in (sent, booked)]
+            rows = sum(sizes)
+            if not self.parameters.short_way or min(sizes) < max(FEWEST_ROWS, max(sizes) / 3) or rows > _MOST_ROWS:
                 return Sifted()
             sifted = self._sift(sent, booked, spared_keys)
         except OSError as error:  # as pyarrow reports some damage
@@ -150,10 +150,7 @@ class Sieve:
 
     @cached_property
     def _set_ids(self) -> np.ndarray:
-        return np.array([each.id for each in self.event_sets])
-
-    def _sets(self, side: Side) -> list[EventSet]:
-        return [each for each in self.event_sets if self.archive.catalog.files[each.file_id].side is side]
+        return np.array([RESENT, *(each.id for each in self.event_sets)])
 
 
 def _are_equal(sent: pa.Array, booked: pa.Array) -> Flags:

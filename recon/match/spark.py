@@ -125,6 +125,9 @@ class SparkTables:
 
         return self._frame(sqlglot.parse_one(query, read="duckdb")).toArrow()
 
+    def batches(self, query: str) -> Iterator[pa.RecordBatch]:
+        return iter(self.fetch(query).to_batches())
+
     @_spark_errors()
     def close(self) -> None:
         for name in self._frames:

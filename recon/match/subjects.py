@@ -1,20 +1,22 @@
 """What is judged as one: a key, one use of a key that is reused, or a group of those."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from recon.archive.schema import VALUE
 from recon.match.engine import Session
 from recon.model.finding import Finding
-from recon.model.keys import Pair, group_subject, logged_key
+from recon.model.keys import AND, Pair, group_subject, logged_key, members_of
 
+_MOST_NAMED = 20
 _MEMBERS = pa.schema({"key": pa.string(), "subject": pa.string()})
-# For finding what else a change concerns. A reused key is here as logged, so one cluster may hold several groups.
-_LINKED_KEYS = pa.schema({"key": pa.string(), "cluster_id": pa.int64(), "day": pa.date32()})
+_PAIRED_KEYS = pa.schema({"key": pa.string(), "other": pa.string(), "day": pa.date32()})
 _LATER_USES = pa.schema({"key": pa.string(), "begins": pa.int64()})
 _FOUND_BEFORE_REUSE = pa.schema({"key": pa.string(), "first_at": pa.int64()})
 _FOUND_WITHOUT_KEY = pa.schema(
@@ -23,12 +25,13 @@ _FOUND_WITHOUT_KEY = pa.schema(
     | {"amount": VALUE}
 )
 
-_LOGGED_LINKS = """
-    with named as (
-        select key, unnest(string_split(other_keys, $and)) as other from archive where other_keys is not null
-    )
-    select distinct key, other from named
+# A pair's day stands for its record without a key.
+_LINKED_KEYS = """
+    select key, cluster_id, null::date as day from clusters
+    union all
+    select null, cluster_id, day from paired_keys inner join clusters using (key) where day is not null
 """
+_NO_LINKED_KEYS = "create temp table linked_keys (key varchar, cluster_id ubigint, day date)"
 _ATTEMPTS_OF_REUSED_KEYS = """
     with attempts as (
         select key, instant from chosen_events where side = 'sent' and portion <> $resent and outcome <> 'cancelled'
@@ -39,6 +42,33 @@ _ATTEMPTS_OF_REUSED_KEYS = """
 """
 
 Link = Sequence[str]
+
+
+@dataclass(frozen=True)
+class GroupNames:
+    """A group's subject names all its members. In SQL, where each member has it, the first alone stands for it."""
+
+    subjects: pa.Array
+    short: pa.Array
+
+    def shortened(self, rows: pa.Table) -> pa.Table:
+        return _replaced(rows, "key", self.subjects, self.short)
+
+    def spelled_out(self, rows: pa.Table, column: str = "key") -> pa.Table:
+        return _replaced(rows, column, self.short, self.subjects)
+
+    def abridged(self) -> "GroupNames":
+        """For a list that names the group beside each member."""
+        groups = map(members_of, self.subjects.to_pylist())
+        subjects = [AND.join([*each[:_MOST_NAMED], "…"] if each[_MOST_NAMED:] else each) for each in groups]
+        return GroupNames(pa.array(subjects, pa.string()), self.short)
+
+
+def _replaced(rows: pa.Table, column: str, old: pa.Array, new: pa.Array) -> pa.Table:
+    if not len(old):
+        return rows
+    cells = pc.coalesce(new.take(pc.index_in(rows[column], old)), rows[column])
+    return rows.set_column(rows.schema.get_field_index(column), column, cells)
 
 
 def bind_uses(session: Session, reuse_after: int | None, found_before: Sequence[tuple[str, int]]) -> None:
@@ -75,26 +105,35 @@ def bind_found_without_key(session: Session, findings: Sequence[Finding]) -> Non
     session.bind_rows("found_without_key", pa.Table.from_pylist(rows, _FOUND_WITHOUT_KEY))
 
 
-def bind_members(session: Session, has_groups: bool, pairs: Sequence[Pair]) -> None:
+def bind_members(session: Session, has_groups: bool, pairs: Sequence[Pair]) -> GroupNames:
     """From `events` to `members`: the keys that a row names together, or that a person has paired."""
     groups = []
     if has_groups:
         session.run("events/links")
         groups = joined([*_tuples(session.rows("links"), "key", "other"), *(pair.members for pair in pairs)])
     keys = [key for group in groups for key in group]
-    subjects = [subject for group in groups for subject in [group_subject(group)] * len(group)]
+    short = [min(group) + AND for group in groups]
+    subjects = [name for group, name in zip(groups, short, strict=True) for _ in group]
     session.bind_rows("members", pa.table([keys, subjects], _MEMBERS))
+    return GroupNames(pa.array(map(group_subject, groups), pa.string()), pa.array(short, pa.string()))
 
 
 def bind_linked_keys(session: Session, has_groups: bool, pairs: Sequence[Pair]) -> None:
-    """From `archive` to `linked_keys`."""
-    links = _tuples(session.fetch(_LOGGED_LINKS), "key", "other") if has_groups else []
-    clusters = joined([*links, *(list(map(logged_key, pair.members)) for pair in pairs)])
-    ids = {key: number for number, cluster in enumerate(clusters) for key in cluster}
-    rows: list[dict[str, object]] = [{"key": key, "cluster_id": number} for key, number in ids.items()]
-    for pair in pairs:
-        rows += [{"cluster_id": ids[logged_key(pair.members[0])], "day": day} for day in pair.keyless_days]
-    session.bind_rows("linked_keys", pa.Table.from_pylist(rows, _LINKED_KEYS))
+    """From `archive` to `linked_keys`: the keys that may be judged together have one `cluster_id`. Only on DuckDB."""
+    if not has_groups:
+        session.execute(_NO_LINKED_KEYS)
+        return
+    paired = [
+        {"key": logged_key(pair.members[0]), "other": logged_key(member), "day": day}
+        for pair in pairs
+        for member in pair.members
+        for day in pair.keyless_days or [None]
+    ]
+    session.bind_rows("paired_keys", pa.Table.from_pylist(paired, _PAIRED_KEYS))
+    session.run("events/clusters")
+    while len(session.fetch("select * from to_merge limit 1")):
+        session.run("events/merge_clusters")
+    session.bind_query("linked_keys", _LINKED_KEYS)
 
 
 def joined(links: Iterable[Link]) -> list[set[str]]:

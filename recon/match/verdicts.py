@@ -15,13 +15,14 @@ from recon.ledger.results import EXISTING_FINDINGS
 from recon.match.engine import Engine, Session
 from recon.match.matcher import Matcher
 from recon.match.parameters import MatchParameters
-from recon.match.sieve import Sieve, Sifted
+from recon.match.day_sums import MOST_BOOKED_ANYWAY, MOST_PENDING, DaySums, Newest
+from recon.match.sieve import SIFTING, Sieve, Sifted
+from recon.match.slices import SCRIPTS, Appetite, Events
+from recon.match.subjects import GroupNames
 from recon.model.clock import day_end, day_of
 from recon.model.day import BookedAnyway, DayDetail, Delay, HourCount, PendingKey, Total
 from recon.model.keys import logged_key, shown_key
 from recon.model.vocabulary import Match
-
-T = TypeVar("T")
 
 GIVEN_VERDICTS = pa.schema({"key": pa.string(), "verdict": pa.string()})
 GAP_TIMES = pa.schema(
@@ -35,6 +36,8 @@ _COMPARISONS = pa.schema(
     {"field": pa.string(), "ignore_case": pa.bool_(), "amount": VALUE, "share": pa.decimal128(9, 8)}
 )
 _BEGINNINGS_OF_GRACE = "select distinct slow_from, slow_from_date from counted where slow_from is not null"
+
+_WITH_GROUPS = Appetite(bytes_a_row=400, copies=3)  # Python joins the groups, and finds the uses
 
 RECORDS = ("events/distinct", "events/records")  # from `examined_events`
 STATES = ("latest/examined", *RECORDS, "latest/ties", "latest/states", "fields/differences", "latest/agreement")
@@ -75,18 +78,6 @@ class MatchInputs:
 
 
 @dataclass(frozen=True)
-class Newest:
-    """What was last logged on a day, whichever day it counts on."""
-
-    attempt: int | None = None
-    booking: int | None = None
-
-    def later(self, other: "Newest") -> "Newest":
-        attempt = max(filter(None, (self.attempt, other.attempt)), default=None)
-        return Newest(attempt, max(filter(None, (self.booking, other.booking)), default=None))
-
-
-@dataclass(frozen=True)
 class Verdicts:
     """sql/verdict/results.sql, for some days."""
 
@@ -110,46 +101,72 @@ class Question:
 
 
 def judge(matcher: Matcher, question: Question) -> Verdicts:
-    with judged(matcher, question) as session:
-        no_longer_found = pa.table({})
+    sums: DaySums | None = None
+    parts: dict[str, list[pa.Table]] = defaultdict(list)
+    for session, groups in judged(matcher, question):
+        own = DaySums.of(session, groups)
+        sums = sums.plus(own) if sums else own
+        for name in ("findings", "queue", "disproofs"):
+            parts[name].append(groups.spelled_out(session.rows(name)))
         if len(question.inputs.existing_findings):
             session.run("verdict/no_longer_found")
-            no_longer_found = session.rows("no_longer_found")
-        return Verdicts(
-            details=_details(session),
-            newest={day: rows[0] for day, rows in _by_day(Newest, session.rows("newest")).items()},
-            findings=session.rows("findings"),
-            queue=session.rows("queue"),
-            disproofs=session.rows("disproofs"),
-            no_longer_found=no_longer_found,
-        )
+            parts["no_longer_found"].append(session.rows("no_longer_found"))
+    assert sums, "there is at least one slice"
+    tables = {"no_longer_found": pa.table({})} | {name: pa.concat_tables(own) for name, own in parts.items()}
+    return Verdicts(details=sums.details(question.parameters.skew), newest=sums.newest_by_day(), **tables)
 
 
-@contextmanager
-def judged(matcher: Matcher, question: Question) -> Iterator[Session]:
-    """A session in which every script of the interface's rule has run."""
-    days, sifted = question.days, _sifted(matcher, question)
-    events = sifted.rest or matcher.events(_days_in_scope(matcher, question))
-    span = {"first_day": min(days), "last_day": max(days)}
-    with matcher.session(events, question.engine, question.parameters, **span) as session:
-        session.bind_days("days", days)
-        session.bind_rows("sifted_pairs", sifted.pairs)
-        session.bind_rows("sifted_newest", sifted.newest)
-        bind_inputs(session, matcher, question.inputs)
-        if question.narrow:
-            matcher.bind_linked_keys(session)
-            session.run("events/keys_on_days", "events/chosen")
-        else:
+def judged(matcher: Matcher, question: Question) -> Iterator[tuple[Session, GroupNames]]:
+    """For each slice of the keys, a session in which every script of the interface's rule has run."""
+    every = matcher.events(_days_in_scope(matcher, question))
+    chosen = _of_wanted_keys(matcher, question, every) if question.narrow else every
+    more = _span(question) | {"most_booked_anyway": MOST_BOOKED_ANYWAY, "most_pending": MOST_PENDING}
+    for events, findings, sifted in _slices(matcher, question, chosen):
+        with matcher.session(events, question.engine, question.parameters, every, **more) as session:
+            session.bind_days("days", question.days)
+            session.bind_rows("sifted_pairs", sifted.pairs)
+            session.bind_rows("sifted_newest", sifted.newest)
             session.bind_query("chosen_events", "select * from archive")
-        matcher.bind_subjects(session)
-        session.run("verdict/tables")
-        if matcher.pruned_keys:
-            session.bind_files("pruned_events", [("key, outcome, instant", matcher.pruned_keys)])
-            session.run("events/pruned")
-        session.run(*_scripts(matcher))
-        session.bind_rows("deadlines", _deadlines(matcher, session.fetch(_BEGINNINGS_OF_GRACE)))
-        session.run("verdict/sendings", "verdict/results")
-        yield session
+            groups = matcher.bind_subjects(session)
+            given, existing = map(groups.shortened, (question.inputs.given_verdicts, findings))
+            bind_inputs(session, matcher, replace(question.inputs, given_verdicts=given, existing_findings=existing))
+            session.run("verdict/tables")
+            if matcher.pruned_keys:
+                session.bind_files("pruned_events", [("key, outcome, instant", matcher.pruned_keys)])
+                session.run("events/pruned")
+            session.run(*_scripts(matcher))
+            session.bind_rows("deadlines", _deadlines(matcher, session.fetch(_BEGINNINGS_OF_GRACE)))
+            session.run("verdict/sendings", "verdict/results")
+            yield session, groups
+
+
+def _span(question: Question) -> dict[str, Any]:
+    return {"first_day": min(question.days), "last_day": max(question.days)}
+
+
+def _of_wanted_keys(matcher: Matcher, question: Question, events: Events) -> Events:
+    with matcher.session(events, **_span(question)) as session:
+        session.bind_days("days", question.days)
+        session.bind_rows("existing_findings", question.inputs.existing_findings)
+        matcher.bind_linked_keys(session)
+        session.run("events/keys_on_days", "events/chosen")
+        return matcher.slicer.write(session, "sought_events", events)[0]
+
+
+def _slices(matcher: Matcher, question: Question, events: Events) -> Iterator[tuple[Events, pa.Table, Sifted]]:
+    """Each with its existing findings, and with what the sieve has taken out of it."""
+    existing = question.inputs.existing_findings
+    if question.engine:  # it divides the work itself
+        yield events, existing, Sifted()
+    elif not _may_sift(matcher, question):
+        appetite = _WITH_GROUPS if matcher.has_groups or matcher.has_uses else SCRIPTS
+        yield from ((own, findings, Sifted()) for own, findings in matcher.slices(events, appetite, existing))
+    else:
+        for whole, findings in matcher.slices(events, SIFTING, existing):
+            sifted = _sifted(matcher, question, whole, findings)
+            for rest, own in matcher.slices(sifted.rest or whole, SCRIPTS, findings, salt=1):
+                yield rest, own, sifted
+                sifted = Sifted()  # its pairs count once
 
 
 def bind_inputs(session: Session, matcher: Matcher, inputs: MatchInputs) -> None:
@@ -178,40 +195,14 @@ def _days_in_scope(matcher: Matcher, question: Question) -> set[date] | None:
     return matcher.days_with([matcher.archive.select_days(matcher.event_sets, question.days)], [None, *resent])
 
 
-def _sifted(matcher: Matcher, question: Question) -> Sifted:
-    if question.narrow or question.engine or matcher.has_uses or matcher.pruned_keys or not matcher.goes_by_key:
-        return Sifted()
-    if question.parameters.has_batches:  # a batch's matched details stand for its sum
-        return Sifted()
+def _may_sift(matcher: Matcher, question: Question) -> bool:
+    # A batch's matched details stand for its sum.
+    return matcher.goes_by_key and not (matcher.has_uses or matcher.pruned_keys or question.parameters.has_batches)
+
+
+def _sifted(matcher: Matcher, question: Question, events: Events, findings: pa.Table) -> Sifted:
     # The scripts must see every event of these keys.
     resent = pa.array([logged_key(each.key) for each in matcher.resent], pa.string())
-    known = (*question.inputs.given_verdicts["key"].chunks, *question.inputs.existing_findings["key"].chunks)
-    sieve = Sieve(matcher.archive, matcher.event_sets, matcher.clock, question.parameters, matcher.config.memory_bytes)
-    return sieve.sifted(pa.concat_arrays([resent, *known]))
-
-
-def _details(session: Session) -> dict[date, DayDetail]:
-    hours = _by_day(HourCount, session.rows("hours"), itemgetter("hour"))
-    delays = _by_day(Delay, session.rows("delays"))
-    anyway = _by_day(BookedAnyway, session.rows("booked_anyway"), itemgetter("position"))
-    pending = _by_day(PendingKey, session.rows("pending_keys"))
-    return {
-        day: DayDetail(
-            totals=tuple(totals),
-            hours=tuple(hours[day]),
-            delays=tuple(delays[day]),
-            booked_anyway=tuple(replace(each, key=shown_key(each.key)) for each in anyway[day]),
-            pending=tuple(replace(each, key=shown_key(each.key)) for each in pending[day]),
-        )
-        for day, totals in _by_day(Total, session.rows("totals")).items()
-    }
-
-
-def _by_day(kind: type[T], rows: pa.Table, order: Callable[[Any], Any] = str) -> dict[date, list[T]]:
-    """In an order that no engine changes."""
-    by_day: dict[date, list[T]] = defaultdict(list)
-    days = rows["day"].to_numpy().tolist()  # pyarrow takes twenty times as long over a date
-    dated = zip(days, rows.drop_columns("day").to_pylist(), strict=True)
-    for day, row in sorted(dated, key=lambda each: (each[0], order(each[1]))):
-        by_day[day].append(kind(**row))
-    return by_day
+    known = (*question.inputs.given_verdicts["key"].chunks, *findings["key"].chunks)
+    sieve = Sieve(matcher.archive, matcher.event_sets, matcher.clock, question.parameters)
+    return sieve.sifted(events, pa.concat_arrays([resent, *known]))

@@ -65,11 +65,10 @@ def read(task: ReadTask, archive: Archive, duck: Duck) -> Changes:
 
 
 def _both_sides(read_side: Callable[[Side], list[ReadResult]], stop: Event) -> list[ReadResult]:
-    """At the same time. If the sent side raises or is interrupted, `stop` ends the other."""
-    with ThreadPoolExecutor(1) as pool:
-        booked = pool.submit(read_side, Side.BOOKED)
+    """At the same time. An interruption reaches them only as `stop`, so that each can end what it has begun."""
+    with ThreadPoolExecutor(len(Side)) as pool:
         try:
-            return read_side(Side.SENT) + booked.result()
+            return [result for own in pool.map(read_side, Side) for result in own]
         finally:
             stop.set()
 

@@ -1,15 +1,15 @@
--- With `correlation`, a request and its answer are two rows of `logged`. In `archive` they are one.
+-- With `correlation`, a request and its answer are two rows of `archive`. In `answered` they are one.
 -- That happens here and not in the reader, since the two may lie in different files, and overlapping files repeat both.
 
 -- One row per logged row that has a `correlation`. Rows with equal scope, key, content and copy are one event.
 create temp table correlated as
 with described as (
     select
-        logged.*, source, scope, reading, file_id, begins, ends,
+        archive.*, source, scope, reading, file_id, begins, ends,
         key is null and coalesce(status, error) is not null as is_answer,
         $event_content as content
-    from logged
-    inner join event_sets on logged.portion = event_sets.id
+    from archive
+    inner join event_sets on archive.portion = event_sets.id
     where correlation is not null
 )
 
@@ -57,11 +57,8 @@ select
     ), date '9000-01-01') as until
 from marked;
 
--- One row per logged row, with the answer of its request in it. Answers that have found their request are left out.
-create temp table archive as
-select * from logged where correlation is null;
-
-insert into archive by name
+-- One row per such row, with the answer of its request in it. Answers that have found their request are left out.
+create temp view answered as
 with ranked as (
     select
         *,

@@ -1,5 +1,5 @@
 -- One row per archived event of the sought keys, and of the keys that are linked to them.
-create temp table chosen_events as
+create temp view sought_events as
 with wanted_keys as (
     select key from sought_keys
     union all

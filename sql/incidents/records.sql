@@ -1,4 +1,4 @@
--- One row per key that has a finding, or lies in the wanted slice of the others: what is known of its first attempt and
+-- One row per key that has a finding, or is the `one_in` so many of the others: what is known of its first attempt and
 -- its first booking. Under `match = "latest"`, of its newest ones.
 create temp view key_records as
 with chosen as (
@@ -14,7 +14,7 @@ with chosen as (
     left join at_fault on events.key = at_fault.key
     where
         day >= coalesce(at_fault.first_day, $first_day)
-        and case when at_fault.key is null then hash(events.key) % $slices = $slice else $slice = 0 end
+        and (at_fault.key is not null or hash(events.key) % $one_in = 0)
 )
 
 select

@@ -5,8 +5,8 @@ with shown as (
     select
         regexp_extract(document, '^(.+/[0-9a-f]{8})(/rest|/[0-9]+|/[0-9]+[.][0-9a-f]+)?$$', 1) as entry,
         reading, key, document, value, outcome
-    from archive
-    inner join event_sets on archive.portion = event_sets.id
+    from unsliced_archive
+    inner join event_sets on portion = event_sets.id
     where $has_batches and side = 'booked'
 ),
 

@@ -21,7 +21,7 @@ group by key, side, instant, content, reading;
 create temp table states as
 with times as (
     select reading, instant, min(line) as first_line, max(line) as last_line
-    from archive
+    from unsliced_archive
     inner join event_sets on portion = event_sets.id
     where reading in (select reading from tied_rows)
     group by reading, instant

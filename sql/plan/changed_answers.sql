@@ -1,5 +1,5 @@
 -- With `correlation`: a changed event also changes the requests and answers whose tie it can have changed.
-insert into changed by name
+create temp view tied_events as
 select exchanges.key, exchanges.day
 from exchanges
 semi join (select distinct correlation, day from changed) as own

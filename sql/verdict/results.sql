@@ -1,4 +1,4 @@
--- What follows from the verdicts, under every rule. recon/match/verdicts.py turns it into records.
+-- What follows from the verdicts, under every rule. recon/match/day_sums.py adds up the days of all slices.
 
 -- One row per finding about a subject.
 create temp view findings as
@@ -50,11 +50,11 @@ where
         or (last_failure is not null and (messages.attempts = 1 or last_at <= last_failure))
     );
 
--- One row per message that is booked although its last answer was an error: up to 20 a day, each with the day's count.
+-- One row per message that is booked although its last answer was an error: each day's oldest. The first stands for all.
 create temp table booked_anyway as
 with booked as (
     select
-        verdicts.day, verdicts.key, status, last_at,
+        verdicts.day, verdicts.key, verdicts.first_at, status, last_at,
         row_number() over (partition by verdicts.day order by verdicts.first_at, verdicts.key) as position,
         count(*) over (partition by verdicts.day) as total
     from verdicts
@@ -62,9 +62,11 @@ with booked as (
     where outcome = 'failed' and bookings > 0 and agrees is null and not verdicts.cancelled
 )
 
-select * from booked where position <= 20;
+select day, key, first_at, status, last_at, case when position = 1 then total else 0 end as stands_for
+from booked
+where position <= $most_booked_anyway;
 
--- One row per pending subject: each day's oldest 300.
+-- One row per pending subject: each day's oldest.
 create temp table pending_keys as
 with waiting as (
     select *, row_number() over (partition by day order by first_at, key) as position
@@ -74,7 +76,7 @@ with waiting as (
 
 select day, key, first_at, attempts, bookings, coalesce(withheld, false) as withheld, file_id, line
 from waiting
-where position <= 300;
+where position <= $most_pending;
 
 -- One row per day, message type, pair of currencies and verdict. The daily row and the bridge are sums of these.
 create temp table totals as
@@ -86,7 +88,7 @@ select
     cast(sum(booked) as bigint) as booked,
     sum(sent_value) as sent_value,
     sum(booked_value) as booked_value,
-    nullif(sum(tolerated), 0) as tolerated_value,
+    sum(tolerated) as tolerated_value,
     cast(sum(case when slow_until >= deadline then keys else 0 end) as bigint) as late,
     max(last_booked) as last_booked
 from counted
@@ -116,29 +118,9 @@ select
 from timed
 group by 1, 2;
 
--- One row per day: the seconds from first attempt to first booking, where both times are exact.
+-- One row per day and number of seconds from first attempt to first booking, where both times are exact.
 create temp table delays as
-with alike as (
-    select day, delay, sum(keys) as keys from counted where delay is not null group by day, delay
-),
-
-ranked as (
-    select
-        *,
-        sum(keys) over (partition by day order by delay) as up_to,
-        sum(keys) over (partition by day) as total,
-        sum(case when delay * $one_second < -$skew then keys else 0 end) over (partition by day) as early
-    from alike
-)
-
-select
-    day,
-    min(case when up_to * 2 >= total then delay end) as median,
-    min(case when up_to * 20 >= total * 19 then delay end) as p95,
-    cast(max(early) as bigint) as early,
-    min(case when early > 0 and up_to * 2 >= early then delay end) as early_median
-from ranked
-group by day;
+select day, delay, cast(sum(keys) as bigint) as keys from counted where delay is not null group by day, delay;
 
 -- One row per day on which something was logged: its newest attempt and booking, whichever day they count on.
 create temp table newest as

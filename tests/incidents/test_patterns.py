@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from recon.config.load import load
 from recon.incidents import records
+from recon.match.slices import Appetite
 from recon.incidents.significance import Table, binomial, fisher
 from recon.ledger import incidents, search
 from recon.model.run import Filter
@@ -55,7 +56,7 @@ def sizes(job):
 @pytest.mark.parametrize("sample", [records.SAMPLE, 700])
 def test_two_outages_close_together_and_a_segment_with_exact_counts(job, monkeypatch, sample):
     monkeypatch.setattr(records, "SAMPLE", sample)
-    monkeypatch.setattr(records, "_AT_ONCE", 900)
+    monkeypatch.setattr(records, "_COUNTING", Appetite(bytes_a_row=700_000, copies=1))
     job.configure(sent=DETAILS)
     traffic(job, lambda n: 240 <= n < 278 or 335 <= n < 371 or (n % 47 == 0 and n % 5) or n == 1500)
     job.run()
