@@ -12,9 +12,9 @@ from recon.config.settings import Interface
 from recon.ledger import days, findings, interfaces, queue, results
 from recon.ledger.catalog import replace_statuses
 from recon.ledger.rows import as_stored
+from recon.match.day_sums import Newest
 from recon.match.plan import Plan
 from recon.match.stage import Matched
-from recon.match.day_sums import Newest
 from recon.match.verdicts import Verdicts
 from recon.model.day import DayDetail, DayRow, Restatement, Total, figures_of, last_booked_of
 from recon.model.finding import Finding

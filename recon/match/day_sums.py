@@ -70,11 +70,11 @@ class DaySums:
         anyway, pending = _by_day(self.booked_anyway, _by_age), _by_day(self.pending_keys, _by_age)
         return {
             day: DayDetail(
-                totals=tuple(Total(**row | {"tolerated_value": row["tolerated_value"] or None}) for row in totals),
+                totals=tuple(map(_total, totals)),
                 hours=tuple(HourCount(**row) for row in hours[day]),
                 delays=(delays[day],) if day in delays else (),
                 booked_anyway=tuple(_booked_anyway(anyway[day])),
-                pending=tuple(PendingKey(**row | {"key": shown_key(row["key"])}) for row in pending[day][:MOST_PENDING]),
+                pending=tuple(map(_pending, pending[day][:MOST_PENDING])),
             )
             for day, totals in _by_day(self.totals).items()
         }
@@ -93,10 +93,27 @@ def _delays(counts: pa.Table, skew: int) -> Iterator[tuple[date, Delay]]:
     ordered = counts.take(pc.sort_indices(counts, [("day", "ascending"), ("delay", "ascending")]))
     days, delays, keys = (ordered[name].to_numpy() for name in ("day", "delay", "keys"))
     for start, stop in pairwise([*run_starts(days), len(days)]):
-        own, up_to = delays[start:stop], np.cumsum(keys[start:stop])
-        early = int(keys[start:stop][own * SECOND < -skew].sum())
-        median, p95, early_median = own[np.searchsorted(up_to * 20, [up_to[-1] * 10, up_to[-1] * 19, early * 10])].tolist()
-        yield days[start].item(), Delay(median=median, p95=p95, early=early, early_median=early_median if early else None)
+        yield days[start].item(), _delay(delays[start:stop], keys[start:stop], skew)
+
+
+def _delay(ascending: np.ndarray, keys: np.ndarray, skew: int) -> Delay:
+    """`keys` says how many have each of these delays."""
+    up_to = np.cumsum(keys)
+
+    def percentile(percent: int, of: int) -> int:
+        return int(ascending[np.searchsorted(up_to * 100, of * percent)])
+
+    every, early = int(up_to[-1]), int(keys[ascending * SECOND < -skew].sum())
+    early_median = percentile(50, early) if early else None
+    return Delay(median=percentile(50, every), p95=percentile(95, every), early=early, early_median=early_median)
+
+
+def _total(row: dict[str, Any]) -> Total:
+    return replace(Total(**row), tolerated_value=row["tolerated_value"] or None)
+
+
+def _pending(row: dict[str, Any]) -> PendingKey:
+    return replace(PendingKey(**row), key=shown_key(row["key"]))
 
 
 def _booked_anyway(oldest: list[dict[str, Any]]) -> Iterator[BookedAnyway]:

@@ -18,13 +18,13 @@ from recon.archive.schema import EXACT_TIME
 from recon.archive.segments import SegmentWriter
 from recon.config.settings import Config, Interface
 from recon.errors import UsageError
+from recon.ledger.results import EXISTING_FINDINGS
 from recon.match import subjects
 from recon.match.engine import RESENT, DuckEngine, Engine, Parts, Session
 from recon.match.parameters import MatchParameters, parameters_for
 from recon.match.slices import SCRIPTS, Appetite, Events, Slicer
 from recon.model.clock import FOREVER, day_of, now
 from recon.model.finding import Finding
-from recon.ledger.results import EXISTING_FINDINGS
 from recon.model.keys import Pair, logged_key, state_time
 from recon.model.queue import ResentAttempt
 from recon.model.vocabulary import Match, Side

@@ -11,7 +11,7 @@ from recon.archive.catalog import EventSet, day_span, instant_span
 from recon.errors import UsageError
 from recon.gaps.coverage import LONG_PAUSE
 from recon.gaps.stage import Seen
-from recon.match.engine import Engine, Session
+from recon.match.engine import Session
 from recon.match.matcher import Matcher
 from recon.match.parameters import MatchParameters, parameters_for
 from recon.model.clock import ONE_DAY, day_end, day_of, day_start, days_between

@@ -1,6 +1,6 @@
 """The archive's files in the pieces in which sieve.py reads them."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 

@@ -17,10 +17,10 @@ from recon.archive.archive import Archive, Selection
 from recon.archive.catalog import EventSet
 from recon.archive.schema import EXACT_TIME, SCHEMA, VALUE, WHOLE_DAY
 from recon.archive.segments import SegmentWriter
+from recon.match.engine import RESENT
 from recon.match.parameters import MatchParameters
 from recon.match.partners import NO_PARTNER, Partners
 from recon.match.row_groups import Columns, HeldRows, RowGroup, row_groups
-from recon.match.engine import RESENT
 from recon.match.slices import Appetite, Events
 from recon.model.clock import HOUR, MINUTE, SECOND, SHORTEST_DAY
 from recon.model.vocabulary import Outcome, Side

@@ -126,7 +126,7 @@ class SparkTables:
         return self._frame(sqlglot.parse_one(query, read="duckdb")).toArrow()
 
     def batches(self, query: str) -> Iterator[pa.RecordBatch]:
-        return iter(self.fetch(query).to_batches())
+        yield from self.fetch(query).to_batches()
 
     @_spark_errors()
     def close(self) -> None:

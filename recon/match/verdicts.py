@@ -1,27 +1,25 @@
 """From an interface's events to its verdicts: which scripts of sql/ each rule takes, and their results as records."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
-from operator import itemgetter
-from typing import Any, TypeVar
+from typing import Any
 
 import pyarrow as pa
 
 from recon.archive.schema import VALUE
 from recon.ledger.results import EXISTING_FINDINGS
+from recon.match.day_sums import MOST_BOOKED_ANYWAY, MOST_PENDING, DaySums, Newest
 from recon.match.engine import Engine, Session
 from recon.match.matcher import Matcher
 from recon.match.parameters import MatchParameters
-from recon.match.day_sums import MOST_BOOKED_ANYWAY, MOST_PENDING, DaySums, Newest
 from recon.match.sieve import SIFTING, Sieve, Sifted
 from recon.match.slices import SCRIPTS, Appetite, Events
 from recon.match.subjects import GroupNames
 from recon.model.clock import day_end, day_of
-from recon.model.day import BookedAnyway, DayDetail, Delay, HourCount, PendingKey, Total
-from recon.model.keys import logged_key, shown_key
+from recon.model.day import DayDetail
+from recon.model.keys import logged_key
 from recon.model.vocabulary import Match
 
 GIVEN_VERDICTS = pa.schema({"key": pa.string(), "verdict": pa.string()})

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from recon.config.load import load
 from recon.incidents import records
-from recon.match.slices import Appetite
 from recon.incidents.significance import Table, binomial, fisher
 from recon.ledger import incidents, search
+from recon.match.slices import Appetite
 from recon.model.run import Filter
 from recon.workspace import read_only
 

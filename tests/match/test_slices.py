@@ -3,9 +3,9 @@
 import random
 
 import pytest
+from crowded_logs import RULES, play_crowded_nights
 from harness import T
 from test_planted_faults import details
-from test_spark import RULES, play_crowded_nights
 
 from recon.match import sieve
 from recon.match.slices import Slicer
@@ -30,6 +30,7 @@ def in_slices(monkeypatch):
     return switch_on
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", RULES)
 def test_every_rule_gives_the_same(job, twin, in_slices, rule):
     whole = play_crowded_nights(job, rule)
@@ -61,7 +62,9 @@ def test_the_days_oldest_are_chosen_from_all_slices(job, twin, in_slices):
         dice = random.Random(1)
         times = [f"2026-06-01 10:{dice.randrange(60):02}" for _ in range(700)]
         each.configure(sent={"status": "status"}, grace="30d")
-        each.sent(*(f"K{number},{at},1,{504 if number < 90 else 200}" for number, at in enumerate(times)), more="status")
+        each.sent(
+            *(f"K{number},{at},1,{504 if number < 90 else 200}" for number, at in enumerate(times)), more="status"
+        )
         each.booked(*(f"K{number},2026-06-01 10:{dice.randrange(60):02},1" for number in range(200)))
         each.run()
         return [own for _, own in details(each)]
