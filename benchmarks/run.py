@@ -17,7 +17,7 @@ from data import CONFIG, FIRST_DAY, write_config, write_logs, write_rule_logs
 
 HERE = Path(__file__).absolute().parent
 sys.path.append(str(HERE.parent / "tests"))
-from servers import postgres  # noqa: E402
+from servers import postgres, spark_cluster  # noqa: E402
 
 WORK = Path(os.environ.get("BENCH_DIR", HERE / ".work"))
 REPEATS = int(os.environ.get("BENCH_REPEATS", "3"))
@@ -25,6 +25,7 @@ RIVAL_PYTHON = os.environ.get("BENCH_RIVAL_PYTHON", sys.executable)
 LARGE = int(os.environ.get("BENCH_RECORDS", "20000000"))
 RECON = [sys.executable, "-m", "recon"]
 DAYS = 30
+RULES = ("once", "fields", "sum", "latest")
 
 
 @dataclass
@@ -43,9 +44,9 @@ def once(command: list[str], folder: Path) -> Measure:
     return Measure(seconds, cpu_seconds, gib, output)
 
 
-def compare(title: str, contenders: dict[str, Callable[[], Measure]]) -> dict[str, Measure]:
+def compare(title: str, contenders: dict[str, Callable[[], Measure]], repeats: int = REPEATS) -> dict[str, Measure]:
     """In turns, so that a noisy minute hits all alike."""
-    rounds = [{name: measure() for name, measure in contenders.items()} for _ in range(REPEATS)]
+    rounds = [{name: measure() for name, measure in contenders.items()} for _ in range(repeats)]
     print(f"\n| {title} | Seconds | CPU seconds | Peak GiB |\n|---|--:|--:|--:|")
     results = {}
     for name in contenders:
@@ -196,7 +197,7 @@ def interfaces() -> None:
 
 
 def rules() -> None:
-    folders = {rule: WORK / f"rule-{rule}" for rule in ("once", "fields", "sum", "latest")}
+    folders = {rule: WORK / f"rule-{rule}" for rule in RULES}
     for rule, folder in folders.items():
         write_rule_logs(folder, 1_000_000 // DAYS, range(DAYS), rule)
     compare("1,000,000 records a side", {rule: lambda f=folder: first_run(f) for rule, folder in folders.items()})
@@ -208,16 +209,33 @@ def large() -> None:
 
 
 def spark() -> None:
-    """Both engines get the same memory."""
-    folder = month(LARGE)
+    """One round. CPU and memory are those of recon's own process: Spark's Java processes are not counted."""
+    with spark_cluster(worker_memory="4g") as cluster:
+        settings = cluster.settings | {"executor.memory": "4g", "driver.memory": "2g"}
+        table = ", ".join(f"{name} = {json.dumps(value)}" for name, value in settings.items())
+        engines = {"DuckDB": "", "Spark, two workers": f'engine = "spark"\nspark = {{ {table} }}\n'}
+        for rule in RULES:
+            _on_engines(rule, engines)
+
+
+def _on_engines(rule: str, engines: dict[str, str]) -> None:
+    folder, found = WORK / f"spark-{rule}", []
+    write_rule_logs(folder, -(-LARGE // DAYS), range(DAYS), rule)
+    config = (folder / "recon.toml").read_text()
 
     def on(top: str) -> Measure:
-        write_config(folder, top=top)
-        return first_run(folder)
+        (folder / "recon.toml").write_text(top + config)
+        measure = first_run(folder)
+        findings = json.loads(once([*RECON, "findings", "--format", "json"], folder).output)
+        found.append(sorted((row["id"], row["kind"]) for row in findings))
+        return measure
 
-    settings = 'engine = "spark"\n[spark]\nmaster = "local[2]"\ndriver.memory = "12g"\ndriver.host = "127.0.0.1"'
-    contenders = {"DuckDB": lambda: on('memory_limit = "12GB"'), "Spark, local[2]": lambda: on(settings)}
-    compare(f"{LARGE:,} records a side", contenders)
+    contenders = {name: lambda top=top: on(top) for name, top in engines.items()}
+    compare(f"{rule}, {LARGE:,} records a side", contenders, repeats=1)
+    if any(each != found[0] for each in found):
+        raise SystemExit(f"The engines' findings differ under {rule}")
+    print(f"\nBoth have the same {len(found[0]):,} findings")
+    shutil.rmtree(folder)  # a large volume fills the disk
 
 
 SCENARIOS = {

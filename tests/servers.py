@@ -1,15 +1,18 @@
-"""Real database servers in temporary folders, on loopback."""
+"""Real database servers and a Spark cluster, in temporary folders, on loopback."""
 
 import os
 import pwd
+import re
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
 import time
 import uuid
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -100,3 +103,85 @@ def mariadb():
         )
 
     return _serving(Server(f"mysql+pymysql://root@127.0.0.1:{port}", "mysql"), commands)
+
+
+def spark_home():
+    program("java")
+    if not (package := find_spec("pyspark")):
+        raise Absent("the spark extra is not installed")
+    return Path(package.origin).parent
+
+
+def kill_group(process):
+    """A process that was started in a new session, with all that it has started."""
+    if process.returncode is None:  # afterwards, its id may be another's
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+@dataclass
+class Cluster:
+    url: str
+    workers: dict[Path, subprocess.Popen]  # by their folders
+
+    @property
+    def settings(self):
+        """For a driver on loopback, which waits until it has an executor on each worker."""
+        return {
+            "master": self.url,
+            "driver.host": "127.0.0.1",
+            "driver.bindAddress": "127.0.0.1",
+            "cores.max": len(self.workers),
+            "scheduler.minRegisteredResourcesRatio": 1,
+            "scheduler.maxRegisteredResourcesWaitingTime": "300s",
+        }
+
+    def kill_worker_of(self, executor):
+        """As when its machine loses power: neither the worker nor the executor can hand anything over."""
+        (worker,) = (process for folder, process in self.workers.items() if any(folder.glob(f"app-*/{executor}")))
+        kill_group(worker)
+
+
+@contextmanager
+def spark_cluster(worker_memory="1g"):
+    """A standalone master and two workers, with one core each."""
+    home = spark_home()
+    with tempfile.TemporaryDirectory(prefix="recon-cluster-") as name, ExitStack() as stack:
+        folder = Path(name)
+        environment = os.environ | {
+            "SPARK_HOME": str(home),
+            "SPARK_CONF_DIR": name,
+            "SPARK_LOCAL_DIRS": name,
+            "SPARK_LOCAL_IP": "127.0.0.1",  # the web UIs bind to this one, whatever --host says
+            "SPARK_MASTER_OPTS": "-Dspark.master.rest.enabled=false",
+        }
+
+        def start(log, role, *arguments):
+            command = [home / "bin/spark-class", f"org.apache.spark.deploy.{role}", "--host", "127.0.0.1"]
+            command += ["--port", "0", "--webui-port", "0", *arguments]
+            with log.open("w") as output:
+                process = subprocess.Popen(
+                    command, cwd=folder, env=environment, stdout=output, stderr=output, start_new_session=True
+                )
+            stack.callback(kill_group, process)
+            return process
+
+        master = start(folder / "master.log", "master.Master")
+        url = _logged(master, folder / "master.log", r"Starting Spark master at (\S+)\n")[1]
+        workers = {}
+        for own in (folder / "first", folder / "second"):
+            resources = ["--cores", "1", "--memory", worker_memory, "--work-dir", own]
+            workers[own] = start(own.with_suffix(".log"), "worker.Worker", *resources, url)
+        for own, worker in workers.items():
+            _logged(worker, own.with_suffix(".log"), "Successfully registered with master")
+        yield Cluster(url, workers)
+
+
+def _logged(process, log, pattern):
+    deadline = time.monotonic() + 300
+    while not (found := re.search(pattern, log.read_text())):
+        assert process.poll() is None, log.read_text()
+        assert time.monotonic() < deadline, log.read_text()
+        time.sleep(0.1)
+    return found

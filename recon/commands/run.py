@@ -90,7 +90,7 @@ def reconcile(workspace: Workspace, options: Options) -> RunResult:
 
 def _all_interfaces(workspace: Workspace, options: Options, run_id: int, clock: int, dry: bool) -> Summary:
     config, ids = workspace.config, id_sequences(run_id)
-    spark = SparkEngine(config.spark) if config.engine == "spark" else None
+    spark = SparkEngine(config.spark, workspace.scratch) if config.engine == "spark" else None
     end_closings(workspace, options.interface, run_id, clock)
     tasks = (
         (renamed_archive(workspace, each, ids, clock, dry), _read_task(workspace, each, options, run_id, clock))

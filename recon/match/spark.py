@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import reduce
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -68,23 +69,29 @@ def _spark_errors() -> Iterator[None]:
 
 
 class SparkEngine:
-    def __init__(self, settings: dict[str, Any]) -> None:
+    def __init__(self, settings: dict[str, Any], scratch: Path) -> None:
         from pyspark.sql import SparkSession
 
+        self._checkpoints = scratch / "checkpoints"
         warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # recon passes it only Arrow
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
         with _spark_errors():
             self._spark = SparkSession.builder.config(map=_DEFAULTS | spark_settings(settings) | _FIXED).getOrCreate()
 
     def tables(self) -> "SparkTables":
-        return SparkTables(self._spark)
+        return SparkTables(self._spark, self._checkpoints)
 
 
 class SparkTables:
-    """A table is a checkpointed frame. A checkpoint also cuts the plan, which would otherwise grow with every step."""
+    """A table is a checkpointed frame. A checkpoint also cuts the plan, which would otherwise grow with every step.
 
-    def __init__(self, spark: Any) -> None:
-        self._spark = spark
+    What was cut cannot be computed again, so checkpoints are files in a shared folder, which outlive an executor.
+    """
+
+    @_spark_errors()
+    def __init__(self, spark: Any, checkpoints: Path) -> None:
+        spark.sparkContext.setCheckpointDir(f"file://{checkpoints}")
+        self._spark, self._checkpoints = spark, checkpoints
         self._frames: dict[str, Any] = {}
         self._defaults: dict[tuple[str, str], str] = {}  # by table and column
 
@@ -117,7 +124,7 @@ class SparkTables:
             elif statement.kind == "VIEW":
                 self._bind(name, self._frame(statement.expression))
             else:
-                self._bind(name, self._frame(statement.expression).localCheckpoint())
+                self._bind(name, self._frame(statement.expression).checkpoint())
 
     @_spark_errors()
     def fetch(self, query: str) -> pa.Table:
@@ -130,6 +137,7 @@ class SparkTables:
 
     @_spark_errors()
     def close(self) -> None:
+        shutil.rmtree(self._checkpoints, ignore_errors=True)
         for name in self._frames:
             self._spark.catalog.dropTempView(name)
 
@@ -154,7 +162,7 @@ class SparkTables:
             for column, kind in self._frames[name].dtypes
         ]
         self._spark.catalog.dropTempView(name)
-        self._bind(name, self._frames[name].unionAll(rows.selectExpr(*cells).localCheckpoint()))
+        self._bind(name, self._frames[name].unionAll(rows.selectExpr(*cells).checkpoint()))
 
 
 def _without_globs(path: str) -> str:
