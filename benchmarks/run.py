@@ -210,6 +210,7 @@ def large() -> None:
 
 def spark() -> None:
     """One round. CPU and memory are those of recon's own process: Spark's Java processes are not counted."""
+    os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"  # for the driver
     with spark_cluster(worker_memory="4g") as cluster:
         settings = cluster.settings | {"executor.memory": "4g", "driver.memory": "2g"}
         table = ", ".join(f"{name} = {json.dumps(value)}" for name, value in settings.items())
