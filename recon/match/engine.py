@@ -204,6 +204,7 @@ _CONSTANTS: dict[str, object] = {
     "filled_fields": _filled_fields(),
     "shared_content": _shared_content(),
     "resent": RESENT,
+    "crowd": 32,  # up to so many states of a key, each is held against each of the other side
     "exact_time": EXACT_TIME,
     "whole_day": WHOLE_DAY,
     "one_second": SECOND,

@@ -20,7 +20,7 @@ from recon.read.fingerprint import FileFingerprint, fingerprint_of
 from recon.read.pruned import LeftOut
 from recon.read.source import OpenSource
 from recon.sources.cells.events import EventParser
-from recon.sources.formats.batch import LONGEST_LINE, Batch, Request
+from recon.sources.formats.batch import LONGEST_LINE, Batch, Expands, Request
 from recon.sources.formats.registry import read_file
 from recon.sources.places.content import Content
 
@@ -70,7 +70,8 @@ class _Pass:
                 presence = Presence.LAST_LINE if batch.unfinished else Presence.CURRENT
                 yield presence, with_constant(kept, "run", self.source.task.run)
         except SourceError as error:
-            self.so_far = replace(self.so_far, error=error.message, reached_end=False, resume_at=None)
+            refused = isinstance(error, Expands)
+            self.so_far = replace(self.so_far, error=error.message, reached_end=False, resume_at=None, refused=refused)
 
 
 def scan(source: OpenSource, parser: EventParser, batches: Iterator[Batch], before: LineCounts | None = None) -> Scan:

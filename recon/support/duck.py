@@ -61,7 +61,7 @@ class Duck:
     @classmethod
     def sealed(cls) -> "Duck":
         """For the configuration's own SQL: no files, and rows stay in order."""
-        return cls._connect({"enable_external_access": "false", "threads": "1"})
+        return cls._connect({"enable_external_access": "false", "threads": "1", "memory_limit": "512MiB"})
 
     @classmethod
     def _connect(cls, settings: dict[str, str]) -> "Duck":
@@ -86,8 +86,8 @@ class Duck:
     def table(self, sql: str, parameters: Parameters = None) -> pa.Table:
         return self._connection.sql(sql, params=parameters or None).to_arrow_table()
 
-    def batches(self, sql: str, parameters: Parameters = None) -> Iterator[pa.RecordBatch]:
-        yield from self._connection.sql(sql, params=parameters or None).to_arrow_reader(100_000)
+    def batches(self, sql: str, parameters: Parameters = None, rows: int = 100_000) -> Iterator[pa.RecordBatch]:
+        yield from self._connection.sql(sql, params=parameters or None).to_arrow_reader(rows)
 
     def close(self) -> None:
         self._connection.close()

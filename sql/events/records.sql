@@ -83,22 +83,29 @@ numbered as (
     from lines
 ),
 
-added as (
+placed as (
     select
         *,
-        sum(value) over same_record as total,
-        min(currency) over same_record <> max(currency) over same_record as mixed,
-        array_to_string(list(field_values) over same_record, '') as lines_values,
+        dense_rank() over (partition by key order by side, source, document, outcome, code, follows, record) as nth,
         row_number() over (
             partition by key, side, source, document, outcome, code, follows, record order by instant, content, file_id, copy
         ) as place
     from numbered
-    window same_record as (partition by key, side, source, document, outcome, code, follows, record)
+),
+
+added as (
+    select
+        key, nth, sum(value) as total, min(currency) <> max(currency) as mixed,
+        array_to_string(list(field_values), '') as lines_values
+    from placed
+    group by key, nth
 )
 
 select
-    * exclude (value, currency, follows, record, total, mixed, place),
+    placed.* exclude (value, currency, follows, record, nth, place),
+    lines_values,
     total as value,
     case when mixed then 'mixed' else currency end as currency
-from added
+from placed
+inner join added on placed.key = added.key and placed.nth = added.nth
 where place = 1;

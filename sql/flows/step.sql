@@ -12,7 +12,9 @@ create temp table standing_rows as
 with standing as (
     select * from documents
     where counts_as = 'booked' and exists (
-        select 1 from bookings where bookings.key = documents.key and ($adds_up or bookings.instant = documents.instant)
+        select 1 from bookings
+        where bookings.key = documents.key
+            and if($adds_up, 0, bookings.instant) = if($adds_up, 0, documents.instant)
     )
 )
 
@@ -23,10 +25,15 @@ where outcome = 'booked' and key is not null
 union all
 select key, next_key, instant, day, vagueness, value, currency, portion, line, part
 from (from distinct_events union all by name from keyless_events) as own
-where outcome = 'booked' and exists (
-    select 1 from standing
-    where standing.key = own.key and standing.document is not distinct from own.document
-        and (standing.part is not null or standing.content = own.content)
+where outcome = 'booked' and (
+    exists (
+        select 1 from standing
+        where standing.key = own.key and standing.document is not distinct from own.document and standing.content = own.content
+    )
+    or exists (
+        select 1 from standing
+        where standing.key = own.key and standing.document is not distinct from own.document and standing.part is not null
+    )
 );
 
 -- One row per key of a step, or per use of a reused key. It counts on the same day as its verdict.

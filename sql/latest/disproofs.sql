@@ -20,23 +20,37 @@ compared as (
     window in_turn as (partition by key, is_resend order by instant, outcome, value, field_values, payload)
 ),
 
+-- Of several states of one time, the last lasts.
 spans as (
     select key, value, instant as since, lead(instant) over (partition by key order by instant, value) as until
     from compared
     where not is_repeat
 ),
 
+timeline as (
+    select key, instant, value, field_values, case when is_repeat then 'repeat' else 'state' end as kind from compared
+    union all
+    select key, instant, value, field_values, 'booking'
+    from events
+    where outcome = 'booked' and key in (select key from compared where is_repeat)
+),
+
+placed as (
+    select *, max(case when kind = 'state' then instant end) over (partition by key order by instant) as since
+    from timeline
+),
+
 repeated as (
-    select spans.key, spans.value, since, until, min(instant) as repeated_at
+    select spans.key, spans.value, spans.since, min(instant) as repeated_at
     from spans
-    inner join compared on spans.key = compared.key and instant >= since and coalesce(instant < until, true)
-    where is_repeat
-    group by spans.key, spans.value, since, until
+    inner join placed on spans.key = placed.key and spans.since = placed.since
+    where kind = 'repeat' and coalesce(spans.since < until, true)
+    group by spans.key, spans.value, spans.since
 )
 
 select repeated.key, max(instant) as booked_at
 from repeated
-inner join events on repeated.key = events.key and instant >= since and coalesce(instant < until, true)
-where outcome = 'booked' and coalesce(not $compare_values or repeated.value = events.value, true)
-group by repeated.key, since, repeated_at, events.value, field_values
+inner join placed on repeated.key = placed.key and repeated.since = placed.since
+where kind = 'booking' and coalesce(not $compare_values or repeated.value = placed.value, true)
+group by repeated.key, repeated.since, repeated_at, placed.value, field_values
 having min(instant) < max(instant) and max(instant) >= repeated_at;

@@ -21,6 +21,14 @@ with newest as (
     where case when side = 'sent' then instant = sent_at and portion <> $resent else instant >= booked_at end
 ),
 
+crowded as (
+    select key from newest group by key having count(*) > $crowd
+),
+
+few as (
+    select * from newest anti join crowded using (key)
+),
+
 pairs as (
     select
         sent.key,
@@ -33,8 +41,8 @@ pairs as (
         and sent.field_values is not distinct from booked.field_values as alike,
         sent.field_values is not null as has_fields,
         booked.instant >= sent.instant as follows
-    from newest as sent
-    inner join newest as booked on sent.key = booked.key
+    from few as sent
+    inner join few as booked on sent.key = booked.key
     where sent.side = 'sent' and booked.side = 'booked'
 )
 
@@ -43,6 +51,8 @@ union
 select key from pairs where not (comparable or has_fields) group by key having count(*) > 1
 union
 select key from heads where sent_at is null or booked_at is null or not $short_way
+union
+select key from crowded
 union
 select key from given;
 

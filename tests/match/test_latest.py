@@ -254,3 +254,21 @@ def test_no_state_is_resent_across_a_gap_of_the_sent_side(job, receiver):
     job.configure(match="latest", sent=sent, retry=retry, resend={"url": receiver.url + "/stock/{key}"})
     assert "a gap in the sent log" in job.recon("resend", "--apply").output
     assert receiver.calls == []
+
+
+@pytest.mark.parametrize(("lost", "findings"), [(None, []), (40, [("A", "outdated")])])
+def test_each_of_a_crowd_of_tied_updates_must_arrive(job, lost, findings):
+    job.configure(match="latest", tolerance=0.5, expect_traffic=False)
+    job.sent(*(f"A,{DAY},{n * 10}" for n in range(100)))
+    job.booked(*(f"A,{DAY},{n * 10 + n % 3 / 4 - 0.25}" for n in range(100) if n != lost))
+    job.run(at="2026-06-05T06:00")
+    assert job.findings() == findings
+
+
+def test_a_crowd_of_tied_updates_is_told_apart_by_its_fields(job):
+    fields = {"fields": {"city": "city"}}
+    job.configure(match="latest", tolerance=5, sent=fields, booked=fields, expect_traffic=False)
+    job.sent(*(f"A,{DAY},{n / 100},c{n}" for n in range(100)), more="city")
+    job.booked(*(f"A,{DAY},{1 - n / 100:.2f},c{n}" for n in range(100)), more="city")
+    job.run(at="2026-06-05T06:00")
+    assert job.day("sent booked") == (1, 1)

@@ -29,7 +29,7 @@ from recon.sources.cells.presence import NO_FIELDS, FieldPresence, watched_field
 from recon.sources.cells.tally import Tally, parse_numbers
 from recon.sources.cells.times import TimeRules, parse_times
 from recon.sources.cells.values import parse_minor_units, parse_values
-from recon.sources.formats.batch import Batch, NoSuchColumn, folded
+from recon.sources.formats.batch import Batch, NoSuchColumn, check_copied, folded
 from recon.support.arrays import each_distinct
 from recon.support.text import redacted, shortened
 
@@ -332,6 +332,7 @@ class _Rows:
 
     def _cells(self, name: str) -> pa.Array:
         if folded(name) not in self.columns:
+            check_copied(len(self._built_in[folded(name)]) * self._size)
             self.columns[folded(name)] = pa.repeat(self._built_in[folded(name)], self._size)
         cells = self.columns[folded(name)]
         return cells.fill_null("") if cells.null_count else cells

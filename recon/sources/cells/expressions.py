@@ -10,11 +10,13 @@ import pyarrow.compute as pc
 
 from recon.config.source import Source
 from recon.errors import UsageError
+from recon.model.message import Message
 from recon.sources.cells.columns import trimmed
-from recon.sources.formats.batch import folded
+from recon.sources.formats.batch import MOST_COPIED, Expands, folded
 from recon.support.duck import Duck, DuckError, identifier
 from recon.support.text import first_line
 
+_ROWS_AT_ONCE = 2048
 _TEXT_TYPES = ("VARCHAR", "JSON")
 _EXAMPLE = """Write one such as "state <> 'test'", with text in single quotes"""
 _ONE_RECORD = (
@@ -45,10 +47,19 @@ class Expressions:
         self._duck.register("cells", pa.table({"#": pa.nulls(rows, pa.int8()), **cells}))
         # The struct tells a failure from a null.
         query = f"select try(struct_pack(result := cast(({expression.sql}\n) as {kind}))) as outcome from cells"
+        too_much = Expands(Message("`{name}` makes text past the limit of 256 MiB", name=expression.setting))
+        pieces, size = [], 0
         try:
-            outcome = self._duck.table(query)["outcome"].combine_chunks()
-        except DuckError as error:
+            for piece in self._duck.batches(query, rows=_ROWS_AT_ONCE):
+                size += piece.nbytes
+                if size > MOST_COPIED:
+                    raise too_much
+                pieces.append(piece["outcome"])
+        except (DuckError, OSError) as error:  # pyarrow's, once the rows flow
+            if "Out of Memory" in str(error):
+                raise too_much from None
             raise UsageError(f"`{expression.setting}` cannot be evaluated: {first_line(error)}") from None
+        outcome = pa.concat_arrays(pieces)
         return [outcome.flatten()[0], pc.is_null(outcome)]
 
     def _checked(self, setting: str, sql: str) -> Expression:

@@ -28,6 +28,8 @@ LONGEST_LINE = 16 * 2**20
 DEEPEST_NESTING = 200
 TOO_LONG = Message("is longer than the limit of 16 MiB")
 TOO_DEEP = Message("nesting is deeper than the limit of {count:d}", count=DEEPEST_NESTING)
+MOST_COPIED = 256 * 2**20  # bytes of text that may come about at once by copying
+_REPEATS = Message("its records repeat text past the limit of 256 MiB. Map fewer long columns, or split it")
 
 Column = tuple[pa.Array, pa.Array | None]  # texts, and which of them are typed, if any is
 
@@ -102,9 +104,11 @@ class BatchBuilder:
     def add_one_of_many(
         self, cells: Sequence[str | None], line: int | None, text: str, ragged: Message | None = None
     ) -> None:
-        """The records of one entry share its text, but each has its own copy of the cells."""
+        """Records may share their entry's text and their ancestors' cells, but each gets its own copy of the cells."""
+        own_text = 0 if self._texts and self._texts[-1] is text else len(text)
         self.add(cells, line, text, ragged)
-        self._size += sum(map(len, filter(None, cells))) - len(text)
+        self._size += max(sum(map(len, filter(None, cells))), own_text) - len(text)
+        check_copied(self._size)
 
     def add_garbled(self, reason: Message, line: int, text: str, cells: Sequence[str | None] | None = None) -> None:
         self._garbled[len(self._rows)] = reason
@@ -135,6 +139,16 @@ class BatchBuilder:
             controls=self.controls,
             unselected=self.unselected,
         )
+
+
+class Expands(SourceError):
+    """Nothing is taken from such a file: even the part before the limit would cost every later run dearly."""
+
+
+def check_copied(size: int) -> None:
+    """Asked before the copies are made, or while they are."""
+    if size > MOST_COPIED:
+        raise Expands(_REPEATS)
 
 
 def concatenated(parts: Sequence[Batch]) -> Batch:

@@ -94,7 +94,7 @@ def _add(builder: BatchBuilder, record: Record | Unreadable | Control, wanted: S
         return
     cells = record.cells()
     written = record.written or " ".join(f"{name}={cells[name]}" for name in wanted if cells.get(name))
-    builder.add([cells.get(name, "") for name in wanted], record.line, written)
+    builder.add_one_of_many([cells.get(name, "") for name in wanted], record.line, written)
 
 
 # Banks and EDI partners write UTF-8 or a single-byte code page, and seldom say which.

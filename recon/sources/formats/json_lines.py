@@ -93,7 +93,8 @@ def add_records(
             )
         elif isinstance(record, dict):
             builder.found = builder.found or field_names(record)
-            builder.add(cells(record, ancestors, request.columns), line, text if record is value else as_json(record))
+            written = text if record is value else as_json(record)
+            builder.add_one_of_many(cells(record, ancestors, request.columns), line, written)
         else:
             builder.add_garbled(Message("the record is no JSON object"), line, text)
 

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from recon.model.message import Message
 from recon.model.reasons import SourceError, broken, reason_of
-from recon.sources.formats.batch import Batch, Request, cell_text, positions_in
+from recon.sources.formats.batch import MOST_COPIED, Batch, Request, cell_text, check_copied, positions_in
 from recon.sources.places.content import Content
 
 
@@ -23,7 +23,8 @@ def read(content: Content, request: Request) -> Iterator[Batch]:
         names = [found[at] for at in positions_in(found, request.columns)]
         stored = [top for top in file.schema_arrow.names if any(f"{name}.".startswith(f"{top}.") for name in names)]
         line = 1
-        for chunk in file.iter_batches(request.chunk_size, columns=stored):
+        rows = min(request.chunk_size, MOST_COPIED // 2 // _widest_row(file, content, stored) or 1)
+        for chunk in file.iter_batches(rows, columns=stored):
             table = flattened(pa.table(chunk))
             columns = (_plain(table[name].combine_chunks(), name in in_utc) for name in names)
             cells = dict(zip(request.columns, columns, strict=True))
@@ -34,6 +35,35 @@ def read(content: Content, request: Request) -> Iterator[Batch]:
             line += len(table)
     except (pa.ArrowException, OSError) as error:
         raise SourceError(broken(Message("it is not a whole Parquet file"), reason_of(error))) from None
+
+
+def _widest_row(file: pq.ParquetFile, content: Content, stored: list[str]) -> int:
+    """About how many bytes a row may take. A dictionary holds a long text once, for any number of rows."""
+    tops = tuple(f"{name}." for name in stored)
+    paths = {at: each.path for at, each in enumerate(file.schema) if f"{each.path}.".startswith(tops)}
+    coded = pq.ParquetFile(content.seekable(), metadata=file.metadata, read_dictionary=list(paths.values()))
+    widest = 1
+    for number in range(file.num_row_groups):
+        group, width = file.metadata.row_group(number), 0
+        for column in map(group.column, paths if group.num_rows else ()):
+            size = column.total_uncompressed_size + column.num_values * _longest_repeated(coded, number, column)
+            width += size // group.num_rows
+        widest = max(widest, width)
+    check_copied(widest)
+    return widest
+
+
+def _longest_repeated(coded: pq.ParquetFile, group: int, column: pq.ColumnChunkMetaData) -> int:
+    if column.physical_type != "BYTE_ARRAY":
+        return 8
+    if any(name.startswith("DELTA") for name in column.encodings):  # which cannot be read as a dictionary
+        return 2**13
+    if not column.has_dictionary_page:
+        return 0
+    cells = next(coded.iter_batches(1, row_groups=[group], columns=[column.path_in_schema])).column(0)
+    while pa.types.is_nested(cells.type):
+        cells = cells.field(0) if pa.types.is_struct(cells.type) else cells.values
+    return pc.max(pc.binary_length(cells.dictionary)).as_py() or 0 if pa.types.is_dictionary(cells.type) else 0
 
 
 def flattened(table: pa.Table) -> pa.Table:

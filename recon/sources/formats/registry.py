@@ -26,7 +26,7 @@ from recon.sources.formats import (
     xlsx,
     xml,
 )
-from recon.sources.formats.batch import Batch, Request
+from recon.sources.formats.batch import Batch, Request, check_copied
 from recon.sources.formats.business import BusinessReader
 from recon.sources.formats.ends import with_last_row_marked, with_trailer
 from recon.sources.formats.json_records import with_json_column
@@ -56,6 +56,7 @@ _BUSINESS: dict[BusinessFormat, BusinessReader] = {
     "edifact": BusinessReader(edifact.records, edifact.recognises, edifact.COLUMNS),
 }
 
+_USUAL_GROWTH = 200  # well above what Parquet saves on a log
 _READERS = {name: each.read for name, each in _GENERAL.items()} | {name: each.read for name, each in _BUSINESS.items()}
 _ENDINGS = {ending: name for name, each in _GENERAL.items() for ending in each.endings}
 
@@ -81,4 +82,13 @@ def read_file(content: Content, request: Request) -> Iterator[Batch]:
     if misfit := source.misfit(file_format):
         raise SourceError(misfit)
     read = partial(with_json_column, partial(_READERS[file_format], content))
-    yield from with_last_row_marked(with_trailer(read, content, request))
+    yield from with_last_row_marked(_in_proportion(with_trailer(read, content, request), content))
+
+
+def _in_proportion(batches: Iterator[Batch], content: Content) -> Iterator[Batch]:
+    """Ends a file whose cells hold far more than it does itself, however its format repeats them."""
+    size = 0
+    for batch in batches:
+        size += sum(cells.nbytes for cells in batch.columns.values())
+        check_copied(size - _USUAL_GROWTH * max(content.unpacked, content.stat.st_size))
+        yield batch

@@ -5,9 +5,10 @@ import re
 import struct
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import IO
 from xml.parsers import expat
 
@@ -36,8 +37,11 @@ from recon.sources.places.content import Content
 _LARGEST_UNPACKED = 2 * 2**30
 _MOST_CELLS = 50_000_000
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,7})"[^>/]*>')
+_MOST_REPEATED = 512 * 2**20
+_SHARED_CELL = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v(?: [^<>]*)?>([0-9]{1,10})""")
 _ERROR_CELL = re.compile(rb' t="e"(?=[^<>]*>)')
 _ODS_CELLS = "content.xml"
+_ODS_CELL_TAGS = ("table:table-cell", "table:covered-table-cell")
 _ODS_ERROR_CELL = re.compile(rb'<table:table-cell [^<>]*value-type="error"[^<>]*>')
 _ODS_VALUE = re.compile(rb' (?:office|calcext):[a-z-]*value[a-z-]*="[^"]*"')
 _DAMAGE = (
@@ -78,6 +82,7 @@ def sheets(content: Content, wanted: str | None) -> list[Sheet]:
         if start.startswith(xls.SIGNATURE):
             surveys = xls.surveys(file)
             _check_areas(each.height * each.width for each in surveys)
+            _check_repeated(sum(each.repeated for each in surveys))
         else:
             surveys = []
             with zipfile.ZipFile(file) as archive:
@@ -156,7 +161,32 @@ def _no_sheet(errors: dict[str, SourceError]) -> SourceError:
 def _check_size(archive: zipfile.ZipFile) -> None:
     if sum(member.file_size for member in archive.infolist()) > _LARGEST_UNPACKED:
         raise SourceError(Message("it unpacks past the limit of 2 GiB"))
-    _check_areas((_ods_area if name == _ODS_CELLS else _area)(archive.open(name)) for name in _worksheets(archive))
+    if _ODS_CELLS in archive.namelist():
+        _check_ods(archive.open(_ODS_CELLS))
+    _check_areas(_area(archive.open(name)) for name in _worksheets(archive))
+    _check_repeated(_shared_text(archive))
+
+
+def _check_repeated(size: int) -> None:
+    """calamine gives each cell its own copy, and ends the process when memory runs out."""
+    if size > _MOST_REPEATED:
+        raise SourceError(Message("its cells repeat text past the limit of 512 MiB. Export CSV, or split it"))
+
+
+def _shared_text(archive: zipfile.ZipFile) -> int:
+    lengths = [0]  # the last is that of the string being read
+
+    def count(text: str) -> None:
+        lengths[-1] += len(text)
+
+    for name in archive.namelist():
+        if name.lower().endswith("sharedstrings.xml"):
+            parser = expat.ParserCreate()
+            parser.CharacterDataHandler = count
+            parser.EndElementHandler = lambda tag: lengths.append(0) if tag.rpartition(":")[2] == "si" else None
+            parser.ParseFile(archive.open(name))
+    pieces = (piece for name in _worksheets(archive) for piece in _pieces(archive.open(name)))
+    return xls.repeated_text(lengths, Counter(chain.from_iterable(map(int, _SHARED_CELL.findall(p)) for p in pieces)))
 
 
 def _check_areas(areas: Iterable[int]) -> None:
@@ -215,23 +245,39 @@ def _area(sheet: IO[bytes]) -> int:
     return width * height
 
 
-def _ods_area(sheets: IO[bytes]) -> int:
-    """Of its largest sheet. A few bytes can repeat a row or a cell a million times."""
-    row = column = width = largest = 0
+def _check_ods(sheets: IO[bytes]) -> None:
+    """A few bytes can repeat a row or a cell a million times."""
+    row = column = width = largest = repeated = 0
+    height = copies = 1  # of the present row, and cell
+
+    def count(text: str) -> None:
+        nonlocal repeated
+        repeated += len(text) * (copies - 1)
+
+    def end(tag: str) -> None:
+        nonlocal copies
+        if tag in _ODS_CELL_TAGS:
+            copies = 1
 
     def begin(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal row, column, width, largest
+        nonlocal row, column, width, largest, repeated, height, copies
         if tag == "table:table":
             row = width = 0
         elif tag == "table:table-row":
-            row, column = row + int(attributes.get("table:number-rows-repeated", 1)), 0
-        elif tag in ("table:table-cell", "table:covered-table-cell"):
-            column += int(attributes.get("table:number-columns-repeated", 1))
+            height = int(attributes.get("table:number-rows-repeated", 1))
+            row, column = row + height, 0
+        elif tag == "text:s":
+            repeated += max(int(attributes.get("text:c", 1)), 0) * copies
+        elif tag in _ODS_CELL_TAGS:
+            across = int(attributes.get("table:number-columns-repeated", 1))
+            column, copies = column + across, max(height * across, 1)
+            count(attributes.get("office:string-value", "") + attributes.get("table:formula", ""))
             if any(name.startswith(("office:", "table:formula")) for name in attributes):
                 width = max(width, column)
                 largest = max(largest, row * width)
 
     parser = expat.ParserCreate()
-    parser.StartElementHandler = begin
+    parser.StartElementHandler, parser.EndElementHandler, parser.CharacterDataHandler = begin, end, count
     parser.ParseFile(sheets)
-    return largest
+    _check_areas([largest])
+    _check_repeated(repeated)

@@ -192,7 +192,7 @@ class _Document:
             self.builder.found = list(dict(record.fields()))
         cells = [_cell(lineage, column) for column in self._columns]
         text = " ".join(f"{name}={cell}" for name, cell in zip(self._request.columns, cells, strict=True) if cell)
-        self.builder.add(cells, record.line, text)
+        self.builder.add_one_of_many(cells, record.line, text)
 
 
 def _element_path(column: str) -> ElementPath:
