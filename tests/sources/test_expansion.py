@@ -67,7 +67,7 @@ def ancestor(job, name):
 def xml_ancestor(job):
     rows = "<row><key>A</key><value>1</value></row>" * MANY
     job.write("sent.xml", f"<log><note>{LONG}</note><time>{T}</time>{rows}</log>")
-    return {"records": "row", "error": "note"}
+    return {"records": "row", "time": "log.time", "error": "log.note"}
 
 
 def preamble(job):

@@ -17,7 +17,7 @@ from recon.support.text import shortened
 
 ElementPath = tuple[str, ...]  # folded names, from the root
 
-_STEP = 2**18
+_STEP = 2**14  # small, since each record in it may copy a long field of an ancestor
 _FILES_COMPARED = 20
 _PATHS_KEPT = 1000
 
