@@ -23,6 +23,17 @@ key = "key"
 time = "time"
 value = "value"
 """
+_FIELDS = 'fields = { quantity = "qty", city = "city", zip = "zip" }'
+# The settings of the interface, of the sent side and of the booked side.
+RULES = {
+    "once": ("", "", ""),
+    "fields": ('compare.quantity.as = "number"', _FIELDS, _FIELDS),
+    "sum": ('match = "sum"', "", ""),
+    "latest": ('match = "latest"', "", ""),
+    "reuse": ('key_reuse_after = "90d"', "", ""),
+    "groups": ("", "", "key_pattern = '(\\S+)'\nseveral_keys = true"),
+    "answers": ("", 'correlation = "request"\nstatus = "status"', ""),
+}
 _OPTIONS = {"csv": "header", "jsonl": "format json", "log": "header false, delimiter ' '"}
 _PATTERN = r"pattern = '^(?P<key>\S+) (?P<time>\S+) (?P<value>\S+)'"
 
@@ -78,10 +89,15 @@ def write_rule_logs(folder: Path, per_day: int, days: range, rule: str) -> None:
         sent, booked = (
             f"select 'ART-' || {number} % {articles} as key, time, value from ({s})" for s in (sent, booked)
         )
+    elif rule == "groups":  # one booking for five messages
+        batch = f"select string_agg(key, ' ') as key, max(time) as time, sum(value) as value from ({booked})"
+        booked = f"{batch} group by {number} // 5 order by 2"
+    elif rule == "answers":  # a request and its answer are two lines
+        rows = "unnest([key, null]) as key, time, value, unnest([null, 200]) as status, key as request"
+        sent = f"select {rows} from ({sent})"
     folder.mkdir(parents=True, exist_ok=True)
     for side, query in (("sent", sent), ("booked", booked)):
         duckdb.sql(f"copy ({query}) to '{folder}/{side}.csv' (header)")
-    fields = 'fields = { quantity = "qty", city = "city", zip = "zip" }' if rule == "fields" else ""
-    own = 'compare.quantity.as = "number"' if rule == "fields" else f'match = "{rule}"'
-    config = CONFIG.format(top="", sent=f'path = "sent.csv"\n{fields}', booked=f'path = "booked.csv"\n{fields}')
+    own, of_sent, of_booked = RULES[rule]
+    config = CONFIG.format(top="", sent=f'path = "sent.csv"\n{of_sent}', booked=f'path = "booked.csv"\n{of_booked}')
     (folder / "recon.toml").write_text(config.replace("[interface.sent]", f"{own}\n[interface.sent]"))

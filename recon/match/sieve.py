@@ -28,7 +28,7 @@ from recon.sources.cells.columns import Flags, flags
 from recon.support.arrays import is_among, run_starts
 
 FEWEST_ROWS = 100_000  # a side; below that it saves nothing
-SIFTING = Appetite(bytes_a_row=45, copies=1)  # it finds partners for all rows, and holds the booked ones
+SIFTING = Appetite(bytes_a_row=20, copies=0.6)  # it finds partners for all rows, and holds the booked ones
 _THREADS = 2
 _MOST_ROWS = 2**30  # so that they can be numbered in 31 bits
 _FOR_PROPOSING = ("key", "instant", "day", "outcome", "portion")

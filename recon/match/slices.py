@@ -17,6 +17,7 @@ from recon.model.vocabulary import Side
 
 Events = Sequence[tuple[Side, Selection]]
 
+_NOT_MATCHED = {"time_form", "reason", "text"}
 _MOST_SLICES = 500  # each is an open file
 _PART_OF_MEMORY = 4  # so much is gathered before it is dealt out
 
@@ -49,7 +50,7 @@ class Slicer:
         sides = []
         for side in Side:
             paths = _paths([each for each in like if each[0] is side])
-            stored = {name for path in paths for name in pq.read_schema(path).names}
+            stored = {name for path in paths for name in pq.read_schema(path).names} - _NOT_MATCHED
             columns = "".join(f"{name}, " for name in SCHEMA.names if name in stored)
             batches = session.batches(f"select {columns}{place} as place from {table} where side = '{side}'")
             sides.append([(side, each) for each in self.dealt_out(batches, count)])
