@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from recon.config.settings import Interface
 from recon.match.matcher import Matcher
-from recon.match.slices import Appetite, Events
+from recon.match.slices import Appetite, Events, Slice
 from recon.model.clock import FOREVER, day_of, days_between
 from recon.model.vocabulary import Kind, Side
 from recon.sources.cells.columns import Flags, Integers, flags
@@ -100,8 +100,8 @@ class Population:
         if self._one_in == 1:
             yield self.sample(kind, unexplained)
             return
-        for events, _ in self._matcher.slices(self._events(), _COUNTING):
-            yield self._records(self._rows(events, one_in=1), kind, unexplained, one_in=1)
+        for rows in self._matcher.by_key(Slice(self._events()), _COUNTING, lambda own: self._rows(own.events, 1)):
+            yield self._records(rows, kind, unexplained, one_in=1)
 
     @cached_property
     def _sample(self) -> pa.Table:
@@ -116,9 +116,9 @@ class Population:
         matcher = self._matcher
         first_days = self._at_fault.group_by("key").aggregate([("first_day", "min")])
         with matcher.session(events, first_day=self._first_day, one_in=one_in) as session:
+            session.bind_rows("at_fault", first_days.rename_columns({"first_day_min": "first_day"}))
             session.run("incidents/chosen")
             matcher.bind_uses(session)
-            session.bind_rows("at_fault", first_days.rename_columns({"first_day_min": "first_day"}))
             session.run("incidents/records")
             return session.fetch("select * from key_records order by coalesce(sent, booked).instant, key")
 

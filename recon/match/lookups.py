@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from datetime import date
 from decimal import Decimal
+from itertools import chain
 from typing import Any
 
 import pyarrow as pa
@@ -14,7 +15,7 @@ from recon.match.engine import RESENT, Session
 from recon.match.matcher import Matcher
 from recon.match.parameters import parameters_for
 from recon.match.subjects import GroupNames
-from recon.match.verdicts import RECORDS, STATES, MatchInputs, Question, bind_inputs, judged
+from recon.match.verdicts import RECORDS, STATES, MatchInputs, Question, ask_verdicts, bind_inputs
 from recon.model.clock import FOREVER, day_of
 from recon.model.event import Event
 from recon.model.keys import logged_key, members_of
@@ -160,11 +161,12 @@ def sums_of(matcher: Matcher, members: Collection[str]) -> GroupSums | None:
     )
     columns = ", ".join(each.name for each in fields(GroupSums))
     query = f"select {columns} from verdicts where key in (select subject from members join wanted using (key))"
-    found = []
-    for session, _ in judged(matcher, question):
+
+    def sums(session: Session, _: GroupNames) -> list[GroupSums]:
         session.bind_keys("wanted", members)
-        found += session.fetch(query).to_pylist()
-    return GroupSums(**found[0]) if found else None
+        return [GroupSums(**row) for row in session.fetch(query).to_pylist()]
+
+    return next(chain.from_iterable(ask_verdicts(matcher, question, sums)), None)
 
 
 def field_values(matcher: Matcher, subjects: Collection[str]) -> dict[tuple[str, int], str | None]:

@@ -1,12 +1,12 @@
 """One interface's archive, and all else that bears on its verdicts, put before an engine."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -18,11 +18,10 @@ from recon.archive.schema import EXACT_TIME
 from recon.archive.segments import SegmentWriter
 from recon.config.settings import Config, Interface
 from recon.errors import UsageError
-from recon.ledger.results import EXISTING_FINDINGS
 from recon.match import subjects
 from recon.match.engine import RESENT, DuckEngine, Engine, Parts, Session
 from recon.match.parameters import MatchParameters, parameters_for
-from recon.match.slices import SCRIPTS, Appetite, Events, Slicer
+from recon.match.slices import Appetite, Events, Slice, Slicer
 from recon.model.clock import FOREVER, day_of, now
 from recon.model.finding import Finding
 from recon.model.keys import Pair, logged_key, state_time
@@ -31,6 +30,9 @@ from recon.model.vocabulary import Match, Side
 from recon.sources.cells.events import http_answer
 from recon.support.duck import Duck
 
+T = TypeVar("T")
+
+_TYING_ANSWERS = Appetite(bytes_a_row=1000, copies=5)
 _EVENT_SETS = pa.schema(
     {
         "id": pa.int64(),
@@ -100,36 +102,36 @@ class Matcher:
             events = [*((side, each.where("correlation is null")) for side, each in events), *self._answered]
         return [*events, (Side.SENT, self.resent_events)] if self.resent_events else events
 
-    def slices(
-        self, events: Events, appetite: Appetite = SCRIPTS, findings: pa.Table | None = None, salt: int = 0
-    ) -> Iterator[tuple[Events, pa.Table]]:
-        """The events in as many slices as that appetite needs, each with the existing findings about its keys."""
-        findings = EXISTING_FINDINGS.empty_table() if findings is None else findings
-        count = self.slicer.count(events, appetite)
-        if count == 1:
-            yield events, findings
-            return
-        with self.session(events, slice_count=count, salt=salt) as session:
-            self.bind_linked_keys(session)
-            session.bind_rows("existing_findings", findings)
-            session.run("events/sliced")
-            slices = self.slicer.write(session, "sliced_events", events, count, "slice")
-            findings = session.rows("sliced_findings")
-        for number, own in enumerate(self.slicer.one_by_one(slices)):
-            yield own, findings.filter(pc.equal(findings["slice"], number)).drop_columns("slice")
+    def by_key(self, whole: Slice, appetite: Appetite, work: Callable[[Slice], T]) -> Iterator[T]:
+        """The work on as many slices as memory calls for. All that is judged as one lies in the same."""
+        return self.slicer.through(whole, self._cut_by_key, appetite, work)
 
-    def exchanges(self, **more: Any) -> Iterator[Session]:
-        """For each slice of the rows with a `correlation`, a session in which sql/events/answers.sql has run."""
-        events = [(side, each.where("correlation is not null")) for side, each in self.logged() if side is Side.SENT]
-        slices: Iterable[Events] = [events]
-        if (count := self.slicer.count(events, SCRIPTS)) > 1:
-            with self.session(events) as session:
-                written = self.slicer.write(session, "archive", events, count, f"hash(correlation) % {count}")
-            slices = self.slicer.one_by_one(written)
-        for own in slices:
-            with self.session(own, **more) as session:
+    def with_exchanges(self, ask: Callable[[Session], T], **more: Any) -> Iterator[T]:
+        """Asks each slice of the rows with a `correlation`, once sql/events/answers.sql has run on it."""
+
+        def work(own: Slice) -> T:
+            with self.session(own.events, **more) as session:
                 session.run("events/answers")
-                yield session
+                return ask(session)
+
+        if self.has_answers:
+            yield from self.slicer.through(Slice(self._correlated), self._cut_by_correlation, _TYING_ANSWERS, work)
+
+    def _cut_by_key(self, whole: Slice, count: int) -> list[Slice]:
+        with self.session(whole.events, slice_count=count, salt=whole.cuts) as session:
+            self.bind_linked_keys(session)
+            session.bind_rows("existing_findings", whole.findings)
+            session.run("events/sliced")
+            events = self.slicer.write(session, "sliced_events", whole.events, count, "slice")
+            findings = session.rows("sliced_findings")
+        places, findings = findings["slice"], findings.drop_columns("slice")
+        return [Slice(own, findings.filter(pc.equal(places, at)), whole.cuts + 1) for at, own in enumerate(events)]
+
+    def _cut_by_correlation(self, whole: Slice, count: int) -> list[Slice]:
+        place = f"hash(correlation || '{whole.cuts}') % {count}"
+        with self.session(whole.events) as session:
+            events = self.slicer.write(session, "archive", whole.events, count, place)
+        return [Slice(own, cuts=whole.cuts + 1) for own in events]
 
     def bind_linked_keys(self, session: Session) -> None:
         subjects.bind_linked_keys(session, self.has_groups, self.pairs)
@@ -213,8 +215,12 @@ class Matcher:
         return Selection([writer.path])
 
     @cached_property
+    def _correlated(self) -> Events:
+        return [(side, each.where("correlation is not null")) for side, each in self.logged() if side is Side.SENT]
+
+    @cached_property
     def _answered(self) -> Events:
-        written = (self.slicer.write(session, "answered", self.logged())[0] for session in self.exchanges())
+        written = self.with_exchanges(lambda session: self.slicer.write(session, "answered", self._correlated)[0])
         return [each for own in written for each in own]
 
     def _seen(self, events: Events) -> Parts:

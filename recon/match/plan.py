@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from recon.archive.archive import Archive, Selection
@@ -231,10 +231,13 @@ def _bind_changed(session: Session, changed: Sequence[Selection]) -> None:
 
 def _tied_to(matcher: Matcher, changed: Sequence[Selection]) -> Iterator[Selection]:
     """The requests and answers whose tie these events can have changed."""
-    for session in matcher.exchanges() if matcher.has_answers else ():
+
+    def tied(session: Session) -> list[Selection]:
         _bind_changed(session, changed)
         session.run("plan/changed_answers")
-        yield from matcher.slicer.dealt_out(session.batches("select key, day, 0 as place from tied_events"))
+        return matcher.slicer.dealt_out(session.batches("select key, day, 0 as place from tied_events"))
+
+    return chain.from_iterable(matcher.with_exchanges(tied))
 
 
 def _reached_day(matcher: Matcher, session: Session) -> date:

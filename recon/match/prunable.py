@@ -1,12 +1,12 @@
 """Which old events can go without changing a verdict."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
 import pyarrow as pa
 
-from recon.match.engine import Sql
+from recon.match.engine import Session, Sql
 from recon.match.matcher import Matcher
 from recon.model.clock import FOREVER
 from recon.model.keys import logged_key, members_of
@@ -27,7 +27,8 @@ def prunable(matcher: Matcher, before: date, needed: Iterable[str], stored: Iter
     with matcher.session(matcher.events(), before=before, forever=FOREVER) as session:
         readable = [(f"'{side}' as side, *", own.where("outcome <> 'unreadable'")) for side, own in matcher.logged()]
         session.bind_files("as_logged", readable)
-        session.bind_rows("answers_given", pa.concat_tables([_NO_ANSWERS, *_answers_given(matcher, before)]))
+        answers = matcher.with_exchanges(_answers_given, before=before, answer=Sql(ANSWER))
+        session.bind_rows("answers_given", pa.concat_tables([_NO_ANSWERS, *answers]))
         if matcher.has_states:  # no key goes whole
             session.run("prune/superseded")
             return Prunable(session.rows("cuts"), [])
@@ -39,10 +40,9 @@ def prunable(matcher: Matcher, before: date, needed: Iterable[str], stored: Iter
         return Prunable(session.rows("cuts"), session.rows("gone")["subject"].to_pylist())
 
 
-def _answers_given(matcher: Matcher, before: date) -> Iterator[pa.Table]:
-    for session in matcher.exchanges(before=before, answer=Sql(ANSWER)) if matcher.has_answers else ():
-        session.run("prune/answers")
-        yield session.rows("answers_given")
+def _answers_given(session: Session) -> pa.Table:
+    session.run("prune/answers")
+    return session.rows("answers_given")
 
 
 def _members(subjects: Iterable[str]) -> pa.Table:

@@ -47,11 +47,12 @@ _NEWEST = pa.schema({"side": pa.string(), "outcome": pa.string(), "day": pa.date
 
 @dataclass(frozen=True)
 class Sifted:
-    """By default, nothing was."""
-
     pairs: pa.Table = field(default_factory=_PAIRS.empty_table)  # as in sql/keys/plain_pairs.sql
     rest: Events = ()
     newest: pa.Table = field(default_factory=_NEWEST.empty_table)  # of the events that it may have taken, each day's
+
+
+NOTHING_SIFTED = Sifted()
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class Sieve:
             sizes = [groups[-1].rows.stop if groups else 0 for groups in (sent, booked)]
             rows = sum(sizes)
             if not self.parameters.short_way or min(sizes) < max(FEWEST_ROWS, max(sizes) / 3) or rows > _MOST_ROWS:
-                return Sifted()
+                return NOTHING_SIFTED
             sifted = self._sift(sent, booked, spared_keys)
         except OSError as error:  # as pyarrow reports some damage
             raise pa.ArrowInvalid(str(error)) from error

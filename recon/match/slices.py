@@ -1,9 +1,10 @@
 """Cuts events into slices that each fit into memory, by a hash. The slices are files in the scratch folder."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from math import ceil
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -12,14 +13,28 @@ import pyarrow.parquet as pq
 from recon.archive.archive import Archive, Selection
 from recon.archive.schema import SCHEMA
 from recon.archive.segments import SegmentWriter
+from recon.ledger.results import EXISTING_FINDINGS
 from recon.match.engine import Session
 from recon.model.vocabulary import Side
+from recon.support.duck import OutOfMemory
 
 Events = Sequence[tuple[Side, Selection]]
+Cut = Callable[["Slice", int], list["Slice"]]  # into so many
+T = TypeVar("T")
 
 _NOT_MATCHED = {"time_form", "reason", "text"}
 _MOST_SLICES = 500  # each is an open file
+_MOST_CUTS = 3  # of one slice; what is too large then is a single key or group
+_MARGIN = 1.15  # slices are not all of one size
+_GROWTH, _MOST_GROWTH = 4, 64  # of an appetite that was too small
 _PART_OF_MEMORY = 4  # so much is gathered before it is dealt out
+
+
+@dataclass(frozen=True)
+class Slice:
+    events: Events
+    findings: pa.Table = field(default_factory=EXISTING_FINDINGS.empty_table)  # the existing ones about its keys
+    cuts: int = 0  # how many have led to it
 
 
 @dataclass(frozen=True)
@@ -29,8 +44,11 @@ class Appetite:
     bytes_a_row: int
     copies: float  # of what the rows take in their files, unpacked
 
-
-SCRIPTS = Appetite(bytes_a_row=80, copies=3)  # DuckDB spills the rest
+    def of(self, events: Events) -> float:
+        """At most: a file may hold other events too."""
+        files = [pq.read_metadata(path) for path in _paths(events)]
+        groups = [file.row_group(number) for file in files for number in range(file.num_row_groups)]
+        return float(sum(each.num_rows * self.bytes_a_row + each.total_byte_size * self.copies for each in groups))
 
 
 @dataclass(frozen=True)
@@ -38,17 +56,36 @@ class Slicer:
     archive: Archive
     memory: int  # bytes
 
-    def count(self, events: Events, appetite: Appetite) -> int:
-        """How many slices they need, at most: a file may hold other events too."""
-        files = [pq.read_metadata(path) for path in _paths(events)]
-        groups = [file.row_group(number) for file in files for number in range(file.num_row_groups)]
-        size = sum(each.num_rows * appetite.bytes_a_row + each.total_byte_size * appetite.copies for each in groups)
-        return min(max(ceil(size / self.memory), 1), _MOST_SLICES)
+    def through(self, whole: Slice, cut: Cut, appetite: Appetite, work: Callable[[Slice], T]) -> Iterator[T]:
+        """The result of the work on each slice. The appetite is a guess, and grows where DuckDB runs out of memory."""
+        waiting, growth = [whole], 1
+        while waiting:
+            own = waiting.pop()
+            count = self.count(own, appetite, growth)
+            if count > 1:
+                waiting += cut(own, count)
+            else:
+                try:
+                    result = work(own)
+                except OutOfMemory:
+                    if growth >= _MOST_GROWTH or own.cuts >= _MOST_CUTS:
+                        raise
+                    waiting.append(own)
+                    growth *= _GROWTH
+                    continue
+                yield result
+            if own is not whole:
+                self._delete(own)
+
+    def count(self, whole: Slice, appetite: Appetite, growth: int) -> int:
+        """Into how many it is to be cut."""
+        share = appetite.of(whole.events) * growth / self.memory
+        return 1 if share <= 1 or whole.cuts >= _MOST_CUTS else min(ceil(share * _MARGIN), _MOST_SLICES)
 
     def write(self, session: Session, table: str, like: Events, count: int = 1, place: str = "0") -> list[Events]:
         """A table with the columns of the events `like`. `place` gives each row's slice, in SQL."""
         sides = []
-        for side in Side:
+        for side in dict.fromkeys(side for side, _ in like):
             paths = _paths([each for each in like if each[0] is side])
             stored = {name for path in paths for name in pq.read_schema(path).names} - _NOT_MATCHED
             columns = "".join(f"{name}, " for name in SCHEMA.names if name in stored)
@@ -67,13 +104,9 @@ class Slicer:
                 writer.flush()
         return [Selection([each.path]) if each.close() else self.archive.select([]) for each in writers]
 
-    def one_by_one(self, slices: Iterable[Events]) -> Iterator[Events]:
-        """Each is deleted when the next is asked for."""
-        nothing = self.archive.select([]).paths
-        for events in slices:
-            yield events
-            for path in _paths(events) - set(nothing):
-                path.unlink()
+    def _delete(self, done: Slice) -> None:
+        for path in _paths(done.events) - set(self.archive.select([]).paths):
+            path.unlink()
 
 
 def _paths(events: Events) -> set[Path]:

@@ -1,10 +1,10 @@
 """From an interface's events to its verdicts: which scripts of sql/ each rule takes, and their results as records."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import pyarrow as pa
 
@@ -14,13 +14,15 @@ from recon.match.day_sums import MOST_BOOKED_ANYWAY, MOST_PENDING, DaySums, Newe
 from recon.match.engine import Engine, Session
 from recon.match.matcher import Matcher
 from recon.match.parameters import MatchParameters
-from recon.match.sieve import SIFTING, Sieve, Sifted
-from recon.match.slices import SCRIPTS, Appetite, Events
+from recon.match.sieve import NOTHING_SIFTED, SIFTING, Sieve, Sifted
+from recon.match.slices import Appetite, Events, Slice
 from recon.match.subjects import GroupNames
 from recon.model.clock import day_end, day_of
 from recon.model.day import DayDetail
 from recon.model.keys import logged_key
 from recon.model.vocabulary import Match
+
+T = TypeVar("T")
 
 GIVEN_VERDICTS = pa.schema({"key": pa.string(), "verdict": pa.string()})
 GAP_TIMES = pa.schema(
@@ -34,8 +36,6 @@ _COMPARISONS = pa.schema(
     {"field": pa.string(), "ignore_case": pa.bool_(), "amount": VALUE, "share": pa.decimal128(9, 8)}
 )
 _BEGINNINGS_OF_GRACE = "select distinct slow_from, slow_from_date from counted where slow_from is not null"
-
-_WITH_GROUPS = Appetite(bytes_a_row=400, copies=3)  # Python joins the groups, and finds the uses
 
 RECORDS = ("events/distinct", "events/records")  # from `examined_events`
 STATES = ("latest/examined", *RECORDS, "latest/ties", "latest/states", "fields/differences", "latest/agreement")
@@ -99,43 +99,65 @@ class Question:
 
 
 def judge(matcher: Matcher, question: Question) -> Verdicts:
-    sums: DaySums | None = None
-    parts: dict[str, list[pa.Table]] = defaultdict(list)
-    for session, groups in judged(matcher, question):
-        own = DaySums.of(session, groups)
-        sums = sums.plus(own) if sums else own
-        for name in ("findings", "queue", "disproofs"):
-            parts[name].append(groups.spelled_out(session.rows(name)))
+    def results(session: Session, groups: GroupNames) -> tuple[DaySums, dict[str, pa.Table]]:
+        tables = {name: groups.spelled_out(session.rows(name)) for name in ("findings", "queue", "disproofs")}
+        tables["no_longer_found"] = pa.table({})
         if len(question.inputs.existing_findings):
             session.run("verdict/no_longer_found")
-            parts["no_longer_found"].append(session.rows("no_longer_found"))
-    assert sums, "there is at least one slice"
-    tables = {"no_longer_found": pa.table({})} | {name: pa.concat_tables(own) for name, own in parts.items()}
+            tables["no_longer_found"] = session.rows("no_longer_found")
+        return DaySums.of(session, groups), tables
+
+    slices = ask_verdicts(matcher, question, results)
+    sums, tables = next(slices)
+    for more_sums, more_tables in slices:
+        sums = sums.plus(more_sums)
+        tables = {name: pa.concat_tables([rows, more_tables[name]]) for name, rows in tables.items()}
     return Verdicts(details=sums.details(question.parameters.skew), newest=sums.newest_by_day(), **tables)
 
 
-def judged(matcher: Matcher, question: Question) -> Iterator[tuple[Session, GroupNames]]:
-    """For each slice of the keys, a session in which every script of the interface's rule has run."""
+def ask_verdicts(matcher: Matcher, question: Question, ask: Callable[[Session, GroupNames], T]) -> Iterator[T]:
+    """Asks each slice of the keys, once every script of the interface's rule has run on it."""
     every = matcher.events(_days_in_scope(matcher, question))
     chosen = _of_wanted_keys(matcher, question, every) if question.narrow else every
+    whole = Slice(chosen, question.inputs.existing_findings)
     more = _span(question) | {"most_booked_anyway": MOST_BOOKED_ANYWAY, "most_pending": MOST_PENDING}
-    for events, findings, sifted in _slices(matcher, question, chosen):
-        with matcher.session(events, question.engine, question.parameters, every, **more) as session:
-            session.bind_days("days", question.days)
-            session.bind_rows("sifted_pairs", sifted.pairs)
-            session.bind_rows("sifted_newest", sifted.newest)
-            session.bind_query("chosen_events", "select * from archive")
-            groups = matcher.bind_subjects(session)
-            given, existing = map(groups.shortened, (question.inputs.given_verdicts, findings))
-            bind_inputs(session, matcher, replace(question.inputs, given_verdicts=given, existing_findings=existing))
-            session.run("verdict/tables")
-            if matcher.pruned_keys:
-                session.bind_files("pruned_events", [("key, outcome, instant", matcher.pruned_keys)])
-                session.run("events/pruned")
-            session.run(*_scripts(matcher))
-            session.bind_rows("deadlines", _deadlines(matcher, session.fetch(_BEGINNINGS_OF_GRACE)))
-            session.run("verdict/sendings", "verdict/results")
-            yield session, groups
+
+    def judged(own: Slice, sifted: Sifted = NOTHING_SIFTED) -> T:
+        with matcher.session(own.events, question.engine, question.parameters, every, **more) as session:
+            return ask(session, _run_scripts(session, matcher, question, own, sifted))
+
+    if question.engine:  # it divides the work itself
+        yield judged(whole)
+    elif not _may_sift(matcher, question):
+        yield from matcher.by_key(whole, _appetite(matcher), judged)
+    else:
+        for rest, sifted in matcher.by_key(whole, SIFTING, partial(_sifted, matcher, question)):
+            for answer in matcher.by_key(rest, _appetite(matcher), lambda own: judged(own, sifted)):  # noqa: B023
+                sifted = NOTHING_SIFTED  # its pairs count once
+                yield answer
+
+
+def _run_scripts(session: Session, matcher: Matcher, question: Question, own: Slice, sifted: Sifted) -> GroupNames:
+    session.bind_days("days", question.days)
+    session.bind_rows("sifted_pairs", sifted.pairs)
+    session.bind_rows("sifted_newest", sifted.newest)
+    session.bind_query("chosen_events", "select * from archive")
+    groups = matcher.bind_subjects(session)
+    given, existing = map(groups.shortened, (question.inputs.given_verdicts, own.findings))
+    bind_inputs(session, matcher, replace(question.inputs, given_verdicts=given, existing_findings=existing))
+    session.run("verdict/tables")
+    if matcher.pruned_keys:
+        session.bind_files("pruned_events", [("key, outcome, instant", matcher.pruned_keys)])
+        session.run("events/pruned")
+    session.run(*_scripts(matcher))
+    session.bind_rows("deadlines", _deadlines(matcher, session.fetch(_BEGINNINGS_OF_GRACE)))
+    session.run("verdict/sendings", "verdict/results")
+    return groups
+
+
+def _appetite(matcher: Matcher) -> Appetite:
+    """Of the scripts. Most keys are plain and cost little, but no member of a group is."""
+    return Appetite(bytes_a_row=1500 if matcher.has_groups else 500 if matcher.has_uses else 100, copies=3)
 
 
 def _span(question: Question) -> dict[str, Any]:
@@ -149,22 +171,6 @@ def _of_wanted_keys(matcher: Matcher, question: Question, events: Events) -> Eve
         matcher.bind_linked_keys(session)
         session.run("events/keys_on_days", "events/chosen")
         return matcher.slicer.write(session, "sought_events", events)[0]
-
-
-def _slices(matcher: Matcher, question: Question, events: Events) -> Iterator[tuple[Events, pa.Table, Sifted]]:
-    """Each with its existing findings, and with what the sieve has taken out of it."""
-    existing = question.inputs.existing_findings
-    if question.engine:  # it divides the work itself
-        yield events, existing, Sifted()
-    elif not _may_sift(matcher, question):
-        appetite = _WITH_GROUPS if matcher.has_groups or matcher.has_uses else SCRIPTS
-        yield from ((own, findings, Sifted()) for own, findings in matcher.slices(events, appetite, existing))
-    else:
-        for whole, findings in matcher.slices(events, SIFTING, existing):
-            sifted = _sifted(matcher, question, whole, findings)
-            for rest, own in matcher.slices(sifted.rest or whole, SCRIPTS, findings, salt=1):
-                yield rest, own, sifted
-                sifted = Sifted()  # its pairs count once
 
 
 def bind_inputs(session: Session, matcher: Matcher, inputs: MatchInputs) -> None:
@@ -198,9 +204,11 @@ def _may_sift(matcher: Matcher, question: Question) -> bool:
     return matcher.goes_by_key and not (matcher.has_uses or matcher.pruned_keys or question.parameters.has_batches)
 
 
-def _sifted(matcher: Matcher, question: Question, events: Events, findings: pa.Table) -> Sifted:
+def _sifted(matcher: Matcher, question: Question, whole: Slice) -> tuple[Slice, Sifted]:
+    """What the sieve leaves, and what it has taken."""
     # The scripts must see every event of these keys.
     resent = pa.array([logged_key(each.key) for each in matcher.resent], pa.string())
-    known = (*question.inputs.given_verdicts["key"].chunks, *findings["key"].chunks)
+    known = (*question.inputs.given_verdicts["key"].chunks, *whole.findings["key"].chunks)
     sieve = Sieve(matcher.archive, matcher.event_sets, matcher.clock, question.parameters)
-    return sieve.sifted(events, pa.concat_arrays([resent, *known]))
+    sifted = sieve.sifted(whole.events, pa.concat_arrays([resent, *known]))
+    return replace(whole, events=sifted.rest or whole.events), sifted

@@ -8,6 +8,7 @@ import duckdb
 import pyarrow as pa
 
 DuckError = duckdb.Error
+OutOfMemory = duckdb.OutOfMemoryException
 Parameters = Mapping[str, Any] | None
 
 _SQL_TYPES = {

@@ -14,7 +14,7 @@ with chosen as (
     left join at_fault on events.key = at_fault.key
     where
         day >= coalesce(at_fault.first_day, $first_day)
-        and (at_fault.key is not null or hash(events.key) % $one_in = 0)
+        and (at_fault.key is not null or hash(split_part(events.key, $used_on, 1)) % $one_in = 0)
 )
 
 select

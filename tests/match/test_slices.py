@@ -7,8 +7,9 @@ from crowded_logs import RULES, play_crowded_nights
 from harness import T
 from test_planted_faults import details
 
-from recon.match import sieve
-from recon.match.slices import Slicer
+from recon.match import sieve, verdicts
+from recon.match.slices import Appetite, Slicer
+from recon.support.duck import OutOfMemory
 
 
 @pytest.fixture
@@ -16,17 +17,16 @@ def in_slices(monkeypatch):
     """Call it to cut whatever has over 150 rows into three, and to sift any number. It returns a list of the cuts."""
     cuts = []
 
-    def count(slicer, events, appetite):
-        rows = real(Slicer(slicer.archive, memory=1), events, type(appetite)(bytes_a_row=1, copies=0))
+    def count(slicer, whole, appetite, growth):
+        rows = Appetite(bytes_a_row=1, copies=0).of(whole.events)
         cuts.extend([rows] * (rows > 150))
-        return 3 if rows > 150 else 1
+        return 3 if rows > 150 and whole.cuts < 2 else 1
 
     def switch_on():
         monkeypatch.setattr(Slicer, "count", count)
         monkeypatch.setattr(sieve, "FEWEST_ROWS", 1)
         return cuts
 
-    real = Slicer.count
     return switch_on
 
 
@@ -84,3 +84,20 @@ def test_a_long_chain_of_keys_is_one_group(job, in_slices):
     assert job.findings() == [(" + ".join(sorted(keys)), "value_mismatch")]
     job.append("booked.csv", f"K7,{T},1")
     assert job.run().status == 0
+
+
+@pytest.mark.parametrize("fitting", [150, -1])
+def test_a_slice_that_runs_out_of_memory_is_cut_again_but_not_for_ever(job, monkeypatch, fitting):
+    def short_of_memory(session, *more):
+        if len(session.fetch("select key from archive")) > fitting:
+            raise OutOfMemory("Out of Memory Error")
+        return run_scripts(session, *more)
+
+    run_scripts = verdicts._run_scripts
+    monkeypatch.setattr(verdicts, "_run_scripts", short_of_memory)
+    monkeypatch.setattr(verdicts, "_appetite", lambda _: Appetite(bytes_a_row=1_500_000, copies=0))
+    job.sent(*(f"K{number},{T},1" for number in range(100)))
+    job.booked(*(f"K{number},{T},1" for number in range(1, 100)))
+    run = job.run(at="2026-06-02T06:00")
+    assert ("Raise `memory_limit`" in run.output) == (fitting < 0)
+    assert job.findings() == ([] if fitting < 0 else [("K0", "missing")])

@@ -137,7 +137,7 @@ def test_a_statement_that_breaks_off_within_a_line_is_noticed_when_another_follo
     job.write("sent.sta", statement("A").partition("nt\n")[0] + statement("B"))
     job.booked(f"A,{T},5", f"B,{T},5")
     assert job.run().status == 3
-    assert job.findings() == [(None, "unreadable")]
+    assert job.findings() == [(None, "gap"), (None, "unreadable")]
 
 
 def test_a_selected_line_is_no_mere_header(job):
