@@ -98,6 +98,20 @@ def write_rule_logs(folder: Path, per_day: int, days: range, rule: str) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for side, query in (("sent", sent), ("booked", booked)):
         duckdb.sql(f"copy ({query}) to '{folder}/{side}.csv' (header)")
-    own, of_sent, of_booked = RULES[rule]
+    _write_rule_config(folder, *RULES[rule])
+
+
+def _write_rule_config(folder: Path, own: str, of_sent: str, of_booked: str) -> None:
     config = CONFIG.format(top="", sent=f'path = "sent.csv"\n{of_sent}', booked=f'path = "booked.csv"\n{of_booked}')
     (folder / "recon.toml").write_text(config.replace("[interface.sent]", f"{own}\n[interface.sent]"))
+
+
+def write_crowded_logs(folder: Path, rows: int, is_chain: bool) -> None:
+    """All rows have one date. They are of one key, or each booking names two keys, and so all make one group."""
+    folder.mkdir(parents=True, exist_ok=True)
+    sent = [f"K{number if is_chain else 0},{FIRST_DAY},{number + 1}" for number in range(rows)]
+    booked = [f"K{number} K{number + 1},{FIRST_DAY},1" for number in range(rows - 1)] if is_chain else sent[1:]
+    for side, lines in (("sent", sent), ("booked", booked)):
+        (folder / f"{side}.csv").write_text("\n".join(["key,time,value", *lines, ""]))
+    of_booked = RULES["groups"][2] if is_chain else ""
+    _write_rule_config(folder, RULES["sum" if is_chain else "latest"][0], "", of_booked)

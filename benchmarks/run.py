@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
 
-from data import CONFIG, FIRST_DAY, write_config, write_logs, write_rule_logs
+from data import CONFIG, FIRST_DAY, RULES, write_config, write_crowded_logs, write_logs, write_rule_logs
 
 HERE = Path(__file__).absolute().parent
 sys.path.append(str(HERE.parent / "tests"))
@@ -25,7 +25,6 @@ RIVAL_PYTHON = os.environ.get("BENCH_RIVAL_PYTHON", sys.executable)
 LARGE = int(os.environ.get("BENCH_RECORDS", "20000000"))
 RECON = [sys.executable, "-m", "recon"]
 DAYS = 30
-RULES = ("once", "fields", "sum", "latest")
 
 
 @dataclass
@@ -205,7 +204,28 @@ def rules() -> None:
 
 def large() -> None:
     folder = month(LARGE)
-    compare(f"{LARGE:,} records a side", {"default settings": lambda: first_run(folder)})
+    compare(f"{LARGE:,} records a side", {"default settings": lambda: first_run(folder)}, repeats=1)
+
+
+def memory() -> None:
+    """With ten times the records, a run should take ten times as long, and no more memory."""
+    contenders = {}
+    for records in (3_000_000, 30_000_000):
+        folder = month(records)
+        write_config(folder, top='memory_limit = "250MB"')
+        contenders[f"{records:,} records a side"] = lambda folder=folder: first_run(folder)
+    compare("With a `memory_limit` of 250MB", contenders)
+
+
+def crowded() -> None:
+    """Three times the rows should take at most three times as long."""
+    contenders = {}
+    for rows in (20_000, 60_000):
+        for shape in ("one key under latest", "one chain under sum"):
+            folder = WORK / f"{shape}-{rows}"
+            write_crowded_logs(folder, rows, is_chain="chain" in shape)
+            contenders[f"{shape}, {rows:,} rows a side"] = lambda folder=folder: first_run(folder, 2)
+    compare("Crowded keys", dict(sorted(contenders.items())))
 
 
 def spark() -> None:
@@ -215,7 +235,7 @@ def spark() -> None:
         settings = cluster.settings | {"executor.memory": "4g", "driver.memory": "2g"}
         table = ", ".join(f"{name} = {json.dumps(value)}" for name, value in settings.items())
         engines = {"DuckDB": "", "Spark, two workers": f'engine = "spark"\nspark = {{ {table} }}\n'}
-        for rule in RULES:
+        for rule in ("once", "fields", "sum", "latest"):
             _on_engines(rule, engines)
 
 
@@ -240,7 +260,8 @@ def _on_engines(rule: str, engines: dict[str, str]) -> None:
 
 
 SCENARIOS = {
-    each.__name__: each for each in (rivals, formats, rules, nights, outage, disk, files, interfaces, large, spark)
+    each.__name__: each
+    for each in (rivals, formats, rules, nights, outage, disk, files, interfaces, memory, crowded, large, spark)
 }
 
 if __name__ == "__main__":
