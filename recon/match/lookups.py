@@ -199,10 +199,10 @@ def _naming(matcher: Matcher, keys: Collection[str]) -> Iterator[Session]:
 
 
 @contextmanager
-def _states_at(matcher: Matcher, marks: Sequence[int], since: int, **more: int) -> Iterator[Session]:
+def _states_at(matcher: Matcher, marks: Sequence[int], since: int, **more: Any) -> Iterator[Session]:
     """Compares the two sides' states at each of `marks`, as a run without a grace would."""
-    no_grace = {"missing_before": FOREVER, "missing_before_day": date.max}
-    with matcher.session(matcher.events(), None, None, (), since=since, **no_grace, **more) as session:
+    no_grace: dict[str, Any] = {"missing_before": FOREVER, "missing_before_day": date.max}
+    with matcher.session(matcher.events(), since=since, **no_grace, **more) as session:
         session.bind_rows("marks", pa.table({"mark": marks}))
         bind_inputs(session, matcher, MatchInputs())
         session.run("lookups/states_at_marks")

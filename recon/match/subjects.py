@@ -112,7 +112,7 @@ def bind_members(session: Session, has_groups: bool, pairs: Sequence[Pair]) -> G
         session.run("events/links")
         groups = joined([*_tuples(session.rows("links"), "key", "other"), *(pair.members for pair in pairs)])
     keys = [key for group in groups for key in group]
-    short = [min(group) + AND for group in groups]
+    short = [min(group) + AND if len(group) > 1 else min(group) for group in groups]
     subjects = [name for group, name in zip(groups, short, strict=True) for _ in group]
     session.bind_rows("members", pa.table([keys, subjects], _MEMBERS))
     return GroupNames(pa.array(map(group_subject, groups), pa.string()), pa.array(short, pa.string()))

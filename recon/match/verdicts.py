@@ -132,9 +132,18 @@ def ask_verdicts(matcher: Matcher, question: Question, ask: Callable[[Session, G
         yield from matcher.by_key(whole, _appetite(matcher), judged)
     else:
         for rest, sifted in matcher.by_key(whole, SIFTING, partial(_sifted, matcher, question)):
-            for answer in matcher.by_key(rest, _appetite(matcher), lambda own: judged(own, sifted)):  # noqa: B023
-                sifted = NOTHING_SIFTED  # its pairs count once
-                yield answer
+            yield from _after_sieve(matcher, rest, sifted, judged)
+
+
+def _after_sieve(matcher: Matcher, rest: Slice, sifted: Sifted, judged: Callable[[Slice, Sifted], T]) -> Iterator[T]:
+    """The rest may have to be cut again. The sifted pairs then count with the first slice that is judged."""
+
+    def with_pairs_once(own: Slice) -> T:
+        nonlocal sifted
+        answer, sifted = judged(own, sifted), NOTHING_SIFTED
+        return answer
+
+    return matcher.by_key(rest, _appetite(matcher), with_pairs_once)
 
 
 def _run_scripts(session: Session, matcher: Matcher, question: Question, own: Slice, sifted: Sifted) -> GroupNames:
@@ -200,7 +209,7 @@ def _days_in_scope(matcher: Matcher, question: Question) -> set[date] | None:
 
 
 def _may_sift(matcher: Matcher, question: Question) -> bool:
-    # A batch's matched details stand for its sum.
+    # It reads whole files, so it would see answers beside their requests. A batch's details stand for its sum.
     return matcher.goes_by_key and not (matcher.has_uses or matcher.pruned_keys or question.parameters.has_batches)
 
 

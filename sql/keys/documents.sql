@@ -17,7 +17,9 @@ readings as (
         max(case when outcome = 'waiting' then 0 else 1 end) as is_booked,
         sum(case when document = entry || '/rest' or (document = entry and key is null) then 0 else 1 end) as details
     from shown
-    where entry <> ''
+    where entry in (
+        select regexp_extract(document, '^(.+/[0-9a-f]{8})(/.+)?$$', 1) from records where $has_batches and side = 'booked'
+    ) and entry <> ''
     group by entry, reading
 ),
 
