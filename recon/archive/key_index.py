@@ -26,7 +26,7 @@ Entries = NDArray[np.uint64]
 
 _FEWEST_ROWS = 500_000  # fewer are searched as quickly as they are looked up
 _FEWEST_DAYS = 10
-_LARGEST_PART = 2**24  # entries; sorting them takes half a GiB
+_BYTES_AN_ENTRY = 64  # while a part is gathered, merged and sorted
 _DAY_MASK = 2**16 - 1
 _HASH = "(hash(key) >> 16 << 16)"  # records without a key share one
 _ENTRY = f"{_HASH} | ((day - date '0001-01-01' + 1) & {_DAY_MASK})::ubigint"
@@ -47,8 +47,8 @@ _STORED = TypeAdapter(_Contents)
 @dataclass(frozen=True)
 class _Part:
     name: str  # of its file
-    checksum: int  # the sum of its entries when it was written
-    entries: Entries
+    checksum: int  # the sum of its entries
+    size: int  # entries
 
 
 @dataclass
@@ -58,8 +58,9 @@ class _Known:
 
 
 class KeyIndex:
-    def __init__(self, archive: Archive, duck: Duck) -> None:
+    def __init__(self, archive: Archive, duck: Duck, memory: int) -> None:
         self._archive, self._duck = archive, duck
+        self._largest_part = memory // _BYTES_AN_ENTRY
         self._folder = archive.path(f"{archive.catalog.interface_id}/keys")
 
     def days_with(self, events: Sequence[Selection] = (), keys: Iterable[str | None] = ()) -> set[date] | None:
@@ -70,9 +71,9 @@ class KeyIndex:
         self._duck.register("sought_keys", pa.table({"key": pa.array(list(keys), pa.string())}))
         sought = " union all ".join(f"select {_HASH} from {each}" for each in ["sought_keys", *(e.sql for e in events)])
         found = np.zeros(_DAY_MASK + 1, bool)
-        for hashes in map(_sorted_once, _gathered(self._numbers(sought))):
+        for hashes in map(_sorted_once, _gathered(self._numbers(sought), self._largest_part)):
             for part in self._known.parts:
-                for hits in _entries_of(hashes, part.entries):
+                for hits in _entries_of(hashes, self._mapped(part.name)):
                     found[hits & _DAY_MASK] = True
         return {
             day
@@ -87,7 +88,7 @@ class KeyIndex:
         if archive.dry or not _is_worth_it(event_sets):
             return
         known = self._known
-        if sum(len(part.entries) for part in known.parts) > 2 * sum(each.rows for each in event_sets):
+        if sum(part.size for part in known.parts) > 2 * sum(each.rows for each in event_sets):
             known.segments, known.parts = set(), []  # most are of events that are gone
         names = {each.segment for each in event_sets}
         new = [name for name in sorted(names) if not (self._knows(name) or archive.fault(name, thorough=True))]
@@ -96,7 +97,7 @@ class KeyIndex:
         # By day, so that the two sides' entries meet in one part, where each is kept once.
         first_days = {each.segment: each.first_day or date.min for each in event_sets}
         events = Selection([archive.path(name) for name in sorted(new, key=first_days.__getitem__)], "day is not null")
-        for entries in _gathered(self._numbers(f"select {_ENTRY} from {events.sql}")):
+        for entries in _gathered(self._numbers(f"select {_ENTRY} from {events.sql}"), self._largest_part):
             self._add(entries)
         known.segments = {archive.catalog.segments[name].sha256 for name in names if name in new or self._knows(name)}
         checksums = {part.name: part.checksum for part in known.parts}
@@ -109,21 +110,21 @@ class KeyIndex:
     def _add(self, entries: Entries) -> None:
         """Parts of like size are merged, so that there are few and each entry is seldom written again."""
         parts = self._known.parts
-        while parts and len(parts[-1].entries) <= min(2 * len(entries), _LARGEST_PART - len(entries)):
-            entries = np.concatenate([parts.pop().entries, entries])
+        while parts and parts[-1].size <= min(2 * len(entries), self._largest_part - len(entries)):
+            entries = np.concatenate([self._mapped(parts.pop().name), entries])
         entries, name = _sorted_once(entries), f"{uuid4().hex}.u64"
         self._folder.mkdir(parents=True, exist_ok=True)
         (self._folder / name).write_bytes(entries.data)
-        parts.append(_Part(name, int(entries.sum()), self._mapped(name)))
+        parts.append(_part(name, entries))
 
     @cached_property
     def _known(self) -> _Known:
         try:
             contents = _STORED.validate_json((self._folder / _CONTENTS).read_bytes())
-            parts = [_Part(name, checksum, self._mapped(name)) for name, checksum in contents.parts.items()]
+            parts = [_part(name, self._mapped(name)) for name in contents.parts]
         except (OSError, ValueError):
             return _Known(set(), [])
-        is_sound = contents.method == self._method and all(int(part.entries.sum()) == part.checksum for part in parts)
+        is_sound = contents.method == self._method and all(part.checksum == contents.parts[part.name] for part in parts)
         return _Known(set(contents.segments), parts) if is_sound else _Known(set(), [])
 
     @cached_property
@@ -134,12 +135,17 @@ class KeyIndex:
         return self._archive.catalog.segments[segment].sha256 in self._known.segments
 
     def _mapped(self, name: str) -> Entries:
+        """Not kept, since pages that were read count as the run's memory for as long as they are mapped."""
         return np.asarray(np.memmap(self._folder / name, np.uint64, "r"))
 
     def _numbers(self, query: str) -> Iterator[Entries]:
         for batch in self._duck.batches(query):
             if len(batch):
                 yield batch.column(0).to_numpy()
+
+
+def _part(name: str, entries: Entries) -> _Part:
+    return _Part(name, int(entries.sum()), len(entries))
 
 
 def _is_worth_it(event_sets: Sequence[EventSet]) -> bool:
@@ -149,11 +155,11 @@ def _is_worth_it(event_sets: Sequence[EventSet]) -> bool:
     return days_are_known and len(set(chain.from_iterable(each.per_day for each in event_sets))) >= _FEWEST_DAYS
 
 
-def _gathered(batches: Iterable[Entries]) -> Iterator[Entries]:
+def _gathered(batches: Iterable[Entries], size: int) -> Iterator[Entries]:
     waiting: list[Entries] = []
     for batch in batches:
         waiting.append(batch)
-        if sum(map(len, waiting)) >= _LARGEST_PART:
+        if sum(map(len, waiting)) >= size:
             yield np.concatenate(waiting)
             waiting = []
     if waiting:

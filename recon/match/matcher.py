@@ -150,7 +150,7 @@ class Matcher:
 
     @cached_property
     def index(self) -> KeyIndex:
-        return KeyIndex(self.archive, self.duck)
+        return KeyIndex(self.archive, self.duck, self.config.memory_bytes)
 
     @property
     def slicer(self) -> Slicer:

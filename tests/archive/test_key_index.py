@@ -69,7 +69,7 @@ def jobs(job, twin):
 )
 def test_nights_are_alike_with_any_index(jobs, monkeypatch, harms):
     plain, indexed = jobs
-    monkeypatch.setattr(key_index, "_LARGEST_PART", 64)
+    monkeypatch.setattr(key_index, "_BYTES_AN_ENTRY", 10**9 // 64)
     for day, harm in enumerate(harms, DAYS + 1):
         if harm:
             harm(*indexed.folder.glob("state/archive/*/keys"))
