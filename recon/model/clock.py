@@ -21,6 +21,7 @@ EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 FOREVER = 2**62  # later than every instant
 ONE_DAY = timedelta(days=1)
 _MICROSECOND = timedelta(microseconds=1)
+MINUTE_FORMAT = "%Y-%m-%d %H:%M"  # of a time in an English sentence
 _UNITS = {"d": DAY, "h": HOUR, "m": MINUTE, "s": SECOND}
 _LONGEST = 36_500 * DAY
 

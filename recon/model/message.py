@@ -10,7 +10,7 @@ from string import Formatter
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
-from recon.model.clock import duration_text, rfc3339, whole_seconds
+from recon.model.clock import MINUTE_FORMAT, duration_text
 
 MICROSECOND = timedelta(microseconds=1)
 _EPOCH = datetime.fromisoformat("1970-01-01T00:00Z")
@@ -55,7 +55,7 @@ class Message:
         return count
 
     def in_english(self, zone: tzinfo | None = None) -> str:
-        """With days, instants and spans as the listings have them. Without `zone`, each instant keeps its own."""
+        """As the terminal and the listings have it. Without `zone`, each instant keeps its own."""
         form = self.plural_id if self.plural_id and self.count != 1 else self.id
         return filled(form, self.parameters, lambda value, spec: in_english(value, spec, zone))
 
@@ -141,7 +141,7 @@ def in_english(value: Parameter, spec: str, zone: tzinfo | None) -> str:
         case tuple():
             return (spec or ", ").join(in_english(each, "", zone) for each in value)
         case datetime(tzinfo=tzinfo() as own) if not spec:
-            return str(rfc3339(whole_seconds(as_instant(value)), zone or own))
+            return format(value.astimezone(zone or own), MINUTE_FORMAT)
         case timedelta():
             return duration_text(value // MICROSECOND)
     return format(value, spec)

@@ -14,11 +14,12 @@ from recon.model.alert import Alert
 from recon.model.clock import ONE_DAY
 from recon.model.day import DayRow
 from recon.model.finding import Finding, Gap
-from recon.model.incident import Pattern, Tally
+from recon.model.incident import HEADLINES, Pattern, Tally
 from recon.model.run import Filter
 from recon.model.vocabulary import AlertRule, DayStatus, Exit, FindingState, Kind, Side
 from recon.read.task import Changes, ReadTask, SourceResult
 from recon.report.incidents import incident_views
+from recon.report.language import Language
 from recon.report.standing import Unconfigured, formerly_setting
 from recon.support.text import counted, shortened
 
@@ -61,7 +62,7 @@ def summarise(
         lines.append(f"incomplete: {len(incomplete)} days from {incomplete[0]} to {incomplete[-1]}")
     lines += _incident_lines(ledger, task, catalog, plan) if found else []
     lines += [*_offsetting_lines(rows), *outside]
-    lines += [f"alert {alert.rule}: {alert.summary}" for alert in alerts if alert.rule not in _SAID_ALREADY]
+    lines += [f"alert: {alert.summary}" for alert in alerts if alert.rule not in _SAID_ALREADY]
     if note := _note(ledger, task, catalog, plan):
         lines.append(f"note: {note}")
     lines = [f"{interface.label}: {_totals(rows)}", *(f"  {line}" for line in lines)]
@@ -133,8 +134,9 @@ def _incident_lines(ledger: sa.Connection, task: ReadTask, catalog: Catalog, pla
     wanted = Filter(first_day=plan.first_day, last_day=plan.last_day, state=FindingState.OPEN)
     views = incident_views(ledger, task.config, task.interface.id, wanted)
     incidents = [each for each in views if each.kind is not Kind.GAP]
+    english = Language("en", task.config.zone)
     for incident in incidents[:_MOST_INCIDENTS]:
-        named = " and ".join(_named(ledger, catalog, tally, wanted) for tally in incident.tallies)
+        named = " and ".join(_named(ledger, catalog, tally, wanted, english) for tally in incident.tallies)
         yield f"incident {incident.id}: {named}{_days(incident.tally)}"
         if incident.pattern is not Pattern.NONE:
             yield f"  {incident.summary}"
@@ -142,14 +144,14 @@ def _incident_lines(ledger: sa.Connection, task: ReadTask, catalog: Catalog, pla
         yield f"and {counted(len(more), 'more incident')}: recon incidents"
 
 
-def _named(ledger: sa.Connection, catalog: Catalog, tally: Tally, wanted: Filter) -> str:
-    """Such as `3 missing (A, B, …)`, or for lines `1 unreadable (out.csv:17)`."""
+def _named(ledger: sa.Connection, catalog: Catalog, tally: Tally, wanted: Filter, english: Language) -> str:
+    """Such as `3 records were sent and not booked (A, B, …)`, or `1 line is unreadable (out.csv:17)`."""
     own = replace(wanted, incident=tally.incident, kind=tally.kind, limit=_MOST_KEYS)
     own = replace(own, last_day=tally.first_day or own.last_day)  # or a million findings would be sorted
     names = [_name(each, catalog) for each in search.oldest_first(ledger, catalog.interface_id, own)]
     if tally.records > len(names):
         names.append("…")
-    return f"{tally.records:,} {tally.kind} ({', '.join(names)})"
+    return f"{english.say(HEADLINES[tally.kind], count=tally.records)} ({', '.join(names)})"
 
 
 def _days(tally: Tally) -> str:

@@ -24,7 +24,7 @@ def test_the_run_and_the_listing_say_why(job):
     assert outage["last_time"] == f"{at(279).isoformat()}+02:00"
     assert (rest["pattern"], rest["value"], rest["owner"]) == ("none", "77.00", "it@example.com")
     assert rest["summary"] == "1 record was sent and not booked."
-    assert f"incident {segment['id']}: 43 missing (K0, K1034, …)" in result.summary
+    assert f"incident {segment['id']}: 43 records were sent and not booked (K0, K1034, …)" in result.summary
     assert segment["summary"] in result.summary
     assert list(result.incidents["id"]) == [segment["id"], outage["id"], rest["id"]]
     assert job.list("findings", "key incident", "--incident", rest["id"]) == [("K1500", rest["id"])]

@@ -77,7 +77,7 @@ def test_an_earlier_clock_makes_a_dry_run_that_shows_what_was_known_then(job):
     earlier = job.run(at="2026-06-02T06:00")
     assert earlier.status == 1, earlier.output
     assert "Dry run" in earlier.output
-    assert "1 missing (A)" in earlier.output
+    assert "1 record was sent and not booked (A)" in earlier.output
     assert job.figures() == before
     assert len(job.rows("runs")) == 1
 

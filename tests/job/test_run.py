@@ -57,7 +57,7 @@ def test_a_line_without_a_date_is_named_in_the_summary(job):
     job.sent(f"A,{T},1", "Total,,1")
     job.booked(f"A,{T},1")
     run = job.run()
-    assert "1 unreadable (sent.csv:3)" in run.output
+    assert "1 line is unreadable (sent.csv:3)" in run.output
     assert "`where`" in run.output
 
 

@@ -11,7 +11,11 @@ def test_equal_totals_do_not_hide_a_lost_and_a_doubled_order(job):
     job.booked(f"A,{T},100", f"A,{T},100")
     run = job.run()
     assert run.status == 1, run.output
-    for said in ("1 missing (B) on 2026-06-01", "1 duplicate (A)", "the totals agree, but the records do not"):
+    for said in (
+        "1 record was sent and not booked (B) on 2026-06-01",
+        "1 record was booked more than once (A)",
+        "the totals agree, but the records do not",
+    ):
         assert said in run.output
     day = job.day_row()
     assert day["sent"] == 2

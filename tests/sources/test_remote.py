@@ -141,7 +141,7 @@ def test_a_stale_mirror_is_no_listing(job, sftp, far, option, file, advice):
 
 def test_max_age_goes_by_the_remote_time(job, far):
     far(max_age="1d")
-    assert "written at 2026-06-02T04:00:00+02:00" in job.run().output
+    assert "written at 2026-06-02 04:00" in job.run().output
 
 
 def test_an_entry_whose_folder_is_gone_fails(job, twin, far):
