@@ -22,6 +22,7 @@ from recon.report.listings import FIELDS
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")]}
 MANUAL = "\n".join(text for path, text in PAGES.items() if path.name != "CHANGELOG.md")
 RECIPES = {text.partition("\n")[0]: text for text in PAGES[ROOT / "docs/recipes.md"].split("\n## ")[1:]}
+del RECIPES["Business formats"]  # describes them, and has no sample
 
 
 def block(text, language):

@@ -392,7 +392,7 @@ def test_the_sides_are_read_at_the_same_time(job):
 
 
 def test_the_recipe_pages_through_an_api(job, stack, monkeypatch):
-    recipe = (ROOT / "docs/remote.md").read_text().partition("## A REST API")[2]
+    recipe = (ROOT / "docs/sources.md").read_text().partition("### An API")[2]
     blocks = dict(re.findall(r"```(\w+)\n(.*?)```", recipe, re.DOTALL))
     api = stack.enter_context(Endpoint())
     pages = [(200, "A", "2"), (200, "B", None), (200, "A", "2"), (500, "B", None)]
