@@ -1,4 +1,4 @@
-"""The retry rules, as pure functions. docs/retry-rules.md says the same in words.
+"""The retry rules, as pure functions. docs/morning.md says the same in words.
 
 Those that read the parts of an HTTP answer never raise, whatever a partner sends.
 """

@@ -14,7 +14,7 @@ import pytest
 from harness import ROOT, T, interface
 from servers import free_port, program
 
-MANUAL = (ROOT / "docs/serve.md").read_text()
+MANUAL = (ROOT / "docs/operating.md").read_text()
 HEADER = "--user-header", "X-Remote-User"
 URL = "http://localhost"
 
