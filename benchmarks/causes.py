@@ -1,6 +1,6 @@
 """Plants causes in simulated weeks, and counts how many get their incident: `python benchmarks/causes.py [WEEKS]`.
 
-The weeks are made in memory and handed to the patterns as matching would leave them. docs/performance.md has the results.
+The weeks are made in memory and handed to the patterns as matching would leave them. docs/performance.md has results.
 """
 
 import sys
