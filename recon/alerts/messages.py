@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from recon.model.alert import Alert, News, Notice, Outline
 from recon.model.clock import rfc3339
-from recon.model.incident import HEADLINES, Pattern
+from recon.model.incident import HEADLINES, LIKELY_CAUSES, Pattern
 from recon.model.message import Message
 from recon.support.text import printable, shortened
 
@@ -24,14 +24,6 @@ COUNTS = {
     News.OVERDUE: Message.plural("{count} overdue alert", "{count} overdue alerts"),
     News.RAISED: Message.plural("{count} new alert", "{count} new alerts"),
     News.RESOLVED: Message.plural("{count} resolved alert", "{count} resolved alerts"),
-}
-_CAUSES = {
-    Pattern.OUTAGE: Message("likely an outage"),
-    Pattern.SEGMENT: Message("likely a fault in one part of the records"),
-    Pattern.RETRY: Message("likely repeats after a timeout or a failure"),
-    Pattern.REPLAY: Message("likely a batch that was imported again"),
-    Pattern.VALUE_RULE: Message("likely one wrong conversion"),
-    Pattern.KEY_RULE: Message("likely the same records under other keys"),
 }
 _LOOKALIKES = str.maketrans(
     {"@": "＠", "<": "‹", ">": "›", "[": "(", "]": ")", "`": "'", "*": "∗", "#": "＃", "&": "＆"}
@@ -125,7 +117,8 @@ class Messages:
 
     def _what(self, incident: Outline) -> str:
         headline = self.say(HEADLINES[incident.kind], count=incident.records)
-        return f"{headline}, {self.say(_CAUSES[incident.pattern])}" if incident.pattern in _CAUSES else headline
+        cause = LIKELY_CAUSES.get(incident.pattern)
+        return f"{headline}, {self.say(cause)}" if cause else headline
 
     def _incident(self, incident: Outline) -> str:
         sentences = [self.say("Incident {id}: {what}.", id=incident.id, what=self._what(incident))]

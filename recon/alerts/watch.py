@@ -22,7 +22,7 @@ from recon.model.day import DayRow
 from recon.model.incident import CountedIncident
 from recon.model.keys import stable_id
 from recon.model.message import Message
-from recon.model.vocabulary import QUEUED, UNSEEN, AlertRule, AlertState, DayStatus, Kind, SourceState
+from recon.model.vocabulary import QUEUED, UNSEEN, AlertRule, AlertState, DayStatus, Kind
 
 LINES = "lines"  # a subject of its own, so that a failure on top of unreadable lines is still announced
 GAPS = "gaps"
@@ -129,7 +129,7 @@ def follow_decision(ledger: sa.Connection, config: Config, interface: Interface,
     silent = {(each.rule, each.subject): each for each in stored if _follows_decisions(each)}
     if state is None or not (silent or reopened):
         return
-    failed = any(source.state is SourceState.FAILED for source in catalog.source_statuses(ledger, interface.id))
+    failed = catalog.has_failed_source(ledger, interface.id)
     firings, undecided_days = _of_open_work(ledger, config, interface, state.clock)
     changed = []
     for firing in firings:

@@ -12,6 +12,7 @@ from recon.ledger.tables import event_sets, files, gaps, readings, segments, sou
 from recon.model.decision import TracedReading
 from recon.model.finding import Gap
 from recon.model.run import SourceStatus
+from recon.model.vocabulary import SourceState
 
 _HAS_FAILED = files.c.state.in_([FileState.FAILED.value, FileState.MENDED.value, FileState.DISMISSED.value])
 
@@ -103,3 +104,7 @@ def replace_statuses(connection: sa.Connection, interface_id: str, current: Sequ
 def source_statuses(connection: sa.Connection, interface_id: str) -> list[SourceStatus]:
     """The sent side first."""
     return all_records(connection, SourceStatus, _STATUSES, owner=interface_id)
+
+
+def has_failed_source(connection: sa.Connection, interface_id: str) -> bool:
+    return any(source.state is SourceState.FAILED for source in source_statuses(connection, interface_id))

@@ -103,12 +103,6 @@ def resent_attempts(connection: sa.Connection, interface_id: str) -> list[Resent
     return all_records(connection, ResentAttempt, _ATTEMPTS, owner=interface_id)
 
 
-def newest_resend_id(connection: sa.Connection, interface_id: str, until: int) -> int:
-    """Of the attempts made by the instant `until`. Ids count from 1, so 0 is before them all."""
-    query = sa.select(sa.func.max(resends.c.id)).where(resends.c.interface_id == interface_id, resends.c.at <= until)
-    return connection.scalar(query) or 0
-
-
 def begin_attempt(connection: sa.Connection, message: QueuedMessage, run: int, at: int) -> int:
     """Stores an attempt as unanswered, which is true should recon die while making it. Returns its id."""
     attempt = resends.insert().values(

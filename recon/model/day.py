@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from recon.model.values import EXACT, total_of
-from recon.model.vocabulary import COUNTED_VERDICTS, FINDING_VERDICTS, MIXED, DayStatus
+from recon.model.vocabulary import COUNTED_VERDICTS, MIXED, DayStatus
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,10 +113,6 @@ class Figures:
     # Of what is no finding:
     late: int = 0
     tolerated_value: Decimal | None = None
-
-    @property
-    def keys_at_fault(self) -> int:
-        return sum(getattr(self, verdict) for verdict in FINDING_VERDICTS)
 
     def restates(self, earlier: "Figures") -> bool:
         """`late` and `tolerated_value` only explain the other figures, and older releases did not keep them."""

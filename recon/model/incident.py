@@ -57,6 +57,17 @@ class Pattern(StrEnum):
     NONE = "none"
 
 
+# How an alert names each pattern.
+LIKELY_CAUSES = {
+    Pattern.OUTAGE: Message("likely an outage"),
+    Pattern.SEGMENT: Message("likely a fault in one part of the records"),
+    Pattern.RETRY: Message("likely repeats after a timeout or a failure"),
+    Pattern.REPLAY: Message("likely a batch that was imported again"),
+    Pattern.VALUE_RULE: Message("likely one wrong conversion"),
+    Pattern.KEY_RULE: Message("likely the same records under other keys"),
+}
+
+
 @dataclass(frozen=True)
 class Share:
     """How many of some records the incident has hit."""

@@ -30,7 +30,7 @@ MOST_LISTED = 5000
 SAMPLES_PER_KIND = 40
 _LARGEST_WITH_EVIDENCE = 2
 _EVENTS_AT_EACH_END = 4
-_EVENTS_OF_A_GROUP = 24
+_MOST_EVENTS = 24
 _LONGEST_KEY = 60  # in a command
 
 T = TypeVar("T")
@@ -81,8 +81,8 @@ class FindingView:
     finding: Finding  # redacted
     file: str | None  # the name of its `file_id`
     advice: Message
-    events: list[Event]  # the first few and the last few
-    hidden_events: int  # those in between
+    events: Sequence[Event] = ()  # the first few and the last few
+    hidden_events: int = 0  # those in between
     twin: TwinView | None = None
     differences: Sequence[Difference] = ()  # redacted
     members: Sequence[MemberView] = ()  # of a group
@@ -90,6 +90,12 @@ class FindingView:
     @property
     def origin(self) -> str | None:
         return self.finding.shown_origin
+
+    def with_events(self, events: list[Event], most: int = _MOST_EVENTS) -> "FindingView":
+        """Of too many, those after the first few are left out."""
+        hidden = max(len(events) - most, 0)
+        shown = events[:_EVENTS_AT_EACH_END] + events[_EVENTS_AT_EACH_END + hidden :]
+        return replace(self, events=shown, hidden_events=hidden)
 
 
 @dataclass(frozen=True)
@@ -152,8 +158,7 @@ def finding_views(
     def view(finding: Finding) -> FindingView:
         events = evidence.get(finding.id, [])
         members = _members(finding, events)
-        hidden = max(len(events) - (_EVENTS_OF_A_GROUP if members else 2 * _EVENTS_AT_EACH_END), 0)
-        return FindingView(
+        bare = FindingView(
             finding=replace(
                 finding,
                 reason=finding.reason and redacted_message(finding.reason, interface.redact),
@@ -161,12 +166,11 @@ def finding_views(
             ),
             file=files.get(finding.file_id),
             advice=advice.get(finding.id, ADVICE[finding.kind]),
-            events=events[:_EVENTS_AT_EACH_END] + events[_EVENTS_AT_EACH_END + hidden :],
-            hidden_events=hidden,
             differences=_differences(finding, interface.redact),
             members=members,
             twin=twins.get(finding.id),
         )
+        return bare.with_events(events, _MOST_EVENTS if members else 2 * _EVENTS_AT_EACH_END)
 
     return [view(finding) for finding in shown]
 
@@ -213,8 +217,6 @@ def _unconfigured_views(workspace: Workspace, interface: Unconfigured, shown: li
             finding=replace(finding, text=None, reason=finding.reason if finding.kind is Kind.GAP else None),
             file=files.get(finding.file_id),
             advice=UNCONFIGURED_ADVICE,
-            events=[],
-            hidden_events=0,
         )
         for finding in shown
     ]

@@ -12,7 +12,8 @@ from sqlalchemy import Connection
 from recon.alerts.watch import QUEUE_RULES, tells_of
 from recon.config.actions import Rule
 from recon.config.settings import Config, Interface
-from recon.ledger import days, decisions
+from recon.ledger import catalog, days, decisions, interfaces
+from recon.ledger.alerts import open_gaps
 from recon.ledger.tallies import tallies
 from recon.model.clock import ONE_DAY, day_end, day_of
 from recon.model.incident import HEADLINES, Money, Pattern
@@ -213,7 +214,7 @@ class Todo:
             return task(
                 what=say("It has not been checked since {at}", at=as_datetime(standing.state.clock)), anchor="sources"
             )
-        if self._awaits_a_run(interface):
+        if _awaits_a_run(self.ledger, interface, self.wanted):
             what = say("Some records must be checked again. The next run does that")
             return task(what=what, anchor="when", way_out=Message("To check them now: `recon run`"))
         if any(map(standing.has, UNSEEN)):
@@ -226,12 +227,24 @@ class Todo:
         )
         return task(what=what, anchor="when")
 
-    def _awaits_a_run(self, interface: Interface) -> bool:
-        """A decision may change verdicts that only a run can give."""
-        if days.has_stale_days(self.ledger, interface.id, self.wanted):
-            return True
-        is_ranged = self.wanted.first_day or self.wanted.last_day
-        return not is_ranged and decisions.await_a_run(self.ledger, interface.id, interface.name)
+
+def is_unchecked(ledger: Connection, interface: Interface) -> bool:
+    """On any day. The last run's status does not tell: it may have left the interface out, and decisions followed."""
+    return bool(
+        interfaces.state_of(ledger, interface.id) is None
+        or catalog.has_failed_source(ledger, interface.id)
+        or days.incomplete_days(ledger, interface.id, Filter())
+        or _awaits_a_run(ledger, interface, Filter())
+        or open_gaps(ledger, interface.id)
+    )
+
+
+def _awaits_a_run(ledger: Connection, interface: Interface, wanted: Filter) -> bool:
+    """A decision may change verdicts that only a run can give."""
+    if days.has_stale_days(ledger, interface.id, wanted):
+        return True
+    is_ranged = wanted.first_day or wanted.last_day
+    return not is_ranged and decisions.await_a_run(ledger, interface.id, interface.name)
 
 
 def _in_hands_of(task: Task, responsible: Sequence[Responsible]) -> Task:

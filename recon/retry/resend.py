@@ -12,7 +12,7 @@ from recon.model.clock import now, rfc3339, whole_seconds
 from recon.model.finding import Finding
 from recon.model.queue import AdvisedMessage, Answer, MessageFilter, Poll, QueuedMessage
 from recon.model.run import Say
-from recon.model.vocabulary import Action, Cause, Exit, Match, Side, SourceState
+from recon.model.vocabulary import Action, Cause, Exit, Match, Side
 from recon.retry.queue import advised_messages, circumstances
 from recon.retry.receiver import BODILESS_METHODS, Receiver, ask_status, client_for, poll_result, send_again
 from recon.retry.rules import method_of, next_step
@@ -68,7 +68,7 @@ def described(advised: AdvisedMessage) -> str:
 
 def _obstacle(ledger: sa.Connection, interface: Interface) -> str | None:
     """What recon has not seen may be the very booking."""
-    if any(source.state is SourceState.FAILED for source in catalog.source_statuses(ledger, interface.id)):
+    if catalog.has_failed_source(ledger, interface.id):
         return "a source has failed"
     if alerts.has_open_unreadable(ledger, interface.id):
         return "an unreadable line is open"

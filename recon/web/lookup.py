@@ -13,10 +13,10 @@ from recon.model.keys import shown_key
 from recon.model.queue import AdvisedMessage, MessageFilter
 from recon.model.run import Filter
 from recon.model.vocabulary import Kind, Outcome, Side
+from recon.report.todo import is_unchecked
 from recon.retry.queue import advised_messages
 from recon.sources.cells.keys import spellings
 from recon.support.text import redacted
-from recon.web.views import is_unchecked
 from recon.workspace import Workspace
 
 
@@ -47,7 +47,7 @@ def _verdict(workspace: Workspace, interface: Interface, text: str, events: Sequ
     is_judged = interface.start is None or all(event.day >= interface.start for event in events)
     outcomes = [event.outcome for event in events if event.side is Side.BOOKED]
     has_both = outcomes[-1:] == [Outcome.BOOKED] and any(event.side is Side.SENT for event in events)
-    is_settled = has_both and is_judged and not is_unchecked(workspace, interface)
+    is_settled = has_both and is_judged and not is_unchecked(ledger, interface)
     return Verdict(interface, list({each.id: each for each in found}.values()), queued, is_settled)
 
 

@@ -33,6 +33,7 @@ from recon.model.run import Filter, Run
 from recon.model.vocabulary import Exit, FindingState, Kind
 from recon.report import exports
 from recon.report.pages import render
+from recon.report.todo import is_unchecked
 from recon.report.view import report_view
 from recon.support.text import printable, without_secrets
 from recon.web import inbox, lookup, views
@@ -89,7 +90,7 @@ def _stored_page(template: str, workspace: Workspace, ids: list[str], **values: 
     owners = paging.interface_ids(workspace.ledger, ids)
     shared |= {"decidable": {each for each, owner in owners.items() if workspace.config.may_decide(g.user, owner)}}
     run = runs.shown_run(workspace.ledger)
-    has_unchecked = any(views.is_unchecked(workspace, each) for each in workspace.config.interface)
+    has_unchecked = any(is_unchecked(workspace.ledger, each) for each in workspace.config.interface)
     is_incomplete = run is not None and (run.exit_status == Exit.INCOMPLETE or has_unchecked)
     # Ticks from other pages are carried along, unless they are what has gone stale.
     posted = [] if g.get("is_stale") else request.form.getlist("chosen")

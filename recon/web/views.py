@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from recon.config.settings import Interface
-from recon.ledger import alerts, catalog, days, decisions, findings, incidents, interfaces, paging, queue
+from recon.ledger import catalog, findings, incidents, interfaces, paging, queue
 from recon.ledger.rows import chunks
 from recon.ledger.search import findings_with
 from recon.model.clock import DAY, ONE_DAY, day_of, now
@@ -15,7 +15,7 @@ from recon.model.keys import logged_key, members_of
 from recon.model.message import Message
 from recon.model.queue import AdvisedMessage, MessageFilter
 from recon.model.run import Filter, Run
-from recon.model.vocabulary import UNSEEN, FindingState, SourceState
+from recon.model.vocabulary import UNSEEN, FindingState
 from recon.report.evidence import events_of
 from recon.report.finding_views import FindingView, finding_views
 from recon.report.incidents import incident_views
@@ -26,7 +26,6 @@ from recon.retry.queue import advised_messages
 from recon.workspace import Workspace
 
 PAGE_SIZE = 50
-_FIRST_EVENTS, _LAST_EVENTS = 4, 20
 _PAIRED = Message("It is paired, and the next run judges the pair as one record. Do not send it again.")
 _SETTLED = {
     FindingState.HEALED: Message("It has healed, so there is nothing to do. Do not send it again."),
@@ -45,19 +44,6 @@ def known_interfaces(workspace: Workspace) -> dict[str, Interface | Unconfigured
     for state in interfaces.all_states(workspace.ledger):
         known.setdefault(state.id, Unconfigured(state.id, state.name, state.direction, []))
     return known
-
-
-def is_unchecked(workspace: Workspace, interface: Interface) -> bool:
-    """The last run's status does not tell: it may have left the interface out, and decisions have followed it."""
-    ledger = workspace.ledger
-    return bool(
-        interfaces.state_of(ledger, interface.id) is None
-        or any(source.state is SourceState.FAILED for source in catalog.source_statuses(ledger, interface.id))
-        or days.incomplete_days(ledger, interface.id, Filter())
-        or days.has_stale_days(ledger, interface.id, Filter())
-        or decisions.await_a_run(ledger, interface.id, interface.name)
-        or alerts.open_gaps(ledger, interface.id)
-    )
 
 
 def unchecked_since(workspace: Workspace) -> int | None:
@@ -142,8 +128,7 @@ def detail_of(workspace: Workspace, row: Row, pair: Decision | None, awaits_run:
     # What settles it may lie on a later day, or under another key.
     members = {*members_of(finding.key or ""), *members_of(pair.subject if pair else "")}
     events = [each for each in events_of(workspace, interface, set(map(logged_key, members))) if each.member in members]
-    hidden = max(len(events) - _FIRST_EVENTS - _LAST_EVENTS, 0)
-    return replace(view, events=events[:_FIRST_EVENTS] + events[_FIRST_EVENTS + hidden :], hidden_events=hidden)
+    return view.with_events(events)
 
 
 def queued(workspace: Workspace, ids: list[str]) -> dict[str, AdvisedMessage]:

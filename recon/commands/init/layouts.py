@@ -17,12 +17,12 @@ from recon.commands.init.text_logs import WHOLE_LINES
 from recon.config.source import BUSINESS_FORMATS
 from recon.model.message import Message
 from recon.model.reasons import SourceError
-from recon.sources.formats import camt, delimited, edifact, mt940, pain, xlsx
+from recon.sources.formats import delimited, xlsx
 from recon.sources.formats.batch import SEARCHED_LINES, Request, folded
 from recon.sources.formats.business import COMMON_COLUMNS
 from recon.sources.formats.json_records import field_names
 from recon.sources.formats.lines import blocks, decoded, wrong_encoding
-from recon.sources.formats.registry import business_format_of, format_by_name, read_file
+from recon.sources.formats.registry import business_format_of, format_by_name, own_columns, read_file
 from recon.sources.places.content import Content
 
 Row = Sequence[str]
@@ -33,7 +33,6 @@ _TIME = re.compile(
 )
 # A time and a level, with no delimiter between them. The comma in `10:00:00,123` would pass for one.
 _LOG_LINE = re.compile(rb"[^,;\t|\n]{0,30}\d:\d\d(?:,\d{3})?[^,;\t|\n]{0,40}[ \[](?:DEBUG|INFO|WARN|ERROR)")
-_OWN_COLUMNS = {"camt": camt.COLUMNS, "pain": pain.COLUMNS, "mt940": mt940.COLUMNS, "edifact": edifact.COLUMNS}
 _START = 2**20
 _MOST_COLUMNS = 150
 _MOST_LAYOUTS = 4
@@ -103,7 +102,7 @@ def _format(name: str, start: bytes) -> str:
 def _layouts(content: Content, file_format: str, settings: list[Setting]) -> Iterator[tuple[list[Setting], Row]]:
     request = Request(source_of(settings), [], SEARCHED_LINES)
     if file_format in BUSINESS_FORMATS:
-        yield [], [*COMMON_COLUMNS, *_OWN_COLUMNS.get(file_format, ())]
+        yield [], [*COMMON_COLUMNS, *own_columns(file_format)]
     elif file_format == "text":
         yield [WHOLE_LINES], ["line", "time"]
     elif file_format == "parquet":

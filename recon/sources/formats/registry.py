@@ -4,7 +4,7 @@ A new format is a module, its line in one of the two lists here, and its name in
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -58,6 +58,7 @@ _BUSINESS: dict[BusinessFormat, BusinessReader] = {
 
 _USUAL_GROWTH = 200  # well above what Parquet saves on a log
 _READERS = {name: each.read for name, each in _GENERAL.items()} | {name: each.read for name, each in _BUSINESS.items()}
+_OWN_COLUMNS: dict[Format, Sequence[str] | None] = {name: each.own_columns for name, each in _BUSINESS.items()}
 _ENDINGS = {ending: name for name, each in _GENERAL.items() for ending in each.endings}
 
 
@@ -70,6 +71,11 @@ def format_by_name(name: str) -> Format | None:
 def business_format_of(start: bytes) -> BusinessFormat | None:
     """By the first few KiB of a file, unpacked."""
     return next((name for name, reader in _BUSINESS.items() if reader.recognises(start)), None)
+
+
+def own_columns(file_format: Format) -> Sequence[str]:
+    """Those that a business format has beside the common ones."""
+    return _OWN_COLUMNS.get(file_format) or ()
 
 
 def read_file(content: Content, request: Request) -> Iterator[Batch]:
