@@ -45,6 +45,7 @@ def _table(name: str, key: str, *groups: list[sa.Column[Any]], index: str = "") 
 # One row: the id that ties this ledger to its archive, and where `recon move-ledger` has taken it.
 identity = _table("identity", "id", _text("id moved_to"))
 
+# A command that wrote, with its output.
 runs = _table(
     "runs",
     "id",
@@ -62,6 +63,7 @@ interfaces = _table(
     _whole("clock complete_clock missing_before sent_known_until resends_seen first_event last_sent last_booked"),
 )
 
+# How each source's last reading went.
 sources = _table(
     "sources",
     "interface_id side name",
@@ -117,10 +119,12 @@ days = _table(
     _json("detail pruned"),  # a DayDetail; and the share of it that comes from pruned keys
 )
 
+# How far the records of one day got in a flow.
 flow_days = _table(
     "flow_days", "flow_id day", _text("flow_id day first_day last_day"), _flag("loose undecided"), _json("sent booked")
 )
 
+# A change to a daily row that was final.
 restatements = _table("restatements", "id", _serial(), _text("interface_id day"), _whole("run clock"), _json("was now"))
 
 findings = _table(
@@ -144,6 +148,7 @@ def _index_only_twins(index: sa.Index, connection: sa.Connection, **_: object) -
     index.dialect_kwargs[f"{connection.dialect.name}_where"] = _TWINNED
 
 
+# A likely cause, which its findings name.
 incidents = _table(
     "incidents", "id", _text("id interface_id pattern kind"), _json("summary columns picture"), _flag("ongoing")
 )
@@ -153,6 +158,7 @@ finding_changes = _table(
     "finding_changes", "id", _serial(), _text("finding_id change"), _whole("run clock"), index="finding_id"
 )
 
+# The messages that are not booked.
 queue = _table(
     "queue",
     "id",
@@ -201,4 +207,5 @@ alerts = _table(
 
 # A channel is told nothing of alerts that were resolved before `since`.
 channels = _table("channels", "id", _text("id"), _whole("since"))
+# Each step of an alert that a channel was told.
 deliveries = _table("deliveries", "channel_id subject step", _text("channel_id subject step"), _whole("at"))
