@@ -86,7 +86,7 @@ class DayDetail:
 
 @dataclass(frozen=True, kw_only=True)
 class Figures:
-    """What people read in a daily row. docs/matching.md explains each."""
+    """What people read in a daily row. docs/reference.md explains each."""
 
     sent: int
     booked: int

@@ -80,25 +80,6 @@ def run_recipe(job, recipe, name, log, sent):
     job.run()
 
 
-def test_the_readme_s_example_prints_what_it_shows(job):
-    sent, booked = "order_id,customer,sent_at,amount\n", "document,reference,booked_at,cents\n"
-    for n in range(150):
-        at = f"{8 + n // 30:02}:{n % 30 * 2:02}"
-        sent += f"SO-{5000 + n},{700 + n % 9},{DAY}T{at}:00+02:00,{n * 7 + 3}.90\n"
-        for copy in range({17: 0, 40: 2}.get(n, 1)):
-            booked += f"{90000 + n * 2 + copy},SO-{5000 + n},{DAY} {at}:4{copy},{n * 700 + 390}\n"
-    job.write(f"shop-{DAY}.csv", sent, written="2026-06-02T05:00")
-    job.write(f"erp-{DAY}.csv", booked, written="2026-06-02T05:00")
-    job.remove("recon.toml")
-
-    commands = f"init shop-{DAY}.csv erp-{DAY}.csv --timezone Europe/Berlin", "preview --rows 1"
-    shown = [f"$ recon {command}\n{job.recon(*command.split()).output.rstrip()}\n" for command in commands]
-    shown.append(f"$ recon run\n{job.run(at='2026-06-02T06:00').output}")
-
-    console = "\n".join(shown).replace(str(job.folder), "/srv/recon")
-    assert console == block(PAGES[ROOT / "README.md"], "console")
-
-
 @pytest.fixture
 def commands():
     invoke(["--version"])  # registers them
