@@ -43,7 +43,8 @@ def survey(root: Path) -> Survey:
     marker = _stored_marker(root)
     if marker and marker.format > FORMAT:
         raise ReconError(
-            f"the archive in {root} has format {marker.format}, from a newer recon; this one knows {FORMAT}"
+            f"the archive in {root} has format {marker.format}, from a newer recon; this one knows {FORMAT}."
+            " Upgrade recon"
         )
     begun = max((run_of(int(name)) for name in names if name.isdecimal()), default=0)
     return Survey(

@@ -21,7 +21,7 @@ from recon.cli.app import (
 )
 from recon.cli.output import say, show
 from recon.errors import UsageError
-from recon.model.clock import parse_day
+from recon.model.clock import days_text, parse_day
 from recon.model.listed import Listed
 from recon.model.vocabulary import Action, AlertRule, DayStatus, Kind, Outcome, Side, SourceState
 
@@ -35,12 +35,12 @@ _MAIN_FIELDS = {
     "days": "interface direction day type sent booked difference sent_value booked_value currency pending status",
     "findings": "id interface direction day kind side key state attempts bookings sent_value booked_value file line"
     " origin assignee differences reason",
-    "incidents": "id interface direction kind pattern findings value currency state owner summary",
+    "incidents": "id interface direction kind findings value currency state owner summary",
     "flows": "flow day step sent booked",
     "sources": "interface direction side name state files total_lines processed_lines filtered_lines failed_lines"
     " error",
-    "queue": "id interface direction key attempts status cause action not_before poll owner advice",
-    "alerts": "id interface direction rule state owner due acknowledged_by summary",
+    "queue": "id interface direction key attempts status action not_before poll owner advice",
+    "alerts": "id interface direction state owner due acknowledged_by summary",
     "runs": "id command state exit_status clock interface from to user report",
 }
 
@@ -63,7 +63,7 @@ def _finding_in_table(row: Listed) -> Listed:
     """A gap has a span of days, and nothing to count."""
     if row["kind"] != Kind.GAP:
         return row
-    return row | {"day": row["day"] or f"{row['first_day']}..{row['last_day']}", "attempts": None, "bookings": None}
+    return row | {"day": row["day"] or days_text(row["first_day"], row["last_day"]), "attempts": None, "bookings": None}
 
 
 def _event_in_table(row: Listed) -> Listed:

@@ -6,9 +6,10 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from typing import TextIO
 
-from recon.model.listed import VALUE_FIELDS, Listed, flat, readable
+from recon.model.listed import TIME_FIELDS, VALUE_FIELDS, Listed, flat, readable
 from recon.support.text import printable, shortened, spreadsheet_text
 
 _WIDEST_CELL = 160
@@ -35,7 +36,7 @@ def complain(message: str) -> None:
 
 def show(rows: Iterable[Listed], fields: Sequence[str], main_fields: Sequence[str], style: str) -> None:
     if style == "table":
-        _table([{name: readable(name, row[name]) for name in main_fields} for row in rows], main_fields)
+        _table([{name: _table_cell(name, row[name]) for name in main_fields} for row in rows], main_fields)
         return
     buffer = _Buffer()
     if style == "json":
@@ -71,6 +72,12 @@ def _is_number(name: str, cell: object) -> bool:
 
 def _csv_cell(name: str, cell: object) -> object:
     return spreadsheet_text(cell) if isinstance(cell, str) and not _is_number(name, cell) else cell
+
+
+def _table_cell(name: str, cell: object) -> object:
+    if name in TIME_FIELDS and isinstance(cell, str):
+        return f"{datetime.fromisoformat(cell):%Y-%m-%d %H:%M:%S}"
+    return readable(name, cell)
 
 
 def _table(rows: list[Listed], fields: Sequence[str]) -> None:

@@ -205,7 +205,7 @@ def init(
     if output.exists():
         raise UsageError(f"{output} exists already. Name another file with --output")
     if not output.parent.is_dir():
-        raise UsageError(f"the folder {output.parent} does not exist")
+        raise UsageError(f"the folder {output.parent} does not exist. Create it, or change --output")
     drafted = draft(sent, booked, output.absolute().parent, timezone, encoding)
     output.write_text(drafted.text, "utf-8")
     option = "" if output == Path("recon.toml") else f" --config {shlex.quote(str(output))}"
@@ -223,11 +223,12 @@ def preview(
     """Show each source's first records as they are understood, and why other lines are not."""
     from recon.commands.preview import FIELDS, previews
 
-    status = Exit.CLEAN
-    for each in previews(configuration(config), interface, rows):
+    settings, status = configuration(config), Exit.CLEAN
+    for each in previews(settings, interface, rows):
         say(each.heading)
         if each.records:
             show(each.records, FIELDS, FIELDS, "table")
         say(*each.remarks, "")
         status = Exit.INCOMPLETE if each.failed else status
+    say(f"Times are shown in {settings.timezone}.")
     raise typer.Exit(status)

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from recon.ledger import catalog, database
 from recon.model.clock import day_of
 from recon.model.finding import Gap, GapCause, gap_id
-from recon.model.message import Message
+from recon.model.message import Message, span_of_days
 from recon.model.vocabulary import Side
 from recon.support.files import sha256_of
 from recon.workspace import Workspace
@@ -46,13 +46,10 @@ def _note_gaps(workspace: Workspace, unknown: list[Path], aside: Path, today: da
     for (interface_id, side), own_days in days.items():
         own, cause = catalog.load(workspace.ledger, interface_id), GapCause.SET_ASIDE
         id_, first, last = gap_id(interface_id, cause, f"{side} {aside.name}"), min(own_days), max(own_days)
-        span = Message("of {day}", day=first)
-        if first != last:
-            span = Message("from {first} to {last}", first=first, last=last)
         reason = Message(
             "events {span} that the restored ledger did not know were set aside in {folder}. The logs that are"
             " present were read again. If any of that time are gone, put them back and run again",
-            span=span,
+            span=span_of_days(first, last),
             folder=str(aside),
         )
         own.open_gap(Gap(id=id_, cause=cause, side=side, source="", first_day=first, last_day=last, reason=reason))

@@ -11,7 +11,7 @@ from recon.ledger import alerts, catalog, days, decisions, interfaces, queue, ru
 from recon.ledger.findings import change_state
 from recon.ledger.incidents import counted_incidents
 from recon.model.alert import Alert
-from recon.model.clock import ONE_DAY, day_of, now, rfc3339
+from recon.model.clock import ONE_DAY, day_of, minute_text, now
 from recon.model.decision import PAIRING, ChosenFinding, Decision, DecisionKind, Signature, Touched
 from recon.model.finding import SILENCES, Comment
 from recon.model.keys import NO_KEY, shown_key
@@ -257,7 +257,7 @@ def _require(choice: Choice, found_ids: Sequence[str], what: str) -> None:
     if unknown := sorted(set(choice.ids).difference(found_ids)):
         raise UsageError(f"no {what} has the id {', '.join(unknown)}. Nothing was changed")
     if not found_ids:
-        raise UsageError(f"no {what} fits the selection")
+        raise UsageError(f"no {what} fits the selection. Nothing was changed. Check the options, or name ids instead")
 
 
 def _record(
@@ -321,5 +321,5 @@ def tried(workspace: Workspace, decide: Callable[[], list[str]]) -> list[str]:
 
 def _line(workspace: Workspace, touched: Touched, label: str) -> str:
     subject = shown_key(touched.subject) if touched.action in PAIRING else touched.subject
-    first_attempt = rfc3339(touched.first_at, workspace.config.zone)
+    first_attempt = None if touched.first_at is None else minute_text(touched.first_at, workspace.config.zone)
     return "  ".join(filter(None, (subject, label, touched.what, shown_key(touched.key), first_attempt)))

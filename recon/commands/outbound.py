@@ -56,7 +56,7 @@ def notify(config: Config, echo: Say, apply: bool, trial: bool) -> Exit:
     language = Language(config.language, config.zone)
     if not config.notify:
         if trial:
-            raise UsageError("there is no [[notify]] channel to try")
+            raise UsageError("there is no channel to try. Add a [[notify]] table with its `url`")
         echo("No [[notify]] channel is configured.")
         return Exit.CLEAN
 
@@ -77,7 +77,7 @@ def resend(config: Config, echo: Say, apply: bool, name: str | None) -> Exit:
     # Every setting is checked before anything is sent.
     receivers = [receiver_of(interface, interface.resend) for interface in config.named(name) if interface.resend]
     if not receivers:
-        raise UsageError("no interface has an [interface.resend] table")
+        raise UsageError("no interface says where to resend. Add an [interface.resend] table with the receiver's `url`")
     if apply:
         for receiver in receivers:
             client_for(receiver).close()  # so are the proxy and the certificates

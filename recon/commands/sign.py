@@ -9,7 +9,7 @@ from recon.commands.audit.page import LIMITS, NOT_SEEN
 from recon.config.settings import Config
 from recon.errors import ReconError, UsageError
 from recon.ledger import runs
-from recon.model.clock import now
+from recon.model.clock import days_text, now
 from recon.model.decision import Signature, SignedMonth
 from recon.model.listed import Listed
 from recon.model.vocabulary import Exit
@@ -67,4 +67,4 @@ def _told(found: Listed) -> Iterator[str]:
     for row in found["not_seen"]:
         yield line(row, f"NOT SEEN: {NOT_SEEN[row['what']]}: {row['count']:,}")
     for row in found["limits"]:
-        yield line(row, f"NOT COVERED: {row['first_day']} to {row['last_day']}. {LIMITS[row['limit']]}")
+        yield line(row, f"NOT COVERED: {days_text(row['first_day'], row['last_day'])}. {LIMITS[row['limit']]}")

@@ -99,4 +99,4 @@ def pruned_before(workspace: Workspace, interface_ids: list[str]) -> date | None
 
 def _no_events(workspace: Workspace, interface_ids: list[str]) -> str:
     pruned = pruned_before(workspace, interface_ids)
-    return "The archive has no event with this key." + (f" Events before {pruned} are pruned." if pruned else "")
+    return "No log that was read has this key." + (f" Records before {pruned} are pruned." if pruned else "")

@@ -50,7 +50,7 @@ def readmit(workspace: Workspace, signature: Signature, path: Path, interface_na
             lines.append(f"{interface.label} {file.side}: the next run reads {file.name} again, if it is there.")
         catalog.save(ledger, own)
     if not lines:
-        raise UsageError(f"{spelled(str(path))} is not withdrawn")
+        raise UsageError(f"{spelled(str(path))} is not withdrawn, so there is nothing to take back")
     return list(dict.fromkeys(lines))
 
 

@@ -121,7 +121,9 @@ def stored_revision(connection: sa.Connection) -> str | None:
         return None
     revision = connection.exec_driver_sql("select version_num from recon_version").scalar()
     if revision is not None and revision not in REVISIONS:
-        raise ReconError(f"the ledger has format {revision}, from a newer recon; this one knows {REVISIONS[-1]}")
+        raise ReconError(
+            f"the ledger has format {revision}, from a newer recon; this one knows {REVISIONS[-1]}. Upgrade recon"
+        )
     return revision
 
 

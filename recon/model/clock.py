@@ -70,6 +70,14 @@ def rfc3339(instant: int | None, zone: tzinfo) -> str | None:
     return None if instant is None else moment_of(instant, zone).isoformat()
 
 
+def minute_text(instant: int, zone: tzinfo) -> str:
+    return format(moment_of(instant, zone), MINUTE_FORMAT)
+
+
+def days_text(first: date | str, last: date | str) -> str:
+    return str(first) if first == last else f"{first} to {last}"
+
+
 def parse_day(given: date | str | None, argument: str) -> date | None:
     if given is None:
         return None

@@ -7,6 +7,7 @@ from typing import Any
 Listed = dict[str, Any]
 
 VALUE_FIELDS = ("sent_value", "booked_value", "value_difference", "tolerated_value", "value")
+TIME_FIELDS = ("last_success", "first_seen", "closed_at", "time", "not_before", "due", "clock")
 
 
 def flat(cell: Any) -> Any:

@@ -126,6 +126,13 @@ def filled(form: str, parameters: Mapping[str, Any], show: Callable[[Any, str], 
     )
 
 
+def span_of_days(first: date, last: date) -> Message:
+    """To follow a noun, as in "the records of …"."""
+    if first == last:
+        return Message("of {day}", day=first)
+    return Message("from {first} to {last}", first=first, last=last)
+
+
 def as_datetime(instant: int) -> datetime:
     return _EPOCH + instant * MICROSECOND
 

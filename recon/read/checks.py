@@ -11,7 +11,7 @@ from recon.config.source import Source
 from recon.model.clock import DAY, now
 from recon.model.event import spelled, split_at_zip
 from recon.model.keys import shown_key
-from recon.model.message import Message, as_datetime
+from recon.model.message import Message, as_datetime, span_of_days
 from recon.model.reasons import outside_words
 from recon.model.vocabulary import Side
 from recon.read.file_changes import ROW, SAME_ROW
@@ -193,5 +193,6 @@ def _dated_ahead(source: OpenSource) -> Iterator[Message]:
 def _read_under_old_rules(source: OpenSource) -> Iterator[Message]:
     if days := day_span(each for each in source.event_sets() if each.rules_hash != source.rules_hash):
         yield Message(
-            "{day} to {last_day} still hold events read under the old source description", day=days[0], last_day=days[1]
+            "the records {span} were read with earlier settings, and count as they were read then",
+            span=span_of_days(*days),
         )

@@ -11,7 +11,7 @@ from recon.ledger import days, interfaces, search
 from recon.ledger.findings import OpenCount
 from recon.match.plan import Plan
 from recon.model.alert import Alert
-from recon.model.clock import ONE_DAY
+from recon.model.clock import ONE_DAY, days_text
 from recon.model.day import DayRow
 from recon.model.finding import Finding, Gap
 from recon.model.incident import HEADLINES, Pattern, Tally
@@ -56,10 +56,9 @@ def summarise(
     incomplete = [row.day for row in rows if row.status is DayStatus.INCOMPLETE]
     lines = [line for source in changes.sources for line in _source_lines(source, task.reread)]
     lines += _gap_lines([gap for gap in plan.open_gaps if not ranged or _touches_run(gap, plan)])
-    if len(incomplete) == 1:
-        lines.append(f"incomplete: {incomplete[0]}")
-    elif incomplete:
-        lines.append(f"incomplete: {len(incomplete)} days from {incomplete[0]} to {incomplete[-1]}")
+    if incomplete:
+        which = days_text(incomplete[0], incomplete[-1])
+        lines.append(f"incomplete: {counted(len(incomplete), 'day')} could not be fully checked ({which})")
     lines += _incident_lines(ledger, task, catalog, plan) if found else []
     lines += [*_offsetting_lines(rows), *outside]
     lines += [f"alert: {alert.summary}" for alert in alerts if alert.rule not in _SAID_ALREADY]

@@ -7,7 +7,7 @@ from typing import Any
 
 from xlsxwriter import Workbook
 
-from recon.model.listed import VALUE_FIELDS, Listed, readable
+from recon.model.listed import TIME_FIELDS, VALUE_FIELDS, Listed, readable
 from recon.report.language import Language
 from recon.report.listings import FIELDS
 from recon.support.text import printable
@@ -16,10 +16,9 @@ _EXACT_DIGITS = 15  # a spreadsheet's numbers hold no more
 _LONGEST_TEXT = 32_767
 _DAY_FORMATS = {"en": "yyyy-mm-dd", "de": r"dd\.mm\.yyyy"}
 _DAY_FIELDS = ("day", "first_day", "last_day", "reopen_on")
-_TIME_FIELDS = ("last_success", "first_seen", "closed_at")
 _WORD_FIELDS = ("kind", "state", "status", "side")
 _WIDTHS = {"id": 18, "key": 22, "file": 30, "reason": 40, "text": 40, "differences": 50}
-_WIDTHS |= dict.fromkeys(_TIME_FIELDS, 26)
+_WIDTHS |= dict.fromkeys(TIME_FIELDS, 26)
 
 
 def workbook(sheets: Mapping[str, Sequence[Listed]], cut: bool, language: Language) -> bytes:
@@ -57,7 +56,7 @@ def _number_format(field: str, language: Language) -> str:
         return "#,##0.00######"
     if field in _DAY_FIELDS:
         return _DAY_FORMATS[language.code]
-    if field in _TIME_FIELDS:
+    if field in TIME_FIELDS:
         return f"{_DAY_FORMATS[language.code]} hh:mm:ss"
     return "@" if field == "key" else "General"
 
@@ -73,7 +72,7 @@ def _cell(field: str, cell: Any, language: Language) -> str | float | datetime |
     if field in _DAY_FIELDS:
         return datetime.fromisoformat(cell)
     if language.code != "en":
-        if field in _TIME_FIELDS:
+        if field in TIME_FIELDS:
             return datetime.fromisoformat(cell).replace(tzinfo=None)
         if field in _WORD_FIELDS or (field, cell) == ("currency", "mixed"):
             cell = language.say(cell.replace("_", " "))

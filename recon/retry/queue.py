@@ -12,7 +12,7 @@ from recon.model.queue import WHOLE_QUEUE, AdvisedMessage, MessageFilter, Queued
 from recon.model.vocabulary import Action, Cause, Side
 from recon.retry.rules import Circumstances, next_step
 
-NO_STATUS_ADVICE = Message("It was sent, no status was logged, and nothing is booked: search at the receiver first.")
+NO_STATUS_ADVICE = Message("Still not booked or paid: ask the other side what became of it before you send it again.")
 
 
 def circumstances(ledger: sa.Connection, interface: Interface, clock: int) -> Circumstances:

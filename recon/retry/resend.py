@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from recon.config.settings import Config, Interface
 from recon.ledger import alerts, catalog, queue
-from recon.model.clock import now, rfc3339, whole_seconds
+from recon.model.clock import minute_text, now
 from recon.model.finding import Finding
 from recon.model.queue import AdvisedMessage, Answer, MessageFilter, Poll, QueuedMessage
 from recon.model.run import Say
@@ -55,7 +55,7 @@ def plan_for(ledger: sa.Connection, config: Config, receiver: Receiver, clock: i
         else:
             due.append(advised)
     if later:
-        remarks.append(f"{len(later)} not due yet, the first at {rfc3339(whole_seconds(min(later)), config.zone)}")
+        remarks.append(f"{len(later)} not due yet, the first at {minute_text(min(later), config.zone)}")
     return Plan(due, remarks, status)
 
 

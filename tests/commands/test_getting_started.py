@@ -153,7 +153,8 @@ def test_preview_shows_what_it_understood_and_dropped_and_stores_nothing(job):
     job.configure(sent={"where": "key <> 'test'"})
     job.sent(f"A,{T},1", f"test,{T},1", f"B,{T},1.234")
     preview = job.recon("preview")
-    assert f"{DAY}T10:00:00+02:00" in preview.output
+    assert f"{DAY} 10:00:00 " in preview.output
+    assert "Times are shown in Europe/Berlin" in preview.output
     assert "line 3 is filtered" in preview.output
     assert 'line 4 is unreadable: value "1.234"' in preview.output
     assert "no file matches" in preview.output  # of the booked side

@@ -118,7 +118,7 @@ def test_a_changed_description_reads_present_files_afresh_and_names_the_other_da
     (job.folder / "booked-2.csv").rename(job.folder / "booked-2.csv.1")
     job.configure(booked={"scale": 2})
     run = job.run()
-    assert "2026-05-30 to 2026-05-30 still hold events read under the old" in run.output
+    assert "the records of 2026-05-30 were read with earlier settings" in run.output
     assert job.findings() == [("old", "value_mismatch")]
 
 

@@ -112,7 +112,7 @@ def test_findings_before_start_stay_until_closed(job):
 def test_without_a_status_nothing_says_that_the_sender_saw_success(job):
     with_a_loss(job)
     trace = job.recon("trace", "lost").output
-    assert "no status was logged" in job.rows("queue")[0]["advice"]
+    assert "not booked or paid: ask the other side" in job.rows("queue")[0]["advice"]
     assert " ok " not in trace
     assert "success" not in trace + section(job, "records") + section(job, "queue") + section(job, "day")
 

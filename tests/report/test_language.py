@@ -112,10 +112,7 @@ EVERY_KIND = Message(
 def test_a_stored_message_is_worded_when_it_is_shown():
     read = Message.from_text(EVERY_KIND.as_text())
     assert read == EVERY_KIND
-    assert (
-        str(read)
-        == "{a}.csv:1234 5,678 1000.50 2026-06-01 2026-06-01T12:00:00+02:00 1h 30m sent, 2 lines are unreadable"
-    )
+    assert str(read) == "{a}.csv:1234 5,678 1000.50 2026-06-01 2026-06-01 12:00 1h 30m sent, 2 lines are unreadable"
     assert Language("de", UTC).say(read) == (
         "{a}.csv:1234 5.678 1.000,50 01.06.2026 01.06.2026 10:00 1\xa0h 30\xa0min gesendet, 2 Zeilen sind unlesbar"
     )

@@ -13,7 +13,7 @@ from recon.incidents.evidence import Axis, Evidence, Explanation
 from recon.incidents.records import Records
 from recon.incidents.search import FEWEST, FEWEST_IN_A_SPAN, Part, parts_at_fault, request_shares
 from recon.model.incident import Cause, Pattern, Picture, Share
-from recon.model.message import Message
+from recon.model.message import Message, span_of_days
 from recon.model.values import decimal_text
 from recon.model.vocabulary import Kind
 from recon.sources.cells.columns import Flags, Integers
@@ -129,9 +129,7 @@ def _which(evidence: Evidence, part: Part, ongoing: bool, has_only_days: bool) -
 def _days(first: date, last: date, ongoing: bool) -> Message:
     if ongoing:
         return Message("since {day}", day=first)
-    return (
-        Message("of {day}", day=first) if first == last else Message("from {first} to {last}", first=first, last=last)
-    )
+    return span_of_days(first, last)
 
 
 def _minutes(since: datetime, until: datetime, ongoing: bool) -> Message:
