@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist loadgroup
 
-.PHONY: install demo test test-all lint spark bench
+.PHONY: install demo test test-all lint reference spark bench
 
 install: .venv/.has-recon
 
@@ -22,6 +22,9 @@ lint: .venv/.has-test .venv/.has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+reference: install
+	$(BIN)/python scripts/reference.py
 
 spark: .venv/.has-spark
 

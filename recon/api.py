@@ -17,16 +17,24 @@ if TYPE_CHECKING:  # `import recon` stays quick, and so does the command's start
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """The tables have the fields of the listings. Values are `Decimal`; days and times are text."""
+    """A `Result` holds pandas DataFrames with the listings' fields. Amounts are `Decimal`; days and times are text."""
 
-    exit_status: int  # as `recon run` would exit
+    exit_status: int
+    """As `recon run` would exit."""
     summary: str
-    report: Path | None  # None after a dry run
+    """What it would print."""
+    report: Path | None
+    """The report's path, or `None` after a dry run."""
     days: "pandas.DataFrame"
-    findings: "pandas.DataFrame"  # the open ones
+    """The daily rows."""
+    findings: "pandas.DataFrame"
+    """The open findings."""
     queue: "pandas.DataFrame"
+    """The unbooked messages."""
     flows: "pandas.DataFrame" = field(default_factory=lambda: _frame("flows", []))
-    incidents: "pandas.DataFrame" = field(default_factory=lambda: _frame("incidents", []))  # the open ones
+    """How far each day's records got in each flow."""
+    incidents: "pandas.DataFrame" = field(default_factory=lambda: _frame("incidents", []))
+    """The open incidents."""
 
 
 def run(
@@ -82,7 +90,7 @@ def run(
 def _frame(name: str, rows: list[Listed]) -> "pandas.DataFrame":
     import pandas
 
-    from recon.report.listings import FIELDS
+    from recon.report.fields import FIELDS
 
     exact = [row | {each: Decimal(row[each]) for each in VALUE_FIELDS if row.get(each)} for row in rows]
     frame = pandas.DataFrame(exact, columns=list(FIELDS[name]))

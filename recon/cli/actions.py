@@ -33,9 +33,13 @@ if TYPE_CHECKING:
     from recon.model.decision import Signature
     from recon.workspace import Workspace
 
-Ids = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", show_default=False)]
-Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why. It is kept.")]
-OptionalReason = Annotated[str | None, typer.Option(metavar="TEXT", help="Why. It is kept.")]
+Ids = Annotated[
+    list[str] | None, typer.Argument(metavar="[ID]...", help="The ids, as the listings show them.", show_default=False)
+]
+Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why. It is kept with your name and the time.")]
+OptionalReason = Annotated[
+    str | None, typer.Option(metavar="TEXT", help="Why. It is kept with your name and the time.")
+]
 By = Annotated[str | None, typer.Option(metavar="NAME", help="Who decides. Default: the login name.")]
 FindingKind = Annotated[Kind | None, typer.Option(help="Only this kind.")]
 Since = Annotated[str | None, typer.Option(metavar="TIME", help="Only what was first sent at this time or later.")]
@@ -165,7 +169,10 @@ def trust(
     by: By = None,
     dry_run: DryRun = False,
 ) -> None:
-    """Allow retries again after a repeat was booked twice, once the receiver has mended that."""
+    """Allow retries again after a repeat was booked twice, once the receiver has mended that.
+
+    It covers the double bookings that are known so far.
+    """
     from recon.commands import decide
 
     _decide(config, by, reason, partial(decide.trust, where=Filter(interface, direction)), dry_run)
@@ -244,7 +251,9 @@ def ack(
 @app.command()
 def pair(
     reason: Reason,
-    keys: Annotated[list[str] | None, typer.Argument(metavar="[KEY]...", show_default=False)] = None,
+    keys: Annotated[
+        list[str] | None, typer.Argument(metavar="[KEY]...", help="The keys that belong together.", show_default=False)
+    ] = None,
     twins: Annotated[bool, typer.Option("--twins", help="Pair every open finding with its twin.")] = False,
     incident: Annotated[str | None, typer.Option(metavar="ID", help="Pair only the twins of this incident.")] = None,
     config: ConfigFile = None,
@@ -253,7 +262,10 @@ def pair(
     by: By = None,
     dry_run: DryRun = False,
 ) -> None:
-    """Judge several keys as one group. A finding's id stands for its record."""
+    """Match records by hand whose keys differ, as after a typing error.
+
+    They are judged as one group. A finding's id stands for its record.
+    """
     from recon.commands import pairing
 
     if (twins or incident) and keys:
@@ -283,7 +295,7 @@ def _confirm_sums(config: Path | None, by: str | None, reason: str | None, keys:
 
 @app.command()
 def unpair(
-    key: Annotated[str | None, typer.Argument(show_default=False)] = None,
+    key: Annotated[str | None, typer.Argument(help="Any key of the pair.", show_default=False)] = None,
     incident: IncidentId = None,
     reason: OptionalReason = None,
     config: ConfigFile = None,
@@ -302,14 +314,17 @@ def unpair(
 
 @app.command()
 def withdraw(
-    file: Path,
+    file: Annotated[Path, typer.Argument(help="The file that should not have been read.")],
     reason: Reason,
     config: ConfigFile = None,
     interface: InterfaceName = None,
     by: By = None,
     undo: Annotated[bool, typer.Option("--undo", help="Stop skipping it, so that it is read again.")] = False,
 ) -> None:
-    """Take back everything that a wrong file gave, and skip that content from now on."""
+    """Take back everything that a wrong file gave, such as a test export.
+
+    That content is skipped from now on. The next run updates the figures.
+    """
     from recon.commands.withdraw import readmit, withdraw
 
     _decide(config, by, reason, partial(readmit if undo else withdraw, path=file, interface_name=interface))
@@ -317,7 +332,7 @@ def withdraw(
 
 @app.command()
 def resend(config: ConfigFile = None, interface: InterfaceName = None, apply: Apply = False) -> None:
-    """Send the retries that are safe and due, and poll accepted messages. Without --apply, print the plan."""
+    """Send the retries that are safe and due, and poll accepted messages."""
     from recon.commands import outbound
 
     raise typer.Exit(outbound.resend(configuration(config), say, apply, interface))
@@ -330,7 +345,7 @@ def notify(
     trial: Annotated[bool, typer.Option("--test", help="Send each channel a trial message instead.")] = False,
     quiet: Annotated[bool, typer.Option("--quiet", help="Print nothing unless a delivery fails.")] = False,
 ) -> None:
-    """Deliver alerts to the configured channels. Without --apply, print the plan."""
+    """Deliver alerts to the configured channels."""
     from recon.commands import outbound
 
     held: list[str] = []

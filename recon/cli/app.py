@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from recon.cli.output import say
+from recon.cli.overview import Overview
 
 if TYPE_CHECKING:
     from recon.config.settings import Config
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    cls=Overview, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+)
 
 
 class Format(StrEnum):
@@ -21,7 +24,7 @@ class Format(StrEnum):
 
 
 ConfigFile = Annotated[
-    Path | None, typer.Option("--config", metavar="FILE", help="Default: $RECON_CONFIG, or recon.toml.")
+    Path | None, typer.Option("--config", metavar="FILE", help="The settings. Default: $RECON_CONFIG, or recon.toml.")
 ]
 InterfaceName = Annotated[str | None, typer.Option("--interface", metavar="NAME", help="Only this interface.")]
 Direction = Annotated[str | None, typer.Option("--direction", metavar="TEXT", help="Only this direction.")]
@@ -29,8 +32,8 @@ Day = Annotated[str | None, typer.Option("--day", metavar="DAY", help="Only this
 FirstDay = Annotated[str | None, typer.Option("--from", metavar="DAY", help="The first day, such as 2026-06-01.")]
 LastDay = Annotated[str | None, typer.Option("--to", metavar="DAY", help="The last day, inclusive.")]
 IncidentId = Annotated[str | None, typer.Option("--incident", metavar="ID", help="Only those of this incident.")]
-OutputFormat = Annotated[Format, typer.Option("--format", help="The table shows the main fields; the others, all.")]
-Apply = Annotated[bool, typer.Option("--apply", help="Carry the plan out.")]
+OutputFormat = Annotated[Format, typer.Option("--format", help="A table shows the main fields; CSV and JSON show all.")]
+Apply = Annotated[bool, typer.Option("--apply", help="Do it. Without this, only the plan is printed.")]
 
 _leading_config: list[Path | None] = [None]
 

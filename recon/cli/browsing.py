@@ -73,7 +73,8 @@ def _event_in_table(row: Listed) -> Listed:
 
 
 def _list(name: str, config: Path | None, style: Format, wanted: "Filter", by: str | None = None) -> None:
-    from recon.report.listings import FIELDS, Listings, day_fields
+    from recon.report.fields import FIELDS
+    from recon.report.listings import Listings, day_fields
     from recon.workspace import read_only
 
     settings = configuration(config)
@@ -97,9 +98,9 @@ def days(
     first: FirstDay = None,
     last: LastDay = None,
     status: Annotated[DayStatus | None, typer.Option(help="Only days with this status.")] = None,
-    by: Annotated[Literal["type", "currency"] | None, typer.Option(help="Split each row.")] = None,
+    by: Annotated[Literal["type", "currency"] | None, typer.Option(help="Split each day's row by this.")] = None,
 ) -> None:
-    """List the daily rows."""
+    """List what was sent and booked each day, and whether it agrees."""
     _list("days", config, style, selection(interface, direction, (day, first, last), state=status), by)
 
 
@@ -117,7 +118,7 @@ def findings(
     incident: IncidentId = None,
     state: State = "open",
 ) -> None:
-    """List the findings."""
+    """List the findings: what is missing, doubled or otherwise wrong."""
     wanted = selection(interface, direction, (day, first, last), state=state, kind=kind, key=key, incident=incident)
     _list("findings", config, style, wanted)
 
@@ -192,7 +193,7 @@ def alerts(
     rule: Annotated[AlertRule | None, typer.Option(help="Only this rule.")] = None,
     state: Annotated[Literal["open", "resolved", "all"], typer.Option(help="Only this state.")] = "open",
 ) -> None:
-    """List the alerts."""
+    """List the alerts, and who must answer them by when."""
     _list("alerts", config, style, selection(interface, direction, state=state, kind=rule))
 
 
@@ -202,16 +203,18 @@ def runs(
     style: OutputFormat = Format.TABLE,
     limit: Annotated[int | None, typer.Option(min=1, max=10**9, metavar="N", help="Only the last N.")] = None,
 ) -> None:
-    """List the runs, and the calls of resend, notify and prune."""
+    """List the runs, and the calls of resend, notify and prune with --apply."""
     _list("runs", config, style, selection(None, None, limit=limit))
 
 
 @app.command()
 def log(
-    run: Annotated[int | None, typer.Argument(min=1, max=2**31 - 1, help="Default: the last to end.")] = None,
+    run: Annotated[
+        int | None, typer.Argument(min=1, max=2**31 - 1, help="Its id in `recon runs`. Default: the last to end.")
+    ] = None,
     config: ConfigFile = None,
 ) -> None:
-    """Show a run's stored output."""
+    """Show again what a run printed."""
     from recon.ledger.runs import output_of
     from recon.workspace import read_only
 
@@ -221,15 +224,19 @@ def log(
 
 @app.command()
 def trace(
-    key: str, config: ConfigFile = None, style: OutputFormat = Format.TABLE, interface: InterfaceName = None
+    key: Annotated[str, typer.Argument(help="A key, or a document number of the receiver.")],
+    config: ConfigFile = None,
+    style: OutputFormat = Format.TABLE,
+    interface: InterfaceName = None,
 ) -> None:
     """Show the attempts and bookings of a key or document number, through its flow, with file and line."""
     from recon.commands import trace as tracing
+    from recon.report.fields import FIELDS
     from recon.workspace import read_only
 
     with read_only(configuration(config)) as workspace:
         events = list(tracing.trace(workspace, key, interface))
         rows = map(_event_in_table, events) if style is Format.TABLE else events
-        show(rows, tracing.FIELDS, [field for field in tracing.FIELDS if field != "payload"], style)
+        show(rows, FIELDS["trace"], [field for field in FIELDS["trace"] if field != "payload"], style)
         if style is Format.TABLE:
             say(*tracing.verdicts(workspace, events, key, interface))

@@ -15,6 +15,14 @@ from recon.errors import ReconError, UsageError
 from recon.model.clock import parse_day, parse_instant
 from recon.model.vocabulary import Exit
 
+EXITS = {
+    Exit.CLEAN: "Nothing needs a person",
+    Exit.FINDINGS: "Findings or alerts are open",
+    Exit.USAGE: "The command or a setting is wrong",
+    Exit.INCOMPLETE: "Not everything could be checked: a source failed, a day is incomplete, no day of the range was"
+    " judged, another command is writing, or recon itself failed. This outranks 1",
+}
+
 
 class AuditFormat(StrEnum):
     HTML = "html"
@@ -27,26 +35,33 @@ def _keep_imports_for_good() -> None:
     gc.freeze()
 
 
-@app.command()
+@app.command(epilog="\n\n".join(f"Exit status {status:d}: {meaning}." for status, meaning in EXITS.items()))
 def run(
     config: ConfigFile = None,
     first: FirstDay = None,
     last: LastDay = None,
     interface: InterfaceName = None,
-    as_of: Annotated[str | None, typer.Option(metavar="TIME", help="Set the run's clock to a past time.")] = None,
+    as_of: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="Judge as at this past time. Before the newest run, it is a dry run."),
+    ] = None,
     reread: Annotated[
         bool, typer.Option("--reread", help="Replace what each present file gave by what it holds now.")
     ] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Store nothing.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the summary, and store nothing.")] = False,
     accept_ledger: Annotated[
-        bool, typer.Option("--accept-ledger", help="Go on with a ledger that is older than the archive.")
+        bool,
+        typer.Option("--accept-ledger", help="After a restore: go on with a ledger that is older than the archive."),
     ] = False,
     quiet: Annotated[bool, typer.Option("--quiet", help="Print nothing unless a person is needed.")] = False,
 ) -> None:
     """Read the logs, match every key, store the results and write the report.
 
-    Exit status: 0 nothing needs a person, 1 findings or alerts are open, 2 wrong usage or configuration,
-    3 not everything could be checked.
+    It covers every day from `start` to today, and matches again only the days that can have changed. So missed nights
+    catch up, and a late duplicate corrects its day.
+
+    With --from or --to, only those days change, and --from alone runs to today. Such a run gets a report of its own,
+    and index.html stays.
     """
     settings = configuration(config)
     first_day = parse_day(first, "--from")
@@ -77,7 +92,7 @@ def run(
 
 @app.command()
 def report(config: ConfigFile = None) -> None:
-    """Render the report again from what is stored."""
+    """Write the report again, with the decisions made since the last run."""
     from recon.report.publish import publish_again
     from recon.workspace import writing
 
@@ -87,7 +102,7 @@ def report(config: ConfigFile = None) -> None:
 
 @app.command()
 def audit(
-    month: Annotated[str, typer.Option(metavar="YYYY-MM", help="Such as 2026-06.")],
+    month: Annotated[str, typer.Option(metavar="YYYY-MM", help="The month, such as 2026-06.")],
     config: ConfigFile = None,
     style: Annotated[
         AuditFormat, typer.Option("--format", help="HTML goes to a file; JSON is printed.")
@@ -113,8 +128,8 @@ def audit(
 
 @app.command()
 def sign(
-    month: Annotated[str, typer.Option(metavar="YYYY-MM", help="Such as 2026-06.")],
-    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why. It is kept.")],
+    month: Annotated[str, typer.Option(metavar="YYYY-MM", help="The month, such as 2026-06.")],
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why. It is kept with your name and the time.")],
     config: ConfigFile = None,
     by: Annotated[str | None, typer.Option(metavar="NAME", help="Who signs. Default: the login name.")] = None,
 ) -> None:
@@ -143,7 +158,12 @@ def prune(
 
 @app.command()
 def move_ledger(
-    url: Annotated[str, typer.Argument(metavar="URL", help="As in `database`. Write a password as ${NAME}.")],
+    url: Annotated[
+        str,
+        typer.Argument(
+            metavar="URL", help="The new database, as in the setting `database`. Write a password as ${NAME}."
+        ),
+    ],
     config: ConfigFile = None,
 ) -> None:
     """Move the ledger, whole, to an empty SQLite or PostgreSQL database."""
@@ -157,7 +177,7 @@ def serve(
     config: ConfigFile = None,
     host: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Where to listen. Default: 127.0.0.1.")] = None,
     port: Annotated[
-        int | None, typer.Option(min=0, max=65535, metavar="N", help="Default: 8765. 0 takes a free one.")
+        int | None, typer.Option(min=0, max=65535, metavar="N", help="The port; 0 takes a free one. Default: 8765.")
     ] = None,
     socket: Annotated[
         Path | None, typer.Option(metavar="PATH", help="Listen on this Unix socket instead, for a proxy.")
@@ -180,8 +200,10 @@ def serve(
 
 
 @app.command()
-def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("recon-demo")) -> None:
-    """Write a month of logs with known faults, reconcile them, and print the report's path."""
+def demo(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="The folder to write into.")] = Path("recon-demo"),
+) -> None:
+    """Try recon on a month of made-up logs with known faults."""
     from recon.commands.demo.scenario import run_demo
 
     say(*run_demo(folder))
@@ -197,9 +219,11 @@ def init(
     timezone: Annotated[
         str | None, typer.Option(metavar="ZONE", help="The business zone. Default: this machine's.")
     ] = None,
-    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="Of a sample that is not UTF-8.")] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The encoding of a sample that is not UTF-8.")
+    ] = None,
 ) -> None:
-    """Draft a recon.toml from the settings on which two samples agree best."""
+    """Draft a recon.toml from a sample of each log, and say how well they agree."""
     from recon.commands.init.writer import draft
 
     if output.exists():
@@ -220,7 +244,10 @@ def preview(
     interface: InterfaceName = None,
     rows: Annotated[int, typer.Option(min=1, metavar="N", help="How many records to show per source.")] = 5,
 ) -> None:
-    """Show each source's first records as they are understood, and why other lines are not."""
+    """Show each source's first records as they are understood, and why other lines are not.
+
+    It reads the three newest files, the newest first, and stores nothing.
+    """
     from recon.commands.preview import FIELDS, previews
 
     settings, status = configuration(config), Exit.CLEAN

@@ -18,10 +18,6 @@ from recon.support.duck import Duck
 from recon.workspace import Workspace
 
 MOST_SIMILAR = 20
-FIELDS = (
-    *("interface", "direction", "key", "side", "time", "status", "outcome", "value", "currency", "type", "document"),
-    *("file", "line", "error", "payload", "other_keys", "fields", "details"),
-)
 
 
 def trace(workspace: Workspace, key: str, name: str | None) -> Iterator[Listed]:

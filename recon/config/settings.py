@@ -35,8 +35,11 @@ class Maintenance(Table):
     """A stretch of time in which an interface is known not to book."""
 
     since: datetime = Field(alias="from")
+    """When it begins, in the business zone: `2026-06-01T22:00:00`. A date alone is its whole day."""
     until: datetime = Field(alias="to")
+    """When it ends."""
     reason: Text | None = None
+    """Why, such as `"ERP upgrade"`."""
 
     @field_validator("since", "until", mode="before")
     @classmethod
@@ -91,8 +94,11 @@ class Comparison(Table):
     """How one field is compared."""
 
     kind: Literal["text", "number", "date"] = Field("text", alias="as")
+    """`text`, `number` or `date`. A cell that is no number or no date makes its line unreadable."""
     tolerance: ToleranceSetting = Tolerance()
+    """How far a number may differ: an amount, or a share of the sent number such as `"2%"`."""
     ignore_case: StrictBool = False
+    """Whether upper and lower case count as the same text."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -112,7 +118,9 @@ class Twins(Table):
     """What makes a missing and an unexpected record of the same value twins, in place of their keys and times."""
 
     within: Duration | None = None
+    """How far apart their times may be."""
     by: Annotated[tuple[Text, ...], OneOrMany] = ()
+    """The `fields` that must be filled and equal."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -128,8 +136,11 @@ class Flow(Table):
     """A chain of interfaces that one record passes."""
 
     name: Text
+    """What listings and the report call it."""
     steps: tuple[Text, ...]
+    """The interfaces in order, by name and direction: `["orders shop->hub", "orders hub->erp"]`."""
     grace: Duration = 2 * HOUR
+    """How long a record may rest between two steps before it is `stuck`."""
 
 
 def check_flows(flows: Sequence[Flow], interfaces: Mapping[str, "Interface"]) -> None:
@@ -177,34 +188,67 @@ R = TypeVar("R", bound=Rule)
 
 class FormerName(Table):
     name: Text
+    """The name that it had."""
     direction: Text
+    """The direction that it had."""
 
 
 class Interface(Duty):
     name: Text
+    """What is sent, such as `"orders"`. A new name or direction starts a new history, unless you set `formerly`."""
     direction: Text
+    """From where to where, such as `"shop->erp"`."""
     formerly: FormerName | None = None
+    """Keeps the history of an interface that you rename."""
     sent: Sources
+    """The sender's log: a source. For several, write `[[interface.sent]]` tables."""
     booked: Sources
+    """The receiver's log, in the same way."""
     start: Annotated[date, Field(ge=date(1990, 1, 1), le=date(2200, 1, 1))] | None = None
+    """The first day to judge. Earlier events only help to match. For a new interface it may lie up to 31 days ahead.
+    Default: its first event."""
     end: Annotated[date, Field(ge=date(1990, 1, 1), le=date(2200, 1, 1))] | None = None
+    """The last day of an interface that was retired. Silence after it is no gap."""
     grace: Duration = 2 * HOUR
+    """How long a message may stay unbooked before it is missing."""
     tolerance: ToleranceSetting = Tolerance()
+    """The largest difference in a key's value that still matches: an amount, or a share of the sent value such as
+    `"2%"`."""
     match: Match = Match.ONCE
+    """What a key is. `once`: one message, booked once. `sum`: an amount that may arrive in pieces. `latest`: a thing
+    whose newest state must arrive."""
     compare: dict[str, Comparison] = Field(default_factory=dict)
+    """How to compare each of the sources' `fields`. Default: as trimmed text."""
     key_reuse_after: Duration | None = None
+    """For numbers that restart: an attempt this long after its key's first is a new message. At least `2d`."""
     twins: Twins | None = None
+    """Your own test for a missing and an unexpected record that are likely the same one. Default: similar keys or
+    times."""
     on_bad_line: Literal["skip", "fail"] = "skip"
+    """`skip` makes an unreadable line a finding, and reads on. `fail` takes nothing from its file, and fails the
+    source."""
     expect_traffic: bool = True
+    """`false` for an interface that may fall silent. A day without records is then no gap."""
     cadence: Duration | None = None
+    """How often it normally books. This turns on the alert `stale_success`."""
     hours: Text | None = None
+    """When it books: `"Mon-Fri 06:00-20:00, Sat 08:00-12:00"`. `"22:00-06:00"` runs past midnight. `grace`,
+    `oldest_open` and `stale_success` count only this time. Default: always."""
     holidays: Text | None = None
+    """A country or region, such as `"DE-BY"`. Its holidays are outside `hours`."""
     maintenance: Annotated[tuple[Maintenance, ...], OneOrMany] = ()
+    """A list of planned stops, which are outside `hours`. A day without records is still a gap if it has working time
+    left."""
     retry: Retry = Field(default_factory=Retry)
+    """When a retry is safe, and when it is due."""
     resend: Resend | None = None
+    """Where `recon resend` sends retries and asks about accepted messages."""
     deciders: Texts | None = None
+    """Who may decide on this interface in the browser. Default: the top-level list."""
     alerts: Rules | None = None
+    """This interface's own alert rules. Default: the top-level ones."""
     errors: dict[str, ErrorType] = Field(default_factory=dict)
+    """This interface's own error types. Default: the top-level ones."""
 
     _history: str | None = PrivateAttr(None)
 
@@ -308,27 +352,51 @@ class Interface(Duty):
 
 class Config(Duty):
     timezone: Zone
+    """The business zone, in which days begin and end: `"Europe/Berlin"`."""
     interface: Annotated[tuple[Interface, ...], OneOrMany, NotEmpty]
+    """One `[[interface]]` table for each interface and direction."""
     flow: Annotated[tuple[Flow, ...], OneOrMany] = ()
+    """One `[[flow]]` table for each chain of interfaces that a record passes."""
     include: Texts | None = None  # with `defaults` and `source`: applied by load.py
+    """Further files of `[[interface]]` tables: `["conf.d/*.toml"]`. Paths in them start at `recon.toml` too."""
     source: dict[str, Any] = Field(default_factory=dict, repr=False)
+    """`[source.NAME]` tables: sources that several interfaces use."""
     defaults: dict[str, Any] = Field(default_factory=dict, repr=False)
+    """Settings that all interfaces share."""
     lookback: Annotated[Duration, Field(le=3660 * DAY)] = 30 * DAY
+    """How far back databases are asked again, and the report's calendar reaches."""
     state_dir: Text = "state"
+    """The folder for the archive of events, the default ledger and the lock. A new one is closed to other users."""
     report_dir: Text = "out"
+    """The folder for the reports."""
     database: Text | None = Field(None, repr=False)
+    """Where the ledger is kept, as an SQLAlchemy URL: SQLite, or a PostgreSQL database of its own. Default: SQLite in
+    `state_dir`."""
     engine: Literal["duckdb", "spark"] = "duckdb"
+    """What does the matching: `duckdb` or `spark`."""
     spark: dict[str, Any] = Field(default_factory=dict, repr=False)
+    """A table of Spark settings, with or without their `spark.` prefix."""
     memory_limit: Annotated[str, Field(pattern=r"(?i)^[0-9]{1,6}(\.[0-9]+)? ?[MGT]i?B$")] = "1GB"
+    """The memory for matching. What does not fit is matched in slices, through `state_dir`. The whole process needs
+    about 500 MB more."""
     chunk_size: Annotated[int, Field(ge=1, strict=True)] = 150_000
+    """About how many lines are read at a time. It never changes a result."""
     language: Literal["en", "de"] = "en"
+    """`en` or `de`, for the report, its workbook, the audit and what `recon notify` sends."""
     report_payloads: bool = False
+    """Whether reports show payloads and the text of unreadable lines."""
     heartbeat_url: Text | None = Field(None, repr=False)
+    """An address that the job calls, so that a monitor notices when it stops running."""
     metrics_file: Text | None = None
+    """A file in which the job leaves its figures for Prometheus."""
     deciders: Texts | None = None
+    """The names of those who may decide in the browser. Default: everyone."""
     alerts: Rules | None = None
+    """`[alerts.RULE]` tables: the limits and people of each alert rule."""
     errors: dict[str, ErrorType] = Field(default_factory=dict)
+    """`[errors."TYPE"]` tables: the people and limits for one type of error."""
     notify: Annotated[tuple[Channel, ...], OneOrMany] = ()
+    """One `[[notify]]` table for each channel that gets the alerts."""
 
     _file: Path = PrivateAttr()
     _sha256: str = PrivateAttr()

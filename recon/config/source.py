@@ -94,63 +94,135 @@ _NOT_RULES = {"name", "formerly", "path", "url", "max_age", "overlap", "redact",
 
 class Source(Table):
     name: Text | None = None
-    formerly: str | None = None  # "" for a source that had no name
+    """Tells a side's several sources apart. A side's only source needs none, and keeps its history under any name."""
+    formerly: str | None = None
+    """Keeps the history of a source that you rename: its former `name`, or `""` if it had none. You can remove it after
+    a run."""
     path: Texts | None = None
+    """The files, as a glob or a list of them. Include rotated names: `"app.log*"`. Compressed files and zips are
+    unpacked."""
     storage: dict[str, Any] | None = Field(None, repr=False)
+    """The login and other options for a `path` that is an `sftp://` or `s3://` URL."""
     fetch: Annotated[tuple[Annotated[str, Field(pattern="^[^\0]*$")], ...], NotEmpty] | None = None
+    """A program and its arguments. It runs before the source is read, to bring the files."""
     url: Text | None = Field(None, repr=False)
+    """Instead of `path`: a database, as an SQLAlchemy URL. It is only read."""
     query: Text | None = None
+    """The SQL that gives that database's rows."""
     max_age: Duration | None = None
+    """For periodic exports: the source has failed if its newest file is older than this, not counting whole days off.
+    It counts as complete only up to that file's writing."""
     timeout: Annotated[Duration, Field(gt=0)] = parse_duration("30m")
+    """How long a query, `fetch` or a transfer may take before the source has failed."""
     snapshot: bool | None = None
+    """What it means when a row is gone from a table or export. `true`: it was taken back, and no longer counts.
+    `false`: old rows are purged, and still count. Unset, a booking that is gone is a `vanished` finding."""
     overlap: bool | None = None
+    """Whether files may repeat each other's rows. `true`: equal rows in two files count once. `false`: each counts.
+    Unset, they count once, but bookings with only a date and no `id` make recon ask."""
     format: Format | None = None
+    """`csv`, `jsonl`, `json`, `text`, `xlsx` (also for `.xls` and `.ods`), `parquet`, `xml`, `camt`, `pain`, `mt940`,
+    `datev` or `edifact`. Default: `text` with a `pattern`, else by the file's name."""
     encoding: Text | None = None
+    """The files' character set, such as `"cp1252"`. It is never guessed. Default: UTF-8, or what XML declares."""
     delimiter: Annotated[str, Field(min_length=1, max_length=1)] | None = None
+    """CSV: the character between cells. Default: the comma, semicolon, tab or bar that splits the header."""
     quote: Literal['"', ""] = '"'
+    """CSV: `""` for a file that does not quote its cells, so that `"` is a character like any other."""
     columns: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
+    """CSV and xlsx: the names of the columns, for a file without a header."""
     sheet: Text | None = None
+    """xlsx: the sheet to read. Default: the one with the configured columns."""
     records: Text | None = None
+    """JSON, JSON Lines and XML: the dotted path to the repeated record."""
     select: Regex | None = None
+    """Text: only lines that match this regular expression are records. Default: every line."""
     pattern: Annotated[tuple[Regex, ...], OneOrMany, NotEmpty] | None = None
+    """Text: a regular expression whose named groups are the columns. Of a list, the first that matches is used."""
     entry_start: Regex | None = None
+    """Text, for entries of several lines: a line that does not match this continues the entry before it."""
     repeat: StrictBool | None = None
+    """Text: `true` makes every match of `pattern` in an entry a record, `false` only the first. Unset, matches with
+    different keys are unreadable."""
     context: Regex | None = None
+    """Text, for headers: the named groups of this expression are columns of the records below it."""
     json_column: Text | None = Field(None, alias="json")  # pydantic has a method of that name
+    """A column that holds JSON. Dotted paths and `records` then reach into it."""
     derive: dict[Text, Text] = Field(default_factory=dict)
+    """A table of extra columns, as SQL expressions. Each may use those before it."""
     where: Text | None = None
+    """An SQL condition. Rows that do not meet it are left out."""
     sequence: Text | None = None
-    trailer: RegexOrFalse | None = None  # false: the partner writes no UNZ
+    """A column of running numbers, to prove that no line is lost. Numbers that no line has are a gap."""
+    trailer: RegexOrFalse | None = None
+    """Proves a file whole by its last line: a regular expression with the group `count`, `sum` or both. For `csv`,
+    `jsonl`, `text` and `datev`. For `edifact`, `false` says that the partner writes no UNZ."""
     key: Texts
+    """The column that names a record on both sides, such as the order number. A list makes a key of several columns."""
     time: Texts
+    """The column that says when it happened. Or a list: a date and a time of day."""
     due: Text | None = None
+    """Sent side: the column with the time or day by which the record is to be booked. `grace` counts from there."""
     value: Text | None = None
+    """The column with the amount."""
     currency: Text | None = None
+    """The column with its currency."""
     fields: dict[FieldName, Text] = Field(default_factory=dict)
+    """Further columns to compare, under a name that both sides use: `{ quantity = "qty" }`."""
     details: Annotated[tuple[FieldName, ...], OneOrMany] = ()
+    """Up to 12 further columns to keep without comparing them. They help to explain incidents: `["country",
+    "party"]`."""
     type: Text | None = None
+    """The column with the type of message, by which days can be split."""
     id: Text | None = None
+    """The column with the receiver's own document number, never the key. Rows with one key and `id` are versions of one
+    document."""
     status: Text | None = None
+    """The column that says how it went. Without it, every attempt is a success and every booked row a booking."""
     statuses: dict[str, Words] | None = None
+    """Which values of `status` mean what. Sent: `ok`, `accepted`, `failed`, `cancelled`, `ignored`. Booked: `booked`,
+    `waiting`, `failed`, `cancelled`, `reversal`, `ignored`. Default: HTTP codes, on the sent side."""
     method: Text | None = None
+    """Sent side: the column with the HTTP method."""
     retry_after: Text | None = None
+    """Sent side: the column with the answer's Retry-After header."""
     error: Text | None = None
+    """The column with the error text, which the queue shows."""
     payload: Text | None = None
+    """The column with the message body, which a retry sends."""
     idempotency_key: Text | None = None
+    """Sent side: the column with the key as it was sent, which a retry repeats."""
     correlation: Text | None = None
+    """Sent side: a column that ties a request to its answer on another line."""
     next_key: Text | None = None
+    """Booked side: the column with the key under which the record travels on in a flow."""
     redact: Annotated[tuple[Regex, ...], OneOrMany] = ()
+    """Regular expressions whose matches are masked wherever line text, errors or payloads are shown."""
     timezone: Zone | None = None
+    """The zone of times that have no offset. Default: the business zone."""
     time_format: Text | None = None
+    """How times are written: a strptime format, or `epoch_s`, `epoch_ms` or `epoch_us`."""
     decimal: Literal[".", ","] | None = None
+    """The decimal mark: `"."` or `","`."""
     scale: int | Literal["currency"] = 0
+    """Implied decimals: `2` for cents. `"currency"` takes those of the row's currency by ISO 4217, so yen have none. A
+    row without a known currency is then unreadable."""
     negative_when: Text | None = None
+    """An SQL condition that flips the amount's sign, as for a debit mark."""
     key_pattern: Regex | None = None
+    """Takes the key out of a longer text: the first group of this regular expression. No match is no key."""
     several_keys: StrictBool = False
+    """Every match of `key_pattern` is a key, as when one payment names several invoices. They are judged as a group."""
     key_strip_zeros: bool = False
+    """Drops the key's leading zeros."""
     key_ignore_case: bool = False
+    """Turns the key to upper case."""
     key_placeholders: Words = ()
+    """Values that mean "no key", such as `"n/a"`."""
     parts: StrictBool | Text = False
+    """For a log with one row per order line: rows of one key and `id` are one record. Their values add up, and the
+    first gives the time. `true`, or the column that numbers the lines, so that a repeated line shows a second
+    record."""
 
     @model_validator(mode="before")
     @classmethod

@@ -26,32 +26,10 @@ from recon.model.queue import AdvisedMessage, MessageFilter
 from recon.model.run import Filter, Run, SourceStatus
 from recon.model.values import decimal_text
 from recon.model.vocabulary import BESIDE_VERDICT, MIXED, AlertRule, AlertState, FindingState, Kind
+from recon.report.fields import FIELDS
 from recon.report.incidents import IncidentView, incident_views
 from recon.retry.queue import advised_messages
 from recon.support.text import redacted, redacted_message
-
-FIELDS = {
-    listing: tuple(names.split())
-    for listing, names in {
-        "days": "interface direction day sent booked difference attempts sent_value booked_value value_difference"
-        " currency last_success missing duplicate unexpected reversed value_mismatch key_conflict no_key pending status"
-        " field_mismatch outdated stuck vanished not_cancelled late tolerated_value",
-        "findings": "id interface direction day kind key state attempts bookings sent_value booked_value currency type"
-        " first_seen file line reason text closed_by closed_at closed_reason side first_day last_day"
-        " differences twin origin assignee comments incident reopen_on",
-        "incidents": "id interface direction kind pattern columns findings value currency first_time last_time ongoing"
-        " summary owner due state",
-        "flows": "flow day step sent booked",
-        "sources": "interface direction side name state files total_lines processed_lines filtered_lines failed_lines"
-        " first_time last_time error",
-        "queue": "id interface direction day key value attempts first_attempt last_attempt status receiver_status"
-        " error error_type cause action not_before advice poll owner deputy due payload",
-        "alerts": "id interface direction rule state summary owner deputy due raised_at resolved_at acknowledged_by"
-        " acknowledged_at",
-        "runs": "id command state exit_status clock started finished interface from to user report",
-    }.items()
-}
-
 
 # People count on the order of columns, so the other verdicts come after the status.
 _BEFORE_STATUS = (

@@ -8,8 +8,8 @@ from typing import Any
 from xlsxwriter import Workbook
 
 from recon.model.listed import TIME_FIELDS, VALUE_FIELDS, Listed, readable
+from recon.report.fields import FIELDS
 from recon.report.language import Language
-from recon.report.listings import FIELDS
 from recon.support.text import printable
 
 _EXACT_DIGITS = 15  # a spreadsheet's numbers hold no more

@@ -1,4 +1,4 @@
-"""The manual's examples run, and it covers every command and setting."""
+"""The manual's examples run, and its links lead somewhere."""
 
 import re
 import shlex
@@ -8,19 +8,11 @@ import tomllib
 from pathlib import Path
 
 import pytest
-import typer
 from harness import DAY, ROOT, ago
 from partners import Endpoint
 from servers import program
 
-from recon.cli import invoke
-from recon.cli.app import app
-from recon.config.fields import Table
-from recon.config.settings import Config
-from recon.report.listings import FIELDS
-
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")]}
-MANUAL = "\n".join(text for path, text in PAGES.items() if path.name != "CHANGELOG.md")
 RECIPES = {text.partition("\n")[0]: text for text in PAGES[ROOT / "docs/recipes.md"].split("\n## ")[1:]}
 del RECIPES["Business formats"]  # describes them, and has no sample
 
@@ -78,39 +70,6 @@ def run_recipe(job, recipe, name, log, sent):
     job.write("sent.csv", "key,time,value,currency\n" + sent)
     job.write(name, log)
     job.run()
-
-
-@pytest.fixture
-def commands():
-    invoke(["--version"])  # registers them
-    return typer.main.get_command(app).commands
-
-
-def with_subclasses(kind):
-    return [kind, *(each for child in kind.__subclasses__() for each in with_subclasses(child))]
-
-
-def test_every_command_is_documented(commands):
-    assert len(commands) > 15
-    assert [name for name in commands if f"recon {name}" not in MANUAL] == []
-
-
-def test_every_option_is_documented(commands):
-    parameters = [parameter for command in commands.values() for parameter in command.params]
-    options = {option for parameter in parameters for option in parameter.opts if "--" in option}
-    assert "--config" in options
-    assert [option for option in options if option not in MANUAL] == []
-
-
-def test_every_setting_is_documented():
-    settings = {name for table in with_subclasses(Table) for name in table.setting_names()}
-    assert settings >= set(Config.model_fields)
-    assert [name for name in settings if f"`{name}`" not in MANUAL] == []
-
-
-@pytest.mark.parametrize("listing", FIELDS)
-def test_every_field_is_documented(listing):
-    assert [name for name in FIELDS[listing] if f"`{name}`" not in MANUAL] == []
 
 
 def test_every_link_leads_somewhere():

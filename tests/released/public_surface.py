@@ -35,7 +35,7 @@ def command_line(job):
     """Commands, their flags, and the flags' choices."""
     overview = _output(job, "--help")
     names = _flags("recon", overview)
-    for command in re.findall(r"^  ([\w-]+)", overview.partition("Commands:")[2], re.MULTILINE):
+    for command in re.findall(r"^  (\w[\w-]*)", overview.partition("Options:")[2], re.MULTILINE):
         names.add(f"recon {command}")
         names |= _flags(f"recon {command}", _output(job, command, "--help"))
     return names

@@ -17,8 +17,8 @@ from recon.model.day import Figures
 from recon.model.finding import Change
 from recon.model.message import Message
 from recon.model.vocabulary import Action, AlertRule, Cause, DayStatus, Kind, Outcome, Side, SourceState
+from recon.report.fields import FIELDS
 from recon.report.language import Language, catalogue
-from recon.report.listings import FIELDS
 
 ROOT = Path(__file__).parents[2]
 GERMAN = [entry for entry in catalogue("de") if entry.id]

@@ -9,7 +9,7 @@ import pytest
 from harness import DAY
 from servers import program
 
-from recon.report.listings import FIELDS
+from recon.report.fields import FIELDS
 
 pytestmark = pytest.mark.slow
 
