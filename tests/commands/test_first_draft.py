@@ -106,10 +106,23 @@ def test_a_text_log_and_a_table(job):
     erp.commit()
     erp.close()
     output = init(job, {"shop.log": log}, "shop.log", "sqlite:///erp.db#orders")
-    assert 'select = "exported order "' in output
+    assert "select = 'exported order |" in output
     assert "where created >= :since" in output
     assert 'id = "doc"' in output
     assert findings(job) == LOST
+
+
+@pytest.mark.parametrize("in_sample", [True, False])
+def test_an_order_whose_attempts_all_failed_is_lost(job, in_sample):
+    log = "".join(
+        f"{at(n)} DEBUG loading order {key(n)}\n{at(n, 2)} INFO push order {key(n)} total={total(n)} ok: HTTP 200\n"
+        for n in ALL
+    )
+    failure = f"{at(3)} ERROR push order {key(777)} failed: timeout\n"
+    booked = "order,created,gross\n" + "".join(f"{key(n)},{at(n, 40)},{total(n)}\n" for n in BOOKED)
+    init(job, {"shop.log": log + failure * in_sample, "erp.csv": booked})
+    job.write("shop.log", log + failure)
+    assert sorted(findings(job)) == sorted([*LOST, (key(777), "missing")])
 
 
 def test_nested_records_and_other_kinds_of_line(job):

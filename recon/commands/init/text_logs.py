@@ -6,8 +6,10 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from recon.commands.init.sample import Sample, Setting
+from recon.model.vocabulary import Side
 
 FAILURE = re.compile(r"fail|err|reject|refus|den[iy]|declin|invalid|time[d_ ]*out|fehl|abgel|abort|skip", re.IGNORECASE)
+_TROUBLE = "(?i:err|warn|fail|fehl|timeout|refus|reject)"  # short enough for a draft
 _CLOCK = r"\d\d:\d\d:\d\d"
 _STAMPS = (
     rf"\d{{4}}-\d\d-\d\d[T ]{_CLOCK}(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d| UTC)?",
@@ -22,6 +24,7 @@ _TOKEN = re.compile(
     rf"{'|'.join(_STAMPS[:-1])}|(?<!\w)-?\d+(?:[.,']\d+)+(?![\w-])|(?<!\w)-?\w+(?:[-.]\w+|(?<=[A-Z\d])/\w+)*"
 )
 WHOLE_LINES = Setting("pattern", (rf"^(?=(?P<line>.{{0,2000}}))(?:.{{0,200}}?(?P<time>{_STAMP}))?",))
+_WITH_DIGIT = r"[\w/-]*\d"
 _MOST_LABELS = 3
 _MOST_KINDS = 4
 
@@ -46,6 +49,7 @@ class _Token:
 @dataclass(frozen=True)
 class LogSample(Sample):
     tokens: Sequence[_Token] = ()
+    selects_failures: bool = False  # besides the lines that its columns come from
 
     def pattern(self, names: Collection[str]) -> str:
         return _pattern(self.tokens, names)
@@ -65,7 +69,7 @@ def _core(token: str) -> str:
     return re.sub(r"^[\D0]*", "", token).upper()
 
 
-def kinds_of_line(log: Sample, others: set[str]) -> list[Sample]:
+def kinds_of_line(log: Sample, others: set[str], side: Side) -> list[Sample]:
     lines = [_line(text) for text in log.columns["line"]]
     hits = defaultdict(set)
     for line in lines:
@@ -76,7 +80,7 @@ def kinds_of_line(log: Sample, others: set[str]) -> list[Sample]:
     for label in sorted(hits, key=lambda label: -len(hits[label]))[:_MOST_LABELS]:
         for select, rows in _selections(lines, label, hits[label]):
             kinds.setdefault(rows, (select, label))
-    samples = (_sample(log, lines, rows, select, label) for rows, (select, label) in kinds.items())
+    samples = (_sample(log, lines, rows, select, label, side) for rows, (select, label) in kinds.items())
     return [sample for sample in samples if len(sample)]
 
 
@@ -126,12 +130,12 @@ def _selections(lines: Sequence[_Line], label: str, hits: set[str]) -> Iterator[
         chosen = re.compile(select)
         # A label such as "order " also stands in "order queue is empty".
         if any(chosen.search(line.text) and label not in line.cells for line in lines):
-            select = select.replace(label, label + r"[\w/-]*\d")
+            select = select.replace(label, label + _WITH_DIGIT)
             chosen = re.compile(select)
         yield select, tuple(row for row, line in enumerate(lines) if chosen.search(line.text))
 
 
-def _sample(log: Sample, lines: Sequence[_Line], rows: Sequence[int], select: str, label: str) -> LogSample:
+def _sample(log: Sample, lines: Sequence[_Line], rows: Sequence[int], select: str, label: str, side: Side) -> LogSample:
     own = [lines[row] for row in rows]
     tokens = _typical(own) if own else []
     names = [token.name for token in tokens if token.name]
@@ -142,11 +146,17 @@ def _sample(log: Sample, lines: Sequence[_Line], rows: Sequence[int], select: st
     }
     columns = {name: cells for name, cells in columns.items() if cells.count("") <= len(cells) / 4}
     shapes = {re.sub(r"\d", "0", line.cells.get(label, "")) for line in own}
-    left_out = [lines[row] for row in sorted(set(range(len(lines))) - set(rows))]
+    # A message whose attempts all failed is lost, and would be on no selected line. The sample need not show one.
+    selects_failures = side is Side.SENT and select.removesuffix(_WITH_DIGIT) != label
+    if selects_failures:
+        select += f"|{_TROUBLE}.*{label}{_WITH_DIGIT}|{label}{_WITH_DIGIT}.*{_TROUBLE}"
+    left_out = [line for line in lines if not re.search(select, line.text)]
     alike = [line for line in left_out if any(re.sub(r"\d", "0", cell) in shapes for cell in line.cells.values())]
     doubt = f"it leaves out {len(alike):,} lines that may be records, such as: {alike[0].text}" if alike else ""
-    settings = [each for each in log.settings if each != WHOLE_LINES]
-    return LogSample(log.place, (*settings, Setting("select", select, doubt)), columns, log.is_whole, tokens)
+    if selects_failures and not doubt:
+        doubt = "does it take in every kind of failed attempt?"
+    settings = (*(each for each in log.settings if each != WHOLE_LINES), Setting("select", select, doubt))
+    return LogSample(log.place, settings, columns, log.is_whole, tokens, selects_failures)
 
 
 def _typical(lines: Sequence[_Line]) -> list[_Token]:

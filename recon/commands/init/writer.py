@@ -85,8 +85,8 @@ def _samples(given: str, encoding: str | None) -> list[Sample]:
 
 def _proposal(sides: Sequence[list[Sample]], zone: ZoneInfo) -> Proposal:
     sent, booked = (
-        kinds_of_line(own[0], vocabulary(other)) if is_text_log(own[0]) else own
-        for own, other in zip(sides, reversed(sides), strict=True)
+        kinds_of_line(own[0], vocabulary(other), side) if is_text_log(own[0]) else own
+        for side, own, other in zip(Side, sides, reversed(sides), strict=True)
     )
     if proposal := propose(sent, booked, zone):
         return proposal
@@ -127,7 +127,7 @@ def _source(side: Side, sample: Sample, other: Sample, settings: list[Setting], 
         settings = [*settings, *_document_id(sample, _used(sample, settings))]
     used = _used(sample, [*reading, *settings])
     if isinstance(sample, LogSample):
-        reading.append(Setting("pattern", sample.pattern(used)))
+        reading.append(Setting("pattern", _patterns(sample, used, settings)))
     elif details := _details(sample, used):
         settings = [*settings, Setting("details", details, remark="kept to explain findings", is_on=False)]
     if sample.is_business:
@@ -142,6 +142,13 @@ def _source(side: Side, sample: Sample, other: Sample, settings: list[Setting], 
     columns = [] if sample.setting("json") else [*used, *_details(sample, used)]
     query = tables.query(sample, columns, time if "." not in time else "", given.get("time_format"))
     return [tables.url_setting(place, side, folder), query, *reading, *settings]
+
+
+def _patterns(log: LogSample, used: Sequence[str], settings: Sequence[Setting]) -> str | list[str]:
+    """The line of a failed attempt may have only a time and a key."""
+    whole = log.pattern(used)
+    least = log.pattern(_used(log, [each for each in settings if each.name in ("key", "time")]))
+    return [whole, least] if log.selects_failures and least != whole else whole
 
 
 def _used(sample: Sample, settings: Sequence[Setting]) -> list[str]:
@@ -172,6 +179,8 @@ def _details(sample: Sample, used: Sequence[str]) -> list[str]:
 def _toml(value: Any) -> str:
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{name} = {_toml(each)}" for name, each in value.items()) + " }"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_toml, value))}]"
     if isinstance(value, str) and re.search(r'["\\]', value) and value.isprintable() and "'''" not in value:
         return f"'''{value}'''" if "'" in value else f"'{value}'"
     # TOML has JSON's escapes, but allows no bare control character.
