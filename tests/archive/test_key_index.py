@@ -93,7 +93,7 @@ def test_events_that_are_not_indexed_yet_are_found(job, monkeypatch):
     stored = {path: path.read_bytes() for path in job.folder.glob("state/archive/*/keys/*")}
     dry = job.run("--dry-run", at=f"2026-05-{DAYS + 2}T06:00")
     assert stored and stored == {path: path.read_bytes() for path in job.folder.glob("state/archive/*/keys/*")}
-    assert re.search(r" duplicate .* to 2026-05-15", dry.output)
+    assert re.search(r"-duplicate: .* to 2026-05-15", dry.output)
     assert dry.output.splitlines()[1:] == job.run(at=f"2026-05-{DAYS + 2}T06:00").output.splitlines()[:-1]
 
 
