@@ -112,13 +112,14 @@ def test_a_text_log_and_a_table(job):
     assert findings(job) == LOST
 
 
+@pytest.mark.parametrize(("level", "ending"), [("ERROR", "failed: timeout"), ("NOTICE", "declined")])
 @pytest.mark.parametrize("in_sample", [True, False])
-def test_an_order_whose_attempts_all_failed_is_lost(job, in_sample):
+def test_an_order_whose_attempts_all_failed_is_lost(job, in_sample, level, ending):
     log = "".join(
         f"{at(n)} DEBUG loading order {key(n)}\n{at(n, 2)} INFO push order {key(n)} total={total(n)} ok: HTTP 200\n"
         for n in ALL
     )
-    failure = f"{at(3)} ERROR push order {key(777)} failed: timeout\n"
+    failure = f"{at(3)} {level} push order {key(777)} {ending}\n"
     booked = "order,created,gross\n" + "".join(f"{key(n)},{at(n, 40)},{total(n)}\n" for n in BOOKED)
     init(job, {"shop.log": log + failure * in_sample, "erp.csv": booked})
     job.write("shop.log", log + failure)

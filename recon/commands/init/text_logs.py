@@ -9,7 +9,7 @@ from recon.commands.init.sample import Sample, Setting
 from recon.model.vocabulary import Side
 
 FAILURE = re.compile(r"fail|err|reject|refus|den[iy]|declin|invalid|time[d_ ]*out|fehl|abgel|abort|skip", re.IGNORECASE)
-_TROUBLE = "(?i:err|warn|fail|fehl|timeout|refus|reject)"  # short enough for a draft
+_TROUBLE = f"(?i:warn|{FAILURE.pattern})"
 _CLOCK = r"\d\d:\d\d:\d\d"
 _STAMPS = (
     rf"\d{{4}}-\d\d-\d\d[T ]{_CLOCK}(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d| UTC)?",
